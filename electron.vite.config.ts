@@ -1,0 +1,16 @@
+import react from '@vitejs/plugin-react'
+import { defineConfig } from 'electron-vite'
+
+export default defineConfig({
+  main: {
+    build: {
+      // The command also runs on plain Node.
+      target: 'node20',
+      rollupOptions: { input: { index: 'src/main/index.ts', cli: 'src/cli/index.ts' } },
+    },
+  },
+  // A sandboxed preload script cannot be a module.
+  preload: { build: { rollupOptions: { output: { format: 'cjs' } } } },
+  // The content security policy allows no `data:` fonts.
+  renderer: { plugins: [react()], build: { minify: true, assetsInlineLimit: 0, chunkSizeWarningLimit: 2_000 } },
+})

@@ -1,0 +1,20 @@
+import react from '@vitejs/plugin-react'
+import { defineConfig } from 'vitest/config'
+
+// Limits for a condition that never comes. They are generous, because a busy machine starts a CLI slowly.
+const patient = { testTimeout: 120_000, hookTimeout: 60_000, expect: { poll: { timeout: 45_000, interval: 25 } } }
+
+export default defineConfig({
+  test: {
+    projects: [
+      { test: { name: 'core', include: ['test/core/**/*.test.ts'], testTimeout: 60_000 } },
+      { test: { name: 'host', include: ['test/{host,cli}/**/*.test.ts'], ...patient } },
+      {
+        plugins: [react()],
+        test: { name: 'renderer', include: ['test/renderer/**/*.test.{ts,tsx}'], environment: 'jsdom', ...patient },
+      },
+      // Windows on one display compete for the focus.
+      { test: { name: 'window', include: ['test/window/**/*.test.ts'], fileParallelism: false, ...patient } },
+    ],
+  },
+})

@@ -1,0 +1,64 @@
+import { startsSubagent, type Message, type ToolResult } from './messages'
+
+interface RunningSubagent {
+  isBackground: boolean
+  /** Whether the CLI announced its start, and so will announce its end. Version 2.0 does neither. */
+  isAnnounced: boolean
+}
+
+/** Follows what is running in one Claude Code process. The end of a turn alone does not mean idle. */
+export class Activity {
+  inTurn = false
+  /** By the call that started each. */
+  readonly subagents = new Map<string, RunningSubagent>()
+
+  get isBusy(): boolean {
+    return this.inTurn || this.subagents.size > 0
+  }
+
+  get backgroundCount(): number {
+    return [...this.subagents.values()].filter(({ isBackground }) => isBackground).length
+  }
+
+  read(message: Message): void {
+    switch (message.kind) {
+      case 'turn-start':
+        this.inTurn = true
+        break
+      case 'call':
+        if (!message.parentCallId) this.inTurn = true
+        if (startsSubagent(message.name)) this.subagents.set(message.id, { isBackground: false, isAnnounced: false })
+        break
+      case 'subagent-start':
+        this.subagents.set(message.callId, { isBackground: message.isBackground, isAnnounced: true })
+        break
+      case 'call-result':
+        this.#readResult(message)
+        break
+      case 'subagent-end':
+        this.subagents.delete(message.callId)
+        break
+      case 'turn-end':
+        this.inTurn = false
+        this.#dropForeground()
+        break
+    }
+  }
+
+  stop(): void {
+    this.inTurn = false
+    this.subagents.clear()
+  }
+
+  #readResult({ id, isError, data }: ToolResult): void {
+    const subagent = this.subagents.get(id)
+    if (!subagent) return
+    subagent.isBackground ||= data?.status === 'async_launched'
+    if (isError || !subagent.isBackground || !subagent.isAnnounced) this.subagents.delete(id)
+  }
+
+  #dropForeground(): void {
+    // A foreground agent outlives the turn only inside a background one.
+    if (this.backgroundCount === 0) this.subagents.clear()
+  }
+}

@@ -1,0 +1,68 @@
+// The command line for one agent. All that we add travels as flags: the user's settings stay untouched.
+import { z } from 'zod'
+import { modesAmong } from './modes'
+
+/** It follows a flag on the command line, so it must not look like one. */
+export const flagValueSchema = z.string().regex(/^[^-\s\0][^\s\0]*$/, 'must be one word that does not start with "-"')
+
+export const launchOptionsSchema = z.object({
+  folder: z.string().min(1, 'must not be empty'),
+  /** Absent: the user's own Claude settings decide. */
+  model: flagValueSchema.optional(),
+  mode: flagValueSchema.optional(),
+  /** `unchanged` adds nothing, which on current models means no task tools. */
+  taskTools: z.enum(['tasks', 'todos', 'unchanged']),
+  askForList: z.boolean(),
+})
+export type LaunchOptions = z.infer<typeof launchOptionsSchema>
+
+export interface Capabilities {
+  version: string
+  flags: string[]
+  modes: string[]
+}
+
+export const LIST_REQUEST =
+  'The user follows your progress through your task list. For work of three or more steps, make the list ' +
+  'before you start, with your task tools (TaskCreate and TaskUpdate, or TodoWrite). Mark each task in_progress ' +
+  'as you begin it and completed as soon as it is done.'
+
+const REQUIRED_FLAGS = ['--input-format', '--output-format', '--verbose', '--session-id', '--resume']
+const WANTED_FLAGS = ['--include-partial-messages', '--replay-user-messages', '--forward-subagent-text']
+
+/** Throws if the program is not a Claude Code that we can drive. */
+export function readCapabilities(versionOutput: string, help: string): Capabilities {
+  const version = /(\d+\.\d+\.\d+\S*) \(Claude Code\)/.exec(versionOutput)?.[1]
+  if (!version) throw new Error('it does not report a Claude Code version')
+  const flags = [...new Set(help.match(/--[a-zA-Z][\w-]*/g))]
+  const missing = REQUIRED_FLAGS.find((flag) => !flags.includes(flag))
+  if (missing) throw new Error(`version ${version} is too old: it has no ${missing}`)
+  const modeHelp = /--permission-mode <[^)]*\)/.exec(help)?.[0] ?? ''
+  return { version, flags, modes: modesAmong(modeHelp.match(/\w+/g) ?? []) }
+}
+
+function settingsFor(taskTools: LaunchOptions['taskTools']): string | undefined {
+  if (taskTools === 'unchanged') return undefined
+  // A settings file's `env` beats the process environment, and `--settings` beats them all.
+  const env = { CLAUDE_CODE_ENABLE_TODO_TOOLS: '1', CLAUDE_CODE_ENABLE_TASKS: taskTools === 'tasks' ? '1' : '0' }
+  return JSON.stringify({ env })
+}
+
+export function launchArguments(
+  options: LaunchOptions,
+  { flags }: Capabilities,
+  session: { id: string; resume: boolean },
+): string[] {
+  const valued = (flag: string, value: string | undefined) => (value && flags.includes(flag) ? [flag, value] : [])
+  return [
+    ...['-p', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'],
+    // Every version takes this flag, though none lists it. Without it the CLI denies by itself.
+    ...['--permission-prompt-tool', 'stdio'],
+    ...WANTED_FLAGS.filter((flag) => flags.includes(flag)),
+    ...[session.resume ? '--resume' : '--session-id', session.id],
+    ...valued('--model', options.model),
+    ...valued('--permission-mode', options.mode),
+    ...valued('--settings', settingsFor(options.taskTools)),
+    ...valued('--append-system-prompt', options.askForList ? LIST_REQUEST : undefined),
+  ]
+}

@@ -1,0 +1,77 @@
+// What a Claude Code record can mean to us, the same for every version of the CLI.
+import type { JsonObject } from '../json'
+
+export interface ToolCall {
+  kind: 'call'
+  id: string
+  name: string
+  input: JsonObject
+}
+
+export interface ToolResult {
+  kind: 'call-result'
+  id: string
+  isError: boolean
+  text: string
+  /** The structured result. Sub-agents' results have none. */
+  data?: JsonObject
+}
+
+export interface ApiError {
+  kind: 'api-error'
+  code: string
+  status?: number
+  text: string
+  /** Set when a usage limit, not a passing fault, is the cause. */
+  usageLimit?: { resetsAt?: number }
+}
+
+export interface Retry {
+  kind: 'retry'
+  attempt: number
+  maxAttempts?: number
+  delayMs?: number
+  status?: number
+}
+
+export interface TurnEnd {
+  kind: 'turn-end'
+  outcome: 'done' | 'failed' | 'interrupted'
+  text: string
+  costUsd?: number
+  /** By model name. */
+  contextWindows: Record<string, number>
+}
+
+export type Meaning =
+  | { kind: 'turn-start'; model?: string; mode?: string; folder?: string; tools: string[] }
+  | TurnEnd
+  | { kind: 'block-start' }
+  | { kind: 'delta'; block: 'text' | 'thinking'; text: string }
+  | { kind: 'block'; block: 'text' | 'thinking'; text: string }
+  | ToolCall
+  | ToolResult
+  | { kind: 'usage'; contextTokens: number }
+  /** The CLI has taken up a message that we sent. */
+  | { kind: 'echo'; uuid: string }
+  | { kind: 'command-output'; text: string }
+  | ApiError
+  | Retry
+  | { kind: 'mode'; mode: string }
+  | { kind: 'compacting' }
+  | { kind: 'compacted'; contextTokens?: number }
+  | { kind: 'cleared' }
+  | { kind: 'subagent-start'; callId: string; isBackground: boolean }
+  | { kind: 'subagent-end'; callId: string; status: string; summary?: string }
+  | { kind: 'request'; id: string; request: JsonObject }
+  | { kind: 'request-withdrawn'; id: string }
+  | { kind: 'response'; id: string; body: JsonObject; error?: string }
+
+export type Message = Meaning & {
+  sessionId?: string
+  /** On a sub-agent's messages, the call that started it. */
+  parentCallId?: string
+}
+
+/** Version 2.0 calls the tool `Task`. */
+export const startsSubagent = (toolName: string) => toolName === 'Agent' || toolName === 'Task'

@@ -1,0 +1,20 @@
+const MODE_NAMES = new Map([
+  ['default', 'Ask before edits'],
+  ['acceptEdits', 'Accept edits'],
+  ['plan', 'Plan first'],
+  ['auto', 'Auto'],
+  ['dontAsk', 'Deny instead of asking'],
+  ['bypassPermissions', 'Bypass all permissions'],
+])
+
+/** Every version has these. */
+export const EVERYDAY_MODES = ['default', 'acceptEdits', 'plan']
+
+/** `manual` is another name for `default`. */
+export const canonicalMode = (mode: string) => (mode === 'manual' ? 'default' : mode)
+export const modeName = (mode: string) => MODE_NAMES.get(mode) ?? mode
+
+/** The modes that we can name, of those that a CLI's help lists. */
+export function modesAmong(listed: string[]): string[] {
+  return [...MODE_NAMES.keys()].filter((mode) => EVERYDAY_MODES.includes(mode) || listed.includes(mode))
+}

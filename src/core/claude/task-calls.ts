@@ -1,0 +1,114 @@
+// What each of Claude Code's task tools did, judged by its result. The stream shows a call's input
+// as the model wrote it, before the CLI repaired or refused it.
+import { asObject, asText, defined, isObject, objectsIn, parseJson, textsIn, type JsonObject } from '../json'
+import type { ListChange, ListedTask } from '../tasks/events'
+import type { TaskFields } from '../tasks/model'
+import type { ToolResult } from './messages'
+
+export type Outcome = Pick<ToolResult, 'text' | 'data'>
+type CallReader = (input: JsonObject, outcome: Outcome) => ListChange | undefined
+
+/** The CLI accepts an array that was sent as a JSON string. */
+const parsed = (value: unknown) => (typeof value === 'string' ? parseJson(value) : value)
+
+function detailsIn(input: JsonObject) {
+  const metadata = isObject(input.metadata) ? input.metadata : undefined
+  return defined({
+    activeForm: asText(input.activeForm) ?? asText(input.active_form),
+    description: asText(input.description),
+    priority: asText(input.priority) ?? asText(metadata?.priority),
+    metadata,
+  })
+}
+
+const readTodoWrite: CallReader = (input, { data }) => {
+  const todos = [data?.newTodos, parsed(input.todos)].find(Array.isArray)
+  if (!todos) return undefined
+  const items = objectsIn(todos).map((todo): TaskFields => ({
+    content: asText(todo.content) ?? '',
+    status: asText(todo.status) ?? 'pending',
+    ...detailsIn(todo),
+  }))
+  return { type: 'written', items }
+}
+
+const unwrapped = (input: JsonObject) => (isObject(input.task) ? input.task : input)
+
+const readTaskCreate: CallReader = (input, { text, data }) => {
+  const [, idInText, subjectInText] = /^Task #(\d+) created successfully: ?(.*)$/s.exec(text) ?? []
+  const made = asObject(data?.task)
+  const id = asText(made.id) ?? idInText
+  if (id === undefined) return undefined
+  const content = asText(made.subject) ?? subjectInText ?? ''
+  // A status, owner or blocker in the input is dropped by the CLI, so it is here too.
+  const details = detailsIn({ ...unwrapped(input), priority: undefined, ...made })
+  return { type: 'created', id, fields: { content, status: 'pending', ...details } }
+}
+
+const updatedId = (input: JsonObject) => asText(input.taskId) ?? asText(input.id) ?? asText(input.task_id)
+
+const readTaskUpdate: CallReader = (input, { text, data }) => {
+  // An unknown id or a hook's veto is no `is_error`.
+  const succeeded = data ? data.success === true : text.startsWith('Updated task #')
+  const id = asText(data?.taskId) ?? updatedId(input)
+  if (!succeeded || id === undefined) return undefined
+
+  const status = asText(asObject(data?.statusChange).to) ?? asText(input.status)
+  if (status === 'deleted') return { type: 'deleted', id }
+  const details = detailsIn({ ...input, priority: undefined })
+  return {
+    type: 'updated',
+    id,
+    fields: { content: asText(input.subject), status, owner: asText(input.owner), ...details },
+    addBlockedBy: textsIn(parsed(input.addBlockedBy)),
+    addBlocks: textsIn(parsed(input.addBlocks)),
+  }
+}
+
+function listedTask(task: JsonObject): ListedTask {
+  return {
+    id: asText(task.id) ?? '',
+    content: asText(task.subject) ?? '',
+    status: asText(task.status) ?? 'pending',
+    blockedBy: textsIn(task.blockedBy),
+    ...detailsIn(task),
+  }
+}
+
+// The text of these two results is not read: subjects in it are unescaped, so one can pose as another task.
+const readTaskList: CallReader = (_input, { data }) => {
+  if (!Array.isArray(data?.tasks)) return undefined
+  const tasks = objectsIn(data.tasks).map((task) => ({ ...listedTask(task), owner: asText(task.owner) ?? '' }))
+  return { type: 'listed', tasks }
+}
+
+const readTaskGet: CallReader = (input, { data }) => {
+  if (isObject(data?.task)) return { type: 'fetched', task: listedTask(data.task) }
+  const id = asText(input.taskId)
+  return data?.task === null && id !== undefined ? { type: 'deleted', id } : undefined
+}
+
+const READERS = new Map([
+  ['TodoWrite', readTodoWrite],
+  ['TaskCreate', readTaskCreate],
+  ['TaskUpdate', readTaskUpdate],
+  ['TaskList', readTaskList],
+  ['TaskGet', readTaskGet],
+])
+
+export const isTaskTool = (name: string) => READERS.has(name)
+
+export function readTaskCall(name: string, input: JsonObject, outcome: Outcome): ListChange | undefined {
+  return READERS.get(name)?.(input, outcome)
+}
+
+export function subjectIn(input: JsonObject): string | undefined {
+  const { subject, title, content, description } = unwrapped(input)
+  return asText(subject) ?? asText(title) ?? asText(content) ?? asText(description)
+}
+
+/** The result that a call would have had if it succeeded, for logs that hold no results. */
+export function assumedOutcome(name: string, input: JsonObject, nextId: () => string): Outcome {
+  if (name === 'TaskCreate') return { text: '', data: { task: { id: nextId(), subject: subjectIn(input) } } }
+  return { text: '', data: { success: true } }
+}

@@ -1,0 +1,27 @@
+import type { AgentInfo } from '../api'
+
+export interface EmptyReason {
+  summary: string
+  explanation: string
+  /** Whether asking the agent for a list could help. */
+  canAsk: boolean
+}
+
+/** Why an agent has no list. */
+export function whyNoList({ problem, taskTools, isDemo }: AgentInfo): EmptyReason {
+  if (problem?.kind === 'missing-program') {
+    return { summary: 'No tasks: Claude Code is missing', explanation: problem.nextStep, canAsk: false }
+  }
+  if (problem?.kind === 'bad-folder') {
+    return { summary: 'No tasks: the agent could not start', explanation: problem.cause, canAsk: false }
+  }
+  if (problem?.kind === 'logged-out') {
+    return { summary: 'No tasks: Claude Code is logged out', explanation: problem.nextStep, canAsk: false }
+  }
+  if (taskTools === 'none') {
+    const explanation = 'This agent has no task tools. Asking for a list turns them on, in the same conversation.'
+    return { summary: 'No tasks: task tools are off', explanation, canAsk: true }
+  }
+  const explanation = 'The agent has not made a list. It usually makes one for work of three or more steps.'
+  return { summary: 'No tasks yet', explanation, canAsk: !isDemo }
+}

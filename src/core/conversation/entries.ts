@@ -1,0 +1,37 @@
+import type { JsonObject } from '../json'
+import type { DiffLine } from './edits'
+import type { Problem } from './problems'
+
+export interface ToolUse {
+  kind: 'tool'
+  callId: string
+  name: string
+  input: JsonObject
+  /** `stopped`: the turn or the process ended before a result came. */
+  state: 'running' | 'done' | 'failed' | 'denied' | 'stopped'
+  /** What it acts on: a path, a command, a pattern. */
+  target: string
+  /** The result in a few words. */
+  outcome?: string
+  result?: string
+  diff?: DiffLine[]
+}
+
+export type EntryBody =
+  /** `queued`: sent mid-turn and not yet taken up. `undelivered`: the agent ended first. */
+  | { kind: 'prompt'; text: string; delivery?: 'queued' | 'undelivered' }
+  | { kind: 'text' | 'thinking'; text: string; streaming: boolean }
+  /** What a slash command printed. */
+  | { kind: 'output'; text: string }
+  | ToolUse
+  | { kind: 'notice'; text: string }
+  | { kind: 'problem'; problem: Problem }
+
+export type Entry = EntryBody & {
+  /** Its index in the log, which only grows. */
+  id: number
+  /** On a sub-agent's entries, the call that started it. */
+  parentCallId?: string
+}
+
+export type ToolEntry = Extract<Entry, { kind: 'tool' }>

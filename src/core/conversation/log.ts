@@ -1,0 +1,178 @@
+import type { Message, ToolCall, ToolResult } from '../claude/messages'
+import { defined } from '../json'
+import { clip, plural, withoutEscapeCodes } from '../text'
+import { appliedDiff, proposedDiff } from './edits'
+import type { Entry, EntryBody, ToolEntry } from './entries'
+import { retryNotice } from './problems'
+import { outcomeOf, targetOf } from './tool-summary'
+
+type Prose = Extract<Entry, { kind: 'text' | 'thinking' }>
+
+/** More than this of one result helps nobody read, and would sit in memory all day. */
+const MAX_RESULT = 100_000
+
+function shownResult(text: string): string {
+  const plain = withoutEscapeCodes(text)
+  if (plain.length <= MAX_RESULT) return plain
+  return `${clip(plain, MAX_RESULT)}\n[${plural(plain.length - MAX_RESULT + 1, 'more character')} not shown]`
+}
+
+/** Messages in, log entries out. An entry is replaced, never changed, and never removed. */
+export class Log {
+  readonly entries: Entry[] = []
+  readonly #touched = new Set<number>()
+  readonly #entryOfCall = new Map<string, number>()
+  readonly #runningCalls = new Set<string>()
+  /** The block that each agent is streaming, by its parent call. */
+  readonly #streaming = new Map<string | undefined, number>()
+  #queued: { uuid: string; id: number }[] = []
+  #retryNotice?: number
+
+  constructor(private folder: string) {}
+
+  /** The entries added or replaced since the last call, oldest first. */
+  takeTouched(): Entry[] {
+    const ids = [...this.#touched].sort((a, b) => a - b)
+    this.#touched.clear()
+    return ids.flatMap((id) => this.entries[id] ?? [])
+  }
+
+  add(body: EntryBody, parentCallId?: string): number {
+    const id = this.entries.length
+    this.#put(defined({ ...body, id, parentCallId }))
+    return id
+  }
+
+  addPrompt(text: string, uuid: string, isQueued: boolean): void {
+    const id = this.add({ kind: 'prompt', text, delivery: isQueued ? 'queued' : undefined })
+    if (isQueued) this.#queued.push({ uuid, id })
+  }
+
+  call(callId: string): ToolEntry | undefined {
+    const entry = this.entries[this.#entryOfCall.get(callId) ?? -1]
+    return entry?.kind === 'tool' ? entry : undefined
+  }
+
+  markDenied(callId: string): void {
+    this.#endCall(callId, { state: 'denied' })
+  }
+
+  /** `isRunning` tells which sub-agents are still at work, this message considered. */
+  read(message: Message, isRunning: (callId: string) => boolean): void {
+    const { parentCallId } = message
+    switch (message.kind) {
+      case 'turn-start':
+        this.folder = message.folder ?? this.folder
+        return this.#deliver(1)
+      case 'echo':
+        return this.#deliver(this.#queued.findIndex(({ uuid }) => uuid === message.uuid) + 1)
+      case 'block-start':
+        return this.#endStream(parentCallId)
+      case 'delta':
+        return this.#write(message.block, parentCallId, true, (sofar) => sofar + message.text)
+      case 'block':
+        return this.#write(message.block, parentCallId, false, () => message.text)
+      case 'call':
+        return this.#addCall(message, parentCallId)
+      case 'call-result':
+        // A background agent's call returns at once, long before its work ends.
+        return isRunning(message.id) ? undefined : this.#addResult(message)
+      case 'subagent-end': {
+        const state = message.status === 'completed' ? 'done' : message.status === 'failed' ? 'failed' : 'stopped'
+        if (this.#runningCalls.has(message.callId)) this.#endCall(message.callId, { state, result: message.summary })
+        return this.#settle(isRunning, message.callId)
+      }
+      case 'command-output':
+        return void this.add({ kind: 'output', text: shownResult(message.text) })
+      case 'retry':
+        return this.#noteRetry(retryNotice(message), message.attempt)
+      case 'compacted':
+        return void this.add({ kind: 'notice', text: 'The conversation was compacted.' })
+      case 'cleared':
+        return void this.add({ kind: 'notice', text: 'Cleared. The agent remembers nothing above this line.' })
+      case 'turn-end':
+        this.#settle(isRunning)
+        if (message.outcome === 'interrupted') this.add({ kind: 'notice', text: 'Interrupted.' })
+    }
+  }
+
+  /** The process has ended: nothing still runs, and nothing queued will be read. */
+  halt(): void {
+    this.#settle(() => false)
+    for (const { id } of this.#queued.splice(0)) this.#setDelivery(id, 'undelivered')
+  }
+
+  #put(entry: Entry): void {
+    this.entries[entry.id] = entry
+    this.#touched.add(entry.id)
+  }
+
+  #deliver(count: number): void {
+    for (const { id } of this.#queued.splice(0, count)) this.#setDelivery(id, undefined)
+  }
+
+  #setDelivery(id: number, delivery: 'undelivered' | undefined): void {
+    const entry = this.entries[id]
+    if (entry?.kind === 'prompt') this.#put(defined({ ...entry, delivery }))
+  }
+
+  #streamOf(parentCallId: string | undefined): Prose | undefined {
+    return this.entries[this.#streaming.get(parentCallId) ?? -1] as Prose | undefined
+  }
+
+  #write(kind: Prose['kind'], parent: string | undefined, streaming: boolean, next: (sofar: string) => string): void {
+    if (this.#streamOf(parent)?.kind !== kind) this.#endStream(parent)
+    const open = this.#streamOf(parent)
+    const text = next(open?.text ?? '')
+    if (open) this.#put({ ...open, text, streaming })
+    else if (text.trim() !== '') this.#streaming.set(parent, this.add({ kind, text, streaming }, parent))
+    if (!streaming) this.#streaming.delete(parent)
+  }
+
+  #endStream(parentCallId: string | undefined): void {
+    const open = this.#streamOf(parentCallId)
+    if (open) this.#put({ ...open, streaming: false })
+    this.#streaming.delete(parentCallId)
+  }
+
+  #addCall({ id: callId, name, input }: ToolCall, parentCallId: string | undefined): void {
+    this.#endStream(parentCallId)
+    const target = targetOf(name, input, this.folder)
+    const diff = proposedDiff(name, input)
+    const id = this.add({ kind: 'tool', callId, name, input, target, diff, state: 'running' }, parentCallId)
+    this.#entryOfCall.set(callId, id)
+    this.#runningCalls.add(callId)
+  }
+
+  #addResult(result: ToolResult): void {
+    const call = this.call(result.id)
+    if (!call) return
+    const failed = result.isError || result.data?.success === false
+    const state = call.state === 'denied' ? 'denied' : failed ? 'failed' : 'done'
+    const diff = call.diff && (appliedDiff(result.data) ?? call.diff)
+    const outcome = outcomeOf({ ...call, state, diff }, result)
+    this.#endCall(result.id, { state, diff, outcome, result: shownResult(result.text) })
+  }
+
+  #endCall(callId: string, fields: Partial<ToolEntry>): void {
+    const call = this.call(callId)
+    if (call) this.#put({ ...call, ...defined(fields) })
+    this.#runningCalls.delete(callId)
+  }
+
+  /** Ends whatever is left open by agents that have stopped: by all of them, or by the sub-agent named. */
+  #settle(isRunning: (callId: string) => boolean, only?: string): void {
+    const hasStopped = (parent: string | undefined) =>
+      only === undefined ? parent === undefined || !isRunning(parent) : parent === only
+    for (const parent of [...this.#streaming.keys()].filter(hasStopped)) this.#endStream(parent)
+    for (const callId of [...this.#runningCalls]) {
+      if (!isRunning(callId) && hasStopped(this.call(callId)?.parentCallId)) this.#endCall(callId, { state: 'stopped' })
+    }
+  }
+
+  /** The retries of one request share a line. */
+  #noteRetry(text: string, attempt: number): void {
+    if (attempt > 1 && this.#retryNotice !== undefined) this.#put({ kind: 'notice', id: this.#retryNotice, text })
+    else this.#retryNotice = this.add({ kind: 'notice', text })
+  }
+}

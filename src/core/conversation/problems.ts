@@ -1,0 +1,89 @@
+// Every way an agent can fail, each with its cause and the next step.
+import type { ApiError, Retry } from '../claude/messages'
+import { clip, withoutEscapeCodes } from '../text'
+
+export interface Problem {
+  kind: 'missing-program' | 'bad-folder' | 'logged-out' | 'usage-limit' | 'api' | 'turn-failed' | 'crash'
+  cause: string
+  /** In the words of whatever failed. */
+  detail?: string
+  nextStep: string
+  /** When a usage limit lifts. */
+  resetsAt?: number
+}
+
+export interface Exit {
+  code: number | null
+  signal: string | null
+  stderr: string
+}
+
+const MAX_DETAIL = 2_000
+const detailFrom = (text: string) => clip(withoutEscapeCodes(text).trim(), MAX_DETAIL) || undefined
+
+export function apiProblem({ code, status, text, usageLimit }: ApiError): Problem {
+  const detail = detailFrom(text)
+  if (usageLimit) {
+    return {
+      kind: 'usage-limit',
+      cause: 'You have reached your Claude usage limit.',
+      detail,
+      nextStep: 'Send a message once it resets, and the agent goes on from here.',
+      resetsAt: usageLimit.resetsAt,
+    }
+  }
+  if (code === 'authentication_failed' || status === 401) {
+    return {
+      kind: 'logged-out',
+      cause: 'Claude Code is not logged in, or its key was refused.',
+      detail,
+      nextStep: 'Run claude in a terminal and type /login. Then send your message again.',
+    }
+  }
+  const isOurFault = status !== undefined && status >= 400 && status < 500 && status !== 429
+  return {
+    kind: 'api',
+    cause: `The request to Claude failed${status ? ` with HTTP ${status}` : ''}.`,
+    detail,
+    nextStep: isOurFault
+      ? 'Check the model and the message above, then send again. /compact shortens a conversation that is too long.'
+      : 'Send a message to try again. If it keeps failing, check your network and status.claude.com.',
+  }
+}
+
+export function failedTurn(text: string): Problem {
+  return {
+    kind: 'turn-failed',
+    cause: 'Claude Code could not finish this turn.',
+    detail: detailFrom(text),
+    nextStep: 'Send a message to try again.',
+  }
+}
+
+export function crash({ code, signal, stderr }: Exit): Problem {
+  return {
+    kind: 'crash',
+    cause: `Claude Code ${signal ? `was ended by ${signal}` : `exited with status ${code}`}.`,
+    detail: detailFrom(stderr),
+    nextStep: 'Resume to go on with the same conversation.',
+  }
+}
+
+export function missingProgram(cause: string, detail = ''): Problem {
+  return {
+    kind: 'missing-program',
+    cause,
+    detail: detailFrom(detail),
+    nextStep: 'Install Claude Code (npm install -g @anthropic-ai/claude-code), or set TASKDECK_CLAUDE to its path.',
+  }
+}
+
+export function badFolder(cause: string): Problem {
+  return { kind: 'bad-folder', cause, nextStep: 'Create the folder, or start an agent in another one.' }
+}
+
+export function retryNotice({ attempt, maxAttempts, delayMs, status }: Retry): string {
+  const cause = status ? `Claude answered HTTP ${status}` : 'Claude could not be reached'
+  const when = delayMs === undefined ? '' : ` in ${Math.ceil(delayMs / 1000)} s`
+  return `${cause}. Trying again${when} (${attempt}${maxAttempts ? ` of ${maxAttempts}` : ''}).`
+}

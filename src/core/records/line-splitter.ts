@@ -1,0 +1,78 @@
+import { MAX_RECORD_BYTES } from '../limits'
+
+// Every runtime has this class, but core is compiled without the types of any one of them.
+declare const TextDecoder: new (encoding: string) => Decoder
+interface Decoder {
+  decode(bytes?: Uint8Array, options?: { stream: boolean }): string
+}
+
+export interface Line {
+  number: number
+  /** Absent when the line is over the size limit. */
+  text?: string
+}
+
+function encodingOf(first: number, second: number | undefined): string {
+  if (first === 0xff && second === 0xfe) return 'utf-16le'
+  if (first === 0xfe && second === 0xff) return 'utf-16be'
+  return 'utf-8'
+}
+
+function utf8Length(text: string): number {
+  let length = text.length
+  for (let index = 0; index < text.length; index++) {
+    const unit = text.charCodeAt(index)
+    const isSurrogate = unit >= 0xd800 && unit <= 0xdfff
+    if (unit > 0x7f) length += unit <= 0x7ff || isSurrogate ? 1 : 2
+  }
+  return length
+}
+
+/** Turns bytes, however they are cut, into lines. Only `\n` ends a line: JSON may hold a raw U+2028. */
+export class LineSplitter {
+  #decoder?: Decoder
+  #firstByte?: number
+  #partial: string | undefined = ''
+  #count = 0
+
+  constructor(private readonly maxBytes = MAX_RECORD_BYTES) {}
+
+  push(bytes: Uint8Array): Line[] {
+    const [first = '', ...others] = this.#decode(bytes).split('\n')
+    this.#append(first)
+    return others.map((next) => {
+      const line = this.#takeLine()
+      this.#append(next)
+      return line
+    })
+  }
+
+  /** Gives up the last line if no newline ended it. */
+  end(): Line[] {
+    this.#append(this.#decoder?.decode() ?? String.fromCharCode(this.#firstByte ?? 0x20).trim())
+    return this.#partial === '' ? [] : [this.#takeLine()]
+  }
+
+  #decode(bytes: Uint8Array): string {
+    if (this.#decoder) return this.#decoder.decode(bytes, { stream: true })
+    // A byte-order mark takes two bytes to tell.
+    const held = this.#firstByte === undefined ? [] : [this.#firstByte]
+    const [first, second] = [...held, ...bytes.subarray(0, 2)]
+    this.#firstByte = first
+    if (first === undefined || second === undefined) return ''
+    this.#decoder = new TextDecoder(encodingOf(first, second))
+    return this.#decode(Uint8Array.from(held)) + this.#decode(bytes)
+  }
+
+  #append(text: string): void {
+    if (this.#partial === undefined) return
+    this.#partial = this.#partial.length + text.length > this.maxBytes ? undefined : this.#partial + text
+  }
+
+  #takeLine(): Line {
+    const text = this.#partial
+    this.#partial = ''
+    const fits = text !== undefined && (text.length * 3 <= this.maxBytes || utf8Length(text) <= this.maxBytes)
+    return { number: ++this.#count, text: fits ? text : undefined }
+  }
+}

@@ -1,0 +1,50 @@
+import { MAX_NESTING } from '../limits'
+import { isInternal, type Task } from './model'
+
+export interface TaskNode {
+  task: Task
+  depth: number
+  parent?: TaskNode
+  children: TaskNode[]
+}
+
+/** Two spaces or a tab make a level. */
+function indentOf({ content }: Task): number {
+  const indent = /^[ \t]*/.exec(content)?.[0] ?? ''
+  return Math.floor(indent.replaceAll('\t', '  ').length / 2)
+}
+
+const outlines = new WeakMap<Task[], TaskNode[]>()
+
+/** The tasks that people see, in list order. An indented task is a child of the task above. */
+export function outline(tasks: Task[]): TaskNode[] {
+  const known = outlines.get(tasks)
+  if (known) return known
+
+  const ancestors: TaskNode[] = []
+  const nodes = tasks
+    .filter((task) => !isInternal(task))
+    .map((task) => {
+      const indent = indentOf(task)
+      const depth = ancestors.findLastIndex((ancestor) => indentOf(ancestor.task) < indent) + 1
+      ancestors.length = Math.min(depth, MAX_NESTING - 1)
+      const node: TaskNode = { task, depth: ancestors.length, parent: ancestors.at(-1), children: [] }
+      node.parent?.children.push(node)
+      ancestors.push(node)
+      return node
+    })
+  outlines.set(tasks, nodes)
+  return nodes
+}
+
+export function leavesUnder(node: TaskNode): Task[] {
+  return node.children.length === 0 ? [node.task] : node.children.flatMap(leavesUnder)
+}
+
+/** Whether `outline` had to flatten tasks that were indented past the limit. */
+export function isNestedTooDeep(tasks: Task[]): boolean {
+  return outline(tasks).some((node, index, nodes) => {
+    const above = nodes[index - 1]
+    return above?.depth === MAX_NESTING - 1 && indentOf(node.task) > indentOf(above.task)
+  })
+}

@@ -1,0 +1,32 @@
+import { isClosed, type Task, type TaskFields } from './model'
+
+const textOf = ({ content }: TaskFields) => content.trim()
+
+export function sharesText(tasks: Task[], items: TaskFields[]): boolean {
+  const known = new Set(tasks.map(textOf))
+  return items.some((item) => known.has(textOf(item)))
+}
+
+/** For each item of a whole-list write, the earlier task that it continues: by text, then by position. */
+export function matchItems(earlier: Task[], items: TaskFields[]): (Task | undefined)[] {
+  const byText = new Map<string, Task[]>()
+  for (const task of earlier) {
+    const twins = byText.get(textOf(task))
+    if (twins) twins.push(task)
+    else byText.set(textOf(task), [task])
+  }
+  const matches = items.map((item) => byText.get(textOf(item))?.shift())
+  const taken = new Set(matches)
+
+  return items.map((item, index) => {
+    const inItsPlace = earlier[index]
+    if (matches[index] || !inItsPlace || taken.has(inItsPlace)) return matches[index]
+    // Other words and less progress: new work has taken the place, and must not inherit its time.
+    return stageOf(item) < stageOf(inItsPlace) ? undefined : inItsPlace
+  })
+}
+
+function stageOf(task: TaskFields): number {
+  if (isClosed(task)) return 2
+  return task.status === 'in_progress' ? 1 : 0
+}

@@ -1,0 +1,93 @@
+// What each change does to the tasks of one list. The reducer adds clocks, limits and wipes.
+import { defined, type JsonObject } from '../json'
+import type { ListChange, ListedTask } from './events'
+import { matchItems } from './identity'
+import { isInternal, type Task, type TaskFields } from './model'
+
+type Update = Extract<ListChange, { type: 'updated' }>
+
+const byNumericId = (a: Task, b: Task) => Number(a.id) - Number(b.id)
+const union = (a: string[], b: string[]) => [...new Set([...a, ...b])]
+
+function write(tasks: Task[], items: TaskFields[]): Task[] {
+  const matches = matchItems(tasks, items)
+  let lastId = tasks.reduce((highest, { id }) => Math.max(highest, Number(id)), 0)
+  return items.map((item, index) => {
+    const { id = String(++lastId), workedMs, runningSince, beganAtCall } = matches[index] ?? {}
+    return defined({ id, ...item, blockedBy: [], workedMs, runningSince, beganAtCall })
+  })
+}
+
+function insert(tasks: Task[], task: Task): Task[] {
+  return tasks.toSpliced(tasks.findLastIndex((other) => !(byNumericId(other, task) > 0)) + 1, 0, task)
+}
+
+function mergeMetadata(old: JsonObject | undefined, patch: JsonObject | undefined): JsonObject | undefined {
+  if (!patch) return old
+  return Object.fromEntries(Object.entries({ ...old, ...patch }).filter(([, value]) => value !== null))
+}
+
+function withFields(task: Task, fields: Partial<TaskFields>): Task {
+  const merged = { ...task, ...defined(fields), metadata: mergeMetadata(task.metadata, fields.metadata) }
+  return defined({ ...merged, owner: merged.owner || undefined })
+}
+
+function update(tasks: Task[], { id, fields, addBlockedBy = [], addBlocks = [] }: Update): Task[] {
+  // Some versions report success for an edge to a missing task, and do not add it.
+  const blockers = addBlockedBy.filter((blocker) => tasks.some((task) => task.id === blocker))
+  return tasks.map((task) => {
+    if (task.id !== id && !addBlocks.includes(task.id)) return task
+    const added = [...(task.id === id ? blockers : []), ...(addBlocks.includes(task.id) ? [id] : [])]
+    return { ...(task.id === id ? withFields(task, fields) : task), blockedBy: union(task.blockedBy, added) }
+  })
+}
+
+function remove(tasks: Task[], id: string): Task[] {
+  return tasks
+    .filter((task) => task.id !== id)
+    .map((task) =>
+      task.blockedBy.includes(id) ? { ...task, blockedBy: task.blockedBy.filter((other) => other !== id) } : task,
+    )
+}
+
+function corrected(known: Task | undefined, listed: ListedTask, isHidden: (id: string) => boolean): Task {
+  const { id, blockedBy, ...fields } = listed
+  const kept = known?.blockedBy.filter((blocker) => isHidden(blocker) || blockedBy.includes(blocker)) ?? []
+  return { ...withFields(known ?? { id, blockedBy, ...fields }, fields), blockedBy: union(kept, blockedBy) }
+}
+
+function completedIn(tasks: (Task | ListedTask)[]): (id: string) => boolean {
+  const ids = new Set(tasks.filter(({ status }) => status === 'completed').map(({ id }) => id))
+  return (id) => ids.has(id)
+}
+
+function correctAll(tasks: Task[], listing: ListedTask[]): Task[] {
+  const known = new Map(tasks.map((task) => [task.id, task]))
+  const isCompleted = completedIn(listing)
+  const listed = listing.map((task) => corrected(known.get(task.id), task, isCompleted))
+  const listedIds = new Set(listing.map(({ id }) => id))
+  return [...listed, ...tasks.filter((task) => isInternal(task) && !listedIds.has(task.id))].sort(byNumericId)
+}
+
+function correctOne(tasks: Task[], listed: ListedTask): Task[] {
+  const known = tasks.find(({ id }) => id === listed.id)
+  const task = corrected(known, listed, completedIn(tasks))
+  return known ? tasks.with(tasks.indexOf(known), task) : insert(tasks, task)
+}
+
+export function changeTasks(tasks: Task[], change: ListChange): Task[] {
+  switch (change.type) {
+    case 'written':
+      return write(tasks, change.items)
+    case 'created':
+      return insert(tasks, defined({ id: change.id, ...change.fields, blockedBy: [] }))
+    case 'updated':
+      return update(tasks, change)
+    case 'deleted':
+      return remove(tasks, change.id)
+    case 'listed':
+      return correctAll(tasks, change.tasks)
+    case 'fetched':
+      return correctOne(tasks, change.task)
+  }
+}

@@ -1,0 +1,81 @@
+import { sameJson } from '../json'
+import { MAX_TASKS } from '../limits'
+import type { ListEvent } from './events'
+import { sharesText } from './identity'
+import { changeTasks } from './list-changes'
+import type { Task, TaskList } from './model'
+import { isFinished } from './progress'
+import { withClock } from './timing'
+
+const has = (tasks: Task[], id: string) => tasks.some((task) => task.id === id)
+
+/** Whether the event belongs to a new list that takes this one's name. */
+export function beginsNewList(list: TaskList, event: ListEvent): boolean {
+  switch (event.type) {
+    case 'written':
+      if (event.items.length === 0) return false
+      return Boolean(list.wiped) || (isFinished(list.tasks) && !sharesText(list.tasks, event.items))
+    case 'created':
+      // Ids never repeat within a list, so a repeat is a fork or a restart.
+      return Boolean(list.wiped) || has(list.tasks, event.id)
+    case 'listed':
+      return Boolean(list.wiped) && event.tasks.length > 0
+    case 'fetched':
+      return Boolean(list.wiped)
+    default:
+      return false
+  }
+}
+
+function begins(task: Task, before: Task | undefined, { type }: ListEvent): boolean {
+  // A listing shows that a task has begun, but not where.
+  if (task.beganAtCall || type === 'listed' || type === 'fetched') return false
+  if (task.status === before?.status) return false
+  return task.status === 'in_progress' || (task.status === 'completed' && before !== undefined)
+}
+
+/** Notes where and when changed tasks began. Unchanged ones stay the same objects, so nothing resends them. */
+function stamp(list: TaskList, tasks: Task[], event: ListEvent): Task[] {
+  let byId: Map<string, Task> | undefined
+  return tasks.map((task, index) => {
+    if (task === list.tasks[index]) return task
+    const isNew = event.type === 'created' && event.id === task.id
+    const before = isNew ? undefined : (byId ??= new Map(list.tasks.map((old) => [old.id, old]))).get(task.id)
+    const placed = event.callId && begins(task, before, event) ? { ...task, beganAtCall: event.callId } : task
+    const stamped = withClock(placed, list.working, event.at)
+    return before && sameJson(before, stamped) ? before : stamped
+  })
+}
+
+function unseenAfter({ unseenIds }: TaskList, event: ListEvent): string[] {
+  if (event.type === 'listed') return []
+  const settled = event.type === 'fetched' ? event.task.id : 'id' in event ? event.id : undefined
+  return unseenIds.filter((id) => id !== settled)
+}
+
+export function reduceList(list: TaskList, event: ListEvent): TaskList {
+  if (list.wiped) return list
+  if (event.type === 'updated' && !has(list.tasks, event.id)) {
+    const isExpected = list.omitted > 0 || list.unseenIds.includes(event.id)
+    return isExpected ? list : { ...list, unseenIds: [...list.unseenIds, event.id] }
+  }
+
+  const changed = changeTasks(list.tasks, event)
+  const onlyRemoves = event.type === 'deleted' || changed.length === 0
+  const finished = onlyRemoves ? (list.beforeWipe ?? (isFinished(list.tasks) ? list.tasks : undefined)) : undefined
+  if (finished && changed.length === 0) return { ...list, tasks: finished, beforeWipe: undefined, wiped: true }
+
+  const isWhole = event.type === 'written' || event.type === 'listed'
+  return {
+    ...list,
+    tasks: stamp(list, changed.slice(0, MAX_TASKS), event),
+    omitted: (isWhole ? 0 : list.omitted) + Math.max(0, changed.length - MAX_TASKS),
+    unseenIds: unseenAfter(list, event),
+    beforeWipe: finished,
+  }
+}
+
+export function setWorking(list: TaskList, working: boolean, at: number | undefined): TaskList {
+  if (list.working === working) return list
+  return { ...list, working, tasks: list.tasks.map((task) => withClock(task, working, at)) }
+}

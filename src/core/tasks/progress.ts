@@ -1,0 +1,37 @@
+import { leavesUnder, outline, type TaskNode } from './hierarchy'
+import type { Task, TaskList } from './model'
+
+export interface Progress {
+  completed: number
+  total: number
+}
+
+const counts = ({ status }: Task) => status !== 'cancelled'
+
+/** A parent stands for its children, so only tasks without children count. */
+export function countedTasks(tasks: Task[]): Task[] {
+  return outline(tasks)
+    .filter(({ task, children }) => children.length === 0 && counts(task))
+    .map(({ task }) => task)
+}
+
+function tally(tasks: Task[]): Progress {
+  return { completed: tasks.filter(({ status }) => status === 'completed').length, total: tasks.length }
+}
+
+export const progressOf = (tasks: Task[]) => tally(countedTasks(tasks))
+export const rollUp = (node: TaskNode) => tally(leavesUnder(node).filter(counts))
+export const fraction = ({ completed, total }: Progress) => `${completed}/${total}`
+
+export function isFinished(tasks: Task[]): boolean {
+  const { completed, total } = progressOf(tasks)
+  return total > 0 && completed === total
+}
+
+/** The list that stands for an agent: the main agent's most recently changed one. */
+export function mainList(lists: TaskList[]): TaskList | undefined {
+  return lists
+    .filter(({ current, subagent }) => current && !subagent)
+    .sort((a, b) => a.revision - b.revision)
+    .at(-1)
+}

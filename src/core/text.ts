@@ -1,0 +1,40 @@
+export function plural(count: number, noun: string, nouns = `${noun}s`): string {
+  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : nouns}`
+}
+
+// eslint-disable-next-line no-control-regex -- matching control characters is the point
+const ESCAPE_CODES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[ -/]*[0-~])/g
+const CONTROLS_AND_OVERRIDES = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]+/gu
+
+export const withoutEscapeCodes = (text: string) => text.replace(ESCAPE_CODES, '')
+
+/** Makes anyone's text safe for one line of a terminal, a title or a notification. */
+export function oneLine(text: string): string {
+  return withoutEscapeCodes(text).replace(CONTROLS_AND_OVERRIDES, ' ').trim()
+}
+
+export function clip(text: string, length: number): string {
+  if (text.length <= length) return text
+  return `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`
+}
+
+/** `3:05`, or `1:03:05` from an hour on. */
+export function formatDuration(milliseconds: number): string {
+  const seconds = Math.max(0, Math.floor(milliseconds / 1000))
+  const minutes = Math.floor(seconds / 60)
+  const twoDigits = (value: number) => String(value % 60).padStart(2, '0')
+  if (minutes < 60) return `${minutes}:${twoDigits(seconds)}`
+  return `${Math.floor(minutes / 60)}:${twoDigits(minutes)}:${twoDigits(seconds)}`
+}
+
+/** The path below `folder`, or the whole path if it lies elsewhere. */
+export function pathWithin(folder: string, path: string): string {
+  const isInside = folder !== '' && path.startsWith(folder) && /[\\/]/.test(path.charAt(folder.length))
+  return isInside ? path.slice(folder.length + 1) : path
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}
+
+export const isWebLink = (url: string) => /^https?:\/\//i.test(url)

@@ -1,0 +1,93 @@
+import type { AgentChange, AgentState, Change, ChangeBatch, Snapshot, WorkspaceInfo } from '../core/api'
+import { entryChange, listChanges, patchBetween } from '../core/sync/find-changes'
+import type { Agent } from './agents/agent'
+import { attentionBetween, type Attention } from './attention'
+
+export interface FeedListener {
+  changes(batch: ChangeBatch): void
+  attention(attention: Attention): void
+}
+
+export interface FeedSource {
+  readonly info: WorkspaceInfo
+  readonly agents: Agent[]
+}
+
+/** About one frame: a flood of tokens costs the window one redraw, not one each. */
+const BATCH_MS = 16
+
+/** Tells windows what changed, in numbered batches, by comparing the truth with what they were last told. */
+export class ChangeFeed {
+  #number = 0
+  #timer?: NodeJS.Timeout
+  #toldInfo?: WorkspaceInfo
+  readonly #told = new Map<string, AgentState>()
+  readonly #touched = new Set<string>()
+
+  constructor(
+    private readonly source: FeedSource,
+    private readonly listener: FeedListener,
+  ) {}
+
+  /** Something may have changed: in the workspace, and in the agent if one is named. */
+  touch(agentId?: string): void {
+    if (agentId) this.#touched.add(agentId)
+    this.#timer ??= setTimeout(() => this.flush(), BATCH_MS)
+  }
+
+  snapshot(): Snapshot {
+    this.flush()
+    const { info, agents } = this.source
+    return {
+      number: this.#number,
+      state: { ...info, agents: Object.fromEntries(agents.map((agent) => [agent.id, stateOf(agent)])) },
+    }
+  }
+
+  flush(): void {
+    clearTimeout(this.#timer)
+    this.#timer = undefined
+    const { info, agents } = this.source
+    const changes = agents.flatMap((agent) => this.#changesOf(agent))
+    this.#touched.clear()
+
+    const patch = this.#toldInfo ? patchBetween(this.#toldInfo, info) : info
+    this.#toldInfo = info
+    if (patch) changes.push({ type: 'workspace-changed', patch })
+    for (const agentId of this.#told.keys()) {
+      if (info.order.includes(agentId)) continue
+      this.#told.delete(agentId)
+      changes.push({ type: 'agent-removed', agentId })
+    }
+    if (changes.length > 0) this.listener.changes({ number: ++this.#number, changes })
+  }
+
+  #changesOf(agent: Agent): Change[] {
+    const told = this.#told.get(agent.id)
+    if (told && !this.#touched.has(agent.id)) return []
+    const { info, conversation } = agent
+    const entries = conversation.log.takeTouched()
+    if (!told) {
+      this.#told.set(agent.id, stateOf(agent))
+      return [{ type: 'agent-added', agent: stateOf(agent) }]
+    }
+
+    const changes: AgentChange[] = listChanges(told.lists, conversation.lists)
+    for (const entry of entries) {
+      changes.push(entryChange(told.entries[entry.id], entry))
+      told.entries[entry.id] = entry
+    }
+    const patch = patchBetween(told.info, info)
+    if (patch) changes.push({ type: 'info-changed', patch })
+
+    const now = { ...told, info, lists: conversation.lists }
+    this.#told.set(agent.id, now)
+    const attention = attentionBetween(told, now)
+    if (attention) this.listener.attention(attention)
+    return changes.length > 0 ? [{ type: 'agent-changed', agentId: agent.id, changes }] : []
+  }
+}
+
+function stateOf({ info, draft, conversation }: Agent): AgentState {
+  return { info, draft, entries: [...conversation.log.entries], lists: conversation.lists }
+}

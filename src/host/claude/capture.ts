@@ -1,0 +1,26 @@
+import spawn from 'cross-spawn'
+import type { Environment } from './environment'
+
+/** Runs a program and gives what it printed. Rejects, in the program's own words, if it fails or takes too long. */
+export function capture(program: string, args: string[], env: Environment, limitMs: number): Promise<string> {
+  return new Promise((resolve, reject) => {
+    // Its own session keeps an interactive shell from taking over the terminal that we were started in.
+    const detached = process.platform !== 'win32'
+    const child = spawn(program, args, { env, detached, stdio: ['ignore', 'pipe', 'pipe'] })
+    const output = { stdout: '', stderr: '' }
+    child.stdout?.setEncoding('utf8').on('data', (text: string) => (output.stdout += text))
+    child.stderr?.setEncoding('utf8').on('data', (text: string) => (output.stderr += text))
+
+    const timer = setTimeout(() => {
+      child.kill('SIGKILL')
+      // Something that it started may be what holds the pipe open.
+      if (child.exitCode === 0) resolve(output.stdout)
+      else reject(new Error(`it gave no answer within ${limitMs / 1000} s`))
+    }, limitMs)
+    child.on('error', reject).on('close', (code, signal) => {
+      clearTimeout(timer)
+      if (code === 0) resolve(output.stdout)
+      else reject(new Error(output.stderr.trim() || `it ended with ${signal ?? `status ${code}`}`))
+    })
+  })
+}

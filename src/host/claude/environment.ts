@@ -1,0 +1,44 @@
+import { homedir } from 'node:os'
+import { delimiter, join } from 'node:path'
+
+export type Environment = Record<string, string | undefined>
+
+/** With these, Claude Code takes itself for a child of another one, or refuses to start. */
+const PARENT_MARKERS = new Set([
+  'AI_AGENT',
+  'CLAUDECODE',
+  'CLAUDE_CODE_CHILD_NOTES_DIR',
+  'CLAUDE_CODE_CHILD_SESSION',
+  'CLAUDE_CODE_ENTRYPOINT',
+  'CLAUDE_CODE_EXECPATH',
+  'CLAUDE_CODE_MESSAGING_SOCKET',
+  'CLAUDE_CODE_MESSAGING_TOKEN',
+  'CLAUDE_CODE_PERSONS_COREDUMP_FILTER',
+  'CLAUDE_CODE_SESSION_ATTENDED',
+  'CLAUDE_CODE_SESSION_ID',
+  'CLAUDE_CODE_SSE_PORT',
+  'CLAUDE_CODE_STARTER_READS_FOLDER_SETTINGS',
+  'CLAUDE_EFFORT',
+  'CLAUDE_PID',
+])
+
+/** Windows spells it `Path`. */
+export const pathName = (env: Environment) => Object.keys(env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH'
+
+/** `npm start` describes our package in the environment, and puts our own test copy of `claude` first on PATH. */
+function withoutNpmScript(env: Environment): Environment {
+  if (env.npm_lifecycle_event === undefined) return env
+  const folders = (env[pathName(env)] ?? '').split(delimiter)
+  // npm adds its folders in front, and `node-gyp-bin` last of them.
+  const usersOwn = folders.slice(folders.findLastIndex((folder) => folder.endsWith('node-gyp-bin')) + 1)
+  const variables = Object.entries(env).filter(([name]) => !name.startsWith('npm_'))
+  return { ...Object.fromEntries(variables), [pathName(env)]: usersOwn.join(delimiter) }
+}
+
+export function environmentForAgents(env: Environment): Environment {
+  return Object.fromEntries(Object.entries(withoutNpmScript(env)).filter(([name]) => !PARENT_MARKERS.has(name)))
+}
+
+export function claudeFolder(env: Environment): string {
+  return env.CLAUDE_CONFIG_DIR || join(env.HOME ?? homedir(), '.claude')
+}

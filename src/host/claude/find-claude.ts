@@ -1,0 +1,70 @@
+import { stat } from 'node:fs/promises'
+import { delimiter, resolve } from 'node:path'
+import which from 'which'
+import { readCapabilities, type Capabilities } from '../../core/claude/launch'
+import { missingProgram } from '../../core/conversation/problems'
+import { messageOf } from '../../core/text'
+import { LaunchError } from '../launch-error'
+import { capture } from './capture'
+import { environmentForAgents, pathName, type Environment } from './environment'
+import { forgetLoginShell, loginShellPath } from './login-shell'
+
+export interface Installation {
+  program: string
+  /** What to run it with. A script needs the PATH that found it, to find `node`. */
+  env: Environment
+  capabilities: Capabilities
+}
+
+/** The first run after an update can be held up by a virus scan. */
+const PROBE_LIMIT_MS = 30_000
+
+const probes = new Map<string, Promise<Capabilities>>()
+
+async function probe(program: string, env: Environment): Promise<Capabilities> {
+  // Claude Code updates itself, so an answer holds only while the file stays the same.
+  const { mtimeMs, size } = await stat(program)
+  const key = JSON.stringify([program, mtimeMs, size, env[pathName(env)]])
+  const ask = (flag: string) => capture(program, [flag], env, PROBE_LIMIT_MS)
+  const answer =
+    probes.get(key) ?? Promise.all([ask('--version'), ask('--help')]).then((said) => readCapabilities(...said))
+  probes.set(key, answer)
+  answer.catch(() => probes.delete(key))
+  return answer
+}
+
+async function withLoginPath(env: Environment): Promise<Environment> {
+  const paths = [await loginShellPath(env), env[pathName(env)]]
+  const folders = paths.flatMap((path) => path?.split(delimiter) ?? [])
+  return { ...env, [pathName(env)]: [...new Set(folders)].join(delimiter) }
+}
+
+async function search(env: Environment): Promise<Installation> {
+  const chosen = env.TASKDECK_CLAUDE
+  const found = await which(chosen || 'claude', { path: env[pathName(env)], nothrow: true })
+  if (!found) {
+    const cause = chosen
+      ? `TASKDECK_CLAUDE names ${chosen}, which is not a program that can be run.`
+      : 'Claude Code was not found: there is no claude on your PATH.'
+    throw new LaunchError(missingProgram(cause))
+  }
+  const program = resolve(found)
+  try {
+    return { program, env, capabilities: await probe(program, env) }
+  } catch (error) {
+    throw new LaunchError(missingProgram(`${program} does not work as Claude Code.`, messageOf(error)))
+  }
+}
+
+/** Finds `claude` as the user's shell would. Throws a `LaunchError` if there is none that works. */
+export async function findClaude(appEnv: Environment): Promise<Installation> {
+  const env = environmentForAgents(appEnv)
+  // Started from a terminal, we already have that shell's PATH, with whatever was activated in it.
+  const fromTerminal = env.TERM && env.TERM !== 'dumb' ? await search(env).catch(() => undefined) : undefined
+  try {
+    return fromTerminal ?? (await search(await withLoginPath(env)))
+  } catch (error) {
+    forgetLoginShell()
+    throw error
+  }
+}

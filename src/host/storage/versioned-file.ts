@@ -1,0 +1,68 @@
+import { mkdirSync, readFileSync, renameSync } from 'node:fs'
+import { dirname } from 'node:path'
+import writeFileAtomic from 'write-file-atomic'
+import type { z } from 'zod'
+import { asNumber, asObject, parseJson } from '../../core/json'
+import { errorCode, whyFileFailed } from '../file-errors'
+
+export interface FileFormat<Data> {
+  version: number
+  schema: z.ZodType<Data>
+}
+
+/** One of our own JSON files. It is replaced whole or not at all, and one that we cannot read is never overwritten. */
+export class VersionedFile<Data extends object> {
+  #mayWrite = true
+  #lastWrite: Promise<void> = Promise.resolve()
+
+  constructor(
+    private readonly path: string,
+    private readonly format: FileFormat<Data>,
+    private readonly report: (trouble: string) => void,
+  ) {}
+
+  read(): Data | undefined {
+    let text: string
+    try {
+      text = readFileSync(this.path, 'utf8')
+    } catch (error) {
+      return errorCode(error) === 'ENOENT' ? undefined : this.#leaveAlone(`cannot be read: ${whyFileFailed(error)}`)
+    }
+    const stored = asObject(parseJson(text))
+    const version = asNumber(stored.version) ?? 0
+    if (version > this.format.version) return this.#setAside(`is from a newer Taskdeck (format ${version})`)
+    const { data } = this.format.schema.safeParse(stored)
+    return data && version === this.format.version ? data : this.#setAside('is damaged')
+  }
+
+  write(data: Data): void {
+    if (!this.#mayWrite) return
+    const text = JSON.stringify({ version: this.format.version, ...data })
+    this.#lastWrite = this.#lastWrite
+      .then(() => {
+        mkdirSync(dirname(this.path), { recursive: true })
+        return writeFileAtomic(this.path, text, { mode: 0o600 })
+      })
+      .catch((error: unknown) => this.report(`${this.path} could not be saved: ${whyFileFailed(error)}.`))
+  }
+
+  /** Resolves when every write so far has ended. */
+  settled(): Promise<void> {
+    return this.#lastWrite
+  }
+
+  #setAside(why: string): undefined {
+    const kept = `${this.path}.kept-${Date.now()}`
+    try {
+      renameSync(this.path, kept)
+    } catch {
+      return this.#leaveAlone(why)
+    }
+    this.report(`${this.path} ${why}. It is kept as ${kept}.`)
+  }
+
+  #leaveAlone(why: string): undefined {
+    this.#mayWrite = false
+    this.report(`${this.path} ${why}. It is left as it is, and changes are not saved.`)
+  }
+}

@@ -1,0 +1,62 @@
+import { join, resolve } from 'node:path'
+import type { BrowserWindow } from 'electron'
+import type { WindowInvocation } from '../cli/arguments'
+import type { Environment } from '../host/claude/environment'
+import { Workspace } from '../host/workspace'
+import { CHANNELS } from '../preload/channels'
+import { answerWindow } from './ipc'
+import { installMenu } from './menu'
+import { Notifier } from './notifications'
+import { servePage } from './page'
+import { guardQuitting } from './quitting'
+import { bringToFront, createWindow } from './window'
+
+/** One run of `taskdeck`: the first, or a later one handed over to it. */
+export interface Call {
+  invocation: WindowInvocation
+  cwd: string
+  env: Environment
+}
+
+function carryOut({ invocation, cwd, env }: Call, workspace: Workspace): void {
+  if (invocation.type === 'demo') workspace.startDemo()
+  if (invocation.type !== 'start') return
+  const { folder, todos, prompt } = invocation
+  workspace.start({ folder: resolve(cwd, folder), taskTools: todos ? 'todos' : 'tasks', askForList: true }, env, prompt)
+}
+
+function connectWorkspace(window: BrowserWindow, dataFolder: string): Workspace {
+  const isInView = (agentId: string) => window.isFocused() && workspace.selectedId === agentId
+  const withdrawSeen = () => {
+    if (workspace.selectedId && isInView(workspace.selectedId)) notifier.withdraw(workspace.selectedId)
+  }
+  const notifier = new Notifier((agentId) => {
+    if (workspace.info.order.includes(agentId)) workspace.select(agentId)
+    bringToFront(window)
+  })
+  const workspace: Workspace = new Workspace(dataFolder, {
+    changes: (batch) => {
+      if (window.isDestroyed()) return
+      window.webContents.send(CHANNELS.changes, batch)
+      withdrawSeen()
+    },
+    attention: (attention) => {
+      if (!isInView(attention.agentId)) notifier.show(attention)
+    },
+  })
+  window.on('focus', withdrawSeen)
+  return workspace
+}
+
+/** Opens the window on a new workspace. Returns what carries out a call. */
+export function openApp(buildFolder: string, dataFolder: string): (call: Call) => void {
+  servePage(join(buildFolder, 'renderer'))
+  installMenu()
+  const window = createWindow(join(buildFolder, 'preload', 'index.cjs'))
+  const workspace = connectWorkspace(window, dataFolder)
+  answerWindow(window, workspace, guardQuitting(window, workspace))
+  return (call) => {
+    carryOut(call, workspace)
+    bringToFront(window)
+  }
+}

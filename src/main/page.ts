@@ -1,0 +1,32 @@
+// Serves the built page from a scheme of our own: a `file:` page could read any file on the machine.
+import { isAbsolute, join, relative } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { net, protocol } from 'electron'
+
+const SCHEME = 'taskdeck'
+export const PAGE_URL = `${SCHEME}://app/index.html`
+
+const CONTENT_SECURITY_POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "font-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+].join('; ')
+
+/** Must run before the app is ready. */
+export function declarePageScheme(): void {
+  protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true } }])
+}
+
+export function servePage(folder: string): void {
+  protocol.handle(SCHEME, async ({ url }) => {
+    const path = join(folder, new URL(url).pathname)
+    const inner = relative(folder, path)
+    if (inner.startsWith('..') || isAbsolute(inner)) return new Response(null, { status: 404 })
+    const { body, headers } = await net.fetch(pathToFileURL(path).href)
+    const type = headers.get('content-type') ?? 'application/octet-stream'
+    return new Response(body, { headers: { 'content-type': type, 'content-security-policy': CONTENT_SECURITY_POLICY } })
+  })
+}

@@ -1,0 +1,35 @@
+import { app, type BrowserWindow, type Event } from 'electron'
+import { isBusy } from '../core/conversation/status'
+import type { Workspace } from '../host/workspace'
+import { CHANNELS } from '../preload/channels'
+import { bringToFront } from './window'
+
+/** Makes every way out end the agents first. Returns the way that asks nothing. */
+export function guardQuitting(window: BrowserWindow, workspace: Workspace): () => void {
+  let phase: 'running' | 'ending agents' | 'done' = 'running'
+
+  const quitNow = () => {
+    if (phase !== 'running') return
+    phase = 'ending agents'
+    window.hide()
+    void workspace.shutDown().finally(() => {
+      phase = 'done'
+      app.quit()
+    })
+  }
+
+  const askFirst = (event: Event) => {
+    if (phase === 'done') return
+    event.preventDefault()
+    const mustAsk = workspace.agents.some(({ info }) => isBusy(info.status) && !info.isDemo)
+    if (!mustAsk || window.webContents.isCrashed()) return quitNow()
+    bringToFront(window)
+    window.webContents.send(CHANNELS.quitRequested)
+  }
+
+  window.on('close', askFirst)
+  app.on('before-quit', askFirst)
+  // Electron sets its own handlers as it gets ready, so ours must come after.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, quitNow)
+  return quitNow
+}

@@ -1,0 +1,52 @@
+import { BrowserWindow, nativeTheme, shell } from 'electron'
+import icon from '../../resources/icon.png?asset'
+import { isWebLink } from '../core/text'
+import { showContextMenu } from './menu'
+import { PAGE_URL } from './page'
+
+/** A page that dies again this soon after a reload would only loop. */
+const CRASH_LOOP_MS = 5_000
+
+export function createWindow(preload: string): BrowserWindow {
+  const window = new BrowserWindow({
+    title: 'Taskdeck',
+    icon,
+    width: 1200,
+    height: 800,
+    minWidth: 560,
+    minHeight: 420,
+    autoHideMenuBar: true,
+    // The page's own background, so that nothing flashes before it loads.
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#14161a' : '#ffffff',
+    // The spell checker downloads its dictionaries, and the app calls no server.
+    webPreferences: { preload, sandbox: true, contextIsolation: true, spellcheck: false },
+  })
+
+  const { webContents } = window
+  webContents.session.setSpellCheckerLanguages([])
+  webContents.session.setPermissionRequestHandler((_page, name, allow) => allow(name === 'clipboard-sanitized-write'))
+  webContents.on('will-navigate', (event) => {
+    if (event.url !== PAGE_URL) event.preventDefault()
+  })
+  webContents.setWindowOpenHandler(({ url }) => {
+    if (isWebLink(url)) void shell.openExternal(url)
+    return { action: 'deny' }
+  })
+  webContents.on('context-menu', (_event, place) => showContextMenu(window, place))
+
+  // Agents live in this process, so a new page shows all that the dead one did.
+  let lastCrash = 0
+  webContents.on('render-process-gone', (_event, { reason }) => {
+    if (reason !== 'clean-exit' && Date.now() - lastCrash > CRASH_LOOP_MS) setImmediate(() => webContents.reload())
+    lastCrash = Date.now()
+  })
+
+  void window.loadURL(PAGE_URL)
+  return window
+}
+
+export function bringToFront(window: BrowserWindow): void {
+  if (window.isMinimized()) window.restore()
+  window.show()
+  window.focus()
+}

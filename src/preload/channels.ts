@@ -1,0 +1,7 @@
+export const CHANNELS = {
+  request: 'taskdeck:request',
+  changes: 'taskdeck:changes',
+  pickFolder: 'taskdeck:pick-folder',
+  quitRequested: 'taskdeck:quit-requested',
+  quit: 'taskdeck:quit',
+} as const

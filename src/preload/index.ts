@@ -1,0 +1,14 @@
+import { contextBridge, ipcRenderer } from 'electron'
+import type { Bridge, ChangeBatch } from '../core/api'
+import { CHANNELS } from './channels'
+
+const bridge: Bridge = {
+  platform: process.platform,
+  request: (request) => ipcRenderer.invoke(CHANNELS.request, request),
+  onChanges: (listener) => void ipcRenderer.on(CHANNELS.changes, (_event, batch: ChangeBatch) => listener(batch)),
+  pickFolder: () => ipcRenderer.invoke(CHANNELS.pickFolder),
+  onQuitRequested: (listener) => void ipcRenderer.on(CHANNELS.quitRequested, () => listener()),
+  quit: () => void ipcRenderer.invoke(CHANNELS.quit),
+}
+
+contextBridge.exposeInMainWorld('taskdeck', bridge)

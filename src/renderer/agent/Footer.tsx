@@ -1,0 +1,90 @@
+import type { AgentInfo } from '../../core/api'
+import { modeName } from '../../core/claude/modes'
+import { plural } from '../../core/text'
+import { focusPrompt, interrupt } from '../commands/actions'
+import { onKeys } from '../common/keys'
+import { tell } from '../state/host'
+import { useShortFolder } from '../state/workspace'
+
+interface PickerProps {
+  label: string
+  /** What holds now. It changes only once the agent has confirmed the choice. */
+  current: string
+  choices: { value: string; label: string }[]
+  disabled: boolean
+  onPick: (value: string) => void
+}
+
+function Picker({ label, current, choices, disabled, onPick }: PickerProps) {
+  return (
+    <select
+      aria-label={label}
+      title={label}
+      value=""
+      disabled={disabled}
+      onChange={({ target }) => onPick(target.value)}
+      onKeyDown={(event) => onKeys(event, { Escape: focusPrompt, ArrowDown: open, ArrowUp: open })}
+    >
+      <option value="" hidden>
+        {current}
+      </option>
+      {choices.map(({ value, label }) => (
+        <option key={value} value={value}>
+          {label}
+        </option>
+      ))}
+    </select>
+  )
+}
+
+/** On a closed list an arrow would pick the next choice unseen. */
+function open(): void {
+  if (document.activeElement instanceof HTMLSelectElement) document.activeElement.showPicker()
+}
+
+const tokenCount = new Intl.NumberFormat('en-US', { notation: 'compact' })
+
+function contextUsed({ contextTokens, contextWindow }: AgentInfo): string | undefined {
+  if (contextTokens === null) return undefined
+  const share = contextWindow ? ` (${Math.round((contextTokens / contextWindow) * 100)}%)` : ''
+  return `${tokenCount.format(contextTokens)} context${share}`
+}
+
+export function Footer({ info }: { info: AgentInfo }) {
+  const shorten = useShortFolder()
+  const { id: agentId, costUsd, backgroundAgents } = info
+  const isFixed = !info.isConnected || info.isDemo
+  const context = contextUsed(info)
+
+  return (
+    <footer className="agent-footer">
+      <span className="truncate selectable" title={info.folder}>
+        {shorten(info.folder)}
+      </span>
+      <Picker
+        label="Model"
+        current={info.model ?? 'Default model'}
+        choices={info.models}
+        disabled={isFixed}
+        onPick={(model) => void tell({ type: 'set-model', agentId, model })}
+      />
+      <Picker
+        label="Permission mode"
+        current={info.mode ? modeName(info.mode) : 'Default permissions'}
+        choices={info.modes.map((value) => ({ value, label: modeName(value) }))}
+        disabled={isFixed}
+        onPick={(mode) => void tell({ type: 'set-mode', agentId, mode })}
+      />
+      {costUsd !== null && <span title="Cost so far, as Claude Code estimates it">${costUsd.toFixed(2)}</span>}
+      {context && <span title="Tokens in the context window">{context}</span>}
+      <span className="spacer" />
+      {backgroundAgents > 0 && <span>{plural(backgroundAgents, 'background agent')}</span>}
+      {info.status === 'working' && (
+        <button className="interrupt" onClick={() => interrupt(info)}>
+          <span className="pulse" />
+          {info.isCompacting ? 'Compacting' : 'Working'} <kbd>Esc</kbd> interrupt
+        </button>
+      )}
+    </footer>
+  )
+}

@@ -1,0 +1,38 @@
+import './keys-dialog.css'
+import { Dialog } from '../common/Dialog'
+import { closeDialog } from '../state/ui'
+import { COMMANDS, keyLabel, type Command } from './commands'
+
+const PROMPT_KEYS = [
+  ['Send the message', 'Enter'],
+  ['New line', 'Shift Enter'],
+  ['Earlier and later messages', '↑ ↓'],
+  ['Complete a slash command', 'Tab'],
+  ['Scroll the conversation', 'PageUp PageDown'],
+]
+
+export function KeysDialog() {
+  const rows = [
+    ...Object.values<Command>(COMMANDS).map((command) => [command.title, keyLabel(command)]),
+    ...PROMPT_KEYS,
+  ]
+  return (
+    <Dialog title="Keys" onClose={closeDialog}>
+      <dl className="key-list">
+        {rows.map(([title, keys]) => (
+          <div key={title}>
+            <dt>{title}</dt>
+            <dd>
+              <kbd>{keys}</kbd>
+            </dd>
+          </div>
+        ))}
+      </dl>
+      <div className="dialog-actions">
+        <button className="button" onClick={closeDialog}>
+          Close
+        </button>
+      </div>
+    </Dialog>
+  )
+}

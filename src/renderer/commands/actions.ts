@@ -1,0 +1,77 @@
+// What a person can do to agents, by key or by pointer.
+import type { AgentInfo } from '../../core/api'
+import { EVERYDAY_MODES } from '../../core/claude/modes'
+import { isBusy } from '../../core/conversation/status'
+import { plural } from '../../core/text'
+import { stepThrough } from '../common/keys'
+import { draftOf } from '../state/drafts'
+import { tell } from '../state/host'
+import { changeView, useUi, viewOf, type Question } from '../state/ui'
+import { agentsOf, useWorkspace } from '../state/workspace'
+
+const askFirst = (question: Question) => useUi.setState({ question })
+const allAgents = () => agentsOf(useWorkspace.getState()).map(({ info }) => info)
+
+export const focusPrompt = () => document.getElementById('prompt')?.focus()
+
+export function select(agentId: string | undefined): void {
+  if (agentId) void tell({ type: 'select', agentId })
+}
+
+export function selectNeighbour(agentId: string, step: number): void {
+  const { order } = useWorkspace.getState()
+  select(stepThrough(order, order.indexOf(agentId), step))
+}
+
+export function moveTab(agentId: string, step: number): void {
+  void tell({ type: 'move', agentId, index: Math.max(0, useWorkspace.getState().order.indexOf(agentId) + step) })
+}
+
+export function closeAgent({ id, name, status, isDemo }: AgentInfo): void {
+  const confirm = () => void tell({ type: 'close', agentId: id })
+  const question = { title: `Close ${name}?`, action: 'Close agent', confirm }
+  if (isBusy(status) && !isDemo)
+    askFirst({ ...question, body: 'It is still at work. Closing ends it and all that it started.' })
+  else if (draftOf(id).trim()) askFirst({ ...question, body: 'It has a message that you have not sent.' })
+  else confirm()
+}
+
+export function interrupt({ id, name, status, backgroundAgents }: AgentInfo): void {
+  if (!isBusy(status)) return
+  const confirm = () => void tell({ type: 'interrupt', agentId: id })
+  if (backgroundAgents === 0) return confirm()
+  const body = `This also ends its ${plural(backgroundAgents, 'background agent')}.`
+  askFirst({ title: `Interrupt ${name}?`, body, action: 'Interrupt', confirm })
+}
+
+export function confirmQuit(): void {
+  const names = allAgents().flatMap(({ name, status }) => (isBusy(status) ? [name] : []))
+  const body = `Still at work: ${names.join(', ')}. Quitting ends every agent and all that it started.`
+  askFirst({ title: 'Quit Taskdeck?', body, action: 'Quit', confirm: () => window.taskdeck.quit() })
+}
+
+export function toggleTasks(agentId: string): void {
+  const showsTasks = !viewOf(agentId).showsTasks
+  changeView(agentId, { showsTasks })
+  if (!showsTasks) focusPrompt()
+}
+
+export function nextMode({ id, mode }: AgentInfo): void {
+  const next = stepThrough(EVERYDAY_MODES, EVERYDAY_MODES.indexOf(mode ?? 'default'), 1)
+  if (next) void tell({ type: 'set-mode', agentId: id, mode: next })
+}
+
+/** Starts with the agent in view, unless the person is at its request already. Failed agents come last. */
+export function goToNextInNeed(current: AgentInfo): void {
+  const agents = allAgents()
+  const isAtRequest = Boolean(document.activeElement?.closest('[data-request]'))
+  const start = agents.findIndex(({ id }) => id === current.id) + (current.requests.length > 0 && !isAtRequest ? 0 : 1)
+  const inTurn = [...agents.slice(start), ...agents.slice(0, start)]
+  const next = inTurn.find(({ status }) => status === 'needs-you') ?? inTurn.find(({ status }) => status === 'failed')
+  if (!next) return
+  if (next.status === 'needs-you') {
+    changeView(next.id, { showsTasks: false })
+    useUi.setState({ answeringId: next.id })
+  }
+  select(next.id)
+}

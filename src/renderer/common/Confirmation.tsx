@@ -1,0 +1,27 @@
+import { useUi } from '../state/ui'
+import { Dialog } from './Dialog'
+
+const dismiss = () => useUi.setState({ question: undefined })
+
+export function Confirmation() {
+  const question = useUi((ui) => ui.question)
+  if (!question) return null
+  const confirm = () => {
+    dismiss()
+    question.confirm()
+  }
+  // Cancel comes first and so has the focus: the question may arrive in the middle of typing.
+  return (
+    <Dialog role="alertdialog" title={question.title} onClose={dismiss}>
+      <p className="muted">{question.body}</p>
+      <div className="dialog-actions">
+        <button className="button" onClick={dismiss}>
+          Cancel
+        </button>
+        <button className="button primary" onClick={confirm}>
+          {question.action}
+        </button>
+      </div>
+    </Dialog>
+  )
+}

@@ -1,0 +1,35 @@
+import './markdown.css'
+import { memo, type ReactNode } from 'react'
+import ReactMarkdown, { type Components } from 'react-markdown'
+import remarkGfm from 'remark-gfm'
+import { isWebLink } from '../../core/text'
+import { Guarded } from './Guarded'
+
+function WebLink({ href = '', children }: { href?: string; children?: ReactNode }) {
+  if (!isWebLink(href)) return children
+  return (
+    <a href={href} title={href} target="_blank" rel="noreferrer">
+      {children}
+    </a>
+  )
+}
+
+const COMPONENTS: Components = {
+  a: WebLink,
+  // Loading an image would tell its server what the agent chose to put in the address.
+  img: ({ src, alt }) => <WebLink href={src}>[image{alt && `: ${alt}`}]</WebLink>,
+}
+const PLUGINS = [remarkGfm]
+
+/** HTML in the text is shown as text. */
+export const Markdown = memo(function Markdown({ text }: { text: string }) {
+  return (
+    <div className="markdown">
+      <Guarded fallback={<p>{text}</p>}>
+        <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
+          {text}
+        </ReactMarkdown>
+      </Guarded>
+    </div>
+  )
+})

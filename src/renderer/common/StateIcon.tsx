@@ -1,0 +1,34 @@
+import './state-icon.css'
+import {
+  Circle,
+  CircleCheck,
+  CircleMinus,
+  CirclePause,
+  CircleSlash,
+  CircleX,
+  Contrast,
+  Lock,
+  TriangleAlert,
+} from 'lucide-react'
+import type { AgentStatus } from '../../core/conversation/status'
+import type { TaskState } from '../../core/tasks/standing'
+
+// Each state has its own shape, so that colour is never the only sign.
+const ICONS = {
+  pending: Circle,
+  active: Contrast,
+  stalled: CirclePause,
+  blocked: Lock,
+  completed: CircleCheck,
+  cancelled: CircleSlash,
+  working: Contrast,
+  'needs-you': TriangleAlert,
+  idle: Circle,
+  failed: CircleX,
+  ended: CircleMinus,
+}
+
+export function StateIcon({ state }: { state: TaskState | AgentStatus }) {
+  const Icon = ICONS[state]
+  return <Icon className="state-icon" data-state={state} size={14} strokeWidth={2.4} aria-hidden />
+}

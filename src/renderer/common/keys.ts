@@ -1,0 +1,17 @@
+import type { KeyboardEvent } from 'react'
+
+/**
+ * Runs the handler for an unmodified key, if there is one, and marks the key as used.
+ * A handler returns false to leave the key to the browser.
+ */
+export function onKeys(event: KeyboardEvent, handlers: Record<string, (() => unknown) | undefined>): void {
+  const { ctrlKey, metaKey, altKey, nativeEvent } = event
+  if (ctrlKey || metaKey || altKey || nativeEvent.isComposing || event.defaultPrevented) return
+  const handler = handlers[event.key]
+  if (handler && handler() !== false) event.preventDefault()
+}
+
+/** The item `step` places on from `index`, going round at the ends. */
+export function stepThrough<T>(items: T[], index: number, step: number): T | undefined {
+  return items.at((index + step) % items.length)
+}

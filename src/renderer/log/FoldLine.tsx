@@ -1,0 +1,26 @@
+import { ChevronRight } from 'lucide-react'
+import type { ReactNode } from 'react'
+
+interface Props {
+  isOpen: boolean
+  onToggle: () => void
+  children: ReactNode
+}
+
+/** One line that opens to more. Its text can still be selected. */
+export function FoldLine({ isOpen, onToggle, children }: Props) {
+  return (
+    <button
+      className="fold-line"
+      aria-expanded={isOpen}
+      onClick={({ detail, currentTarget }) => {
+        const selection = getSelection()
+        const endsSelecting = detail > 0 && !selection?.isCollapsed && selection?.containsNode(currentTarget, true)
+        if (!endsSelecting) onToggle()
+      }}
+    >
+      {children}
+      <ChevronRight size={12} aria-hidden />
+    </button>
+  )
+}

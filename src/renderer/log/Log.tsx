@@ -1,0 +1,87 @@
+import './log.css'
+import { useVirtualizer } from '@tanstack/react-virtual'
+import { ArrowDown } from 'lucide-react'
+import { useCallback, useEffect, useMemo, useRef, type CSSProperties } from 'react'
+import type { AgentProps } from '../agent/agent-props'
+import { focusPrompt } from '../commands/actions'
+import { changeView, useUi, useView, viewOf } from '../state/ui'
+import { useAgent } from '../state/workspace'
+import { LogRow } from './LogRow'
+import { layOutLog } from './rows'
+import { useLogAnchor } from './useLogAnchor'
+import { useSelectedRows } from './useSelectedRows'
+
+const ROW_ESTIMATE_PX = 28
+
+export function Log({ info: { id: agentId }, lists }: AgentProps) {
+  const entries = useAgent(agentId, (agent) => agent.entries)
+  const opened = useView(agentId, (view) => view.opened)
+  const jump = useUi((ui) => ui.jump)
+  const rows = useMemo(() => layOutLog(entries ?? [], lists, opened), [entries, lists, opened])
+  const scroller = useRef<HTMLDivElement>(null)
+
+  const virtualizer = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    getItemKey: useCallback((index: number) => rows[index]?.key ?? index, [rows]),
+    estimateSize: () => ROW_ESTIMATE_PX,
+    rangeExtractor: useSelectedRows(),
+    overscan: 12,
+    paddingStart: 12,
+    paddingEnd: 12,
+  })
+  virtualizer.shouldAdjustScrollPositionOnItemSizeChange = () => false
+  const { isFollowing, onScroll, stayHere } = useLogAnchor(agentId, virtualizer)
+  useEffect(() => () => useUi.setState({ jump: undefined }), [])
+
+  const toggle = (key: string) => {
+    stayHere()
+    const { opened } = viewOf(agentId)
+    changeView(agentId, { opened: opened.includes(key) ? opened.filter((other) => other !== key) : [...opened, key] })
+  }
+  const follow = () => {
+    changeView(agentId, { anchor: 'end' })
+    focusPrompt()
+  }
+
+  return (
+    <div className="log-frame">
+      <div
+        ref={scroller}
+        id="log"
+        className="log"
+        role="log"
+        aria-label="Conversation"
+        aria-live="off"
+        tabIndex={0}
+        onScroll={onScroll}
+      >
+        {rows.length === 0 && <p className="log-empty">Tell the agent what to do. Its tasks will show below.</p>}
+        <div className="virtual-rows" style={{ height: virtualizer.getTotalSize() }}>
+          {virtualizer.getVirtualItems().map(({ key, index, start }) => {
+            const row = rows[index]
+            return (
+              row && (
+                <div
+                  key={key}
+                  ref={virtualizer.measureElement}
+                  className="log-row"
+                  data-index={index}
+                  data-jumped-to={jump?.rowKey === key || undefined}
+                  style={{ top: start, '--depth': row.depth } as CSSProperties}
+                >
+                  <LogRow row={row} onToggle={toggle} />
+                </div>
+              )
+            )
+          })}
+        </div>
+      </div>
+      {!isFollowing && (
+        <button className="button log-follow" onClick={follow}>
+          <ArrowDown size={12} /> Latest
+        </button>
+      )}
+    </div>
+  )
+}

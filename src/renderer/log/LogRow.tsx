@@ -1,0 +1,80 @@
+import { useDeferredValue } from 'react'
+import type { Entry } from '../../core/conversation/entries'
+import { titleOf } from '../../core/tasks/model'
+import { stateWord } from '../../core/tasks/standing'
+import { plural } from '../../core/text'
+import { Markdown } from '../common/Markdown'
+import { ProblemText } from '../common/ProblemText'
+import { StateIcon } from '../common/StateIcon'
+import { TaskTime } from '../tasks/TaskTime'
+import { FoldLine } from './FoldLine'
+import type { Row } from './rows'
+import { ToolRow } from './ToolRow'
+
+const DELIVERY_WORDS = { queued: 'queued', undelivered: 'not delivered' }
+
+/** Parsing a long answer on every token would hold up typing. */
+function StreamedText({ text }: { text: string }) {
+  return <Markdown text={useDeferredValue(text)} />
+}
+
+function PromptLine({ entry: { text, delivery } }: { entry: Extract<Entry, { kind: 'prompt' }> }) {
+  return (
+    <div className="log-prompt">
+      <pre>{text}</pre>
+      {delivery && <span className="chip muted">{DELIVERY_WORDS[delivery]}</span>}
+    </div>
+  )
+}
+
+function EntryRow({ row, onToggle }: { row: Extract<Row, { kind: 'entry' }>; onToggle: () => void }) {
+  const { entry, isOpen, ownList } = row
+  switch (entry.kind) {
+    case 'prompt':
+      return <PromptLine entry={entry} />
+    case 'text':
+      return <StreamedText text={entry.text} />
+    case 'thinking':
+      return (
+        <div className="muted">
+          <FoldLine isOpen={isOpen} onToggle={onToggle}>
+            <em>{entry.streaming ? 'Thinking…' : 'Thinking'}</em>
+          </FoldLine>
+          {isOpen && <pre className="log-detail">{entry.text}</pre>}
+        </div>
+      )
+    case 'tool':
+      return <ToolRow call={entry} ownList={ownList} isOpen={isOpen} onToggle={onToggle} />
+    case 'output':
+      return <pre className="muted">{entry.text}</pre>
+    case 'notice':
+      return <p className="log-notice">{entry.text}</p>
+    case 'problem':
+      return <ProblemText problem={entry.problem} />
+  }
+}
+
+export function LogRow({ row, onToggle }: { row: Row; onToggle: (key: string) => void }) {
+  if (row.kind === 'entry') return <EntryRow row={row} onToggle={() => onToggle(row.key)} />
+
+  const { fold } = row
+  const calls = fold && (
+    <FoldLine isOpen={fold.isOpen} onToggle={() => onToggle(fold.key)}>
+      <span className="muted">{plural(fold.count, 'task call')}</span>
+    </FoldLine>
+  )
+  if (row.kind === 'fold') return calls
+
+  const { standing } = row
+  return (
+    <div className="task-mark">
+      <StateIcon state={standing.state} />
+      <h2 className="truncate" title={`${titleOf(standing.task)}: ${stateWord(standing)}`}>
+        {titleOf(standing.task)}
+      </h2>
+      {!standing.rollUp && <TaskTime tasks={[standing.task]} prefix="· " />}
+      <hr />
+      {calls}
+    </div>
+  )
+}

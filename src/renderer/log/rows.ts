@@ -1,0 +1,92 @@
+// Lays a log out as flat rows: sub-agents' work folded under their calls, and task calls folded into marks.
+import { isTaskTool } from '../../core/claude/task-calls'
+import type { Entry, ToolEntry } from '../../core/conversation/entries'
+import type { TaskList } from '../../core/tasks/model'
+import { standingsOf, type Standing } from '../../core/tasks/standing'
+
+/** A run of task calls, which one line stands for. */
+export interface Fold {
+  key: string
+  count: number
+  isOpen: boolean
+}
+
+export type Row = { key: string; depth: number } & (
+  | { kind: 'entry'; entry: Entry; isOpen: boolean; ownList?: TaskList }
+  | { kind: 'mark'; standing: Standing; fold?: Fold }
+  | { kind: 'fold'; fold: Fold }
+)
+
+export const entryKey = ({ id }: Entry) => `entry:${id}`
+export const markKey = (listId: string, taskId: string) => `task:${listId}:${taskId}`
+
+function groupBy<Item, Key>(items: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>()
+  for (const item of items) {
+    const group = groups.get(keyOf(item))
+    if (group) group.push(item)
+    else groups.set(keyOf(item), [item])
+  }
+  return groups
+}
+
+/** A refused task call is news, and keeps its own line. */
+function isBookkeeping(entry: Entry): entry is ToolEntry {
+  if (entry.kind !== 'tool' || (entry.state !== 'done' && entry.state !== 'running')) return false
+  if (entry.name !== 'ToolSearch') return isTaskTool(entry.name)
+  return entry.target.replace('select:', '').split(',').every(isTaskTool)
+}
+
+export function layOutLog(entries: Entry[], lists: TaskList[], opened: string[]): Row[] {
+  const openKeys = new Set(opened)
+  const byParent = groupBy(entries, (entry) => entry.parentCallId)
+  const ownLists = new Map(lists.map((list) => [list.subagent?.callId, list]))
+  const marksByCall = groupBy(
+    lists.flatMap((list) =>
+      standingsOf(list).map((standing) => ({ key: markKey(list.id, standing.task.id), standing })),
+    ),
+    ({ standing }) => standing.task.beganAtCall,
+  )
+  const rows: Row[] = []
+
+  function addEntry(entry: Entry, depth: number): void {
+    const key = entryKey(entry)
+    const isOpen = openKeys.has(key)
+    const callId = entry.kind === 'tool' ? entry.callId : undefined
+    rows.push({ kind: 'entry', key, depth, entry, isOpen, ownList: callId ? ownLists.get(callId) : undefined })
+    if (callId && isOpen) addAgent(callId, depth + 1)
+  }
+
+  function addRun(calls: ToolEntry[], depth: number): void {
+    const [first] = calls
+    if (!first) return
+    const key = `fold:${first.id}`
+    const fold = { key, count: calls.length, isOpen: openKeys.has(key) }
+    const marks = calls.flatMap(({ callId }) => marksByCall.get(callId) ?? [])
+    if (marks.length === 0 && calls.length === 1) return addEntry(first, depth)
+
+    if (marks.length === 0) rows.push({ kind: 'fold', key, depth, fold })
+    for (const mark of marks)
+      rows.push({ kind: 'mark', depth, ...mark, fold: mark === marks.at(-1) ? fold : undefined })
+    if (fold.isOpen) for (const call of calls) addEntry(call, depth + 1)
+  }
+
+  function addAgent(parentCallId: string | undefined, depth: number): void {
+    const own = byParent.get(parentCallId) ?? []
+    // Taken out, so that a call that names itself as its parent cannot loop.
+    byParent.delete(parentCallId)
+    const run: ToolEntry[] = []
+    for (const entry of own) {
+      if (isBookkeeping(entry)) {
+        run.push(entry)
+      } else {
+        addRun(run.splice(0), depth)
+        addEntry(entry, depth)
+      }
+    }
+    addRun(run, depth)
+  }
+
+  addAgent(undefined, 0)
+  return rows
+}

@@ -1,0 +1,63 @@
+import type { Virtualizer } from '@tanstack/react-virtual'
+import { useLayoutEffect, useRef } from 'react'
+import { changeView, useView, viewOf, type LogAnchor } from '../state/ui'
+
+/** This near the end counts as at it: zoom leaves fractions of a pixel. */
+const END_SLACK_PX = 4
+
+const isAtEnd = ({ scrollHeight, scrollTop, clientHeight }: HTMLElement) =>
+  scrollHeight - scrollTop - clientHeight <= END_SLACK_PX
+
+/**
+ * Holds the log at its anchor, whatever grows or shrinks around it. The anchor is the end until the person
+ * scrolls away, and then the row that they are reading. A tab switch, a reload and a jump all use the same anchor.
+ */
+export function useLogAnchor(agentId: string, virtualizer: Virtualizer<HTMLDivElement, Element>) {
+  const anchor = useView(agentId, (view) => view.anchor)
+  const knownTop = useRef<number>(undefined)
+
+  function anchorAt(top: number): LogAnchor {
+    const row = virtualizer.getVirtualItemForOffset(top)
+    return row ? { rowKey: String(row.key), offset: top - row.start } : 'end'
+  }
+
+  /** Any movement that we did not make is the person's. */
+  function noteScroll(): void {
+    const log = virtualizer.scrollElement
+    if (!log || knownTop.current === undefined || log.scrollTop === knownTop.current) return
+    const followsOn = viewOf(agentId).anchor === 'end' && log.scrollTop > knownTop.current
+    knownTop.current = log.scrollTop
+    changeView(agentId, { anchor: followsOn || isAtEnd(log) ? 'end' : anchorAt(log.scrollTop) })
+  }
+
+  function holdAnchor(): void {
+    const log = virtualizer.scrollElement
+    if (!log) return
+    // The scroll event comes a frame late, and must not be undone in the meantime.
+    noteScroll()
+    const held = viewOf(agentId).anchor
+    const row = held === 'end' ? undefined : virtualizer.measurementsCache.find(({ key }) => key === held.rowKey)
+    const top = held === 'end' ? log.scrollHeight : row && row.start + held.offset
+    if (top !== undefined && Math.abs(top - log.scrollTop) >= 1) log.scrollTop = top
+    knownTop.current = log.scrollTop
+  }
+
+  useLayoutEffect(holdAnchor)
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(holdAnchor)
+    if (virtualizer.scrollElement) observer.observe(virtualizer.scrollElement)
+    return () => observer.disconnect()
+    // eslint-disable-next-line react-hooks/exhaustive-deps -- holdAnchor reads nothing but these two
+  }, [agentId, virtualizer])
+
+  return {
+    isFollowing: anchor === 'end',
+    onScroll: noteScroll,
+    /** Stops following, so that a row which is about to open stays where it was clicked. */
+    stayHere: () => {
+      const log = virtualizer.scrollElement
+      if (log) changeView(agentId, { anchor: anchorAt(log.scrollTop) })
+      requestAnimationFrame(() => log && isAtEnd(log) && changeView(agentId, { anchor: 'end' }))
+    },
+  }
+}

@@ -1,0 +1,54 @@
+import { Check } from 'lucide-react'
+import { useRef, type KeyboardEvent } from 'react'
+import { onKeys, stepThrough } from '../common/keys'
+
+export interface Choice {
+  label: string
+  description?: string
+  /** Set where several can be chosen. */
+  isChecked?: boolean
+  choose: () => void
+}
+
+interface Props {
+  choices: Choice[]
+  /** A last line for the person's own words. */
+  ownWords: { label: string; submit: (text: string) => void }
+}
+
+/** A numbered menu: a digit picks, the arrows move, Enter confirms. It hears keys only while it has the focus. */
+export function Choices({ choices, ownWords }: Props) {
+  const menu = useRef<HTMLDivElement>(null)
+  const field = useRef<HTMLInputElement>(null)
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    const items = [...(menu.current?.querySelectorAll<HTMLElement>('button, input') ?? [])]
+    const move = (step: number) => stepThrough(items, items.indexOf(event.target as HTMLElement), step)?.focus()
+    onKeys(event, { ArrowDown: () => move(1), ArrowUp: () => move(-1) })
+    // A key that is still held from one answer must not give the next.
+    if (event.repeat && event.key === 'Enter') event.preventDefault()
+    if (event.target === field.current) {
+      return onKeys(event, { Enter: () => ownWords.submit(field.current?.value ?? '') })
+    }
+    const picks = [...choices.map(({ choose }) => choose), () => field.current?.focus()]
+    if (!event.repeat) onKeys(event, Object.fromEntries(picks.map((pick, index) => [index + 1, pick])))
+  }
+
+  return (
+    <div ref={menu} className="choices" onKeyDown={onKeyDown}>
+      {choices.map(({ label, description, isChecked, choose }, index) => (
+        <button key={index} aria-pressed={isChecked} onClick={choose}>
+          <kbd aria-hidden>{index + 1}</kbd>
+          <span>
+            {label} {description && <span className="muted">{description}</span>}
+          </span>
+          {isChecked && <Check size={14} aria-hidden />}
+        </button>
+      ))}
+      <label>
+        <kbd aria-hidden>{choices.length + 1}</kbd>
+        <input ref={field} aria-label={ownWords.label} placeholder={`${ownWords.label}, then Enter`} />
+      </label>
+    </div>
+  )
+}

@@ -1,0 +1,56 @@
+import { useState } from 'react'
+import type { Answer, Question } from '../../core/conversation/requests'
+import { Choices, type Choice } from './Choices'
+
+interface Props {
+  questions: Question[]
+  onAnswer: (answer: Answer) => void
+  /** The next question has replaced this one's choices. */
+  onNext: () => void
+}
+
+/** Asks an agent's questions one after another. */
+export function Questions({ questions, onAnswer, onNext }: Props) {
+  const [answers, setAnswers] = useState<string[][]>([])
+  const [checked, setChecked] = useState<string[]>([])
+  const current = questions[answers.length]
+  if (!current) return null
+
+  const finish = (answer: string[]) => {
+    if (answer.length === 0) return
+    if (answers.length === questions.length - 1) return onAnswer({ type: 'answers', answers: [...answers, answer] })
+    setAnswers([...answers, answer])
+    setChecked([])
+    onNext()
+  }
+  const toggle = (label: string) =>
+    setChecked(checked.includes(label) ? checked.filter((other) => other !== label) : [...checked, label])
+
+  const choices = current.options.map(({ label, description }): Choice => {
+    if (!current.multiSelect) return { label, description, choose: () => finish([label]) }
+    return { label, description, isChecked: checked.includes(label), choose: () => toggle(label) }
+  })
+  if (current.multiSelect) choices.push({ label: 'Send the ticked answers', choose: () => finish(checked) })
+  choices.push({ label: 'Decline to answer', choose: () => onAnswer({ type: 'deny', reason: '' }) })
+
+  return (
+    <>
+      <p className="request-body selectable">
+        {current.header && <span className="chip">{current.header}</span>} {current.question}{' '}
+        {questions.length > 1 && (
+          <span className="muted">
+            ({answers.length + 1} of {questions.length})
+          </span>
+        )}
+      </p>
+      <Choices
+        key={answers.length}
+        choices={choices}
+        ownWords={{
+          label: 'Type your own answer',
+          submit: (text) => finish([...checked, text.trim()].filter(Boolean)),
+        }}
+      />
+    </>
+  )
+}

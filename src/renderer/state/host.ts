@@ -1,0 +1,27 @@
+import type { Bridge, Request, ResultOf } from '../../core/api'
+import { messageOf } from '../../core/text'
+import { useUi } from './ui'
+
+declare global {
+  interface Window {
+    taskdeck: Bridge
+  }
+}
+
+/** Rejects with the host's reason. */
+export async function ask<R extends Request>(request: R): Promise<ResultOf<R>> {
+  const reply = await window.taskdeck.request(request)
+  if ('error' in reply) throw new Error(reply.error)
+  return reply.result as ResultOf<R>
+}
+
+/** For requests with no result: a refusal is shown to the person. Resolves to whether it was carried out. */
+export async function tell(request: Request): Promise<boolean> {
+  try {
+    await ask(request)
+    return true
+  } catch (error) {
+    useUi.setState({ error: messageOf(error) })
+    return false
+  }
+}

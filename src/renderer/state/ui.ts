@@ -1,0 +1,54 @@
+// What only this window knows: which dialog is up, and how each agent is being looked at.
+import { create } from 'zustand'
+
+/** A place in a log: its end, or some pixels into a row. */
+export type LogAnchor = 'end' | { rowKey: string; offset: number }
+
+export interface AgentView {
+  anchor: LogAnchor
+  /** The keys of the log rows that are opened. */
+  opened: string[]
+  showsTasks: boolean
+}
+
+export interface Question {
+  title: string
+  body: string
+  action: string
+  confirm(): void
+}
+
+interface Ui {
+  views: Record<string, AgentView>
+  drafts: Record<string, string>
+  dialog?: 'launcher' | 'keys'
+  question?: Question
+  error?: string
+  renamingId?: string
+  /** The agent whose request should take the focus, because the person asked for that. */
+  answeringId?: string
+  /** The log row that was last jumped to. A new object for each jump. */
+  jump?: { rowKey: string }
+}
+
+const STORAGE_KEY = 'views'
+const NEW_VIEW: AgentView = { anchor: 'end', opened: [], showsTasks: false }
+
+// Session storage outlives a reload, but not the window.
+export const useUi = create<Ui>(() => ({
+  views: JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? '{}') as Ui['views'],
+  drafts: {},
+}))
+addEventListener('pagehide', () => sessionStorage.setItem(STORAGE_KEY, JSON.stringify(useUi.getState().views)))
+
+export const viewOf = (agentId: string) => useUi.getState().views[agentId] ?? NEW_VIEW
+
+export function useView<T>(agentId: string, pick: (view: AgentView) => T): T {
+  return useUi(({ views }) => pick(views[agentId] ?? NEW_VIEW))
+}
+
+export function changeView(agentId: string, change: Partial<AgentView>): void {
+  useUi.setState(({ views }) => ({ views: { ...views, [agentId]: { ...viewOf(agentId), ...change } } }))
+}
+
+export const closeDialog = () => useUi.setState({ dialog: undefined })

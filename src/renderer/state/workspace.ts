@@ -1,0 +1,62 @@
+// The window's copy of the host's state. Only the host's changes write to it.
+import { create } from 'zustand'
+import type { AgentInfo, AgentState, ChangeBatch, WorkspaceState } from '../../core/api'
+import { applyChange } from '../../core/sync/apply-changes'
+import { ask } from './host'
+
+export const useWorkspace = create<WorkspaceState>(() => ({
+  agents: {},
+  order: [],
+  selectedId: null,
+  homeFolder: '',
+  recentFolders: [],
+  history: [],
+  notices: [],
+}))
+
+export const agentsOf = ({ order, agents }: WorkspaceState): AgentState[] => order.flatMap((id) => agents[id] ?? [])
+
+export function selectedAgent(): AgentState | undefined {
+  const { agents, selectedId } = useWorkspace.getState()
+  return agents[selectedId ?? '']
+}
+
+export function useAgent<T>(agentId: string, pick: (agent: AgentState) => T): T | undefined {
+  return useWorkspace(({ agents }) => {
+    const agent = agents[agentId]
+    return agent && pick(agent)
+  })
+}
+
+/** A folder as people write it, with `~` for home. */
+export function useShortFolder(): (folder: AgentInfo['folder']) => string {
+  const home = useWorkspace((state) => state.homeFolder)
+  return (folder) => (folder === home || folder.startsWith(`${home}/`) ? `~${folder.slice(home.length)}` : folder)
+}
+
+/** Takes a snapshot, then every batch after it. A gap in the numbers is mended with a new snapshot. */
+export async function followHost(): Promise<void> {
+  let applied: number | undefined
+  let early: ChangeBatch[] = []
+
+  function take(batch: ChangeBatch): void {
+    if (applied === undefined) return void early.push(batch)
+    if (batch.number <= applied) return
+    if (batch.number > applied + 1) return void loadSnapshot()
+    applied = batch.number
+    useWorkspace.setState((state) => batch.changes.reduce(applyChange, state), true)
+  }
+
+  async function loadSnapshot(): Promise<void> {
+    applied = undefined
+    const { number, state } = await ask({ type: 'snapshot' })
+    useWorkspace.setState(state, true)
+    applied = number
+    const waiting = early
+    early = []
+    waiting.forEach(take)
+  }
+
+  window.taskdeck.onChanges(take)
+  await loadSnapshot()
+}

@@ -1,0 +1,31 @@
+import type { AgentInfo } from '../../core/api'
+import { focusPrompt } from '../commands/actions'
+import { onKeys } from '../common/keys'
+import { tell } from '../state/host'
+import { useUi } from '../state/ui'
+
+export function TabNameField({ agent }: { agent: AgentInfo }) {
+  const finish = (name: string) => {
+    useUi.setState({ renamingId: undefined })
+    if (name.trim() && name !== agent.name) void tell({ type: 'rename', agentId: agent.id, name })
+  }
+  return (
+    <input
+      className="tab-name-field"
+      aria-label="Tab name"
+      defaultValue={agent.name}
+      autoFocus
+      onFocus={({ target }) => target.select()}
+      onBlur={({ target }) => finish(target.value)}
+      onKeyDown={(event) =>
+        onKeys(event, {
+          Enter: focusPrompt,
+          Escape: () => {
+            event.currentTarget.value = agent.name
+            focusPrompt()
+          },
+        })
+      }
+    />
+  )
+}

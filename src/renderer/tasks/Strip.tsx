@@ -1,0 +1,104 @@
+import './strip.css'
+import { whyNoList } from '../../core/conversation/empty-reason'
+import { caveatsOf } from '../../core/tasks/caveats'
+import { titleOf, type TaskList } from '../../core/tasks/model'
+import { fraction, mainList, progressOf } from '../../core/tasks/progress'
+import { standingsOf, type Standing } from '../../core/tasks/standing'
+import { plural } from '../../core/text'
+import type { AgentProps } from '../agent/agent-props'
+import { toggleTasks } from '../commands/actions'
+import { COMMANDS, keyLabel } from '../commands/commands'
+import { StateIcon } from '../common/StateIcon'
+import { useView } from '../state/ui'
+import { AskForList } from './AskForList'
+import { TaskTime } from './TaskTime'
+
+/** More segments than this would be too thin to tell apart. */
+const MAX_SEGMENTS = 24
+
+function CurrentWork({ counted }: { counted: Standing[] }) {
+  const [first, ...others] = counted.filter(({ task }) => task.status === 'in_progress')
+  if (!first) return null
+  const { task, state } = first
+  return (
+    <span className="strip-work">
+      {state === 'stalled' && <StateIcon state="stalled" />}
+      <span className="truncate">
+        {state === 'stalled' ? `Stalled: ${titleOf(task)}` : task.activeForm?.trim() || titleOf(task)}
+      </span>
+      <TaskTime tasks={[task]} prefix="· " />
+      {others.length > 0 && <span>· {others.length} more</span>}
+    </span>
+  )
+}
+
+function ListProgress({ list }: { list: TaskList }) {
+  const progress = progressOf(list.tasks)
+  const { completed, total } = progress
+  const counted = standingsOf(list).filter(({ rollUp, state }) => !rollUp && state !== 'cancelled')
+  return (
+    <>
+      <div
+        className="strip-bar"
+        role="progressbar"
+        aria-label="Task progress"
+        aria-valuemin={0}
+        aria-valuenow={completed}
+        aria-valuemax={total}
+        aria-valuetext={`${completed} of ${total} tasks complete`}
+        data-plain={total > MAX_SEGMENTS || undefined}
+      >
+        {total > MAX_SEGMENTS ? (
+          <span data-state="completed" style={{ width: `${(completed / total) * 100}%` }} />
+        ) : (
+          counted.map(({ task, state }) => <span key={task.id} data-state={state} title={titleOf(task)} />)
+        )}
+      </div>
+      <strong>{fraction(progress)} tasks complete</strong>
+      <CurrentWork counted={counted} />
+    </>
+  )
+}
+
+function NoProgress({ info, lists }: AgentProps) {
+  const current = lists.filter((list) => list.current)
+  const subagentLists = current.filter(({ subagent }) => subagent).length
+  const { summary, canAsk } = whyNoList(info)
+  const [unknown] = current.filter(({ unseenIds }) => unseenIds.length > 0)
+  if (unknown) return <span className="muted truncate">Cannot tell: the agent is using a list made elsewhere</span>
+  return (
+    <>
+      <span className="muted truncate">
+        {subagentLists > 0 ? `No list of its own · ${plural(subagentLists, 'sub-agent list')}` : summary}
+      </span>
+      {canAsk && info.taskTools !== null && (
+        <span onClick={(event) => event.stopPropagation()}>
+          <AskForList agentId={info.id} className="link" />
+        </span>
+      )}
+    </>
+  )
+}
+
+export function Strip({ info, lists }: AgentProps) {
+  const list = mainList(lists)
+  const showsTasks = useView(info.id, (view) => view.showsTasks)
+  const hasProgress = list && progressOf(list.tasks).total > 0
+  const caveats = list ? caveatsOf(list) : []
+
+  return (
+    <div className="strip" onClick={() => toggleTasks(info.id)}>
+      {hasProgress ? <ListProgress list={list} /> : <NoProgress info={info} lists={lists} />}
+      <span className="spacer" />
+      {hasProgress && caveats.length > 0 && (
+        <span className="chip strip-caveat" title={caveats.join('\n')}>
+          May be incomplete
+        </span>
+      )}
+      {/* Its click reaches the strip. It is here for the keyboard and for screen readers. */}
+      <button aria-label="Show tasks" aria-haspopup="dialog" aria-expanded={showsTasks}>
+        <kbd>{keyLabel(COMMANDS.tasks)}</kbd>
+      </button>
+    </div>
+  )
+}

@@ -1,0 +1,90 @@
+import { ChevronRight, Info } from 'lucide-react'
+import type { MouseEvent } from 'react'
+import { leavesUnder } from '../../core/tasks/hierarchy'
+import { titleOf } from '../../core/tasks/model'
+import { fraction } from '../../core/tasks/progress'
+import { stateWord, type Standing } from '../../core/tasks/standing'
+import { StateIcon } from '../common/StateIcon'
+import { TaskDetails } from './TaskDetails'
+import { TaskTime } from './TaskTime'
+import type { TaskRow } from './tree-rows'
+
+interface Props {
+  id: string
+  row: TaskRow
+  isSelected: boolean
+  showsDetails: boolean
+  onSelect: () => void
+  onJump: () => void
+  onToggleDetails: () => void
+  onToggleChildren: () => void
+}
+
+function stateText(standing: Standing): string {
+  const { state, waitsFor } = standing
+  return state === 'blocked' && waitsFor.length > 0 ? `waits for ${waitsFor.join(', ')}` : stateWord(standing)
+}
+
+export function TaskItem({
+  id,
+  row,
+  isSelected,
+  showsDetails,
+  onSelect,
+  onJump,
+  onToggleDetails,
+  onToggleChildren,
+}: Props) {
+  const { standing, list, depth, isExpanded } = row
+  const { task, state, rollUp } = standing
+  const count = rollUp && fraction(rollUp)
+  const priority = task.priority && `${task.priority} priority`
+  const selectAnd = (act: () => void) => (event: MouseEvent) => {
+    event.stopPropagation()
+    onSelect()
+    act()
+  }
+
+  return (
+    <div
+      id={id}
+      className="task-item"
+      role="treeitem"
+      aria-label={[titleOf(task), task.owner, stateText(standing), count, priority].filter(Boolean).join(', ')}
+      aria-describedby={showsDetails ? `${id}-details` : undefined}
+      aria-level={depth + 1}
+      aria-selected={isSelected}
+      aria-expanded={isExpanded}
+      data-state={state}
+      onClick={onSelect}
+    >
+      <div className="task-line">
+        <StateIcon state={state} />
+        {/* Only the Task tools have ids that the agent knows. */}
+        {list.source === 'claude-tasks' && <span className="task-id">{task.id}</span>}
+        <span className="task-text">
+          <span className="task-title" onClick={selectAnd(onJump)}>
+            {titleOf(task)}
+          </span>
+          {isExpanded !== undefined && (
+            <ChevronRight className="task-twisty" size={14} aria-hidden onClick={selectAnd(onToggleChildren)} />
+          )}
+        </span>
+        <span className="task-details-button" title="Details" aria-hidden onClick={selectAnd(onToggleDetails)}>
+          <Info size={14} />
+        </span>
+        <span className="task-notes">
+          {task.priority && (
+            <span className="chip truncate" title={priority}>
+              {task.priority}
+            </span>
+          )}
+          {task.owner && <span className="truncate">@{task.owner}</span>}
+          <span className="task-state truncate">{count ?? stateText(standing)}</span>
+          <TaskTime tasks={leavesUnder(standing)} />
+        </span>
+      </div>
+      {showsDetails && <TaskDetails id={`${id}-details`} standing={standing} list={list} />}
+    </div>
+  )
+}

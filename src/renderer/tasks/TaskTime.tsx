@@ -1,0 +1,41 @@
+import { useSyncExternalStore } from 'react'
+import type { Task } from '../../core/tasks/model'
+import { timeSpent } from '../../core/tasks/timing'
+import { formatDuration } from '../../core/text'
+
+const TICK_MS = 250
+const listeners = new Set<() => void>()
+let timer: ReturnType<typeof setInterval> | undefined
+
+/** One clock for all, so that the same task never shows two times. It runs only while a time is counting. */
+function onTick(listener: () => void): () => void {
+  listeners.add(listener)
+  timer ??= setInterval(() => listeners.forEach((tick) => tick()), TICK_MS)
+  return () => {
+    listeners.delete(listener)
+    if (listeners.size > 0) return
+    clearInterval(timer)
+    timer = undefined
+  }
+}
+
+const never = () => () => {}
+
+function totalTime(tasks: Task[]): string | undefined {
+  const times = tasks.flatMap((task) => timeSpent(task, Date.now()) ?? [])
+  return times.length > 0 ? formatDuration(times.reduce((sum, time) => sum + time)) : undefined
+}
+
+/** The time worked on these tasks. An unknown time stays blank. */
+export function TaskTime({ tasks, prefix }: { tasks: Task[]; prefix?: string }) {
+  const isCounting = tasks.some(({ runningSince }) => runningSince !== undefined)
+  const time = useSyncExternalStore(isCounting ? onTick : never, () => totalTime(tasks))
+  return (
+    time && (
+      <time>
+        {prefix}
+        {time}
+      </time>
+    )
+  )
+}

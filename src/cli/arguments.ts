@@ -10,6 +10,9 @@ export type Invocation =
   /** Help, the version or wrong usage: there is only something to say. */
   | { type: 'print'; text: string; status: number }
 
+/** Carries the command's arguments to the app. On its command line, Chromium would act on some of them. */
+export const ARGUMENTS_VARIABLE = 'TASKDECK_ARGUMENTS'
+
 export const EXIT_UNREADABLE = 1
 export const EXIT_USAGE = 2
 

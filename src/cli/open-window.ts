@@ -4,7 +4,7 @@ import { createRequire } from 'node:module'
 import { resolve } from 'node:path'
 import { messageOf, oneLine } from '../core/text'
 import { checkFolder } from '../host/folders'
-import { EXIT_USAGE, type WindowInvocation } from './arguments'
+import { ARGUMENTS_VARIABLE, EXIT_USAGE, type WindowInvocation } from './arguments'
 
 function fail(message: string, status = 1): number {
   console.error(`taskdeck: ${oneLine(message)}`)
@@ -35,8 +35,8 @@ export async function openWindow(appFolder: string, invocation: WindowInvocation
   try {
     // Chromium refuses to sandbox itself as root.
     const switches = process.getuid?.() === 0 ? ['--no-sandbox'] : []
-    // After `--`, Chromium takes nothing for a switch of its own.
-    const app = spawn(electronProgram(), [...switches, appFolder, '--', ...args], { env, stdio: 'inherit' })
+    env[ARGUMENTS_VARIABLE] = JSON.stringify(args)
+    const app = spawn(electronProgram(), [...switches, appFolder], { env, stdio: 'inherit' })
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => app.kill(signal))
     const [status] = (await once(app, 'exit')) as [number | null]
     return status ?? 1

@@ -2,11 +2,9 @@
 const RUNTIME_SWITCH =
   /^--(no-sandbox|no-zygote|headless|inspect|remote-debugging-|user-data-dir|ozone-|use-(gl|angle)|(en|dis)able-|force-|lang=|log-|js-flags|password-store|gtk-version)/
 
-/** What the person passed, out of `electron [switches] APP [--] ARGS` or `taskdeck-app ARGS`. */
+/** What the person passed, out of `electron [switches] APP ARGS` or a packaged app's command line. */
 export function userArguments(argv: string[], isPackaged: boolean): string[] {
   const all = argv.slice(1)
   const args = isPackaged ? all : all.slice(all.findIndex((arg) => !arg.startsWith('-')) + 1)
-  const isRuntimes = (arg: string, index: number) => RUNTIME_SWITCH.test(arg) && args[index - 1] !== '--prompt'
-  const first = args.findIndex((arg, index) => !isRuntimes(arg, index))
-  return args[first] === '--' ? args.slice(first + 1) : args.filter((arg, index) => !isRuntimes(arg, index))
+  return args.filter((arg, index) => !RUNTIME_SWITCH.test(arg) || args[index - 1] === '--prompt')
 }

@@ -108,7 +108,7 @@ export class Conversation {
     const request = this.requests.find(({ id }) => id === requestId)
     if (!request) return
     this.#dropRequests(({ id }) => id === requestId)
-    if (answer.type === 'deny' && request.callId) this.log.markDenied(request.callId)
+    this.log.setCallState(request.callId, answer.type === 'deny' ? 'denied' : 'running')
     this.surroundings.write(controlResponse(requestId, responseTo(request, answer)))
   }
 
@@ -189,6 +189,7 @@ export class Conversation {
     const parentCallId = this.log.call(request.callId ?? '')?.parentCallId
     const asker = parentCallId ? this.log.call(parentCallId)?.target : body.agent_id ? 'A sub-agent' : undefined
     this.requests = [...this.requests, { ...request, asker }]
+    this.log.setCallState(request.callId, 'waiting')
   }
 
   #takeResponse(id: string, body: JsonObject, error: string | undefined): void {

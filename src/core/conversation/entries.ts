@@ -7,8 +7,8 @@ export interface ToolUse {
   callId: string
   name: string
   input: JsonObject
-  /** `stopped`: the turn or the process ended before a result came. */
-  state: 'running' | 'done' | 'failed' | 'denied' | 'stopped'
+  /** `waiting`: for a person's answer. `stopped`: the turn or the process ended before a result came. */
+  state: 'running' | 'waiting' | 'done' | 'failed' | 'denied' | 'stopped'
   /** What it acts on: a path, a command, a pattern. */
   target: string
   /** The result in a few words. */

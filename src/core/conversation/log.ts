@@ -53,8 +53,12 @@ export class Log {
     return entry?.kind === 'tool' ? entry : undefined
   }
 
-  markDenied(callId: string): void {
-    this.#endCall(callId, { state: 'denied' })
+  /** A call has been put to the person, or they have answered. */
+  setCallState(callId: string | undefined, state: 'waiting' | 'running' | 'denied'): void {
+    const call = this.call(callId ?? '')
+    if (!call || !this.#runningCalls.has(call.callId)) return
+    if (state === 'denied') this.#endCall(call.callId, { state })
+    else this.#put({ ...call, state })
   }
 
   /** `isRunning` tells which sub-agents are still at work, this message considered. */

@@ -50,11 +50,11 @@ const DESTINATIONS = new Map([
 
 function ruleText({ toolName, ruleContent }: JsonObject): string {
   const tool = asText(toolName) ?? ''
-  return typeof ruleContent === 'string' ? `${tool}(${ruleContent})` : `every use of ${tool}`
+  return typeof ruleContent === 'string' ? `${tool}(${ruleContent})` : `any use of ${tool}`
 }
 
 function whatItAllows({ type, behavior, rules, directories, mode }: JsonObject): string | undefined {
-  if (type === 'addRules' && behavior === 'allow') return `always allow ${objectsIn(rules).map(ruleText).join(', ')}`
+  if (type === 'addRules' && behavior === 'allow') return `never ask about ${objectsIn(rules).map(ruleText).join(', ')}`
   if (type === 'addDirectories') return `allow access to ${textsIn(directories).join(', ')}`
   if (type !== 'setMode' || typeof mode !== 'string') return undefined
   return mode === 'acceptEdits' ? 'accept all edits' : `switch to "${modeName(mode)}"`

@@ -1,7 +1,8 @@
 import { defaultRangeExtractor, type Range } from '@tanstack/react-virtual'
 import { useCallback, useEffect, useState } from 'react'
+import { sameJson } from '../../core/json'
 
-/** Selecting further than this lets go of the first rows, rather than stall the window. */
+/** A longer selection is cut short, rather than stall the window. */
 const MAX_HELD_ROWS = 2_000
 
 function rowIndexOf(node: Node | null | undefined): number | undefined {
@@ -9,13 +10,18 @@ function rowIndexOf(node: Node | null | undefined): number | undefined {
   return row ? Number(row.dataset.index) : undefined
 }
 
-/** Keeps rows drawn from where a text selection began, since a row that leaves the page leaves the selection. */
+/** Keeps the rows of a text selection drawn, since a row that leaves the page leaves the selection. */
 export function useSelectedRows(): (range: Range) => number[] {
-  const [first, setFirst] = useState<number>()
+  const [ends, setEnds] = useState<(number | undefined)[]>([])
   useEffect(() => {
     const note = () => {
-      const selection = getSelection()
-      setFirst(selection?.isCollapsed ? undefined : rowIndexOf(selection?.anchorNode))
+      const { anchorNode, focusNode, isCollapsed } = getSelection() ?? {}
+      const [anchor, focus] = [rowIndexOf(anchorNode), rowIndexOf(focusNode)]
+      setEnds((old) => {
+        // An end that lies between rows, or outside the log, stays where it was last seen.
+        const next = isCollapsed ? [anchor, anchor] : [anchor ?? old[0], focus ?? old[1]]
+        return sameJson(old, next) ? old : next
+      })
     }
     document.addEventListener('selectionchange', note)
     return () => document.removeEventListener('selectionchange', note)
@@ -23,10 +29,13 @@ export function useSelectedRows(): (range: Range) => number[] {
 
   return useCallback(
     (range) => {
-      if (first === undefined || Math.abs(first - range.startIndex) > MAX_HELD_ROWS) return defaultRangeExtractor(range)
-      const ends = [first, rowIndexOf(getSelection()?.focusNode) ?? first, range.startIndex, range.endIndex]
-      return defaultRangeExtractor({ ...range, startIndex: Math.min(...ends), endIndex: Math.max(...ends) })
+      const known = ends.filter((index) => index !== undefined)
+      if (known.length === 0) return defaultRangeExtractor(range)
+      const startIndex = Math.min(...known)
+      const endIndex = Math.min(Math.max(...known), startIndex + MAX_HELD_ROWS)
+      const held = startIndex < range.count ? defaultRangeExtractor({ ...range, startIndex, endIndex }) : []
+      return [...new Set([...held, ...defaultRangeExtractor(range)])].sort((a, b) => a - b)
     },
-    [first],
+    [ends],
   )
 }

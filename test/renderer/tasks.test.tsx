@@ -1,0 +1,53 @@
+import { render, screen } from '@testing-library/react'
+import { userEvent } from '@testing-library/user-event'
+import { describe, expect, test } from 'vitest'
+import { Strip } from '../../src/renderer/tasks/Strip'
+import { TaskOverlay } from '../../src/renderer/tasks/TaskOverlay'
+import { agentAfter, request } from '../support/render.js'
+import { changed, init, made, wrote } from '../support/streams.js'
+
+const names = () => screen.queryAllByRole('treeitem').map((item) => item.getAttribute('aria-label'))
+
+describe('the strip', () => {
+  test('has a segment for each task, the count and the active form', () => {
+    const { container } = render(<Strip {...agentAfter(init(), wrote('x A', '> B', '- C'))} />)
+    const bar = screen.getByRole('progressbar', { value: { now: 1, max: 3, text: '1 of 3 tasks complete' } })
+    expect([...bar.children].map(({ dataset }) => dataset.state)).toEqual(['completed', 'active', 'pending'])
+    expect(container.textContent).toMatch(/^1\/3 tasks completeDoing B· \d+:\d\d/)
+  })
+
+  test('is a plain bar for many tasks', () => {
+    const lines = Array.from({ length: 40 }, (_, n) => `${n < 10 ? 'x' : '-'} Task ${n}`)
+    render(<Strip {...agentAfter(wrote(...lines))} />)
+    expect([...screen.getByRole('progressbar').children].map(({ style }) => style.width)).toEqual(['25%'])
+  })
+
+  test('gives the reason for an empty list, and offers to ask', async () => {
+    const { container } = render(<Strip {...agentAfter({ ...init(), tools: ['Bash'] })} />)
+    expect(container.textContent).toContain('task tools are off')
+    await userEvent.click(screen.getByRole('button', { name: 'Ask for a list' }))
+    expect(request).toHaveBeenCalledWith({ type: 'ask-for-list', agentId: 'agent' })
+  })
+})
+
+describe('the overlay', () => {
+  test('names each task by title, owner, state and priority, and shows details', async () => {
+    const urgent = { description: 'All the <b>details</b>', metadata: { priority: 'high' } }
+    const records = [made(1, 'Design', urgent), made(2, 'Build'), changed(2, { owner: 'bob', addBlockedBy: ['1'] })]
+    render(<TaskOverlay {...agentAfter(init(), records)} />)
+    expect(names()).toEqual(['Design, pending, high priority', 'Build, bob, waits for 1'])
+    await userEvent.keyboard(' ')
+    expect(screen.getByRole('treeitem', { selected: true }).textContent).toMatch(
+      /All the <b>details<\/b>.*Blocks2 Build/,
+    )
+  })
+
+  test('rolls phases up, folds them, and keeps them around a match', async () => {
+    render(<TaskOverlay {...agentAfter(init(), wrote('- Phase', 'x   Saw', '>   Sand', '- Paint'))} />)
+    expect(names()).toEqual(['Phase, in progress, 1/2', 'Saw, done', 'Sand, in progress', 'Paint, pending'])
+    await userEvent.keyboard('{ArrowLeft}{ArrowLeft}')
+    expect(names()).toEqual(['Phase, in progress, 1/2', 'Paint, pending'])
+    await userEvent.keyboard('/saw')
+    expect(names()).toEqual(['Phase, in progress, 1/2', 'Saw, done'])
+  })
+})

@@ -1,0 +1,75 @@
+// The host as a window sees it: requests go in, and state is rebuilt from the changes that come out.
+import { expect, test as base } from 'vitest'
+import { applyChange } from '../../src/core/sync/apply-changes.ts'
+import { mainList } from '../../src/core/tasks/progress.ts'
+import { handleRequest } from '../../src/host/requests.ts'
+import { Workspace } from '../../src/host/workspace.ts'
+import { createSandbox } from './sandbox.js'
+import { asLines } from './task-calls.js'
+
+const overTheWire = (value) => JSON.parse(JSON.stringify(value))
+
+export function openHost(sandbox) {
+  const host = { state: { agents: {} }, batches: [], attentions: [] }
+  const workspace = new Workspace(sandbox.env.TASKDECK_HOME, {
+    changes(batch) {
+      host.batches.push(overTheWire(batch))
+      host.state = host.batches.at(-1).changes.reduce(applyChange, host.state)
+    },
+    attention: (attention) => host.attentions.push(attention),
+  })
+
+  host.ask = async (request) => {
+    const reply = await handleRequest(workspace, sandbox.env, overTheWire(request))
+    if ('error' in reply) throw new Error(reply.error)
+    return overTheWire(reply.result)
+  }
+  host.start = async (prompt, options) => {
+    const defaults = { folder: sandbox.project, taskTools: 'tasks', askForList: true }
+    await host.ask({ type: 'start', options: { ...defaults, ...options }, prompt })
+    return host.agent(host.state.selectedId)
+  }
+  host.agent = (agentId) => {
+    const state = () => host.state.agents[agentId]
+    const ask = (type, fields) => host.ask({ type, agentId, ...fields })
+    const reaches = (status) => expect.poll(() => state().info.status).toBe(status)
+    return {
+      ask,
+      reaches,
+      info: () => state().info,
+      lists: () => state().lists,
+      entries: (kind) => state().entries.filter((entry) => entry.kind === kind),
+      tasks: () => asLines(mainList(state().lists)?.tasks ?? []),
+      answer: (answer) => ask('answer', { requestId: state().info.requests[0].id, answer }),
+      /** Sends a message and waits for its turn to end. */
+      async turn(text, endsAs = 'idle') {
+        await ask('send', { text })
+        await reaches(endsAs)
+      },
+    }
+  }
+  host.shutDown = () => workspace.shutDown()
+  return host
+}
+
+export const test = base.extend({
+  // eslint-disable-next-line no-empty-pattern -- vitest reads a fixture's needs from this pattern
+  sandbox: async ({}, use) => {
+    const sandbox = await createSandbox()
+    await use(sandbox)
+    await sandbox.dispose()
+  },
+  model: ({ sandbox }, use) => use(sandbox.model),
+  host: async ({ sandbox }, use) => {
+    const host = openHost(sandbox)
+    await use(host)
+    const { state } = await host.ask({ type: 'snapshot' })
+    const rebuilt = host.state
+    await host.shutDown()
+    // Whatever a test did, the changes must add up to the truth.
+    expect(withoutDrafts(rebuilt)).toEqual(withoutDrafts(state))
+  },
+})
+
+const withoutDrafts = (state) =>
+  JSON.parse(JSON.stringify(state, (key, value) => (key === 'draft' ? undefined : value)))

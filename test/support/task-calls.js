@@ -1,0 +1,37 @@
+// Short ways to script a model's task calls.
+import { call } from './scripted-model.js'
+
+export const create = (subject, more) =>
+  call('TaskCreate', { subject, description: `About ${subject}`, activeForm: `Doing ${subject}`, ...more })
+
+export const update = (id, fields) => call('TaskUpdate', { taskId: String(id), ...fields })
+export const begin = (id) => update(id, { status: 'in_progress' })
+export const complete = (id) => update(id, { status: 'completed' })
+
+const STATUSES = { x: 'completed', '>': 'in_progress', '-': 'pending' }
+
+/** Items read `x Done`, `> Active` or `- Pending`. */
+export function todoItems(...lines) {
+  return lines.map((line) => ({
+    content: line.slice(2),
+    status: STATUSES[line[0]],
+    activeForm: `Doing ${line.slice(2).trim()}`,
+  }))
+}
+
+export const todos = (...lines) => call('TodoWrite', { todos: todoItems(...lines) })
+
+export const delegate = (description, prompt, run_in_background = false) =>
+  call('Agent', { description, prompt, subagent_type: 'general-purpose', run_in_background })
+
+/** The inverse of `todoItems`. */
+export function asLines(tasks) {
+  const marks = Object.fromEntries(Object.entries(STATUSES).map(([mark, status]) => [status, mark]))
+  return tasks.map(({ content, status }) => `${marks[status] ?? status} ${content}`)
+}
+
+/** Two replies: the CLI shows only a plan that is in the file which it named. */
+export const proposePlan = (content) => [
+  (conversation) => call('Write', { file_path: /\/\S+\/plans\/[\w-]+\.md/.exec(conversation)[0], content }),
+  call('ExitPlanMode', {}),
+]

@@ -1,0 +1,60 @@
+import { createRequire } from 'node:module'
+import { _electron } from 'playwright-core'
+import { ROOT } from './sandbox.js'
+
+export const ELECTRON = createRequire(import.meta.url)('electron')
+export const SWITCHES = process.getuid?.() === 0 ? ['--no-sandbox'] : []
+const WAIT_LIMIT_MS = 45_000
+
+export function windowEnv(sandbox) {
+  const { DISPLAY, XAUTHORITY } = process.env
+  return { ...sandbox.env, ...(DISPLAY && { DISPLAY }), ...(XAUTHORITY && { XAUTHORITY }) }
+}
+
+/** Opens the built app, and names the parts of its window. */
+export async function openApp(sandbox, args = []) {
+  const app = await _electron.launch({
+    executablePath: ELECTRON,
+    args: [...SWITCHES, ROOT, ...args],
+    env: windowEnv(sandbox),
+    colorScheme: 'dark',
+  })
+  const child = app.process()
+  const exited = new Promise((resolve) => child.once('exit', resolve))
+  const page = await app.firstWindow()
+  page.setDefaultTimeout(WAIT_LIMIT_MS)
+  const pageErrors = []
+  page.on('pageerror', (error) => pageErrors.push(error.message))
+  page.on('console', (message) => message.type() === 'error' && pageErrors.push(message.text()))
+  await page.getByRole('main').waitFor()
+
+  const prompt = page.getByRole('textbox', { name: 'Message' })
+  const overlay = page.getByRole('dialog', { name: 'Tasks' })
+  const log = page.getByRole('log')
+  return {
+    ...{ app, page, pageErrors, exited, prompt, overlay, log },
+    press: (key) => page.keyboard.press(key),
+    tab: (name) => page.getByRole('tab', { name }),
+    tabTexts: async () => (await page.getByRole('tab').allTextContents()).map((text) => text.trim()),
+    selectedTab: async () => (await page.getByRole('tab', { selected: true }).textContent()).trim(),
+    progress: () => page.getByRole('progressbar').getAttribute('aria-valuetext'),
+    taskNames: () => overlay.getByRole('treeitem').evaluateAll((items) => items.map((item) => item.ariaLabel)),
+    hasFocus: (locator) => locator.evaluate((element) => element === document.activeElement),
+    async send(text) {
+      await prompt.fill(text)
+      await prompt.press('Enter')
+    },
+    async launchAgent(folder, taskTools) {
+      await page.keyboard.press('Control+n')
+      const launcher = page.getByRole('dialog', { name: 'New agent' })
+      await launcher.getByLabel('Folder', { exact: true }).fill(folder)
+      if (taskTools) await launcher.getByLabel('Task tools').selectOption(taskTools)
+      await launcher.getByRole('button', { name: 'Start agent' }).press('Enter')
+      await launcher.waitFor({ state: 'detached' })
+    },
+    async close() {
+      child.kill('SIGTERM')
+      await exited
+    },
+  }
+}

@@ -3,6 +3,8 @@ import { defineConfig } from 'electron-vite'
 
 export default defineConfig({
   main: {
+    // The package's `module` field names a file that it does not have.
+    resolve: { alias: { '@xterm/headless': '@xterm/headless/lib-headless/xterm-headless.mjs' } },
     build: {
       // The command also runs on plain Node.
       target: 'node20',

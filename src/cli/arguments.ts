@@ -1,12 +1,31 @@
 import { Command, CommanderError } from 'commander'
 import { description, version } from '../../package.json'
+import { MAX_LIST_NAME } from '../core/limits'
+
+interface StartFlags {
+  prompt?: string
+  terminal?: boolean
+  todos?: boolean
+  list?: string
+}
 
 export type WindowInvocation =
-  { type: 'open' } | { type: 'start'; folder: string; prompt?: string; todos: boolean } | { type: 'demo' }
+  | { type: 'show' }
+  | ({ type: 'start'; folder: string } & StartFlags)
+  | { type: 'watch'; target: string }
+  | { type: 'demo' }
+
+export interface TasksInvocation {
+  type: 'tasks'
+  path?: string
+  sessionId?: string
+  json: boolean
+  watch: boolean
+}
 
 export type Invocation =
   | WindowInvocation
-  | { type: 'tasks'; path: string; json: boolean }
+  | TasksInvocation
   /** Help, the version or wrong usage: there is only something to say. */
   | { type: 'print'; text: string; status: number }
 
@@ -20,7 +39,7 @@ export const opensWindow = (invocation: Invocation): invocation is WindowInvocat
   invocation.type !== 'tasks' && invocation.type !== 'print'
 
 export function parseArguments(args: string[]): Invocation {
-  let invocation: Invocation = { type: 'open' }
+  let invocation: Invocation = { type: 'show' }
   let text = ''
   const collect = (more: string) => (text += more)
 
@@ -33,11 +52,25 @@ export function parseArguments(args: string[]): Invocation {
     .enablePositionalOptions()
     .argument('[folder]', 'start an agent in this folder')
     .option('--prompt <text>', "the agent's first message")
+    .option('--terminal', "run Claude Code's own terminal interface")
     .option('--todos', 'give the agent TodoWrite in place of the Task tools')
-    .action((folder: string | undefined, { prompt, todos = false }: { prompt?: string; todos?: boolean }) => {
-      if (prompt?.trim() === '') program.error('error: --prompt needs some text')
-      if (folder !== undefined || prompt || todos) invocation = { type: 'start', folder: folder ?? '.', prompt, todos }
+    .option('--list <name>', 'put the agent on a task list that others can share')
+    .action((folder: string | undefined, flags: StartFlags) => {
+      if (flags.prompt?.trim() === '') program.error('error: --prompt needs some text')
+      if (flags.list?.trim() === '') program.error('error: --list needs a name')
+      if ((flags.list?.length ?? 0) > MAX_LIST_NAME)
+        program.error(`error: --list takes at most ${MAX_LIST_NAME} characters`)
+      if (flags.list && flags.todos)
+        program.error('error: TodoWrite lists cannot be shared; leave out --todos or --list')
+      if (folder !== undefined || Object.keys(flags).length > 0)
+        invocation = { type: 'start', folder: folder ?? '.', ...flags }
     })
+
+  program
+    .command('open')
+    .description('watch a log or a session in a tab')
+    .argument('<log-or-session-id>')
+    .action((target: string) => void (invocation = { type: 'watch', target }))
 
   program
     .command('demo')
@@ -46,10 +79,16 @@ export function parseArguments(args: string[]): Invocation {
 
   program
     .command('tasks')
-    .description('print the task lists in a log, with no window')
-    .argument('<log>', 'a Claude Code stream log, or - for standard input')
+    .description("print task lists; with no source, the current folder's latest unfinished one")
+    .argument('[path]', 'a log, a todos file, a list folder, a Claude folder, or - for standard input')
+    .option('--session <id>', "print this session's lists")
     .option('--json', 'print one JSON object')
-    .action((path: string, { json = false }: { json?: boolean }) => void (invocation = { type: 'tasks', path, json }))
+    .option('--watch', 'keep running, and print again at each change')
+    .action((path: string | undefined, flags: { session?: string; json?: boolean; watch?: boolean }) => {
+      const { session: sessionId, json = false, watch = false } = flags
+      if (path !== undefined && sessionId !== undefined) program.error('error: give a path or --session, not both')
+      invocation = { type: 'tasks', path, sessionId, json, watch }
+    })
 
   try {
     program.parse(args, { from: 'user' })

@@ -1,26 +1,26 @@
 import { titleOf, type TaskList } from '../core/tasks/model'
 import { fraction, progressOf } from '../core/tasks/progress'
 import { publicId } from '../core/tasks/report'
-import { standingsOf, stateWord, type Standing, type TaskState } from '../core/tasks/standing'
+import { standingsOf, stateText, type Standing, type TaskState } from '../core/tasks/standing'
 import { oneLine } from '../core/text'
 
 const MARKS: Record<TaskState, string> = {
   pending: '[ ]',
   active: '[>]',
   stalled: '[!]',
+  ready: '[ ]',
   blocked: '[#]',
+  cycle: '[?]',
+  missing: '[?]',
   completed: '[x]',
   cancelled: '[-]',
 }
 
 function stateNote(standing: Standing): string | undefined {
-  const { state, waitsFor, rollUp } = standing
+  const { state, rollUp } = standing
   if (rollUp) return fraction(rollUp)
-  // A log cannot say whether its agent is still running.
-  if (state === 'active') return 'in progress when the log ends'
   if (state === 'stalled') return 'stalled: in progress, but the agent has stopped'
-  if (state === 'blocked' && waitsFor.length > 0) return `waits for ${waitsFor.join(', ')}`
-  const word = stateWord(standing)
+  const word = stateText(standing)
   return word === 'pending' || state === 'completed' ? undefined : word
 }
 
@@ -37,6 +37,6 @@ function heading(list: TaskList, lists: TaskList[]): string {
 }
 
 export function listsAsText(lists: TaskList[]): string {
-  if (lists.length === 0) return 'No tasks in this log.'
+  if (lists.length === 0) return 'No tasks.'
   return lists.map((list) => [heading(list, lists), ...standingsOf(list).map(taskLine)].join('\n')).join('\n\n')
 }

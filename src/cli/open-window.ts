@@ -4,7 +4,8 @@ import { createRequire } from 'node:module'
 import { resolve } from 'node:path'
 import { messageOf, oneLine } from '../core/text'
 import { checkFolder } from '../host/folders'
-import { ARGUMENTS_VARIABLE, EXIT_USAGE, type WindowInvocation } from './arguments'
+import { tabToWatch } from '../host/new-tabs'
+import { ARGUMENTS_VARIABLE, EXIT_UNREADABLE, EXIT_USAGE, type WindowInvocation } from './arguments'
 
 function fail(message: string, status = 1): number {
   console.error(`taskdeck: ${oneLine(message)}`)
@@ -24,8 +25,9 @@ function electronProgram(): string {
 export async function openWindow(appFolder: string, invocation: WindowInvocation, args: string[]): Promise<number> {
   try {
     if (invocation.type === 'start') await checkFolder(resolve(invocation.folder))
+    if (invocation.type === 'watch') await tabToWatch(invocation.target, process.cwd(), process.env)
   } catch (error) {
-    return fail(messageOf(error), EXIT_USAGE)
+    return fail(messageOf(error), invocation.type === 'watch' ? EXIT_UNREADABLE : EXIT_USAGE)
   }
   const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env
   if (process.platform === 'linux' && !env.DISPLAY && !env.WAYLAND_DISPLAY) {

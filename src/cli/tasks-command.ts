@@ -1,33 +1,64 @@
-import { createReadStream } from 'node:fs'
+import { setTimeout as delay } from 'node:timers/promises'
 import { LogReader, type LogContents } from '../core/log-reader'
 import { report } from '../core/tasks/report'
 import { oneLine } from '../core/text'
-import { whyFileFailed } from '../host/file-errors'
-import { EXIT_UNREADABLE } from './arguments'
+import { errorCode, whyFileFailed } from '../host/file-errors'
+import { EXIT_UNREADABLE, type TasksInvocation } from './arguments'
 import { listsAsText } from './list-text'
+import { sourceFor } from './task-sources'
 
-async function readLog(path: string): Promise<LogContents> {
-  const reader = new LogReader()
-  for await (const bytes of path === '-' ? process.stdin : createReadStream(path)) reader.push(bytes as Buffer)
-  return reader.end()
-}
+const WATCH_INTERVAL_MS = 200
 
 /** `JSON.stringify` leaves these raw, and a terminal would act on some of them. */
 const escapeControls = (json: string) =>
   json.replace(/[\u007f-\u009f\u2028\u2029]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`)
 
+/** Returns what prints contents, unless they would read the same as the last time. */
+function printer(asJson: boolean): (contents: LogContents) => void {
+  let last: string | undefined
+  const warned = new Set<string>()
+  return ({ lists, warnings }) => {
+    const reported = report(lists, warnings)
+    const text = asJson ? escapeControls(JSON.stringify(reported)) : listsAsText(lists)
+    if (text !== last) console.log(asJson || last === undefined ? text : `\n${text}`)
+    last = text
+    for (const warning of asJson ? [] : reported.warnings) {
+      if (!warned.has(warning)) console.error(oneLine(`warning: ${warning}`))
+      warned.add(warning)
+    }
+  }
+}
+
+async function printInput(watch: boolean, print: (contents: LogContents) => void): Promise<void> {
+  const reader = new LogReader()
+  for await (const bytes of process.stdin) {
+    reader.push(bytes as Buffer)
+    if (watch) print(reader.contents)
+  }
+  print(reader.end())
+}
+
+async function printSource(invocation: TasksInvocation, print: (contents: LogContents) => void): Promise<void> {
+  const read = await sourceFor(invocation)
+  print(await read(!invocation.watch))
+  while (invocation.watch) {
+    await delay(WATCH_INTERVAL_MS)
+    // A file that is being replaced is gone for a moment.
+    await read(false).then(print, (error: unknown) => {
+      if (errorCode(error) !== 'ENOENT') throw error
+    })
+  }
+}
+
 /** Resolves to the exit status. */
-export async function printTasks(path: string, asJson: boolean): Promise<number> {
-  let contents: LogContents
+export async function printTasks(invocation: TasksInvocation): Promise<number> {
+  const { path, sessionId, json, watch } = invocation
   try {
-    contents = await readLog(path)
+    await (path === '-' ? printInput(watch, printer(json)) : printSource(invocation, printer(json)))
+    return 0
   } catch (error) {
-    console.error(oneLine(`taskdeck: cannot read ${path === '-' ? 'standard input' : path}: ${whyFileFailed(error)}`))
+    const source = path === '-' ? 'standard input' : (path ?? (sessionId ? `session ${sessionId}` : "Claude's folder"))
+    console.error(oneLine(`taskdeck: cannot read ${source}: ${whyFileFailed(error)}`))
     return EXIT_UNREADABLE
   }
-
-  const reported = report(contents.lists, contents.warnings)
-  console.log(asJson ? escapeControls(JSON.stringify(reported)) : listsAsText(contents.lists))
-  if (!asJson) for (const warning of reported.warnings) console.error(oneLine(`warning: ${warning}`))
-  return 0
 }

@@ -5,18 +5,43 @@ import type { Entry } from './conversation/entries'
 import type { Facts } from './conversation/facts'
 import type { Problem } from './conversation/problems'
 import { answerSchema, type AgentRequest } from './conversation/requests'
+import type { ListName } from './claude/list-names'
+import type { Progress } from './tasks/progress'
 import type { AgentStatus } from './conversation/status'
 import type { Task, TaskList } from './tasks/model'
 
+export type AgentKind = 'conversation' | 'terminal' | 'watched'
+
+/** Which Task list an agent is on, and how we know. */
+export interface LinkInfo extends ListName {
+  reason: string
+  /** False if the list id could have come from an environment that we cannot see. */
+  isCertain: boolean
+  /** The other agents on the list. */
+  others: string[]
+  /** Why some of its folder cannot be read. */
+  trouble?: string
+}
+
 export interface AgentInfo extends Facts {
   id: string
+  kind: AgentKind
+  link: LinkInfo | null
+  /** Its transcript is still being read. */
+  isLoading: boolean
+  /** What it needs you for, where that is not one of `requests`. */
+  waitingFor: string | null
+  /** Why no process of ours can take it up just now. */
+  cannotResume: string | null
   name: string
   folder: string
   isDemo: boolean
   status: AgentStatus
-  /** Whether a process is behind the tab. */
+  /** Whether a process of ours is behind the tab. */
   isConnected: boolean
+  /** Those that an interrupt would end. */
   backgroundAgents: number
+  backgroundWork: string | null
   /** The permission modes that it can be switched to. */
   modes: string[]
   requests: AgentRequest[]
@@ -48,7 +73,7 @@ export interface WorkspaceState extends WorkspaceInfo {
   agents: Record<string, AgentState>
 }
 
-export type ListHeader = Omit<TaskList, 'tasks' | 'beforeWipe'>
+export type ListHeader = Omit<TaskList, 'tasks'>
 
 export type AgentChange =
   | { type: 'info-changed'; patch: Partial<AgentInfo> }
@@ -59,7 +84,8 @@ export type AgentChange =
 
 export type Change =
   | { type: 'workspace-changed'; patch: Partial<WorkspaceInfo> }
-  | { type: 'agent-added'; agent: AgentState }
+  /** A new agent, or one whose log was loaded afresh. */
+  | { type: 'agent-set'; agent: AgentState }
   | { type: 'agent-changed'; agentId: string; changes: AgentChange[] }
   | { type: 'agent-removed'; agentId: string }
 
@@ -77,18 +103,46 @@ export interface Snapshot {
 
 export type LaunchPreview = { version: string; command: string[]; modes: string[] } | { problem: Problem }
 
+/** A Claude Code session on this machine, whoever started it. */
+export interface SessionHead {
+  id: string
+  folder: string
+  /** Its first prompt. */
+  title: string
+  status: AgentStatus
+  changedAt: number
+}
+
+export interface ListSummary extends Progress {
+  /** The task in progress, or else the next one. */
+  currentTask?: string
+}
+
+/** Goes straight to a terminal, past the store. A `screen` replaces all that the terminal shows. */
+export type TerminalOutput = { agentId: string; data: string } & (
+  { type: 'data' } | { type: 'screen'; columns: number; rows: number }
+)
+
 const request = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.object({ type: z.literal(type), ...shape })
 
 const agentId = z.string()
+const runnableKind = z.enum(['conversation', 'terminal'])
+export type RunnableKind = z.infer<typeof runnableKind>
+const cells = z.int().min(2).max(2_000)
 const someText = z.string().regex(/\S/, 'must not be empty')
 
 export const requestSchema = z.discriminatedUnion('type', [
   request('snapshot', {}),
-  request('preview-launch', { options: launchOptionsSchema }),
-  request('start', { options: launchOptionsSchema, prompt: someText.optional() }),
+  request('preview-launch', { kind: runnableKind, options: launchOptionsSchema }),
+  request('start', { kind: runnableKind, options: launchOptionsSchema, prompt: someText.optional() }),
   request('start-demo', {}),
   request('dismiss-notices', {}),
+  request('list-names', {}),
+  request('list-sessions', {}),
+  request('summarise-session', { sessionId: z.string() }),
+  request('find-unfinished', { folder: someText }),
+  request('open-session', { sessionId: z.string(), resumeAs: runnableKind.optional() }),
   request('select', { agentId }),
   request('rename', { agentId, name: someText }),
   request('move', { agentId, index: z.int().nonnegative() }),
@@ -101,6 +155,14 @@ export const requestSchema = z.discriminatedUnion('type', [
   request('set-model', { agentId, model: flagValueSchema }),
   request('set-mode', { agentId, mode: flagValueSchema }),
   request('resume', { agentId }),
+  request('reopen', { agentId, kind: runnableKind }),
+  request('carry-on', { agentId }),
+  request('pick-list', { agentId, listName: someText.nullable() }),
+  request('attach-terminal', { agentId }),
+  request('write-terminal', { agentId, data: z.string() }),
+  request('resize-terminal', { agentId, columns: cells, rows: cells }),
+  /** The terminal has drawn this many more characters. */
+  request('acknowledge-output', { agentId, length: z.int().nonnegative() }),
 ])
 
 export type Request = z.infer<typeof requestSchema>
@@ -108,6 +170,10 @@ export type Request = z.infer<typeof requestSchema>
 interface Results {
   snapshot: Snapshot
   'preview-launch': LaunchPreview
+  'list-names': string[]
+  'list-sessions': SessionHead[]
+  'summarise-session': ListSummary | null
+  'find-unfinished': (SessionHead & ListSummary) | null
 }
 
 export type ResultOf<R extends Request> = R['type'] extends keyof Results ? Results[R['type']] : null
@@ -118,6 +184,7 @@ export interface Bridge {
   platform: string
   request(request: Request): Promise<Reply>
   onChanges(listener: (batch: ChangeBatch) => void): void
+  onTerminalOutput(listener: (output: TerminalOutput) => void): void
   pickFolder(): Promise<string | null>
   /** The person wants to quit while agents are busy. */
   onQuitRequested(listener: () => void): void

@@ -15,15 +15,20 @@ const MAX_BODY = 200
 function news(before: AgentState, { info, lists }: AgentState): [headline: string, body: string] | undefined {
   const request = info.requests.find(({ id }) => !before.info.requests.some((old) => old.id === id))
   if (request) return ['needs you', summaryOf(request)]
-  if (info.status === 'failed' && before.info.status !== 'failed') return ['failed', info.problem?.cause ?? '']
+  if (info.waitingFor && !before.info.waitingFor) return ['needs you', `It is waiting: ${info.waitingFor}.`]
+  if (info.problem && !before.info.problem) return ['failed', info.problem.cause]
 
   const list = lists === before.lists ? undefined : mainList(lists)
-  const wasFinished = isFinished(before.lists.find(({ id }) => id === list?.id)?.tasks ?? [])
+  const earlier = before.lists.find(({ id }) => id === list?.id)
+  // A shared list may have been finished long before this agent joined it.
+  const wasFinished = earlier ? isFinished(earlier.tasks) : list?.tasks.every(({ untimed }) => untimed)
   if (!list || wasFinished || !isFinished(list.tasks)) return undefined
   return ['finished its list', `${plural(progressOf(list.tasks).total, 'task')} complete.`]
 }
 
 export function attentionBetween(before: AgentState, after: AgentState): Attention | undefined {
+  // What a transcript tells of the past is no news.
+  if (before.info.isLoading || after.info.isLoading) return undefined
   const [headline, body = ''] = news(before, after) ?? []
   if (!headline) return undefined
   const { id, name, isDemo } = after.info

@@ -1,4 +1,5 @@
 import type { AgentChange, AgentState, Change, ChangeBatch, Snapshot, WorkspaceInfo } from '../core/api'
+import type { Log } from '../core/conversation/log'
 import { entryChange, listChanges, patchBetween } from '../core/sync/find-changes'
 import type { Agent } from './agents/agent'
 import { attentionBetween, type Attention } from './attention'
@@ -11,6 +12,8 @@ export interface FeedListener {
 export interface FeedSource {
   readonly info: WorkspaceInfo
   readonly agents: Agent[]
+  /** The last chance to change something before a batch is made. */
+  beforeBatch(): void
 }
 
 /** About one frame: a flood of tokens costs the window one redraw, not one each. */
@@ -21,7 +24,7 @@ export class ChangeFeed {
   #number = 0
   #timer?: NodeJS.Timeout
   #toldInfo?: WorkspaceInfo
-  readonly #told = new Map<string, AgentState>()
+  readonly #told = new Map<string, AgentState & { log: Log }>()
   readonly #touched = new Set<string>()
 
   constructor(
@@ -45,6 +48,7 @@ export class ChangeFeed {
   }
 
   flush(): void {
+    this.source.beforeBatch()
     clearTimeout(this.#timer)
     this.#timer = undefined
     const { info, agents } = this.source
@@ -65,14 +69,16 @@ export class ChangeFeed {
   #changesOf(agent: Agent): Change[] {
     const told = this.#told.get(agent.id)
     if (told && !this.#touched.has(agent.id)) return []
-    const { info, conversation } = agent
-    const entries = conversation.log.takeTouched()
-    if (!told) {
-      this.#told.set(agent.id, stateOf(agent))
-      return [{ type: 'agent-added', agent: stateOf(agent) }]
+    const { info, session } = agent
+    const { log } = session.conversation
+    const { lists } = session.tasks
+    const entries = log.takeTouched()
+    if (told?.log !== log) {
+      this.#told.set(agent.id, { ...stateOf(agent), log })
+      return [{ type: 'agent-set', agent: stateOf(agent) }]
     }
 
-    const changes: AgentChange[] = listChanges(told.lists, conversation.lists)
+    const changes: AgentChange[] = listChanges(told.lists, lists)
     for (const entry of entries) {
       changes.push(entryChange(told.entries[entry.id], entry))
       told.entries[entry.id] = entry
@@ -80,7 +86,7 @@ export class ChangeFeed {
     const patch = patchBetween(told.info, info)
     if (patch) changes.push({ type: 'info-changed', patch })
 
-    const now = { ...told, info, lists: conversation.lists }
+    const now = { ...told, info, lists }
     this.#told.set(agent.id, now)
     const attention = attentionBetween(told, now)
     if (attention) this.listener.attention(attention)
@@ -88,6 +94,6 @@ export class ChangeFeed {
   }
 }
 
-function stateOf({ info, draft, conversation }: Agent): AgentState {
-  return { info, draft, entries: [...conversation.log.entries], lists: conversation.lists }
+function stateOf({ info, draft, session }: Agent): AgentState {
+  return { info, draft, entries: [...session.conversation.log.entries], lists: session.tasks.lists }
 }

@@ -2,6 +2,8 @@ import { messageOf } from '../core/text'
 
 const REASONS: Record<string, string> = {
   EACCES: 'permission is denied',
+  EFBIG: 'the file would be too large',
+  EDQUOT: 'the disk quota is used up',
   EISDIR: 'it is a folder',
   ENOENT: 'it does not exist',
   ENOSPC: 'the disk is full',

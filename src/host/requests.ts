@@ -1,13 +1,31 @@
 import { requestSchema, type Reply, type Request } from '../core/api'
 import { messageOf, oneLine } from '../core/text'
-import { previewLaunch } from './agents/claude-process'
-import type { Environment } from './claude/environment'
+import type { Agent } from './agents/agent'
+import { previewLaunch } from './agents/launch'
 import { checkFolder, expandFolder } from './folders'
+import { sessionTab } from './new-tabs'
 import type { Workspace } from './workspace'
 
-type AgentRequest = Extract<Request, { agentId: string }>
+type TerminalRequest = Extract<Request, { type: `${string}-terminal` | 'acknowledge-output' }>
+type AgentRequest = Exclude<Extract<Request, { agentId: string }>, TerminalRequest>
 
-function actOnAgent(workspace: Workspace, request: AgentRequest): void {
+const isForTerminal = (request: Request): request is TerminalRequest =>
+  request.type.endsWith('-terminal') || request.type === 'acknowledge-output'
+
+function actOnTerminal({ screen }: Agent, request: TerminalRequest): void {
+  switch (request.type) {
+    case 'attach-terminal':
+      return screen.attach()
+    case 'write-terminal':
+      return screen.pty?.write(request.data)
+    case 'resize-terminal':
+      return screen.resize(request.columns, request.rows)
+    case 'acknowledge-output':
+      return screen.acknowledge(request.length)
+  }
+}
+
+function actOnAgent(workspace: Workspace, request: AgentRequest): void | Promise<void> {
   const agent = workspace.agent(request.agentId)
   switch (request.type) {
     case 'select':
@@ -24,8 +42,12 @@ function actOnAgent(workspace: Workspace, request: AgentRequest): void {
       return void (agent.draft = request.text)
     case 'ask-for-list':
       return agent.askForList()
+    case 'carry-on':
+      return agent.carryOn()
+    case 'pick-list':
+      return agent.pickList(request.listName ?? undefined)
     case 'answer':
-      return agent.answer(request.requestId, request.answer)
+      return agent.session.conversation.answer(request.requestId, request.answer)
     case 'interrupt':
       return agent.control({ subtype: 'interrupt' })
     case 'set-model':
@@ -34,42 +56,65 @@ function actOnAgent(workspace: Workspace, request: AgentRequest): void {
       return agent.control({ subtype: 'set_permission_mode', mode: request.mode })
     case 'resume':
       return agent.resume()
+    case 'reopen':
+      return agent.reopen(request.kind)
   }
 }
 
-async function act(workspace: Workspace, env: Environment, request: Request): Promise<unknown> {
+async function act(workspace: Workspace, request: Exclude<Request, TerminalRequest>): Promise<unknown> {
+  const { env, catalog } = workspace
   switch (request.type) {
     case 'snapshot':
+      for (const agent of workspace.agents) agent.detachScreen()
       return workspace.feed.snapshot()
     case 'preview-launch':
-      return previewLaunch(request.options, env)
+      return previewLaunch(request.kind, request.options, env)
     case 'start': {
       const folder = expandFolder(request.options.folder)
       await checkFolder(folder)
-      return workspace.start({ ...request.options, folder }, env, request.prompt)
+      return workspace.start(request.kind, { ...request.options, folder }, env, request.prompt)
     }
     case 'start-demo':
       return workspace.startDemo()
     case 'dismiss-notices':
       return void (workspace.notices = [])
+    case 'list-names':
+      return catalog.listNames()
+    case 'list-sessions':
+      return catalog.sessions()
+    case 'summarise-session':
+      return catalog.summary(request.sessionId)
+    case 'find-unfinished': {
+      const found = await catalog.latestUnfinished(expandFolder(request.folder))
+      return found && { ...found, contents: undefined }
+    }
+    case 'open-session': {
+      const tab = await sessionTab(request.sessionId, env)
+      if (!tab) throw new Error('Claude Code no longer has that session.')
+      const agent = workspace.watch(tab, env)
+      return request.resumeAs && agent.reopen(request.resumeAs)
+    }
     default:
-      actOnAgent(workspace, request)
-      return workspace.feed.touch(request.agentId)
+      await actOnAgent(workspace, request)
+      return workspace.touch(request.agentId)
   }
 }
 
 /** Checks a request from a window and carries it out. Its changes go out before its reply. */
-export async function handleRequest(workspace: Workspace, env: Environment, received: unknown): Promise<Reply> {
+export async function handleRequest(workspace: Workspace, received: unknown): Promise<Reply> {
   const { data: request, error } = requestSchema.safeParse(received)
   if (!request) {
     const faults = error.issues.map(({ path, message }) => `${String(path.at(-1) ?? 'request')}: ${message}`)
     return { error: `Invalid ${faults.join('; ')}.` }
   }
   try {
-    return { result: (await act(workspace, env, request)) ?? null }
+    if (!isForTerminal(request))
+      return { result: (await act(workspace, request).finally(() => workspace.feed.flush())) ?? null }
+    // These come with every key and change no state. A tab that has just closed may still send some.
+    const agent = workspace.agents.find(({ id }) => id === request.agentId)
+    if (agent) actOnTerminal(agent, request)
+    return { result: null }
   } catch (thrown) {
     return { error: messageOf(thrown) }
-  } finally {
-    workspace.feed.flush()
   }
 }

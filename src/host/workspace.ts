@@ -1,27 +1,54 @@
 import { homedir } from 'node:os'
-import { basename } from 'node:path'
-import type { WorkspaceInfo } from '../core/api'
+import { join } from 'node:path'
+import type { RunnableKind, TerminalOutput, WorkspaceInfo } from '../core/api'
 import type { LaunchOptions } from '../core/claude/launch'
-import { Agent, type AgentSetup } from './agents/agent'
-import { claudeLauncher } from './agents/claude-process'
+import { Agent } from './agents/agent'
+import type { Launcher } from './agents/piped-process'
 import { ChangeFeed, type FeedListener } from './change-feed'
-import type { Environment } from './claude/environment'
+import { claudeFolder, type Environment } from './claude/environment'
 import { demoAgents } from './demo'
+import { newTab } from './new-tabs'
+import { Peers } from './peers'
+import { Catalog } from './sessions/catalog'
+import { Autosave } from './storage/autosave'
 import { Recents } from './storage/recents'
+import type { StoredTab } from './storage/tab-format'
+import { TabStore } from './storage/tab-store'
+
+export interface WorkspaceListener extends FeedListener {
+  terminalOutput(output: TerminalOutput): void
+}
 
 /** The open agents, their order, and which one is in view. */
 export class Workspace {
-  readonly feed: ChangeFeed
-  readonly recents: Recents
   agents: Agent[] = []
   selectedId: string | null = null
   notices: string[] = []
+  readonly feed: ChangeFeed
+  readonly recents: Recents
+  readonly catalog: Catalog
+  readonly #store: TabStore
+  readonly #autosave: Autosave
+  readonly #peers = new Peers((agentId) => this.touch(agentId))
   readonly #closing = new Set<Promise<void>>()
   #isShutDown = false
 
-  constructor(dataFolder: string, listener: FeedListener) {
+  /** `env` is the app's own. Agents that come back after a restart, or are started in the window, get it. */
+  constructor(
+    private readonly dataFolder: string,
+    readonly env: Environment,
+    private readonly listener: WorkspaceListener,
+  ) {
+    const report = (trouble: string) => this.addNotice(trouble)
     this.feed = new ChangeFeed(this, listener)
-    this.recents = new Recents(dataFolder, (trouble) => this.addNotice(trouble))
+    this.catalog = new Catalog(claudeFolder(env))
+    this.recents = new Recents(dataFolder, report)
+    this.#store = new TabStore(dataFolder, report)
+    this.#autosave = new Autosave(this.#store, this)
+
+    const { tabs, selectedId } = this.#store.read()
+    for (const tab of tabs) this.#add(tab, env).load()
+    this.selectedId = (tabs.find(({ id }) => id === selectedId) ?? tabs[0])?.id ?? null
   }
 
   get info(): WorkspaceInfo {
@@ -41,36 +68,56 @@ export class Workspace {
     return agent
   }
 
+  /** Something may have changed: in the workspace, and in the agent if one is named. */
+  touch(agentId?: string): void {
+    this.feed.touch(agentId)
+    this.#autosave.touch(agentId)
+  }
+
+  beforeBatch(): void {
+    this.#peers.update(this.#isShutDown ? [] : this.agents)
+  }
+
   addNotice(text: string): void {
     this.notices = [...new Set([...this.notices, text])]
     this.feed.touch()
   }
 
-  start(options: LaunchOptions, env: Environment, prompt?: string): void {
-    const name = this.#unusedName(basename(options.folder) || options.folder)
-    const agent = this.#add({ name, options, launcher: claudeLauncher(env) })
+  async start(kind: RunnableKind, options: LaunchOptions, env: Environment, prompt?: string): Promise<void> {
+    const agent = this.#addNew(newTab(kind, options, env), env)
     this.select(agent.id)
     this.recents.addFolder(options.folder)
-    if (prompt !== undefined) this.send(agent.id, prompt)
+    await (prompt === undefined ? agent.resume() : this.send(agent.id, prompt))
   }
 
-  startDemo(): void {
-    const [first] = demoAgents().map(({ prompt, ...setup }) => {
-      const agent = this.#add({ ...setup, name: this.#unusedName(setup.name) })
-      agent.send(prompt)
-      return agent
+  /** Goes to the tab that shows this session or log, and opens one if there is none. */
+  watch(tab: StoredTab, env: Environment): Agent {
+    const showsIt = ({ logPath, session }: Agent) =>
+      tab.logPath ? logPath === tab.logPath : !logPath && session.id === tab.sessionId
+    const open = this.agents.find(showsIt)
+    const agent = open ?? this.#addNew(tab, env)
+    if (!open) agent.load()
+    this.select(agent.id)
+    return agent
+  }
+
+  async startDemo(): Promise<void> {
+    const started = demoAgents().map(({ name, options, replay, prompt }, index) => {
+      const agent = this.#addNew({ ...newTab('conversation', options, {}), name }, {}, replay)
+      if (index === 0) this.select(agent.id)
+      return agent.send(prompt)
     })
-    if (first) this.select(first.id)
+    await Promise.all(started)
   }
 
-  send(agentId: string, text: string): void {
-    this.agent(agentId).send(text)
+  async send(agentId: string, text: string): Promise<void> {
     this.recents.addMessage(text)
+    await this.agent(agentId).send(text)
   }
 
   select(agentId: string): void {
     this.selectedId = this.agent(agentId).id
-    this.feed.touch()
+    this.touch()
   }
 
   move(agentId: string, index: number): void {
@@ -83,28 +130,33 @@ export class Workspace {
     const index = this.agents.indexOf(agent)
     this.agents = this.agents.toSpliced(index, 1)
     if (this.selectedId === agentId) this.selectedId = (this.agents[index] ?? this.agents.at(-1))?.id ?? null
-    const gone = agent.stop().finally(() => this.#closing.delete(gone))
+    this.#store.remove(agentId)
+    const gone = agent.close().finally(() => this.#closing.delete(gone))
     this.#closing.add(gone)
   }
 
-  /** Resolves when no process of any agent is left, and everything is saved. */
+  /** Resolves when everything is saved, and no process of any agent is left. */
   async shutDown(): Promise<void> {
     this.#isShutDown = true
-    for (const { id } of this.agents) this.close(id)
-    await Promise.allSettled([...this.#closing, this.recents.settled()])
+    this.beforeBatch()
+    const saved = [this.#autosave.close(), this.recents.settled()]
+    await Promise.allSettled([...saved, ...this.#closing, ...this.agents.map((agent) => agent.close())])
   }
 
-  #add(setup: AgentSetup): Agent {
+  #addNew(tab: StoredTab, env: Environment, replay?: Launcher): Agent {
     if (this.#isShutDown) throw new Error('Taskdeck is quitting.')
-    const agent: Agent = new Agent(setup, () => this.feed.touch(agent.id))
-    this.agents = [...this.agents, agent]
-    return agent
+    const isTaken = (name: string) => this.agents.some((agent) => agent.name === name)
+    let { name } = tab
+    for (let count = 2; isTaken(name); count++) name = `${tab.name} (${count})`
+    return this.#add({ ...tab, name }, env, replay)
   }
 
-  #unusedName(wanted: string): string {
-    const isTaken = (name: string) => this.agents.some((agent) => agent.name === name)
-    let name = wanted
-    for (let count = 2; isTaken(name); count++) name = `${wanted} (${count})`
-    return name
+  #add(tab: StoredTab, env: Environment, replay?: Launcher): Agent {
+    const changed = () => this.touch(tab.id)
+    const terminalOutput = (output: TerminalOutput) => this.listener.terminalOutput(output)
+    const agent = new Agent({ tab, env, replay, mark: join(this.dataFolder, tab.id) }, { changed, terminalOutput })
+    this.agents = [...this.agents, agent]
+    changed()
+    return agent
   }
 }

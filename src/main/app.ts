@@ -1,6 +1,8 @@
 import { join, resolve } from 'node:path'
 import type { BrowserWindow } from 'electron'
 import type { WindowInvocation } from '../cli/arguments'
+import { messageOf } from '../core/text'
+import { tabToWatch } from '../host/new-tabs'
 import type { Environment } from '../host/claude/environment'
 import { Workspace } from '../host/workspace'
 import { CHANNELS } from '../preload/channels'
@@ -18,11 +20,18 @@ export interface Call {
   env: Environment
 }
 
-function carryOut({ invocation, cwd, env }: Call, workspace: Workspace): void {
-  if (invocation.type === 'demo') workspace.startDemo()
+async function carryOut({ invocation, cwd, env }: Call, workspace: Workspace): Promise<void> {
+  if (invocation.type === 'demo') await workspace.startDemo()
+  if (invocation.type === 'watch') workspace.watch(await tabToWatch(invocation.target, cwd, env), env)
   if (invocation.type !== 'start') return
-  const { folder, todos, prompt } = invocation
-  workspace.start({ folder: resolve(cwd, folder), taskTools: todos ? 'todos' : 'tasks', askForList: true }, env, prompt)
+  const { folder, terminal, todos, list: listName, prompt } = invocation
+  const options = {
+    folder: resolve(cwd, folder),
+    taskTools: todos ? 'todos' : 'tasks',
+    askForList: true,
+    listName,
+  } as const
+  await workspace.start(terminal ? 'terminal' : 'conversation', options, env, prompt)
 }
 
 function connectWorkspace(window: BrowserWindow, dataFolder: string): Workspace {
@@ -34,7 +43,8 @@ function connectWorkspace(window: BrowserWindow, dataFolder: string): Workspace 
     if (workspace.info.order.includes(agentId)) workspace.select(agentId)
     bringToFront(window)
   })
-  const workspace: Workspace = new Workspace(dataFolder, {
+  const workspace: Workspace = new Workspace(dataFolder, process.env, {
+    terminalOutput: (output) => window.isDestroyed() || window.webContents.send(CHANNELS.terminalOutput, output),
     changes: (batch) => {
       if (window.isDestroyed()) return
       window.webContents.send(CHANNELS.changes, batch)
@@ -56,7 +66,7 @@ export function openApp(buildFolder: string, dataFolder: string): (call: Call) =
   const workspace = connectWorkspace(window, dataFolder)
   answerWindow(window, workspace, guardQuitting(window, workspace))
   return (call) => {
-    carryOut(call, workspace)
+    carryOut(call, workspace).catch((error: unknown) => workspace.addNotice(messageOf(error)))
     bringToFront(window)
   }
 }

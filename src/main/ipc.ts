@@ -11,7 +11,7 @@ export function answerWindow(window: BrowserWindow, workspace: Workspace, quit: 
       return answer(sent)
     })
 
-  handle(CHANNELS.request, (request) => handleRequest(workspace, process.env, request))
+  handle(CHANNELS.request, (request) => handleRequest(workspace, request))
   handle(CHANNELS.quit, quit)
   handle(CHANNELS.pickFolder, async () => {
     const { filePaths } = await dialog.showOpenDialog(window, { properties: ['openDirectory', 'createDirectory'] })

@@ -9,7 +9,8 @@ export const PAGE_URL = `${SCHEME}://app/index.html`
 const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
   "script-src 'self'",
-  "style-src 'self'",
+  // xterm.js writes its own style elements.
+  "style-src 'self' 'unsafe-inline'",
   "font-src 'self'",
   "base-uri 'none'",
   "form-action 'none'",

@@ -1,5 +1,5 @@
 import { app, type BrowserWindow, type Event } from 'electron'
-import { isBusy } from '../core/conversation/status'
+import { hasWorkToLose } from '../core/conversation/status'
 import type { Workspace } from '../host/workspace'
 import { CHANNELS } from '../preload/channels'
 import { bringToFront } from './window'
@@ -21,7 +21,7 @@ export function guardQuitting(window: BrowserWindow, workspace: Workspace): () =
   const askFirst = (event: Event) => {
     if (phase === 'done') return
     event.preventDefault()
-    const mustAsk = workspace.agents.some(({ info }) => isBusy(info.status) && !info.isDemo)
+    const mustAsk = workspace.agents.some(({ info }) => hasWorkToLose(info))
     if (!mustAsk || window.webContents.isCrashed()) return quitNow()
     bringToFront(window)
     window.webContents.send(CHANNELS.quitRequested)

@@ -18,8 +18,15 @@ export function createWindow(preload: string): BrowserWindow {
     autoHideMenuBar: true,
     // The page's own background, so that nothing flashes before it loads.
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#14161a' : '#ffffff',
-    // The spell checker downloads its dictionaries, and the app calls no server.
-    webPreferences: { preload, sandbox: true, contextIsolation: true, spellcheck: false },
+    webPreferences: {
+      preload,
+      sandbox: true,
+      contextIsolation: true,
+      // The spell checker downloads its dictionaries, and the app calls no server.
+      spellcheck: false,
+      // A terminal's program waits for the page to draw, even while the window is hidden.
+      backgroundThrottling: false,
+    },
   })
 
   const { webContents } = window

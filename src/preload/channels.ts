@@ -1,6 +1,7 @@
 export const CHANNELS = {
   request: 'taskdeck:request',
   changes: 'taskdeck:changes',
+  terminalOutput: 'taskdeck:terminal-output',
   pickFolder: 'taskdeck:pick-folder',
   quitRequested: 'taskdeck:quit-requested',
   quit: 'taskdeck:quit',

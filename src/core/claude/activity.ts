@@ -12,6 +12,25 @@ export class Activity {
   /** By the call that started each. */
   readonly subagents = new Map<string, RunningSubagent>()
 
+  /** Shell commands that may outlive their turn, by their calls. */
+  readonly commands = new Set<string>()
+  /** Background agents whose end this version will never announce. */
+  untracked = 0
+  readonly #firstCalls = new Map<string, string>()
+
+  /** Whether anything is, or may be, running. */
+  get mayBeWorking(): boolean {
+    return this.isBusy || this.commands.size > 0 || this.untracked > 0
+  }
+
+  /** A sub-agent that is woken again goes on writing under the call that first started it. */
+  byFirstCall(message: Message): Message {
+    if ((message.kind !== 'subagent-start' && message.kind !== 'work-end') || !message.workId) return message
+    const callId = this.#firstCalls.get(message.workId) ?? message.callId
+    this.#firstCalls.set(message.workId, callId)
+    return { ...message, callId }
+  }
+
   get isBusy(): boolean {
     return this.inTurn || this.subagents.size > 0
   }
@@ -25,6 +44,9 @@ export class Activity {
       case 'turn-start':
         this.inTurn = true
         break
+      case 'prompt':
+        this.inTurn ||= !message.text.startsWith('/')
+        break
       case 'call':
         if (!message.parentCallId) this.inTurn = true
         if (startsSubagent(message.name)) this.subagents.set(message.id, { isBackground: false, isAnnounced: false })
@@ -35,7 +57,11 @@ export class Activity {
       case 'call-result':
         this.#readResult(message)
         break
-      case 'subagent-end':
+      case 'command-start':
+        this.commands.add(message.callId)
+        break
+      case 'work-end':
+        this.commands.delete(message.callId)
         this.subagents.delete(message.callId)
         break
       case 'turn-end':
@@ -48,12 +74,16 @@ export class Activity {
   stop(): void {
     this.inTurn = false
     this.subagents.clear()
+    this.commands.clear()
+    this.untracked = 0
   }
 
   #readResult({ id, isError, data }: ToolResult): void {
+    if (!data?.backgroundTaskId) this.commands.delete(id)
     const subagent = this.subagents.get(id)
     if (!subagent) return
     subagent.isBackground ||= data?.status === 'async_launched'
+    if (subagent.isBackground && !subagent.isAnnounced) this.untracked++
     if (isError || !subagent.isBackground || !subagent.isAnnounced) this.subagents.delete(id)
   }
 

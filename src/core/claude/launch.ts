@@ -1,5 +1,7 @@
 // The command line for one agent. All that we add travels as flags: the user's settings stay untouched.
 import { z } from 'zod'
+import { MAX_LIST_NAME } from '../limits'
+import { LIST_VARIABLE } from './list-names'
 import { modesAmong } from './modes'
 
 /** It follows a flag on the command line, so it must not look like one. */
@@ -13,6 +15,8 @@ export const launchOptionsSchema = z.object({
   /** `unchanged` adds nothing, which on current models means no task tools. */
   taskTools: z.enum(['tasks', 'todos', 'unchanged']),
   askForList: z.boolean(),
+  /** A list to share with other agents. Absent: the environment and Claude's settings decide. */
+  listName: z.string().regex(/\S/, 'must not be empty').max(MAX_LIST_NAME).optional(),
 })
 export type LaunchOptions = z.infer<typeof launchOptionsSchema>
 
@@ -41,28 +45,47 @@ export function readCapabilities(versionOutput: string, help: string): Capabilit
   return { version, flags, modes: modesAmong(modeHelp.match(/\w+/g) ?? []) }
 }
 
-function settingsFor(taskTools: LaunchOptions['taskTools']): string | undefined {
-  if (taskTools === 'unchanged') return undefined
+function settingsFor({ taskTools, listName }: LaunchOptions): string | undefined {
+  const tools = { CLAUDE_CODE_ENABLE_TODO_TOOLS: '1', CLAUDE_CODE_ENABLE_TASKS: taskTools === 'tasks' ? '1' : '0' }
   // A settings file's `env` beats the process environment, and `--settings` beats them all.
-  const env = { CLAUDE_CODE_ENABLE_TODO_TOOLS: '1', CLAUDE_CODE_ENABLE_TASKS: taskTools === 'tasks' ? '1' : '0' }
-  return JSON.stringify({ env })
+  const env = { ...(taskTools !== 'unchanged' && tools), ...(listName && { [LIST_VARIABLE]: listName }) }
+  return Object.keys(env).length > 0 ? JSON.stringify({ env }) : undefined
 }
 
-export function launchArguments(
-  options: LaunchOptions,
-  { flags }: Capabilities,
-  session: { id: string; resume: boolean },
-): string[] {
+export interface SessionStart {
+  id: string
+  resume: boolean
+}
+
+function commonArguments(options: LaunchOptions, { flags }: Capabilities, session: SessionStart): string[] {
   const valued = (flag: string, value: string | undefined) => (value && flags.includes(flag) ? [flag, value] : [])
+  return [
+    ...[session.resume ? '--resume' : '--session-id', session.id],
+    ...valued('--model', options.model),
+    ...valued('--permission-mode', options.mode),
+    ...valued('--settings', settingsFor(options)),
+    ...valued('--append-system-prompt', options.askForList ? LIST_REQUEST : undefined),
+  ]
+}
+
+export function conversationArguments(options: LaunchOptions, capabilities: Capabilities, session: SessionStart) {
   return [
     ...['-p', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'],
     // Every version takes this flag, though none lists it. Without it the CLI denies by itself.
     ...['--permission-prompt-tool', 'stdio'],
-    ...WANTED_FLAGS.filter((flag) => flags.includes(flag)),
-    ...[session.resume ? '--resume' : '--session-id', session.id],
-    ...valued('--model', options.model),
-    ...valued('--permission-mode', options.mode),
-    ...valued('--settings', settingsFor(options.taskTools)),
-    ...valued('--append-system-prompt', options.askForList ? LIST_REQUEST : undefined),
+    ...WANTED_FLAGS.filter((flag) => capabilities.flags.includes(flag)),
+    ...commonArguments(options, capabilities, session),
   ]
+}
+
+/** The prompt is an argument, never typed: a dialog such as "Trust this folder?" would take the keys. */
+export function terminalArguments(
+  options: LaunchOptions,
+  capabilities: Capabilities,
+  session: SessionStart,
+  prompt?: string,
+) {
+  // Even after `--`, a single word such as `update` would be taken for a subcommand.
+  const last = prompt === undefined ? [] : ['--', /^[\w-]+$/.test(prompt) ? `${prompt} ` : prompt]
+  return [...commonArguments(options, capabilities, session), ...last]
 }

@@ -52,17 +52,25 @@ export type Meaning =
   | ToolCall
   | ToolResult
   | { kind: 'usage'; contextTokens: number }
+  /** What a person sent, as a log has it. */
+  | { kind: 'prompt'; text: string; isMidTurn: boolean }
+  /** What a transcript says in passing of its session. */
+  | { kind: 'context'; folder?: string; version?: string; model?: string; mode?: string; costUsd?: number }
+  | { kind: 'in-team'; name: string }
   /** The CLI has taken up a message that we sent. */
-  | { kind: 'echo'; uuid: string }
-  | { kind: 'command-output'; text: string }
+  | { kind: 'echo'; uuid: string; text: string }
+  | { kind: 'command-output'; text: string; uuid?: string }
   | ApiError
   | Retry
   | { kind: 'mode'; mode: string }
   | { kind: 'compacting' }
   | { kind: 'compacted'; contextTokens?: number }
   | { kind: 'cleared' }
-  | { kind: 'subagent-start'; callId: string; isBackground: boolean }
-  | { kind: 'subagent-end'; callId: string; status: string; summary?: string }
+  /** `workId` stays the same when a later call wakes the sub-agent again. */
+  | { kind: 'subagent-start'; callId: string; workId?: string; isBackground: boolean }
+  | { kind: 'command-start'; callId: string }
+  /** Of a sub-agent, or of a shell command that was announced. */
+  | { kind: 'work-end'; callId: string; workId?: string; status: string; summary?: string }
   | { kind: 'request'; id: string; request: JsonObject }
   | { kind: 'request-withdrawn'; id: string }
   | { kind: 'response'; id: string; body: JsonObject; error?: string }
@@ -71,6 +79,12 @@ export type Message = Meaning & {
   sessionId?: string
   /** On a sub-agent's messages, the call that started it. */
   parentCallId?: string
+  /** That sub-agent's description, where the record has it. */
+  subagentName?: string
+  /** When the record says that it was written. */
+  writtenAt?: number
+  /** Written by Claude Code's own terminal interface. */
+  isFromTerminal?: boolean
 }
 
 /** Version 2.0 calls the tool `Task`. */

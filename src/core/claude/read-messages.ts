@@ -1,17 +1,11 @@
 import { asNumber, asObject, asText, isObject, objectsIn, textsIn, type JsonObject } from '../json'
+import { textOf } from './content'
+import { isTranscriptRecord, withTranscriptMeanings } from './transcript-records'
 import type { ApiError, Meaning, Message, TurnEnd } from './messages'
 
-/** Content is a string or an array of blocks. */
-function textOf(content: unknown): string {
-  if (typeof content === 'string') return content
-  return objectsIn(content)
-    .map((block) => asText(block.text) ?? asText(block.tool_name) ?? `[${asText(block.type) ?? 'data'}]`)
-    .join('\n')
-}
-
-function commandOutput(text: string): Meaning[] {
+function commandOutput(text: string, uuid?: string): Meaning[] {
   const inner = text.replace(/<\/?local-command-std(out|err)>/g, '').trim()
-  return inner === '' ? [] : [{ kind: 'command-output', text: inner }]
+  return inner === '' ? [] : [{ kind: 'command-output', text: inner, uuid }]
 }
 
 function readApiError(record: JsonObject, text: string): ApiError {
@@ -20,7 +14,7 @@ function readApiError(record: JsonObject, text: string): ApiError {
   return {
     kind: 'api-error',
     code: asText(record.error) ?? 'unknown',
-    status: asNumber(record.api_error_status),
+    status: asNumber(record.api_error_status ?? record.apiErrorStatus),
     text,
     usageLimit: isLimit ? { resetsAt: resetSeconds && resetSeconds * 1000 } : undefined,
   }
@@ -37,7 +31,7 @@ const CONTEXT_FIELDS = ['input_tokens', 'cache_read_input_tokens', 'cache_creati
 
 function readAssistant(record: JsonObject): Meaning[] {
   const { content, usage } = asObject(record.message)
-  if (record.error) return [readApiError(record, textOf(content))]
+  if (record.error || record.isApiErrorMessage) return [readApiError(record, textOf(content))]
   if (record.local_command_source) return commandOutput(textOf(content))
 
   const blocks = objectsIn(content).flatMap(readBlock)
@@ -60,8 +54,8 @@ function readUser(record: JsonObject): Meaning[] {
     }))
   }
   const text = textOf(content)
-  if (text.startsWith('<local-command-std')) return commandOutput(text)
-  return record.isReplay && typeof record.uuid === 'string' ? [{ kind: 'echo', uuid: record.uuid }] : []
+  if (text.startsWith('<local-command-std')) return commandOutput(text, asText(record.uuid))
+  return record.isReplay && typeof record.uuid === 'string' ? [{ kind: 'echo', uuid: record.uuid, text }] : []
 }
 
 function readStreamEvent({ type, delta }: JsonObject): Meaning[] {
@@ -74,6 +68,7 @@ function readStreamEvent({ type, delta }: JsonObject): Meaning[] {
 function readSystem(record: JsonObject): Meaning[] {
   const mode = asText(record.permissionMode)
   const callId = asText(record.tool_use_id)
+  const workId = asText(record.task_id)
   switch (record.subtype) {
     case 'init':
       return [
@@ -104,11 +99,14 @@ function readSystem(record: JsonObject): Meaning[] {
       ]
     // These two are about running work, not about the task list.
     case 'task_started':
+      if (callId && record.task_type === 'local_bash') return [{ kind: 'command-start', callId }]
       if (!callId || record.task_type !== 'local_agent') return []
-      return [{ kind: 'subagent-start', callId, isBackground: record.is_backgrounded === true }]
+      return [{ kind: 'subagent-start', callId, workId, isBackground: record.is_backgrounded === true }]
     case 'task_notification':
       if (!callId) return []
-      return [{ kind: 'subagent-end', callId, status: asText(record.status) ?? '', summary: asText(record.summary) }]
+      return [
+        { kind: 'work-end', callId, workId, status: asText(record.status) ?? '', summary: asText(record.summary) },
+      ]
     default:
       return []
   }
@@ -163,9 +161,18 @@ function readMeanings(record: JsonObject): Meaning[] {
   }
 }
 
-/** A record of a kind that we do not know gives no messages. */
+/** Reads a record of a stream or of a transcript. One of a kind that we do not know gives no messages. */
 export function readMessages(record: JsonObject): Message[] {
-  const sessionId = asText(record.session_id) ?? asText(record.sessionId)
-  const parentCallId = asText(record.parent_tool_use_id)
-  return readMeanings(record).map((meaning) => ({ ...meaning, sessionId, parentCallId }))
+  const meanings = readMeanings(record)
+  const writtenAt = Date.parse(asText(record.timestamp) ?? '')
+  const origin = {
+    sessionId: asText(record.sessionId) ?? asText(record.session_id),
+    parentCallId:
+      asText(record.parent_tool_use_id) ?? (record.isSidechain ? (asText(record.agentId) ?? 'side') : undefined),
+    subagentName: asText(record.task_description),
+    writtenAt: Number.isNaN(writtenAt) ? undefined : writtenAt,
+    isFromTerminal: record.entrypoint === 'cli',
+  }
+  const all = isTranscriptRecord(record) ? withTranscriptMeanings(record, meanings) : meanings
+  return all.map((meaning) => ({ ...meaning, ...origin }))
 }

@@ -23,13 +23,15 @@ function detailsIn(input: JsonObject) {
 
 const readTodoWrite: CallReader = (input, { data }) => {
   const todos = [data?.newTodos, parsed(input.todos)].find(Array.isArray)
-  if (!todos) return undefined
-  const items = objectsIn(todos).map((todo): TaskFields => ({
+  return todos && { type: 'written', items: todoItems(todos) }
+}
+
+export function todoItems(todos: unknown): TaskFields[] {
+  return objectsIn(todos).map((todo): TaskFields => ({
     content: asText(todo.content) ?? '',
     status: asText(todo.status) ?? 'pending',
     ...detailsIn(todo),
   }))
-  return { type: 'written', items }
 }
 
 const unwrapped = (input: JsonObject) => (isObject(input.task) ? input.task : input)
@@ -65,7 +67,7 @@ const readTaskUpdate: CallReader = (input, { text, data }) => {
   }
 }
 
-function listedTask(task: JsonObject): ListedTask {
+export function listedTask(task: JsonObject): ListedTask {
   return {
     id: asText(task.id) ?? '',
     content: asText(task.subject) ?? '',

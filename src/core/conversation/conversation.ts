@@ -1,12 +1,10 @@
 import { controlRefusal, controlRequest, controlResponse, userMessage, type ControlRequest } from '../claude/input'
 import type { Message, TurnEnd } from '../claude/messages'
 import { readMessages } from '../claude/read-messages'
-import { ClaudeReader } from '../formats/claude'
+import type { SessionTasks } from '../claude/session-tasks'
 import { asText, type JsonObject } from '../json'
 import { RecordReader } from '../records/record-reader'
-import type { TaskEvent } from '../tasks/events'
-import type { TaskList } from '../tasks/model'
-import { emptyBoard, reduce } from '../tasks/reducer'
+import { plural } from '../text'
 import { factsFromMessage, factsFromResponse, noFacts, type Facts } from './facts'
 import { Log } from './log'
 import { apiProblem, failedTurn, type Problem } from './problems'
@@ -15,9 +13,9 @@ import type { AgentStatus } from './status'
 
 export interface Surroundings {
   folder: string
+  /** It outlives a conversation that is loaded afresh from its transcript. */
+  tasks: SessionTasks
   now(): number
-  /** Writes a record to the agent. */
-  write(record: JsonObject): void
 }
 
 const CONTROL_NAMES: Record<ControlRequest['subtype'], string> = {
@@ -35,37 +33,66 @@ export class Conversation {
   problem: Problem | null = null
   isConnected = false
 
-  #board = emptyBoard
+  #write: (record: JsonObject) => void = () => {}
   #records = this.#newRecordReader()
-  readonly #tasks = new ClaudeReader()
+  readonly #tasks: SessionTasks
   readonly #awaitedResponses = new Map<string, ControlRequest>()
   #controlCount = 0
   /** A message is on its way, and the turn that it starts has not been announced yet. */
   #awaitsTurn = false
   #turnSaidSomething = false
   #askedToInterrupt = false
+  #awaitsCommandOutput = false
+  #uncountedCost = 0
 
   constructor(private readonly surroundings: Surroundings) {
     this.log = new Log(surroundings.folder)
-  }
-
-  get lists(): TaskList[] {
-    return this.#board.lists
+    this.#tasks = surroundings.tasks
   }
 
   get backgroundAgents(): number {
     return this.#tasks.activity.backgroundCount
   }
 
+  /** What runs beside the turn, in words. */
+  get backgroundWork(): string | null {
+    const { backgroundCount, commands, untracked, inTurn } = this.#tasks.activity
+    const parts = [
+      backgroundCount > 0 && plural(backgroundCount, 'background agent'),
+      commands.size > 0 && !inTurn && plural(commands.size, 'background command'),
+      untracked > 0 && `${plural(untracked, 'background agent')} that may have finished`,
+    ]
+    return parts.filter(Boolean).join(', ') || null
+  }
+
   get status(): AgentStatus {
     if (this.requests.length > 0) return 'needs-you'
-    if (this.#awaitsTurn || this.#tasks.activity.isBusy) return 'working'
+    if (this.#awaitsTurn || this.#tasks.activity.inTurn) return 'working'
     if (this.problem) return 'failed'
+    if (this.#tasks.activity.isBusy) return 'working'
     return this.isConnected ? 'idle' : 'ended'
   }
 
+  /** Takes in a record that was written to a file. Nothing in it can be answered. */
+  replay(record: JsonObject): void {
+    for (const message of readMessages(record)) {
+      if (message.kind === 'request' || message.kind === 'request-withdrawn') continue
+      const isOthersPrompt = message.kind === 'echo' && !message.text.startsWith('<')
+      this.#read(isOthersPrompt ? { ...message, kind: 'prompt', isMidTurn: true } : message, message.writtenAt)
+    }
+  }
+
+  /** Nothing is running, whatever the records have said. */
+  halt(at: number | undefined): void {
+    this.#tasks.halt(at)
+    this.log.halt()
+  }
+
   /** A new process is taking over. */
-  connect(): void {
+  connect(write: (record: JsonObject) => void): void {
+    this.halt(this.#tasks.lastAt)
+    this.#write = write
+    this.#uncountedCost = 0
     this.isConnected = true
     this.problem = null
     this.#records = this.#newRecordReader()
@@ -82,25 +109,25 @@ export class Conversation {
     this.isConnected = this.#awaitsTurn = this.#askedToInterrupt = false
     this.requests = []
     this.#awaitedResponses.clear()
-    this.#learn({ isCompacting: false })
-    this.#apply(this.#tasks.halt(this.surroundings.now()))
-    this.log.halt()
-    if (problem) this.#fail(problem)
+    this.learn({ isCompacting: false })
+    this.halt(this.surroundings.now())
+    if (problem) this.fail(problem)
   }
 
   send(text: string, uuid: string): void {
     const { inTurn } = this.#tasks.activity
     this.log.addPrompt(text, uuid, inTurn || this.#awaitsTurn)
     this.#awaitsTurn ||= !inTurn
+    this.#awaitsCommandOutput = !inTurn && text.startsWith('/')
     this.problem = null
-    this.surroundings.write(userMessage(text, uuid))
+    this.#write(userMessage(text, uuid))
   }
 
   control(request: ControlRequest): void {
     const id = `taskdeck-${++this.#controlCount}`
     this.#askedToInterrupt ||= request.subtype === 'interrupt' && (this.#awaitsTurn || this.#tasks.activity.inTurn)
     this.#awaitedResponses.set(id, request)
-    this.surroundings.write(controlRequest(id, request))
+    this.#write(controlRequest(id, request))
   }
 
   /** A request that was withdrawn in the meantime takes no answer. */
@@ -109,46 +136,54 @@ export class Conversation {
     if (!request) return
     this.#dropRequests(({ id }) => id === requestId)
     this.log.setCallState(request.callId, answer.type === 'deny' ? 'denied' : 'running')
-    this.surroundings.write(controlResponse(requestId, responseTo(request, answer)))
+    this.#write(controlResponse(requestId, responseTo(request, answer)))
   }
 
   /** Takes in what `/clear` does, for versions that cannot clear by themselves. */
   clear(command: string): void {
     this.log.add({ kind: 'prompt', text: command })
-    this.#read({ kind: 'cleared' })
+    this.#read({ kind: 'cleared' }, this.surroundings.now())
   }
 
   /** The new process did not resume. That is news only if the agent had something to remember. */
   noteFreshStart(): void {
     if (this.facts.contextTokens === null) return
     this.log.add({ kind: 'notice', text: 'Claude Code has no record of this conversation, so it starts afresh.' })
-    this.#learn({ contextTokens: null })
+    this.learn({ contextTokens: null })
   }
 
   #newRecordReader(): RecordReader {
     return new RecordReader({
-      record: (record) => readMessages(record).forEach((message) => this.#read(message)),
+      record: (record) => readMessages(record).forEach((message) => this.#read(message, this.surroundings.now())),
       skipped: (warning) => this.log.add({ kind: 'notice', text: `Claude Code's output, ${warning}.` }),
     })
   }
 
-  #read(received: Message): void {
-    const message = received.kind === 'turn-end' ? this.#judged(received) : received
-    this.#apply(this.#tasks.readMessage(message, this.surroundings.now()))
-    this.log.read(message, (callId) => this.#tasks.activity.subagents.has(callId))
-    this.#learn(factsFromMessage(this.facts, message))
+  #read(received: Message, at: number | undefined): void {
+    const message = received.kind === 'turn-end' ? this.#judged(received) : this.#tasks.activity.byFirstCall(received)
+    this.#tasks.read(message, at)
+    if (message.kind === 'call-result' && message.isError && this.#askedToInterrupt) this.log.stopCall(message.id)
+    else this.log.read(message, (callId) => this.#tasks.activity.subagents.has(callId))
+    this.learn(factsFromMessage(this.facts, message))
 
     switch (message.kind) {
+      case 'prompt':
       case 'turn-start':
         this.#awaitsTurn = false
         this.problem = null
         break
+      case 'cleared':
+        this.#uncountedCost = 0
+        this.#turnSaidSomething = true
+        break
       case 'block':
+      case 'call':
+      case 'compacted':
       case 'command-output':
         this.#turnSaidSomething = true
         break
       case 'api-error':
-        if (!message.parentCallId) this.#fail(apiProblem(message))
+        if (!message.parentCallId) this.fail(apiProblem(message))
         break
       case 'turn-end':
         return this.#endTurn(message)
@@ -166,24 +201,36 @@ export class Conversation {
   /** Older versions end an interrupted turn and a broken one alike. Only we know whether we asked. */
   #judged(end: Message & TurnEnd): Message {
     const isBroken = end.outcome === 'interrupted' && !this.#askedToInterrupt && end.text !== ''
-    return isBroken ? { ...end, outcome: 'failed' } : end
+    return { ...end, outcome: isBroken ? 'failed' : end.outcome, costUsd: this.#totalCost(end.costUsd) }
+  }
+
+  /** A resumed process counts on from the last cost that it saved, and one that was killed saved none. */
+  #totalCost(reported: number | undefined): number | undefined {
+    if (reported === undefined) return undefined
+    const known = this.facts.costUsd ?? 0
+    if (reported + this.#uncountedCost < known) this.#uncountedCost = known
+    return reported + this.#uncountedCost
   }
 
   #endTurn({ outcome, text }: TurnEnd): void {
     // A process killed in its first moments leaves a transcript that can be neither resumed nor replaced.
-    if (outcome === 'failed' && text.startsWith('No conversation found')) this.#learn({ sessionId: null })
-    if (outcome === 'failed' && !this.problem) this.#fail(failedTurn(text))
+    if (outcome === 'failed' && text.startsWith('No conversation found')) this.learn({ sessionId: null })
+    if (outcome === 'failed' && !this.problem) this.fail(failedTurn(text))
     if (outcome !== 'failed') this.problem = null
     // Some slash commands answer only here.
-    if (outcome === 'done' && !this.#turnSaidSomething && text !== '') this.log.add({ kind: 'output', text })
+    if (outcome === 'done' && !this.#turnSaidSomething) {
+      if (text !== '') this.log.add({ kind: 'output', text })
+      else if (this.#awaitsCommandOutput)
+        this.log.add({ kind: 'notice', text: 'Claude Code gave no answer to that command.' })
+    }
     if (this.backgroundAgents === 0 && outcome !== 'done') this.requests = []
-    this.#awaitsTurn = this.#turnSaidSomething = this.#askedToInterrupt = false
+    this.#awaitsTurn = this.#turnSaidSomething = this.#askedToInterrupt = this.#awaitsCommandOutput = false
   }
 
   #takeRequest(id: string, body: JsonObject): void {
     if (body.subtype !== 'can_use_tool') {
       // The CLI waits for an answer, so silence would hang it.
-      return this.surroundings.write(controlRefusal(id, `Taskdeck cannot answer "${asText(body.subtype)}".`))
+      return this.#write(controlRefusal(id, `Taskdeck cannot answer "${asText(body.subtype)}".`))
     }
     const request = readRequest(id, body, this.surroundings.folder)
     const parentCallId = this.log.call(request.callId ?? '')?.parentCallId
@@ -196,7 +243,7 @@ export class Conversation {
     const request = this.#awaitedResponses.get(id)
     if (!request) return
     this.#awaitedResponses.delete(id)
-    if (error === undefined) return this.#learn(factsFromResponse(this.facts, request, body))
+    if (error === undefined) return this.learn(factsFromResponse(this.facts, request, body))
     this.log.add({ kind: 'notice', text: `Claude Code refused to ${CONTROL_NAMES[request.subtype]}: ${error}` })
   }
 
@@ -204,16 +251,12 @@ export class Conversation {
     if (this.requests.some(isOver)) this.requests = this.requests.filter((request) => !isOver(request))
   }
 
-  #fail(problem: Problem): void {
+  fail(problem: Problem): void {
     this.problem = problem
     this.log.add({ kind: 'problem', problem })
   }
 
-  #learn(facts: Partial<Facts>): void {
+  learn(facts: Partial<Facts>): void {
     this.facts = { ...this.facts, ...facts }
-  }
-
-  #apply(events: TaskEvent[]): void {
-    this.#board = events.reduce(reduce, this.#board)
   }
 }

@@ -8,7 +8,10 @@ export interface EmptyReason {
 }
 
 /** Why an agent has no list. */
-export function whyNoList({ problem, taskTools, isDemo }: AgentInfo): EmptyReason {
+export function whyNoList({ problem, taskTools, isDemo, kind, link, isLoading }: AgentInfo): EmptyReason {
+  if (isLoading) return { summary: 'Reading its tasks…', explanation: '', canAsk: false }
+  const unreadable = problem?.kind === 'unreadable' ? problem.cause : link?.trouble
+  if (unreadable) return { summary: 'Cannot tell: its tasks are unreadable', explanation: unreadable, canAsk: false }
   if (problem?.kind === 'missing-program') {
     return { summary: 'No tasks: Claude Code is missing', explanation: problem.nextStep, canAsk: false }
   }
@@ -23,5 +26,5 @@ export function whyNoList({ problem, taskTools, isDemo }: AgentInfo): EmptyReaso
     return { summary: 'No tasks: task tools are off', explanation, canAsk: true }
   }
   const explanation = 'The agent has not made a list. It usually makes one for work of three or more steps.'
-  return { summary: 'No tasks yet', explanation, canAsk: !isDemo }
+  return { summary: 'No tasks yet', explanation, canAsk: !isDemo && kind !== 'watched' }
 }

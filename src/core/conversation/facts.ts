@@ -17,6 +17,8 @@ export interface ModelChoice {
 
 export interface Facts {
   sessionId: string | null
+  /** Of Claude Code, as a transcript has it. */
+  version: string | null
   model: string | null
   /** The model that the person switched to, as they named it. */
   chosenModel: string | null
@@ -33,6 +35,7 @@ export interface Facts {
 
 export const noFacts: Facts = {
   sessionId: null,
+  version: null,
   model: null,
   chosenModel: null,
   mode: null,
@@ -71,6 +74,13 @@ export function factsFromMessage(facts: Facts, message: Message): Partial<Facts>
         costUsd: message.costUsd ?? facts.costUsd,
         contextWindow: message.contextWindows[facts.model ?? ''] ?? facts.contextWindow,
         isCompacting: false,
+      }
+    case 'context':
+      return {
+        ...modelChange(facts, message.model),
+        version: message.version ?? facts.version,
+        mode: modeOr(facts.mode, message.mode),
+        costUsd: message.costUsd ?? facts.costUsd,
       }
     case 'usage':
       return { contextTokens: message.contextTokens }

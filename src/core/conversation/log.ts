@@ -1,4 +1,4 @@
-import type { Message, ToolCall, ToolResult } from '../claude/messages'
+import { startsSubagent, type Message, type ToolCall, type ToolResult } from '../claude/messages'
 import { defined } from '../json'
 import { clip, plural, withoutEscapeCodes } from '../text'
 import { appliedDiff, proposedDiff } from './edits'
@@ -26,6 +26,7 @@ export class Log {
   /** The block that each agent is streaming, by its parent call. */
   readonly #streaming = new Map<string | undefined, number>()
   #queued: { uuid: string; id: number }[] = []
+  readonly #outputs = new Set<string | undefined>()
   #retryNotice?: number
 
   constructor(private folder: string) {}
@@ -53,6 +54,11 @@ export class Log {
     return entry?.kind === 'tool' ? entry : undefined
   }
 
+  /** For a call that an interrupt cut short. Its error is addressed to the model, and is no failure. */
+  stopCall(callId: string): void {
+    if (this.#runningCalls.has(callId)) this.#endCall(callId, { state: 'stopped' })
+  }
+
   /** A call has been put to the person, or they have answered. */
   setCallState(callId: string | undefined, state: 'waiting' | 'running' | 'denied'): void {
     const call = this.call(callId ?? '')
@@ -68,6 +74,11 @@ export class Log {
       case 'turn-start':
         this.folder = message.folder ?? this.folder
         return this.#deliver(1)
+      case 'context':
+        return void (this.folder = parentCallId ? this.folder : (message.folder ?? this.folder))
+      case 'prompt':
+        if (!message.isMidTurn) this.#settle(isRunning)
+        return void this.add({ kind: 'prompt', text: message.text })
       case 'echo':
         return this.#deliver(this.#queued.findIndex(({ uuid }) => uuid === message.uuid) + 1)
       case 'block-start':
@@ -81,12 +92,21 @@ export class Log {
       case 'call-result':
         // A background agent's call returns at once, long before its work ends.
         return isRunning(message.id) ? undefined : this.#addResult(message)
-      case 'subagent-end': {
+      case 'subagent-start':
+        if (!this.call(message.callId)) return
+        this.#runningCalls.add(message.callId)
+        return this.setCallState(message.callId, 'running')
+      case 'work-end': {
         const state = message.status === 'completed' ? 'done' : message.status === 'failed' ? 'failed' : 'stopped'
-        if (this.#runningCalls.has(message.callId)) this.#endCall(message.callId, { state, result: message.summary })
+        const isSubagent = startsSubagent(this.call(message.callId)?.name ?? '')
+        if (isSubagent && this.#runningCalls.has(message.callId))
+          this.#endCall(message.callId, { state, result: message.summary })
         return this.#settle(isRunning, message.callId)
       }
       case 'command-output':
+        // Compacting sends the output of earlier commands again.
+        if (message.uuid && this.#outputs.has(message.uuid)) return
+        this.#outputs.add(message.uuid)
         return void this.add({ kind: 'output', text: shownResult(message.text) })
       case 'retry':
         return this.#noteRetry(retryNotice(message), message.attempt)

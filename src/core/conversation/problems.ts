@@ -3,7 +3,16 @@ import type { ApiError, Retry } from '../claude/messages'
 import { clip, withoutEscapeCodes } from '../text'
 
 export interface Problem {
-  kind: 'missing-program' | 'bad-folder' | 'logged-out' | 'usage-limit' | 'api' | 'turn-failed' | 'crash'
+  kind:
+    | 'missing-program'
+    | 'bad-folder'
+    | 'logged-out'
+    | 'usage-limit'
+    | 'api'
+    | 'turn-failed'
+    | 'crash'
+    | 'held'
+    | 'unreadable'
   cause: string
   /** In the words of whatever failed. */
   detail?: string
@@ -37,7 +46,7 @@ export function apiProblem({ code, status, text, usageLimit }: ApiError): Proble
       kind: 'logged-out',
       cause: 'Claude Code is not logged in, or its key was refused.',
       detail,
-      nextStep: 'Run claude in a terminal and type /login. Then send your message again.',
+      nextStep: 'Open this agent as a Terminal and type /login. Then send your message again.',
     }
   }
   const isOurFault = status !== undefined && status >= 400 && status < 500 && status !== 429
@@ -82,8 +91,20 @@ export function badFolder(cause: string): Problem {
   return { kind: 'bad-folder', cause, nextStep: 'Create the folder, or start an agent in another one.' }
 }
 
+export function heldElsewhere(pid: number): Problem {
+  return {
+    kind: 'held',
+    cause: `Another Claude Code (process ${pid}) has this session open.`,
+    nextStep: 'End that one first: two processes in one session would garble it.',
+  }
+}
+
+export function unreadableLog(path: string, why: string): Problem {
+  return { kind: 'unreadable', cause: `${path} cannot be read: ${why}.`, nextStep: 'It is shown as soon as it can be.' }
+}
+
 export function retryNotice({ attempt, maxAttempts, delayMs, status }: Retry): string {
   const cause = status ? `Claude answered HTTP ${status}` : 'Claude could not be reached'
-  const when = delayMs === undefined ? '' : ` in ${Math.ceil(delayMs / 1000)} s`
-  return `${cause}. Trying again${when} (${attempt}${maxAttempts ? ` of ${maxAttempts}` : ''}).`
+  const when = delayMs === undefined ? '' : `, after ${Math.ceil(delayMs / 1000)} s`
+  return `${cause}. Retry ${attempt}${maxAttempts ? ` of ${maxAttempts}` : ''}${when}.`
 }

@@ -1,4 +1,18 @@
+import type { AgentInfo } from '../api'
+
 export type AgentStatus = 'working' | 'needs-you' | 'idle' | 'failed' | 'ended'
 
-/** Whether ending the agent would cut work short. */
 export const isBusy = (status: AgentStatus) => status === 'working' || status === 'needs-you'
+
+/** Whether closing the agent would cut work short. */
+export function hasWorkToLose({ status, backgroundWork, isConnected, isDemo }: AgentInfo): boolean {
+  return isConnected && !isDemo && (isBusy(status) || backgroundWork !== null)
+}
+
+export const STATUS_WORDS: Record<AgentStatus, string> = {
+  working: 'working',
+  'needs-you': 'needs you',
+  idle: 'idle',
+  failed: 'failed',
+  ended: 'ended',
+}

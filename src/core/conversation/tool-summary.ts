@@ -49,6 +49,7 @@ function count(value: unknown, noun: string, nouns?: string): string | undefined
 export function outcomeOf({ name, diff, state }: ToolUse, { text, data = {} }: ToolResult): string | undefined {
   if (state !== 'done') return firstLine(text)
   if (diff) return diffSize(diff)
+  if (data.backgroundTaskId || data.status === 'async_launched') return 'started in the background'
   switch (name) {
     case 'Read':
       return count(asObject(data.file).numLines, 'line')

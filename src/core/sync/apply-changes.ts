@@ -32,7 +32,7 @@ export function applyChange(state: WorkspaceState, change: Change): WorkspaceSta
   switch (change.type) {
     case 'workspace-changed':
       return { ...state, ...change.patch }
-    case 'agent-added':
+    case 'agent-set':
       return { ...state, agents: { ...state.agents, [change.agent.info.id]: change.agent } }
     case 'agent-changed': {
       const agent = state.agents[change.agentId]

@@ -18,7 +18,7 @@ export function entryChange(before: Entry | undefined, entry: Entry): AgentChang
 }
 
 function listChange(before: TaskList | undefined, list: TaskList): AgentChange {
-  const { tasks, beforeWipe: _, ...header } = list
+  const { tasks, ...header } = list
   const known = new Set(before?.tasks)
   const keepsOrder = (before?.tasks ?? []).every(({ id }, index) => tasks[index]?.id === id)
   return {

@@ -1,18 +1,23 @@
 import type { ListRef, TaskFields } from './model'
 
-/** A task as a listing shows it: completed blockers are left out. */
+/** A task as its source has it. A listing leaves completed blockers out; a file does not. */
 export type ListedTask = TaskFields & { id: string; blockedBy: string[] }
 
 export type ListChange =
   /** The whole list, as items without ids. */
   | { type: 'written'; items: TaskFields[] }
-  | { type: 'created'; id: string; fields: TaskFields }
+  /** `wipesAfterMs`: the source drops a list that has been finished for this long, and leaves no record of it. */
+  | { type: 'created'; id: string; fields: TaskFields; wipesAfterMs?: number }
   | { type: 'updated'; id: string; fields: Partial<TaskFields>; addBlockedBy?: string[]; addBlocks?: string[] }
   | { type: 'deleted'; id: string }
   /** Every task that the source has. Corrects the fold. */
   | { type: 'listed'; tasks: ListedTask[] }
   /** One task as the source has it. */
   | { type: 'fetched'; task: ListedTask }
+  /** All that the list's folder holds. On the first read, anything may have happened since we last looked. */
+  | { type: 'read'; tasks: ListedTask[]; isFirst: boolean; mayBeWiped: boolean }
+  /** A call began work on a task whose state comes from its folder. */
+  | { type: 'began'; id: string }
 
 export type ListEvent = ListChange & { list: ListRef; callId?: string; at?: number }
 
@@ -22,5 +27,12 @@ export type TaskEvent =
   | { type: 'activity'; worker: string; working: boolean; at?: number }
   /** A sub-agent was started, by the main agent or by the sub-agent `byCallId`. */
   | { type: 'delegated'; sessionId: string; callId: string; byCallId?: string }
-  /** The agent left a session's lists behind, or only the one named. */
+  /** The agent is now in this session, which it may have been in before. */
+  | { type: 'entered'; sessionId: string }
+  /** The agent left a session's own lists behind, or only the list named. */
   | { type: 'left'; sessionId: string; key?: string; at?: number }
+  /** The lists under `key` turn out to have another name. */
+  | { type: 'renamed'; key: string; to: ListRef }
+
+/** The worker that stands for every other agent on a shared list. */
+export const PEERS = 'peers'

@@ -1,6 +1,16 @@
 import { isClosed, type Task, type TaskFields } from './model'
 
+type Named = Pick<Task, 'id' | 'content'>
+
 const textOf = ({ content }: TaskFields) => content.trim()
+
+/** An id alone proves nothing: a fork, or a folder that is made again, counts from 1 once more. */
+export const isSameTask = (a: Named, b: Named) => a.id === b.id && a.content === b.content
+
+export function sharesTask(tasks: Named[], others: Named[]): boolean {
+  const known = new Map(tasks.map((task) => [task.id, task.content]))
+  return others.some(({ id, content }) => known.get(id) === content)
+}
 
 export function sharesText(tasks: Task[], items: TaskFields[]): boolean {
   const known = new Set(tasks.map(textOf))

@@ -1,7 +1,7 @@
 // What each change does to the tasks of one list. The reducer adds clocks, limits and wipes.
 import { defined, type JsonObject } from '../json'
 import type { ListChange, ListedTask } from './events'
-import { matchItems } from './identity'
+import { isSameTask, matchItems } from './identity'
 import { isInternal, type Task, type TaskFields } from './model'
 
 type Update = Extract<ListChange, { type: 'updated' }>
@@ -75,6 +75,19 @@ function correctOne(tasks: Task[], listed: ListedTask): Task[] {
   return known ? tasks.with(tasks.indexOf(known), task) : insert(tasks, task)
 }
 
+/** The folder says what each task is. We keep only what we saw of it ourselves. */
+function readFolder(tasks: Task[], { tasks: stored, isFirst }: Extract<ListChange, { type: 'read' }>): Task[] {
+  const known = new Map(tasks.map((task) => [task.id, task]))
+  return stored.map((task) => {
+    const old = known.get(task.id)
+    const before = old && (!isFirst || isSameTask(old, task)) ? old : undefined
+    const wasMissed = isFirst && task.status !== 'pending' && task.status !== before?.status
+    if (wasMissed) return defined({ ...task, untimed: true, beganAtCall: before?.beganAtCall })
+    const { workedMs, runningSince, untimed, beganAtCall } = before ?? {}
+    return defined({ ...task, workedMs, runningSince, untimed, beganAtCall })
+  })
+}
+
 export function changeTasks(tasks: Task[], change: ListChange): Task[] {
   switch (change.type) {
     case 'written':
@@ -89,5 +102,9 @@ export function changeTasks(tasks: Task[], change: ListChange): Task[] {
       return correctAll(tasks, change.tasks)
     case 'fetched':
       return correctOne(tasks, change.task)
+    case 'read':
+      return readFolder(tasks, change)
+    case 'began':
+      return tasks.map((task) => (task.id === change.id ? { ...task } : task))
   }
 }

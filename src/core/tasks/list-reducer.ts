@@ -1,13 +1,23 @@
 import { sameJson } from '../json'
 import { MAX_TASKS } from '../limits'
 import type { ListEvent } from './events'
-import { sharesText } from './identity'
+import { sharesTask, sharesText } from './identity'
 import { changeTasks } from './list-changes'
-import type { Task, TaskList } from './model'
+import type { Task, TaskFields, TaskList } from './model'
 import { isFinished } from './progress'
 import { withClock } from './timing'
 
 const has = (tasks: Task[], id: string) => tasks.some((task) => task.id === id)
+
+function isOtherList(list: TaskList, { tasks, isFirst, mayBeWiped }: Extract<ListEvent, { type: 'read' }>): boolean {
+  if (list.tasks.length === 0 || sharesTask(list.tasks, tasks)) return false
+  if (isFinished(list.tasks)) {
+    const isReworded = !isFirst && !list.wiped && tasks.some(({ id }) => has(list.tasks, id))
+    return tasks.length > 0 ? !isReworded : isFirst && !mayBeWiped && !list.wiped
+  }
+  // What vanished while we were not looking is kept, under "Earlier".
+  return isFirst
+}
 
 /** Whether the event belongs to a new list that takes this one's name. */
 export function beginsNewList(list: TaskList, event: ListEvent): boolean {
@@ -15,9 +25,13 @@ export function beginsNewList(list: TaskList, event: ListEvent): boolean {
     case 'written':
       if (event.items.length === 0) return false
       return Boolean(list.wiped) || (isFinished(list.tasks) && !sharesText(list.tasks, event.items))
-    case 'created':
+    case 'created': {
+      const finishedFor = (event.at ?? NaN) - (list.finishedAt ?? NaN)
       // Ids never repeat within a list, so a repeat is a fork or a restart.
-      return Boolean(list.wiped) || has(list.tasks, event.id)
+      return Boolean(list.wiped) || has(list.tasks, event.id) || finishedFor > (event.wipesAfterMs ?? Infinity)
+    }
+    case 'read':
+      return isOtherList(list, event)
     case 'listed':
       return Boolean(list.wiped) && event.tasks.length > 0
     case 'fetched':
@@ -30,6 +44,7 @@ export function beginsNewList(list: TaskList, event: ListEvent): boolean {
 function begins(task: Task, before: Task | undefined, { type }: ListEvent): boolean {
   // A listing shows that a task has begun, but not where.
   if (task.beganAtCall || type === 'listed' || type === 'fetched') return false
+  if (type === 'began' || (type === 'written' && task.status === 'in_progress')) return true
   if (task.status === before?.status) return false
   return task.status === 'in_progress' || (task.status === 'completed' && before !== undefined)
 }
@@ -48,30 +63,38 @@ function stamp(list: TaskList, tasks: Task[], event: ListEvent): Task[] {
 }
 
 function unseenAfter({ unseenIds }: TaskList, event: ListEvent): string[] {
-  if (event.type === 'listed') return []
+  if (event.type === 'listed' || event.type === 'read') return []
   const settled = event.type === 'fetched' ? event.task.id : 'id' in event ? event.id : undefined
   return unseenIds.filter((id) => id !== settled)
 }
 
+const allCompleted = (tasks: TaskFields[]) => tasks.length > 0 && tasks.every(({ status }) => status === 'completed')
+
+function isPartlyWiped({ tasks, beforeWipe = tasks }: TaskList, event: ListEvent): boolean {
+  return event.type === 'read' && event.tasks.length < beforeWipe.length && allCompleted(event.tasks)
+}
+
 export function reduceList(list: TaskList, event: ListEvent): TaskList {
-  if (list.wiped) return list
+  if (list.wiped && !(event.type === 'read' && event.tasks.length > 0)) return list
   if (event.type === 'updated' && !has(list.tasks, event.id)) {
     const isExpected = list.omitted > 0 || list.unseenIds.includes(event.id)
     return isExpected ? list : { ...list, unseenIds: [...list.unseenIds, event.id] }
   }
 
   const changed = changeTasks(list.tasks, event)
-  const onlyRemoves = event.type === 'deleted' || changed.length === 0
+  const onlyRemoves = event.type === 'deleted' || changed.length === 0 || isPartlyWiped(list, event)
   const finished = onlyRemoves ? (list.beforeWipe ?? (isFinished(list.tasks) ? list.tasks : undefined)) : undefined
   if (finished && changed.length === 0) return { ...list, tasks: finished, beforeWipe: undefined, wiped: true }
 
-  const isWhole = event.type === 'written' || event.type === 'listed'
+  const isWhole = event.type === 'written' || event.type === 'listed' || event.type === 'read'
   return {
     ...list,
     tasks: stamp(list, changed.slice(0, MAX_TASKS), event),
     omitted: (isWhole ? 0 : list.omitted) + Math.max(0, changed.length - MAX_TASKS),
     unseenIds: unseenAfter(list, event),
     beforeWipe: finished,
+    finishedAt: allCompleted(changed) ? (list.finishedAt ?? event.at) : undefined,
+    wiped: undefined,
   }
 }
 

@@ -21,6 +21,8 @@ export interface Task extends TaskFields {
   workedMs?: number
   /** Set while the task is in progress and its agent is running. */
   runningSince?: number
+  /** It was in progress before we could see it, so its time cannot be known. */
+  untimed?: boolean
   /** The tool call that began the task: its place in the conversation. */
   beganAtCall?: string
 }
@@ -68,9 +70,15 @@ export interface TaskList extends Omit<ListRef, 'sessionId'> {
   omitted: number
   /** The finished tasks as they were before deletions began, in case those turn out to be a wipe. */
   beforeWipe?: Task[]
+  /** When its last open task was completed. */
+  finishedAt?: number
   /** The source has dropped these finished tasks. They stay until new ones come. */
   wiped?: boolean
 }
+
+/** Lists of Claude Code's Task tools: they have a folder, and ids that the agent knows. */
+export const TASKS_SOURCE = 'claude-tasks'
+export const TODOS_SOURCE = 'claude-todos'
 
 export const isClosed = ({ status }: TaskFields) => status === 'completed' || status === 'cancelled'
 export const isInternal = ({ metadata }: TaskFields) => Boolean(metadata?._internal)

@@ -1,7 +1,7 @@
 // The one reducer: every source's task events end here.
-import type { ListEvent, TaskEvent } from './events'
+import { PEERS, type ListEvent, type TaskEvent } from './events'
 import { beginsNewList, reduceList, setWorking } from './list-reducer'
-import type { ListParent, ListRef, TaskList } from './model'
+import { TASKS_SOURCE, type ListParent, type ListRef, type TaskList } from './model'
 
 export interface Board {
   /** Oldest first. */
@@ -17,15 +17,31 @@ export const emptyBoard: Board = { lists: [], workers: [], delegations: new Map(
 
 function isWorkedOn(list: TaskList, workers: string[]): boolean {
   const ownWorkers = list.subagent ? [list.subagent.callId] : list.linkedAgents
-  return list.current && ownWorkers.some((worker) => workers.includes(worker))
+  const isShared = list.source === TASKS_SOURCE && workers.includes(PEERS)
+  return list.current && (isShared || ownWorkers.some((worker) => workers.includes(worker)))
 }
 
 const retire = (list: TaskList, at?: number): TaskList => ({ ...setWorking(list, false, at), current: false })
 
+function joined(list: TaskList, sessionId: string): TaskList {
+  return { ...list, current: true, linkedAgents: [...new Set([...list.linkedAgents, sessionId])] }
+}
+
+/** A shared list follows the agent into a session. Lists with no folder to say so come back with their own. */
+function enter(lists: TaskList[], sessionId: string): TaskList[] {
+  const newest = new Map(lists.map((list) => [list.key, list]))
+  return lists.map((list) => {
+    const isLinked = list.linkedAgents.includes(sessionId)
+    const follows = list.current && list.scope !== 'session' && !isLinked
+    const returns = !list.current && list.source !== TASKS_SOURCE && isLinked && newest.get(list.key) === list
+    return follows || returns ? joined(list, sessionId) : list
+  })
+}
+
 function newList(board: Board, { sessionId, ...ref }: ListRef): TaskList {
   return {
     ...ref,
-    id: `${ref.key}#${board.lists.filter(({ key }) => key === ref.key).length + 1}`,
+    id: `${ref.key}#${board.lists.filter(({ id }) => id.startsWith(`${ref.key}#`)).length + 1}`,
     tasks: [],
     linkedAgents: [sessionId],
     parent: ref.subagent && board.delegations.get(ref.subagent.callId),
@@ -40,18 +56,17 @@ function newList(board: Board, { sessionId, ...ref }: ListRef): TaskList {
 function changeList(board: Board, event: ListEvent): Board {
   const latest = board.lists.findLast(({ key }) => key === event.list.key)
   const continued = latest && !beginsNewList(latest, event) ? latest : undefined
-  const target = continued ? { ...continued, current: true } : newList(board, event.list)
-  if (!target.linkedAgents.includes(event.list.sessionId)) {
-    target.linkedAgents = [...target.linkedAgents, event.list.sessionId]
-  }
+  const saysNothing = event.type === 'began' || (event.type === 'read' && event.tasks.length === 0)
+  if (continued && !continued.current && saysNothing && !continued.wiped) return board
+  const target = continued ? joined(continued, event.list.sessionId) : newList(board, event.list)
 
   const revision = board.revision + 1
   const timed = setWorking(target, isWorkedOn(target, board.workers), event.at)
   const changed = { ...reduceList(timed, event), revision }
   if (continued) return { ...board, revision, lists: board.lists.with(board.lists.indexOf(continued), changed) }
-  if (changed.tasks.length === 0 && changed.unseenIds.length === 0) return board
   const earlier = board.lists.map((list) => (list === latest ? retire(list, event.at) : list))
-  return { ...board, revision, lists: [...earlier, changed] }
+  const isEmpty = changed.tasks.length === 0 && changed.unseenIds.length === 0
+  return { ...board, revision, lists: isEmpty ? earlier : [...earlier, changed] }
 }
 
 function parentFor(board: Board, sessionId: string, byCallId: string | undefined): ListParent | undefined {
@@ -77,9 +92,16 @@ export function reduce(board: Board, event: TaskEvent): Board {
       return parent ? { ...board, delegations: new Map(board.delegations).set(event.callId, parent) } : board
     }
     case 'left': {
-      const isLeft = ({ current, key, linkedAgents }: TaskList) =>
-        current && linkedAgents.includes(event.sessionId) && key === (event.key ?? key)
+      const isLeft = ({ current, key, scope, linkedAgents }: TaskList) =>
+        current && (event.key ? key === event.key : scope === 'session' && linkedAgents.includes(event.sessionId))
       return { ...board, lists: board.lists.map((list) => (isLeft(list) ? retire(list, event.at) : list)) }
+    }
+    case 'entered':
+      return { ...board, lists: enter(board.lists, event.sessionId) }
+    case 'renamed': {
+      const { sessionId: _, ...name } = event.to
+      const rename = (list: TaskList) => ({ ...list, namespaceId: undefined, teamName: undefined, ...name })
+      return { ...board, lists: board.lists.map((list) => (list.key === event.key ? rename(list) : list)) }
     }
     default:
       return changeList(board, event)

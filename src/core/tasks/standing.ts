@@ -1,31 +1,39 @@
 // How each task stands, which is more than its status says: blocked, stalled and rolled up are derived.
+import { dependenciesIn, type Dependencies } from './dependencies'
 import { leavesUnder, outline, type TaskNode } from './hierarchy'
 import { isClosed, type Task, type TaskList } from './model'
 import { rollUp, type Progress } from './progress'
 
-export type TaskState = 'pending' | 'active' | 'stalled' | 'blocked' | 'completed' | 'cancelled'
+export type TaskState = 'active' | 'stalled' | 'completed' | 'cancelled' | OpenState
+/** `ready` is for lists with dependencies, where being free to start is news. */
+type OpenState = 'pending' | 'ready' | 'blocked' | 'cycle' | 'missing'
 
-export interface Standing extends TaskNode {
+export interface Standing extends TaskNode, Dependencies {
   state: TaskState
-  /** Blockers that exist and are still open. */
-  waitsFor: string[]
   /** Set on a parent. */
   rollUp?: Progress
 }
 
-function ownState(task: Task, isWaiting: boolean, { working }: TaskList): TaskState {
-  if (task.status === 'completed') return 'completed'
-  if (task.status === 'cancelled') return 'cancelled'
-  if (task.status === 'in_progress') return working ? 'active' : 'stalled'
-  return isWaiting || task.status === 'blocked' ? 'blocked' : 'pending'
+function openState({ status }: Task, { waitsFor, missing, isInCycle }: Dependencies, hasEdges: boolean): OpenState {
+  if (isInCycle) return 'cycle'
+  if (waitsFor.length > 0 || status === 'blocked') return 'blocked'
+  if (missing.length > 0) return 'missing'
+  return hasEdges && status === 'pending' ? 'ready' : 'pending'
 }
 
-function parentState(node: TaskNode, isWaiting: boolean, list: TaskList): TaskState {
+function ownState({ status }: Task, whileOpen: OpenState, { working }: TaskList): TaskState {
+  if (status === 'completed') return 'completed'
+  if (status === 'cancelled') return 'cancelled'
+  if (status === 'in_progress') return working ? 'active' : 'stalled'
+  return whileOpen
+}
+
+function parentState(node: TaskNode, whileOpen: OpenState, list: TaskList): TaskState {
   const leaves = leavesUnder(node)
   if (leaves.every(({ status }) => status === 'cancelled')) return 'cancelled'
   if (leaves.every(isClosed)) return 'completed'
   const active = leaves.find(({ status }) => status === 'in_progress')
-  return isClosed(node.task) && !active ? 'pending' : ownState(active ?? node.task, isWaiting, list)
+  return isClosed(node.task) && !active ? 'pending' : ownState(active ?? node.task, whileOpen, list)
 }
 
 const cache = new WeakMap<TaskList, Standing[]>()
@@ -34,12 +42,13 @@ export function standingsOf(list: TaskList): Standing[] {
   const known = cache.get(list)
   if (known) return known
 
-  const openIds = new Set(list.tasks.filter((task) => !isClosed(task)).map(({ id }) => id))
+  const dependenciesOf = dependenciesIn(list.tasks)
+  const hasEdges = list.tasks.some(({ blockedBy }) => blockedBy.length > 0)
   const standings = outline(list.tasks).map((node): Standing => {
-    const waitsFor = node.task.blockedBy.filter((id) => openIds.has(id))
-    const isWaiting = waitsFor.length > 0
-    if (node.children.length === 0) return { ...node, waitsFor, state: ownState(node.task, isWaiting, list) }
-    return { ...node, waitsFor, state: parentState(node, isWaiting, list), rollUp: rollUp(node) }
+    const dependencies = dependenciesOf(node.task)
+    const whileOpen = openState(node.task, dependencies, hasEdges)
+    if (node.children.length === 0) return { ...node, ...dependencies, state: ownState(node.task, whileOpen, list) }
+    return { ...node, ...dependencies, state: parentState(node, whileOpen, list), rollUp: rollUp(node) }
   })
   cache.set(list, standings)
   return standings
@@ -49,7 +58,10 @@ const STATE_WORDS: Record<TaskState, string> = {
   pending: 'pending',
   active: 'in progress',
   stalled: 'stalled',
+  ready: 'ready',
   blocked: 'blocked',
+  cycle: 'in a cycle',
+  missing: 'waits for a missing task',
   completed: 'done',
   cancelled: 'cancelled',
 }
@@ -57,4 +69,18 @@ const STATE_WORDS: Record<TaskState, string> = {
 /** A status that we do not know is shown in the source's own word. */
 export function stateWord({ state, task, rollUp }: Standing): string {
   return state === 'pending' && !rollUp ? task.status : STATE_WORDS[state]
+}
+
+const MAX_IDS_NAMED = 4
+
+export function idList(ids: string[]): string {
+  return ids.slice(0, MAX_IDS_NAMED).join(', ') + (ids.length > MAX_IDS_NAMED ? ', …' : '')
+}
+
+/** The state, with the tasks that cause it. */
+export function stateText(standing: Standing): string {
+  const { state, waitsFor, missing } = standing
+  if (state === 'cycle') return `in a cycle, waits for ${idList(waitsFor)}`
+  if (state === 'missing') return `waits for missing ${idList(missing)}`
+  return state === 'blocked' && waitsFor.length > 0 ? `waits for ${idList(waitsFor)}` : stateWord(standing)
 }

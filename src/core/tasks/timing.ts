@@ -2,7 +2,7 @@ import type { Task } from './model'
 
 /** Starts or stops a task's clock, so that it runs only while the task is really being worked on. */
 export function withClock(task: Task, agentIsWorking: boolean, at: number | undefined): Task {
-  const shouldRun = agentIsWorking && task.status === 'in_progress'
+  const shouldRun = agentIsWorking && task.status === 'in_progress' && !task.untimed
   const { runningSince, ...stopped } = task
   if (runningSince === undefined) return shouldRun && at !== undefined ? { ...task, runningSince: at } : task
   if (shouldRun) return task

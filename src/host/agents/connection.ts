@@ -1,25 +1,19 @@
-import { crash, missingProgram, type Problem } from '../../core/conversation/problems'
+import { crash, type Problem } from '../../core/conversation/problems'
 import type { JsonObject } from '../../core/json'
-import { messageOf } from '../../core/text'
-import { LaunchError } from '../launch-error'
-import type { AgentProcess, Launch, Launcher } from './agent-process'
+import { launchProblem, type Launch } from './launch'
+import type { Launcher, PipedProcess } from './piped-process'
 
 export interface ConnectionListener {
-  started(process: AgentProcess): void
+  started(process: PipedProcess): void
   output(bytes: Uint8Array): void
   /** With no problem, the process ended of its own accord. */
   ended(problem: Problem | undefined): void
 }
 
-function problemOf(error: unknown): Problem {
-  if (error instanceof LaunchError) return error.problem
-  return missingProgram('Claude Code could not be started.', messageOf(error))
-}
-
 /** One process from launch to end. It can be written to at once, and says nothing after `close`. */
 export class Connection {
   hasStarted = false
-  readonly #started: Promise<AgentProcess | undefined>
+  readonly #started: Promise<PipedProcess | undefined>
   #closed?: Promise<void>
 
   /** The launch waits for `after`: two processes must never hold one session. */
@@ -36,7 +30,7 @@ export class Connection {
       whileOpen(() => listener.started(process))
       return process
     }
-    this.#started = start().catch((error: unknown) => void whileOpen(() => listener.ended(problemOf(error))))
+    this.#started = start().catch((error: unknown) => void whileOpen(() => listener.ended(launchProblem(error))))
   }
 
   write(record: JsonObject): void {

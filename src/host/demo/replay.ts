@@ -1,12 +1,12 @@
 import { EVERYDAY_MODES } from '../../core/claude/modes'
 import { asObject, type JsonObject } from '../../core/json'
-import type { AgentProcess, ProcessListener } from '../agents/agent-process'
+import type { PipedProcess, ProcessListener } from '../agents/piped-process'
 import { Script, type Step } from './script'
 
 const NOBODY_READS = 'This is a demo, so no model reads your messages. Start a real agent from the **+** tab.'
 
 /** Plays a script as Claude Code would print it, and answers its input as Claude Code would. */
-export class Replay implements AgentProcess {
+export class Replay implements PipedProcess {
   readonly modes = EVERYDAY_MODES
   readonly didResume = false
   #timer?: NodeJS.Timeout

@@ -1,9 +1,9 @@
-import { mkdirSync, readFileSync, renameSync } from 'node:fs'
-import { dirname } from 'node:path'
-import writeFileAtomic from 'write-file-atomic'
+import { readFileSync, renameSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
 import type { z } from 'zod'
 import { asNumber, asObject, parseJson } from '../../core/json'
 import { errorCode, whyFileFailed } from '../file-errors'
+import { replaceFile } from './replace-file'
 
 export interface FileFormat<Data> {
   version: number
@@ -13,6 +13,7 @@ export interface FileFormat<Data> {
 /** One of our own JSON files. It is replaced whole or not at all, and one that we cannot read is never overwritten. */
 export class VersionedFile<Data extends object> {
   #mayWrite = true
+  #written?: string
   #lastWrite: Promise<void> = Promise.resolve()
 
   constructor(
@@ -35,20 +36,31 @@ export class VersionedFile<Data extends object> {
     return data && version === this.format.version ? data : this.#setAside('is damaged')
   }
 
+  /** Does nothing if the file holds this already. After a failure, the next call tries again. */
   write(data: Data): void {
-    if (!this.#mayWrite) return
     const text = JSON.stringify({ version: this.format.version, ...data })
-    this.#lastWrite = this.#lastWrite
-      .then(() => {
-        mkdirSync(dirname(this.path), { recursive: true })
-        return writeFileAtomic(this.path, text, { mode: 0o600 })
-      })
-      .catch((error: unknown) => this.report(`${this.path} could not be saved: ${whyFileFailed(error)}.`))
+    if (text === this.#written) return
+    this.#written = text
+    // A write that a newer one has overtaken is left out.
+    this.#enqueue(async () => (this.#written === text ? replaceFile(this.path, text) : undefined))
+  }
+
+  remove(): void {
+    this.#written = undefined
+    this.#enqueue(() => rm(this.path, { force: true }))
   }
 
   /** Resolves when every write so far has ended. */
   settled(): Promise<void> {
     return this.#lastWrite
+  }
+
+  #enqueue(change: () => Promise<void>): void {
+    if (!this.#mayWrite) return
+    this.#lastWrite = this.#lastWrite.then(change).catch((error: unknown) => {
+      this.#written = undefined
+      this.report(`${this.path} could not be saved: ${whyFileFailed(error)}. What it held before is unharmed.`)
+    })
   }
 
   #setAside(why: string): undefined {

@@ -1,9 +1,9 @@
-import type { LaunchOptions } from '../../core/claude/launch'
 import type { Exit } from '../../core/conversation/problems'
 import type { JsonObject } from '../../core/json'
+import type { Launch } from './launch'
 
 /** Whatever speaks Claude Code's stream protocol for an agent: the real program, or the demo. */
-export interface AgentProcess {
+export interface PipedProcess {
   /** The permission modes that it knows. */
   modes: string[]
   /** Whether it took up an earlier conversation. */
@@ -18,10 +18,5 @@ export interface ProcessListener {
   exit(exit: Exit): void
 }
 
-export interface Launch {
-  options: LaunchOptions
-  sessionId: string
-}
-
 /** Rejects with a `LaunchError` if the process cannot start. */
-export type Launcher = (launch: Launch, listener: ProcessListener) => Promise<AgentProcess>
+export type Launcher = (launch: Launch, listener: ProcessListener) => Promise<PipedProcess>

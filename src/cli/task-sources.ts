@@ -1,0 +1,89 @@
+// Everything that `taskdeck tasks` can read. A source is read once, or again and again to follow it.
+import { readdir, stat } from 'node:fs/promises'
+import { basename, join, resolve } from 'node:path'
+import { isTaskFileName } from '../core/claude/task-files'
+import { LogReader, type LogContents } from '../core/log-reader'
+import { emptyBoard, reduce } from '../core/tasks/reducer'
+import { claudeFolder } from '../host/claude/environment'
+import { LogReplacedError } from '../host/claude/log-tail'
+import { readTodoFile, todoListOfFile } from '../host/claude/todo-files'
+import { Transcript } from '../host/claude/transcript'
+import { Catalog } from '../host/sessions/catalog'
+import { ClaudeFolderReader, ListFolderReader } from '../host/sessions/folder-readers'
+import { SessionReader } from '../host/sessions/session-reader'
+import type { TasksInvocation } from './arguments'
+
+/** `isFinal`: no later read will follow. */
+export type Source = (isFinal: boolean) => Promise<LogContents>
+
+const CLAUDE_FOLDER_SIGNS = ['tasks', 'projects', 'todos', 'sessions', 'teams']
+
+function logSource(path: string): Source {
+  let [transcript, reader] = [new Transcript(path), new LogReader()]
+  return async function read(isFinal) {
+    try {
+      for (const record of await transcript.read(isFinal)) reader.read(record)
+    } catch (error) {
+      if (!(error instanceof LogReplacedError)) throw error
+      ;[transcript, reader] = [new Transcript(path), new LogReader()]
+      return read(isFinal)
+    }
+    const warnings = transcript.warnings.all
+    return isFinal ? reader.end(warnings) : { ...reader.contents, warnings }
+  }
+}
+
+function todoFileSource(path: string): Source | undefined {
+  const list = todoListOfFile(basename(path))
+  let board = emptyBoard
+  return (
+    list &&
+    (async (isFinal) => {
+      const items = await readTodoFile(path)
+      if (items) board = reduce(board, { type: 'written', list, items })
+      else if (isFinal) throw new Error('it is not a JSON array of todos')
+      // A file cannot say that nothing is working on it.
+      return { lists: board.lists.map((read) => ({ ...read, working: read.current })), warnings: [] }
+    })
+  )
+}
+
+async function folderSource(path: string): Promise<Source> {
+  const names = await readdir(path)
+  const isList = names.some(isTaskFileName) || names.every((name) => name.startsWith('.'))
+  const isClaudeFolder = names.some((name) => CLAUDE_FOLDER_SIGNS.includes(name))
+  if (!isList && !isClaudeFolder) {
+    const hint = CLAUDE_FOLDER_SIGNS.includes(basename(path)) ? '; name the folder above it, or something in it' : ''
+    throw new Error(`it is neither a list folder nor a Claude folder${hint}`)
+  }
+  const reader = isList ? new ListFolderReader(path) : new ClaudeFolderReader(path)
+  return () => reader.read()
+}
+
+function sessionSource(sessionId: string): Source {
+  const folder = claudeFolder(process.env)
+  const reader = new SessionReader(folder, sessionId)
+  return async (isFinal) => {
+    const contents = await reader.read()
+    if (isFinal && !reader.isKnown) throw new Error(`${join(folder, 'projects')} has no such session`)
+    return contents
+  }
+}
+
+function latestUnfinishedSource(): Source {
+  const catalog = new Catalog(claudeFolder(process.env))
+  let followed: Source | undefined
+  return async (isFinal) => {
+    if (followed) return followed(isFinal)
+    const found = await catalog.latestUnfinished(process.cwd())
+    followed = found && sessionSource(found.id)
+    return found?.contents ?? { lists: [], warnings: ['no session in this folder has an unfinished list'] }
+  }
+}
+
+export async function sourceFor({ path, sessionId }: TasksInvocation): Promise<Source> {
+  if (sessionId !== undefined) return sessionSource(sessionId)
+  if (path === undefined) return latestUnfinishedSource()
+  if ((await stat(path)).isDirectory()) return folderSource(resolve(path))
+  return todoFileSource(path) ?? logSource(path)
+}

@@ -1,0 +1,156 @@
+import { ClaudeReader } from '../formats/claude'
+import { PEERS, type ListedTask, type ListEvent, type TaskEvent } from '../tasks/events'
+import { TASKS_SOURCE, type TaskFields, type TaskList } from '../tasks/model'
+import { emptyBoard, reduce, type Board } from '../tasks/reducer'
+import { taskListRef, todoListRef, type ListName } from './list-names'
+import type { Message } from './messages'
+import { isTaskTool } from './task-calls'
+
+/** What must be kept of an agent's tasks to take them up again later. */
+export interface TaskMemory {
+  lists: TaskList[]
+  /** For each session, the time up to which its records are already in `lists`. */
+  seenUntil: Record<string, number>
+}
+
+export interface FolderContents {
+  tasks: ListedTask[]
+  /** Whether a task was ever deleted from it. */
+  hasHighWaterMark: boolean
+}
+
+const isTaskCall = (event: TaskEvent): event is ListEvent => 'list' in event && event.list.source === TASKS_SOURCE
+
+/** One agent's lists, from its records and from its folder, through every session that it passes. */
+export class SessionTasks {
+  /** Called after each Task call. `then` is to be run once the list's folder has been read again. */
+  onTaskCall: (then: () => void) => void = (then) => then()
+
+  /** Whether the session has the Task tools, once its records have shown it. */
+  hasTaskTools?: boolean
+
+  readonly #reader = new ClaudeReader()
+  #board: Board
+  readonly #seenUntil: Map<string, number>
+  #replayedUntil = -Infinity
+  /** Set once the linked folder has been read. From then on it is the truth, and calls only say who acted. */
+  hasFolder = false
+
+  constructor({ lists, seenUntil }: TaskMemory = { lists: [], seenUntil: {} }) {
+    this.#board = { ...emptyBoard, lists, revision: Math.max(0, ...lists.map(({ revision }) => revision)) }
+    this.#seenUntil = new Map(Object.entries(seenUntil))
+  }
+
+  get lists(): TaskList[] {
+    return this.#board.lists
+  }
+
+  get activity() {
+    return this.#reader.activity
+  }
+
+  get sessionId(): string {
+    return this.#reader.sessionId
+  }
+
+  get team(): string | undefined {
+    return this.#reader.team
+  }
+
+  get lastAt(): number | undefined {
+    return this.#reader.lastAt
+  }
+
+  /** As it would be if everything stopped now. */
+  memory(now: number): TaskMemory {
+    const stops = this.#board.workers.map((worker): TaskEvent => ({
+      type: 'activity',
+      worker,
+      working: false,
+      at: now,
+    }))
+    const seenUntil = Object.fromEntries(this.#seenUntil)
+    return { lists: stops.reduce(reduce, this.#board).lists, seenUntil }
+  }
+
+  /** The session's records are about to be read from their start. Those that we have seen before change nothing. */
+  beginReplay(sessionId: string, now: number): void {
+    this.enter(sessionId, now)
+    this.#replayedUntil = this.#seenUntil.get(sessionId) ?? -Infinity
+    this.hasFolder = false
+  }
+
+  enter(sessionId: string, now: number): void {
+    const { sessionId: previous } = this.#reader
+    if (previous === sessionId) return
+    this.#apply([...this.#reader.halt(now), { type: 'left', sessionId: previous, at: now }])
+    this.#reader.team = this.#reader.lastAt = undefined
+    this.#replayedUntil = -Infinity
+    this.#apply(this.#reader.enter(sessionId))
+  }
+
+  read(message: Message, at: number | undefined): void {
+    const events = this.#reader.readMessage(message, at)
+    this.#noteTools(message)
+    const time = message.writtenAt ?? at
+    if (time !== undefined && time <= this.#replayedUntil) return
+    if (time !== undefined && events.length > 0) this.#seenUntil.set(this.#reader.sessionId, time)
+    const isFolded = !this.hasFolder
+    this.#apply(isFolded ? events : events.filter((event) => !isTaskCall(event)))
+    for (const event of events.filter(isTaskCall)) this.onTaskCall(() => isFolded || this.#markBeginning(event))
+  }
+
+  halt(at: number | undefined): void {
+    this.#apply(this.#reader.halt(at))
+  }
+
+  proceed(at: number): void {
+    if (!this.activity.isBusy) this.#apply(this.#reader.proceed(at))
+    // The turn may have begun in records that were skipped as seen.
+    const { sessionId: worker } = this.#reader
+    if (!this.#board.workers.includes(worker)) this.#apply([{ type: 'activity', worker, working: true, at }])
+  }
+
+  setPeersWorking(working: boolean, at: number): void {
+    if (this.#board.workers.includes(PEERS) !== working) this.#apply([{ type: 'activity', worker: PEERS, working, at }])
+  }
+
+  /** Moves the agent to another Task list, or to none. With `isCorrection`, it was on that list all along. */
+  link(name: ListName | undefined, at: number, isCorrection: boolean): void {
+    const { sessionId } = this.#reader
+    const others = this.lists.filter(
+      ({ current, source, key }) => current && source === TASKS_SOURCE && key !== name?.key,
+    )
+    const to = name && isCorrection ? taskListRef(name, sessionId) : undefined
+    this.#apply(others.map(({ key }) => (to ? { type: 'renamed', key, to } : { type: 'left', sessionId, key, at })))
+    // The records may know of a team that our evidence does not.
+    this.#reader.linkedList = name?.scope === 'session' ? undefined : name
+    this.hasFolder = false
+  }
+
+  /** `isFirst`: we were not watching until now. */
+  readFolder(name: ListName, { tasks, hasHighWaterMark }: FolderContents, at: number, isFirst: boolean): void {
+    const list = taskListRef(name, this.#reader.sessionId)
+    this.#apply([{ type: 'read', list, tasks, isFirst, mayBeWiped: hasHighWaterMark, at }])
+    this.hasFolder = true
+  }
+
+  readTodoFile(items: TaskFields[], at: number): void {
+    this.#apply([{ type: 'written', list: todoListRef(this.#reader.sessionId), items, at }])
+  }
+
+  #noteTools(message: Message): void {
+    if (message.parentCallId) return
+    if (message.kind === 'turn-start') this.hasTaskTools = message.tools.includes('TaskCreate')
+    if (message.kind === 'call' && isTaskTool(message.name)) this.hasTaskTools = message.name !== 'TodoWrite'
+  }
+
+  #markBeginning(event: ListEvent): void {
+    if (event.type !== 'updated' || !['in_progress', 'completed'].includes(event.fields.status ?? '')) return
+    if (this.hasFolder) this.#apply([{ type: 'began', id: event.id, list: event.list, callId: event.callId }])
+  }
+
+  #apply(events: TaskEvent[]): void {
+    this.#board = events.reduce(reduce, this.#board)
+  }
+}

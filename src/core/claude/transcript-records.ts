@@ -1,0 +1,69 @@
+// A transcript holds the same messages as a stream, but none of its markers: they have to be inferred.
+import { asNumber, asObject, asText, objectsIn, type JsonObject } from '../json'
+import { textOf } from './content'
+import type { Meaning, TurnEnd } from './messages'
+
+export const isTranscriptRecord = (record: JsonObject) => typeof record.sessionId === 'string'
+
+const turnEnd = (outcome: TurnEnd['outcome']): TurnEnd => ({ kind: 'turn-end', outcome, text: '', contextWindows: {} })
+const tagged = (text: string, tag: string) => new RegExp(`<${tag}>(.*?)</${tag}>`, 's').exec(text)?.[1]
+
+function readTyped(text: string, isMidTurn: boolean): Meaning[] {
+  if (text.startsWith('[Request interrupted by user')) return [turnEnd('interrupted')]
+  if (text.startsWith('<task-notification>')) {
+    const [callId = '', status = '', summary] = ['tool-use-id', 'status', 'summary'].map((tag) => tagged(text, tag))
+    return [{ kind: 'work-end', callId, status, summary }]
+  }
+  if (/^<(local-command-|agent-notification)/.test(text) || text.trim() === '') return []
+  const command = text.startsWith('<command-') ? tagged(text, 'command-name') : undefined
+  return [
+    { kind: 'prompt', text: command ? `${command} ${tagged(text, 'command-args') ?? ''}`.trim() : text, isMidTurn },
+  ]
+}
+
+function beforeResult(record: JsonObject, callId: string): Meaning[] {
+  const { status, team_name } = asObject(record.toolUseResult)
+  if (status === 'teammate_spawned' && typeof team_name === 'string') return [{ kind: 'in-team', name: team_name }]
+  // Version 2.0 records no end for a background agent, so it cannot be followed.
+  const isFollowable = status === 'async_launched' && !asText(record.version)?.startsWith('2.0.')
+  return isFollowable ? [{ kind: 'subagent-start', callId, isBackground: true }] : []
+}
+
+function readContext(record: JsonObject): Meaning[] {
+  const model = asText(asObject(record.message).model)
+  const context: Meaning = {
+    kind: 'context',
+    folder: asText(record.cwd),
+    version: asText(record.version),
+    model: model?.startsWith('<') ? undefined : model,
+    mode: asText(record.permissionMode),
+    costUsd: asNumber(record.totalCostUSD),
+  }
+  const team = record.agentName ? asText(record.teamName) : undefined
+  return team ? [context, { kind: 'in-team', name: team }] : [context]
+}
+
+/** Adds what a transcript's record means beyond what the same record would in a stream. */
+export function withTranscriptMeanings(record: JsonObject, meanings: Meaning[]): Meaning[] {
+  const { content, stop_reason } = asObject(record.message)
+  const result = objectsIn(content).find(({ type }) => type === 'tool_result')
+  const before = result ? beforeResult(record, asText(result.tool_use_id) ?? '') : []
+  if (record.isSidechain) return [...before, ...meanings]
+
+  const after: Meaning[] = []
+  const { type: attached, prompt } = asObject(record.attachment)
+  if (attached === 'queued_command') after.push(...readTyped(textOf(prompt), true))
+  if (record.type === 'user' && !result && !record.isMeta && !record.isCompactSummary) {
+    after.push(...readTyped(textOf(content), false))
+  }
+  if (record.isApiErrorMessage) after.push(turnEnd('failed'))
+  else if (stop_reason === 'end_turn' && objectsIn(content).at(-1)?.type === 'text') after.push(turnEnd('done'))
+  return [...readContext(record), ...before, ...meanings, ...after]
+}
+
+const KEPT_TYPES = new Set<unknown>(['user', 'assistant', 'system', 'permission-mode', 'cost-state'])
+
+/** Most of a transcript's bytes are other records, and some of those repeat tool calls. */
+export function mattersInTranscript(record: JsonObject): boolean {
+  return KEPT_TYPES.has(record.type) || asObject(record.attachment).type === 'queued_command'
+}

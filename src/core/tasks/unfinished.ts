@@ -1,0 +1,31 @@
+import type { ListSummary } from '../api'
+import { oneLine } from '../text'
+import { isClosed, titleOf, type Task, type TaskList } from './model'
+import { countedTasks, mainList, progressOf } from './progress'
+
+export const openTasks = (list: TaskList) => countedTasks(list.tasks).filter((task) => !isClosed(task))
+
+export function summarise(lists: TaskList[]): ListSummary | undefined {
+  const list = mainList(lists)
+  if (!list || progressOf(list.tasks).total === 0) return undefined
+  const open = openTasks(list)
+  const current = open.find(({ status }) => status === 'in_progress') ?? open[0]
+  return { ...progressOf(list.tasks), currentTask: current && titleOf(current) }
+}
+
+/** What the agent's last list left undone, while it has no new one: after `/clear`, or in a fork. */
+export function leftBehind(lists: TaskList[]): Task[] {
+  if (summarise(lists)) return []
+  const [last] = lists.filter(({ current, subagent }) => !current && !subagent).sort((a, b) => b.revision - a.revision)
+  return last ? openTasks(last) : []
+}
+
+export function carryOnMessage(tasks: Task[]): string {
+  const ids = new Set(tasks.map(({ id }) => id))
+  const lines = tasks.map((task) => {
+    const after = task.blockedBy.filter((id) => ids.has(id))
+    const details = task.description ? `: ${task.description}` : ''
+    return oneLine(`${task.id}. ${titleOf(task)}${details}${after.length > 0 ? ` (after ${after.join(', ')})` : ''}`)
+  })
+  return ['These tasks were left unfinished. Put them on your task list, and carry on with them:', ...lines].join('\n')
+}

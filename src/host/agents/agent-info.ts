@@ -1,0 +1,49 @@
+// How an agent stands, from whichever sources its kind has.
+import type { AgentInfo, LinkInfo } from '../../core/api'
+import { heldElsewhere } from '../../core/conversation/problems'
+import type { AgentStatus } from '../../core/conversation/status'
+import { STATUS_OF } from '../sessions/catalog'
+import type { LinkedList } from '../sessions/linked-list'
+import { SILENCE_MS, type TrackedSession } from '../sessions/tracked-session'
+
+/** A file that is unreadable for less than this is only being written. */
+const FAULT_PATIENCE_MS = 1_000
+
+function statusOf({ presence, conversation, tasks }: TrackedSession, isRunning: boolean): AgentStatus {
+  const { problem } = conversation
+  if (presence === undefined) return conversation.status
+  if (presence === 'stopped' && !isRunning) return problem ? 'failed' : 'ended'
+  if (presence === 'busy' || presence === 'waiting') return STATUS_OF[presence]
+  if (presence === 'unknown' && tasks.activity.isBusy) return 'working'
+  return problem ? 'failed' : 'idle'
+}
+
+export function whyCannotResume(session: TrackedSession, isLog: boolean): string | null {
+  if (isLog) return 'This is a log, so it cannot be resumed.'
+  if (session.running) return heldElsewhere(session.running.pid).cause
+  if (session.presence !== 'unknown') return null
+  return `This version of Claude Code does not say if it is running. It can be resumed after ${SILENCE_MS / 60_000} quiet minutes.`
+}
+
+export function linkInfo({ link, faults }: LinkedList, others: string[]): LinkInfo | null {
+  if (!link) return null
+  const lasting = faults.filter(({ since }) => Date.now() - since > FAULT_PATIENCE_MS).map(({ text }) => text)
+  const { team: _, ...shown } = link
+  return {
+    ...shown,
+    others,
+    trouble: lasting.length > 0 ? `Cannot read ${lasting.slice(0, 3).join('; ')}.` : undefined,
+  }
+}
+
+export function sessionInfo(session: TrackedSession, isRunning: boolean) {
+  const { facts, backgroundAgents, backgroundWork, requests, problem } = session.conversation
+  return {
+    ...facts,
+    ...{ backgroundAgents, backgroundWork, requests, problem },
+    status: statusOf(session, isRunning),
+    isConnected: isRunning,
+    isLoading: session.isLoading,
+    waitingFor: session.presence === 'waiting' ? (session.running?.waitingFor ?? 'your answer') : null,
+  } satisfies Partial<AgentInfo>
+}

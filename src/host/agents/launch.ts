@@ -1,0 +1,62 @@
+// What both kinds of process need before they can start.
+import type { LaunchPreview, RunnableKind } from '../../core/api'
+import {
+  conversationArguments,
+  terminalArguments,
+  type LaunchOptions,
+  type SessionStart,
+} from '../../core/claude/launch'
+import { heldElsewhere, missingProgram, type Problem } from '../../core/conversation/problems'
+import { messageOf } from '../../core/text'
+import { claudeFolder, type Environment } from '../claude/environment'
+import { findClaude, type Installation } from '../claude/find-claude'
+import { findTranscript } from '../claude/projects'
+import { readRunningSessions } from '../claude/running-sessions'
+import { checkFolder } from '../folders'
+import { LaunchError } from '../launch-error'
+import { TREE_VARIABLE } from './process-tree'
+
+export interface Launch {
+  options: LaunchOptions
+  sessionId: string
+  env: Environment
+  /** The value of `TREE_VARIABLE`. */
+  mark: string
+}
+
+/** Throws a `LaunchError` if the launch cannot, or must not, go ahead. */
+export async function prepare({
+  options,
+  sessionId,
+  env: appEnv,
+  mark,
+}: Launch): Promise<Installation & { session: SessionStart }> {
+  await checkFolder(options.folder)
+  const { program, env, capabilities } = await findClaude(appEnv)
+  const holder = (await readRunningSessions(claudeFolder(env))).find((running) => running.sessionId === sessionId)
+  if (holder) throw new LaunchError(heldElsewhere(holder.pid))
+  const resume = (await findTranscript(claudeFolder(env), sessionId, options.folder)) !== undefined
+  const marked = { ...env, PWD: options.folder, [TREE_VARIABLE]: mark }
+  return { program, capabilities, env: marked, session: { id: sessionId, resume } }
+}
+
+export function launchProblem(error: unknown): Problem {
+  if (error instanceof LaunchError) return error.problem
+  return missingProgram('Claude Code could not be started.', messageOf(error))
+}
+
+export async function previewLaunch(
+  kind: RunnableKind,
+  options: LaunchOptions,
+  env: Environment,
+): Promise<LaunchPreview> {
+  try {
+    const { program, capabilities } = await findClaude(env)
+    const argumentsFor = kind === 'terminal' ? terminalArguments : conversationArguments
+    const args = argumentsFor(options, capabilities, { id: '<new id>', resume: false })
+    const command = [`${TREE_VARIABLE}=<new id>`, program, ...args]
+    return { version: capabilities.version, modes: capabilities.modes, command }
+  } catch (error) {
+    return { problem: launchProblem(error) }
+  }
+}

@@ -1,0 +1,105 @@
+import { constants } from 'node:os'
+import { spawn } from '@lydell/node-pty'
+import { terminalArguments } from '../../core/claude/launch'
+import { crash, type Problem } from '../../core/conversation/problems'
+import { oneLine } from '../../core/text'
+import type { Screen } from '../terminal/screen'
+import type { Driver, DriverOwner } from './driver'
+import { launchProblem, prepare } from './launch'
+import { endProcessTree, type Root } from './process-tree'
+
+const LINES_SHOWN_OF_A_CRASH = 8
+const RESET = '\x1bc'
+/** These describe the terminal that Taskdeck was started from, not ours. */
+const OUTER_TERMINAL =
+  /^(TERM_PROGRAM.*|TERM_SESSION_ID|TMUX.*|STY|COLUMNS|LINES|KITTY_.*|ITERM_.*|WT_SESSION|VTE_VERSION)$/
+
+interface Run {
+  mark: string
+  root: Promise<Root | undefined>
+}
+
+/** Claude Code's own interface in a pseudo-terminal. All that we know of it comes from its files. */
+export class TerminalDriver implements Driver {
+  #run?: Run
+  #lastProcessGone: Promise<void> = Promise.resolve()
+  /** The prompt of a launch that has not succeeded yet. */
+  #unsent?: string
+
+  constructor(
+    private readonly owner: DriverOwner,
+    private readonly screen: Screen,
+  ) {
+    if (owner.session.presence === undefined) owner.session.follow()
+  }
+
+  get isRunning(): boolean {
+    return this.#run !== undefined
+  }
+
+  /** A running terminal gets the text as a paste, and the person sends it: Enter could answer a dialog unseen. */
+  send(text: string): void {
+    if (this.#run) return this.screen.pty?.write(`\x1b[200~${text.split('\n').map(oneLine).join('\n')}\x1b[201~`)
+    this.#unsent = text
+    this.resume()
+  }
+
+  resume(): void {
+    if (this.#run) return
+    const launch = this.owner.launch()
+    const isCurrent = () => this.#run === run
+    const end = (problem: Problem | undefined) => {
+      if (!isCurrent()) return
+      void this.stop()
+      if (problem) this.owner.session.conversation.fail(problem)
+      this.owner.changed()
+    }
+    const start = async (): Promise<Root | undefined> => {
+      await this.#lastProcessGone
+      const { program, env, capabilities, session } = await prepare(launch)
+      if (!isCurrent()) return undefined
+      const args = terminalArguments(launch.options, capabilities, session, this.#unsent)
+      return this.#spawn(program, args, launch.options.folder, env, end)
+    }
+    const run: Run = { mark: launch.mark, root: start().catch((error: unknown) => void end(launchProblem(error))) }
+    this.#run = run
+    this.owner.session.conversation.problem = null
+  }
+
+  stop(): Promise<void> {
+    const run = this.#run
+    const { session } = this.owner
+    if (run) this.#lastProcessGone = run.root.then((root) => root && endProcessTree(run.mark, root))
+    this.#run = this.screen.pty = session.terminalPid = undefined
+    session.findProcess()
+    return this.#lastProcessGone
+  }
+
+  #spawn(program: string, args: string[], cwd: string, env: NodeJS.ProcessEnv, end: (problem?: Problem) => void): Root {
+    const { screen } = this
+    const inherited = Object.fromEntries(Object.entries(env).filter(([name]) => !OUTER_TERMINAL.test(name)))
+    const pty = spawn(program, args, {
+      name: 'xterm-256color',
+      cwd,
+      env: { ...inherited, COLORTERM: 'truecolor' },
+      ...screen.size,
+    })
+    let isAlive = true
+    this.#unsent = undefined
+    screen.pty = pty
+    screen.print(RESET)
+    pty.onData((data) => screen.print(data))
+    pty.onExit(({ exitCode, signal }) => {
+      isAlive = false
+      if (screen.pty === pty) screen.pty = undefined
+      if (exitCode === 0 && !signal) return end()
+      const name = Object.entries(constants.signals).find(([, number]) => number === signal)?.[0] ?? null
+      void screen
+        .lastLines(LINES_SHOWN_OF_A_CRASH)
+        .then((stderr) => end(crash({ code: exitCode, signal: name, stderr })))
+    })
+    this.owner.session.terminalPid = pty.pid
+    this.owner.changed()
+    return { pid: pty.pid, isAlive: () => isAlive }
+  }
+}

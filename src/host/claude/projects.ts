@@ -1,0 +1,86 @@
+// Finding things in Claude's `projects/` folder.
+import { createReadStream } from 'node:fs'
+import { realpath } from 'node:fs/promises'
+import { basename, dirname, join } from 'node:path'
+import { readMessages } from '../../core/claude/read-messages'
+import { asText } from '../../core/json'
+import { RecordReader } from '../../core/records/record-reader'
+import { exists, mapInBatches, namesIn } from '../files'
+import { isUsedList, taskFolderPath } from './task-folder'
+
+/** Longer names are cut here, and end in a hash that we cannot compute. */
+const MAX_PROJECT_NAME = 200
+const HEAD_BYTES = 1024 * 1024
+
+export const sessionIdOf = (transcript: string) => basename(transcript, '.jsonl')
+
+/** Where sessions that begin in a folder put their transcripts. */
+export async function projectFolder(claudeFolder: string, folder: string): Promise<string> {
+  const projects = join(claudeFolder, 'projects')
+  const name = (await realpath(folder).catch(() => folder)).replace(/[^a-zA-Z0-9]/g, '-')
+  if (name.length <= MAX_PROJECT_NAME) return join(projects, name)
+  const start = name.slice(0, MAX_PROJECT_NAME)
+  return join(projects, (await namesIn(projects)).find((known) => known.startsWith(start)) ?? start)
+}
+
+export async function allProjectFolders(claudeFolder: string): Promise<string[]> {
+  const projects = join(claudeFolder, 'projects')
+  return (await namesIn(projects)).map((name) => join(projects, name))
+}
+
+export async function transcriptsIn(project: string): Promise<string[]> {
+  const names = (await namesIn(project)).filter((name) => name.endsWith('.jsonl') && !name.startsWith('agent-'))
+  return names.map((name) => join(project, name))
+}
+
+/** A transcript stays under the project where its session began, so `likelyFolder` is only tried first. */
+export async function findTranscript(claudeFolder: string, sessionId: string, likelyFolder?: string) {
+  if (!/^[\w-]+$/.test(sessionId)) return undefined
+  const inProject = async (project: string) => {
+    const path = join(project, `${sessionId}.jsonl`)
+    return (await exists(path)) ? path : undefined
+  }
+  const likely = likelyFolder && (await inProject(await projectFolder(claudeFolder, likelyFolder)))
+  return likely || (await mapInBatches(await allProjectFolders(claudeFolder), inProject)).find(Boolean)
+}
+
+export interface TranscriptHead {
+  folder?: string
+  title?: string
+  firstMessageId?: string
+}
+
+/** Reads as far as the first prompt that is no slash command. */
+export async function readHead(path: string): Promise<TranscriptHead> {
+  const head: TranscriptHead = {}
+  const reader = new RecordReader({
+    skipped: () => {},
+    record: (record) => {
+      head.folder ??= asText(record.cwd)
+      if (record.message) head.firstMessageId ??= asText(record.uuid)
+      for (const message of readMessages(record)) {
+        if (message.kind === 'prompt' && !message.text.startsWith('/')) head.title ??= message.text
+      }
+    },
+  })
+  try {
+    for await (const bytes of createReadStream(path, { end: HEAD_BYTES, highWaterMark: 16 * 1024 })) {
+      reader.push(bytes as Buffer)
+      if (head.title !== undefined) break
+    }
+  } catch {
+    // A transcript that cannot be read has no head. Opening it says why.
+  }
+  return head
+}
+
+/** Nothing marks a fork, but it begins with the very message that its parent, who has the list, begins with. */
+export async function isFork(claudeFolder: string, transcript: string): Promise<boolean> {
+  const { firstMessageId } = await readHead(transcript)
+  if (!firstMessageId) return false
+  for (const other of await transcriptsIn(dirname(transcript))) {
+    if (other === transcript || !(await isUsedList(taskFolderPath(claudeFolder, sessionIdOf(other))))) continue
+    if ((await readHead(other)).firstMessageId === firstMessageId) return true
+  }
+  return false
+}

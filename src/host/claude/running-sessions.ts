@@ -1,0 +1,81 @@
+import { join } from 'node:path'
+import { asNumber, asText, sameJson } from '../../core/json'
+import { namesIn, objectIn } from '../files'
+import { isAlive } from '../processes'
+import { coalesce } from '../watch/coalesce'
+import { FolderWatch } from '../watch/folder-watch'
+
+export interface RunningSession {
+  pid: number
+  sessionId: string
+  folder: string
+  status: 'idle' | 'busy' | 'waiting'
+  waitingFor?: string
+  isTerminal: boolean
+  startTicks?: string
+}
+
+async function readSession(path: string): Promise<RunningSession | undefined> {
+  const { pid, sessionId, cwd, status, waitingFor, entrypoint, procStart } = await objectIn(path)
+  if (typeof sessionId !== 'string') return undefined
+  return {
+    pid: asNumber(pid) ?? 0,
+    sessionId,
+    folder: asText(cwd) ?? '',
+    status: status === 'busy' || status === 'waiting' ? status : 'idle',
+    waitingFor: asText(waitingFor),
+    isTerminal: entrypoint === 'cli',
+    startTicks: asText(procStart),
+  }
+}
+
+/** Each running CLI keeps a file in `sessions/`, which outlives a kill. `before` stands in for one that is half written. */
+export async function readRunningSessions(
+  claudeFolder: string,
+  before: RunningSession[] = [],
+): Promise<RunningSession[]> {
+  const folder = join(claudeFolder, 'sessions')
+  const sessions = []
+  for (const name of (await namesIn(folder)).filter((name) => name.endsWith('.json'))) {
+    const session = (await readSession(join(folder, name))) ?? before.find(({ pid }) => `${pid}.json` === name)
+    if (session && (await isAlive(session.pid, session.startTicks))) sessions.push(session)
+  }
+  return sessions
+}
+
+const monitors = new Map<string, SessionMonitor>()
+
+/** Follows the running sessions of one Claude folder, once for everyone who listens. */
+export class SessionMonitor {
+  sessions: RunningSession[] = []
+  readonly #listeners = new Set<() => void>()
+  #watch?: FolderWatch
+
+  static of(claudeFolder: string): SessionMonitor {
+    const monitor = monitors.get(claudeFolder) ?? new SessionMonitor(claudeFolder)
+    monitors.set(claudeFolder, monitor)
+    return monitor
+  }
+
+  private constructor(private readonly claudeFolder: string) {}
+
+  readonly refresh = coalesce(async () => {
+    const sessions = await readRunningSessions(this.claudeFolder, this.sessions)
+    if (sameJson(sessions, this.sessions)) return
+    this.sessions = sessions
+    for (const listener of [...this.#listeners]) listener()
+  })
+
+  /** Returns what stops listening. */
+  listen(listener: () => void): () => void {
+    this.#listeners.add(listener)
+    this.#watch ??= new FolderWatch(join(this.claudeFolder, 'sessions'), () => void this.refresh())
+    void this.refresh()
+    return () => {
+      this.#listeners.delete(listener)
+      if (this.#listeners.size > 0) return
+      this.#watch?.close()
+      this.#watch = undefined
+    }
+  }
+}

@@ -1,0 +1,75 @@
+import { readdir, readFile, stat } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { FolderContents } from '../../core/claude/session-tasks'
+import { isTaskFileName, readTaskFile, tasksInFiles, type TaskFile } from '../../core/claude/task-files'
+import { MAX_RECORD_BYTES, MAX_RECORD_MIB } from '../../core/limits'
+import { errorCode, whyFileFailed } from '../file-errors'
+import { mapInBatches, namesIn } from '../files'
+
+interface Known {
+  stamp: string
+  /** The last good value. */
+  task?: TaskFile
+  fault?: { why: string; since: number }
+}
+
+export interface FolderReading extends FolderContents {
+  isChanged: boolean
+  /** Files that cannot be read. `since` tells one that is being written from one that is broken. */
+  faults: { text: string; since: number }[]
+}
+
+export const taskFolderPath = (claudeFolder: string, key: string) => join(claudeFolder, 'tasks', key)
+
+/** Whether a list has ever had a task. Teams leave empty folders as decoys. */
+export async function isUsedList(path: string): Promise<boolean> {
+  return (await namesIn(path)).some((name) => isTaskFileName(name) || name === '.highwatermark')
+}
+
+/** Reads one list's folder again and again, opening only the files that have changed. */
+export class TaskFolder {
+  #files = new Map<string, Known>()
+
+  constructor(readonly path: string) {}
+
+  /** Undefined if there is no folder. Rejects if there is one that cannot be read. */
+  async read(): Promise<FolderReading | undefined> {
+    const names = await readdir(this.path).catch((error: unknown) => {
+      if (errorCode(error) !== 'ENOENT') throw error
+    })
+    const before = this.#files
+    const read = await mapInBatches(names?.filter(isTaskFileName) ?? [], (name) => this.#readFile(name))
+    const files = read.filter((file) => file !== undefined)
+    this.#files = new Map(files)
+    if (!names) return undefined
+    return {
+      tasks: tasksInFiles(files.flatMap(([, { task }]) => task ?? [])),
+      hasHighWaterMark: names.includes('.highwatermark'),
+      isChanged: before.size !== files.length || files.some(([name, known]) => before.get(name) !== known),
+      faults: files.flatMap(([name, { fault }]) =>
+        fault ? [{ text: `${name}: ${fault.why}`, since: fault.since }] : [],
+      ),
+    }
+  }
+
+  async #readFile(name: string): Promise<[string, Known] | undefined> {
+    const known = this.#files.get(name)
+    const path = join(this.path, name)
+    let stamp = ''
+    try {
+      const stats = await stat(path)
+      stamp = [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join()
+      if (known?.stamp === stamp && !known.fault) return [name, known]
+      if (!stats.isFile()) throw new Error('it is not a file')
+      if (stats.size > MAX_RECORD_BYTES) throw new Error(`it is over ${MAX_RECORD_MIB} MiB`)
+      const task = readTaskFile(name, await readFile(path, 'utf8'))
+      if (!task) throw new Error('it is not a whole task')
+      return [name, { stamp, task }]
+    } catch (error) {
+      if (errorCode(error) === 'ENOENT') return undefined
+      if (known?.fault && known.stamp === stamp) return [name, known]
+      // A new file is empty for a moment, and an edited one may be half written.
+      return [name, { stamp, task: known?.task, fault: { why: whyFileFailed(error), since: Date.now() } }]
+    }
+  }
+}

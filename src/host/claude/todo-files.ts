@@ -1,0 +1,26 @@
+// Version 2.0 keeps each TodoWrite list in `todos/<session>-agent-<session or sub-agent>.json`.
+import { join } from 'node:path'
+import { todoListRef } from '../../core/claude/list-names'
+import { todoItems } from '../../core/claude/task-calls'
+import type { ListRef, TaskFields } from '../../core/tasks/model'
+import { jsonIn } from '../files'
+
+export const todoFolder = (claudeFolder: string) => join(claudeFolder, 'todos')
+
+export function todoListOfFile(name: string): ListRef | undefined {
+  const [, sessionId, agentId] = /^(.+?)-agent-(.+)\.json$/.exec(name) ?? []
+  if (!sessionId || !agentId) return undefined
+  return todoListRef(sessionId, agentId === sessionId ? undefined : { callId: agentId, description: agentId })
+}
+
+/** Undefined for a file that is missing, half written or no list. */
+export async function readTodoFile(path: string): Promise<TaskFields[] | undefined> {
+  const todos = await jsonIn(path)
+  return Array.isArray(todos) ? todoItems(todos) : undefined
+}
+
+/** A file that an old version left says nothing of a session that a newer one has resumed since. */
+export async function readSessionTodos(claudeFolder: string, sessionId: string, version: string | undefined) {
+  if (!/^[\w-]+$/.test(sessionId) || (version && !version.startsWith('2.0.'))) return undefined
+  return readTodoFile(join(todoFolder(claudeFolder), `${sessionId}-agent-${sessionId}.json`))
+}

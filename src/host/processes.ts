@@ -1,0 +1,23 @@
+// What the system tells of other processes. Beyond whether one lives, only Linux tells anything.
+import { errorCode } from './file-errors'
+import { textIn } from './files'
+
+/** The fields of a file in `/proc`, or undefined where it cannot be read. */
+export async function procFields(pid: number, file: 'environ' | 'cmdline'): Promise<string[] | undefined> {
+  return (await textIn(`/proc/${pid}/${file}`))?.split('\0')
+}
+
+/** `startTicks` tells a process from a later one that was given the same id. */
+export async function isAlive(pid: number, startTicks?: string): Promise<boolean> {
+  if (!Number.isInteger(pid) || pid <= 0) return false
+  try {
+    process.kill(pid, 0)
+  } catch (error) {
+    if (errorCode(error) !== 'EPERM') return false
+  }
+  const stat = await textIn(`/proc/${pid}/stat`)
+  if (stat === undefined) return true
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
+  // A zombie takes signals for as long as nobody collects it.
+  return fields[0] !== 'Z' && (startTicks === undefined || fields[19] === startTicks)
+}

@@ -1,0 +1,99 @@
+// The sessions on this machine, for choosing among them. Read only when asked: nothing here is watched.
+import { stat } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { ListSummary, SessionHead } from '../../core/api'
+import { isOwnTeamName, isSessionId } from '../../core/claude/list-names'
+import type { LogContents } from '../../core/log-reader'
+import { summarise } from '../../core/tasks/unfinished'
+import { clip, oneLine } from '../../core/text'
+import {
+  allProjectFolders,
+  projectFolder,
+  readHead,
+  sessionIdOf,
+  transcriptsIn,
+  type TranscriptHead,
+} from '../claude/projects'
+import { readRunningSessions, type RunningSession } from '../claude/running-sessions'
+import { mapInBatches, namesIn } from '../files'
+import { SessionReader } from './session-reader'
+
+const MAX_LISTED = 1_000
+/** How far back to look for an unfinished list. */
+const MAX_SEARCHED = 50
+const MAX_TITLE = 120
+
+export const STATUS_OF = { idle: 'idle', busy: 'working', waiting: 'needs-you' } as const
+
+async function newestFirst(paths: string[]): Promise<{ path: string; changedAt: number }[]> {
+  const dated = await mapInBatches(paths, async (path) => {
+    const { mtimeMs } = await stat(path).catch(() => ({ mtimeMs: 0 }))
+    return { path, changedAt: mtimeMs }
+  })
+  return dated.sort((a, b) => b.changedAt - a.changedAt)
+}
+
+export class Catalog {
+  /** A transcript's beginning never changes. */
+  readonly #heads = new Map<string, TranscriptHead>()
+
+  constructor(readonly claudeFolder: string) {}
+
+  async sessions(): Promise<SessionHead[]> {
+    const running = await readRunningSessions(this.claudeFolder)
+    const paths = (await mapInBatches(await allProjectFolders(this.claudeFolder), transcriptsIn)).flat()
+    const recent = (await newestFirst(paths)).slice(0, MAX_LISTED)
+    const past = await mapInBatches(recent, (transcript) => this.#headOf(transcript, running))
+    const unwritten = running
+      .filter(({ sessionId }) => !past.some(({ id }) => id === sessionId))
+      .map(({ sessionId, folder, status }) => ({
+        id: sessionId,
+        folder,
+        title: '',
+        status: STATUS_OF[status],
+        changedAt: Date.now(),
+      }))
+    return [...unwritten, ...past.filter(({ title, status }) => title !== '' || status !== 'ended')]
+  }
+
+  async summary(sessionId: string): Promise<ListSummary | undefined> {
+    return summarise((await new SessionReader(this.claudeFolder, sessionId).read()).lists)
+  }
+
+  async latestUnfinished(folder: string): Promise<(SessionHead & ListSummary & { contents: LogContents }) | undefined> {
+    const running = await readRunningSessions(this.claudeFolder)
+    const transcripts = await newestFirst(await transcriptsIn(await projectFolder(this.claudeFolder, folder)))
+    for (const transcript of transcripts.slice(0, MAX_SEARCHED)) {
+      const reader = new SessionReader(this.claudeFolder, sessionIdOf(transcript.path), transcript.path)
+      const contents = await reader.read().catch(() => undefined)
+      const summary = contents && summarise(contents.lists)
+      if (!contents || !summary || summary.completed === summary.total) continue
+      return { ...(await this.#headOf(transcript, running)), ...summary, contents }
+    }
+    return undefined
+  }
+
+  /** The lists that people have named. */
+  async listNames(): Promise<string[]> {
+    const names = await namesIn(join(this.claudeFolder, 'tasks'))
+    return names.filter((name) => /^[\w-]+$/.test(name) && !isSessionId(name) && !isOwnTeamName(name)).sort()
+  }
+
+  async #headOf(
+    { path, changedAt }: { path: string; changedAt: number },
+    running: RunningSession[],
+  ): Promise<SessionHead> {
+    const head = this.#heads.get(path) ?? (await readHead(path))
+    const title = clip(oneLine(head.title ?? ''), MAX_TITLE)
+    if (title) this.#heads.set(path, { ...head, title })
+    const id = sessionIdOf(path)
+    const live = running.find(({ sessionId }) => sessionId === id)
+    return {
+      id,
+      title,
+      changedAt,
+      folder: head.folder ?? live?.folder ?? '',
+      status: live ? STATUS_OF[live.status] : 'ended',
+    }
+  }
+}

@@ -1,0 +1,99 @@
+import { dirname, join } from 'node:path'
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import type { Conversation } from '../../core/conversation/conversation'
+import { unreadableLog } from '../../core/conversation/problems'
+import { LogReplacedError } from '../claude/log-tail'
+import { findTranscript, projectFolder } from '../claude/projects'
+import { Transcript } from '../claude/transcript'
+import { errorCode, whyFileFailed } from '../file-errors'
+import { exists } from '../files'
+import { coalesce } from '../watch/coalesce'
+import { FolderWatch } from '../watch/folder-watch'
+
+/** Records taken in between two chances for keys and other agents. */
+const SLICE = 200
+
+export type LogSource = { claudeFolder: string; sessionId: string; folder: string } | { path: string }
+
+export interface FollowerListener {
+  /** All that the log holds so far has been taken in. */
+  caughtUp(): Promise<void>
+  /** The log must be read again from its start. */
+  replaced(): void
+}
+
+/** Feeds a conversation from a transcript or a log as it grows. The file need not exist yet. */
+export class Follower {
+  transcript?: Transcript
+  /** Whether to look beyond the folder where the transcript should appear. That costs a pass over all projects. */
+  searchesEverywhere = true
+  #watches = new Map<string, FolderWatch>()
+  #warningsShown = 0
+  #isClosed = false
+
+  constructor(
+    private readonly source: LogSource,
+    private readonly conversation: Conversation,
+    private readonly listener: FollowerListener,
+  ) {}
+
+  readonly read = coalesce(async () => {
+    try {
+      await this.#takeIn((this.transcript ??= await this.#find()))
+    } catch (error) {
+      if (this.#isClosed) return
+      if (error instanceof LogReplacedError) return this.listener.replaced()
+      const isGone = errorCode(error) === 'ENOENT' && this.conversation.log.entries.length > 0
+      const problem = unreadableLog(this.transcript?.path ?? '', whyFileFailed(error))
+      if (!isGone && this.conversation.problem?.cause !== problem.cause) this.conversation.fail(problem)
+    }
+    if (!this.#isClosed) await this.listener.caughtUp()
+  })
+
+  close(): void {
+    this.#isClosed = true
+    this.#watch()
+  }
+
+  /** Watches these folders, and no others. */
+  #watch(...folders: string[]): void {
+    const old = this.#watches
+    const watchOf = (folder: string) => old.get(folder) ?? new FolderWatch(folder, () => void this.read())
+    this.#watches = new Map(this.#isClosed ? [] : folders.map((folder) => [folder, watchOf(folder)]))
+    for (const [folder, watch] of old) if (!this.#watches.has(folder)) watch.close()
+  }
+
+  async #find(): Promise<Transcript | undefined> {
+    if ('path' in this.source) return this.#open(this.source.path)
+    const { claudeFolder, sessionId, folder } = this.source
+    const project = await projectFolder(claudeFolder, folder)
+    this.#watch(project)
+    const expected = join(project, `${sessionId}.jsonl`)
+    if (await exists(expected)) return this.#open(expected)
+    const elsewhere = this.searchesEverywhere ? await findTranscript(claudeFolder, sessionId) : undefined
+    this.searchesEverywhere = false
+    return elsewhere === undefined ? undefined : this.#open(elsewhere)
+  }
+
+  #open(path: string): Transcript {
+    const transcript = new Transcript(path)
+    this.#watch(dirname(path), transcript.subagentFolder)
+    return transcript
+  }
+
+  async #takeIn(transcript: Transcript | undefined): Promise<void> {
+    if (!transcript) return
+    const records = await transcript.read()
+    if (this.conversation.problem?.kind === 'unreadable') this.conversation.problem = null
+    for (const [index, record] of records.entries()) {
+      if (index % SLICE === SLICE - 1) await nextTurn()
+      if (this.#isClosed) return
+      // A transcript may hold records that were copied from another session.
+      this.conversation.replay('sessionId' in this.source ? { ...record, sessionId: this.source.sessionId } : record)
+    }
+    for (const warning of transcript.warnings.all.slice(this.#warningsShown)) {
+      this.conversation.log.add({ kind: 'notice', text: `In the log, ${warning}.` })
+      this.#warningsShown++
+    }
+  }
+}

@@ -1,0 +1,75 @@
+import { readMessages } from '../../core/claude/read-messages'
+import { SessionTasks } from '../../core/claude/session-tasks'
+import type { LogContents } from '../../core/log-reader'
+import { findTranscript } from '../claude/projects'
+import { readRunningSessions, type RunningSession } from '../claude/running-sessions'
+import { readSessionTodos } from '../claude/todo-files'
+import { Transcript } from '../claude/transcript'
+import { LinkedList } from './linked-list'
+
+/** Reads the lists that one session is linked to, with no tab and no watches. Each read takes in what is new. */
+export class SessionReader {
+  readonly #tasks = new SessionTasks()
+  readonly #linked: LinkedList
+  #transcript?: Transcript
+  #running?: RunningSession
+  #folder?: string
+  #version?: string
+  #hasRead = false
+
+  constructor(
+    private readonly claudeFolder: string,
+    private readonly sessionId: string,
+    transcriptPath?: string,
+  ) {
+    const tasks = this.#tasks
+    tasks.enter(sessionId, Date.now())
+    if (transcriptPath) this.#transcript = new Transcript(transcriptPath)
+    const evidence = () => {
+      const folder = this.#running?.folder ?? this.#folder ?? ''
+      return tasks.hasTaskTools === false ? undefined : { sessionId, folder, running: this.#running, team: tasks.team }
+    }
+    this.#linked = new LinkedList({ claudeFolder, tasks, evidence })
+  }
+
+  /** Whether there is any trace of the session. Known after a read. */
+  get isKnown(): boolean {
+    return Boolean(this.#transcript ?? this.#running) || this.#tasks.lists.length > 0
+  }
+
+  async read(): Promise<LogContents> {
+    const { claudeFolder, sessionId } = this
+    this.#running = (await readRunningSessions(claudeFolder)).find((running) => running.sessionId === sessionId)
+    const path = this.#transcript ? undefined : await findTranscript(claudeFolder, sessionId)
+    if (path) this.#transcript = new Transcript(path)
+
+    const records = (await this.#transcript?.read()) ?? []
+    const messages = records.flatMap(readMessages)
+    const replay = async () => {
+      for (const message of messages) {
+        if (message.kind === 'context') this.#folder ??= message.folder
+        if (message.kind === 'context') this.#version = message.version ?? this.#version
+        this.#tasks.read({ ...message, sessionId }, message.writtenAt)
+      }
+      const todos = await readSessionTodos(claudeFolder, sessionId, this.#version)
+      if (todos) this.#tasks.readTodoFile(todos, Date.now())
+    }
+    await (this.#hasRead ? replay().then(this.#linked.refresh) : this.#linked.afterReplay(replay))
+    this.#hasRead = true
+
+    if (this.#running && this.#running.status !== 'idle') this.#tasks.proceed(Date.now())
+    else this.#tasks.halt(this.#tasks.lastAt)
+    return { lists: this.#tasks.lists, warnings: this.#warnings() }
+  }
+
+  #warnings(): string[] {
+    const { link, faults } = this.#linked
+    const isGuess =
+      link?.isCertain === false && this.#tasks.lists.some(({ current, key }) => current && key === link.key)
+    return [
+      ...(this.#transcript?.warnings.all ?? []),
+      ...faults.map(({ text }) => `${text}, skipped`),
+      ...(isGuess ? [link.reason] : []),
+    ]
+  }
+}

@@ -1,0 +1,178 @@
+import { SessionTasks, type TaskMemory } from '../../core/claude/session-tasks'
+import { Conversation } from '../../core/conversation/conversation'
+import type { Facts } from '../../core/conversation/facts'
+import type { Evidence } from '../claude/link'
+import { SessionMonitor, type RunningSession } from '../claude/running-sessions'
+import { readSessionTodos } from '../claude/todo-files'
+import { Follower } from './follower'
+import { LinkedList } from './linked-list'
+
+/** `unknown`: it may be running, and only its records can say what it is doing. */
+export type Presence = RunningSession['status'] | 'stopped' | 'unknown'
+
+/** With no process to ask, a log that has been silent for this long is taken to have ended. */
+export const SILENCE_MS = 10 * 60_000
+
+export interface SessionOwner {
+  claudeFolder: string
+  folder: string
+  /** A log that is followed on its own, with no session and no folders. */
+  logPath?: string
+  /** What the owner knows of the session's list. Undefined if it has no Task list. */
+  evidence(): Partial<Evidence> | undefined
+  /** Whether someone else started the session. */
+  isOutside(): boolean
+  changed(): void
+}
+
+const keepsNoSessionFile = (version: string | null) => /^(1\.|2\.0\.|2\.1\.([1-5]?\d|6[0-3])$)/.test(version ?? '')
+
+/** The session that a tab shows: its conversation, its lists and, where these come from files, its process. */
+export class TrackedSession {
+  readonly tasks: SessionTasks
+  readonly linked: LinkedList
+  conversation: Conversation
+  /** Resolves once the transcript has been read as far as it went. */
+  loaded: Promise<void> = Promise.resolve()
+  isLoading = false
+  /** The process that holds the session, while we follow it. */
+  running?: RunningSession
+  /** Our own terminal's process, while it lives. */
+  terminalPid?: number
+
+  #follower?: Follower
+  #stopListening?: () => void
+
+  constructor(
+    private readonly owner: SessionOwner,
+    sessionId: string,
+    memory?: TaskMemory,
+  ) {
+    const { claudeFolder } = owner
+    const tasks = (this.tasks = new SessionTasks(memory))
+    this.conversation = new Conversation({ folder: owner.folder, tasks, now: Date.now })
+    this.linked = new LinkedList({
+      claudeFolder,
+      tasks,
+      evidence: () => this.#evidence(),
+      changed: () => owner.changed(),
+    })
+    this.enter(sessionId)
+  }
+
+  get id(): string {
+    return this.tasks.sessionId
+  }
+
+  /** Undefined unless the session is being followed. */
+  get presence(): Presence | undefined {
+    if (!this.#follower) return undefined
+    if (this.running) return this.running.status
+    if (this.terminalPid) return 'unknown'
+    const isUntraceable = this.owner.logPath !== undefined || keepsNoSessionFile(this.conversation.facts.version)
+    const lastSign = this.tasks.lastAt ?? this.#follower.transcript?.changedAt ?? 0
+    return this.owner.isOutside() && isUntraceable && Date.now() - lastSign < SILENCE_MS ? 'unknown' : 'stopped'
+  }
+
+  enter(sessionId: string): void {
+    this.tasks.enter(sessionId, Date.now())
+    this.conversation.learn({ sessionId })
+  }
+
+  /** Builds the conversation anew from the session's files, and keeps it up to date. */
+  follow(sessionId = this.id, knownFacts: Partial<Facts> = {}): void {
+    const { claudeFolder, folder, logPath } = this.owner
+    const { tasks } = this
+    this.#follower?.close()
+    const conversation = (this.conversation = new Conversation({ folder, tasks, now: Date.now }))
+    conversation.learn(knownFacts)
+    this.enter(sessionId)
+
+    const follower = new Follower(logPath ? { path: logPath } : { claudeFolder, sessionId, folder }, conversation, {
+      caughtUp: () => this.#catchUp(),
+      replaced: () => this.follow(),
+    })
+    this.#follower = follower
+    const monitor = logPath ? undefined : SessionMonitor.of(claudeFolder)
+    this.#stopListening ??= monitor?.listen(() => this.findProcess())
+    this.isLoading = true
+    const replay = async () => {
+      tasks.beginReplay(sessionId, Date.now())
+      await follower.read()
+    }
+    const load = async () => {
+      await monitor?.refresh()
+      this.findProcess()
+      if (this.#follower === follower) await this.linked.afterReplay(replay)
+      if (this.#follower === follower) this.isLoading = false
+      this.owner.changed()
+    }
+    this.loaded = load()
+  }
+
+  /** From here on, a process of ours tells us all over its pipes. */
+  stopFollowing(): void {
+    this.#follower?.close()
+    this.#stopListening?.()
+    this.#follower = this.#stopListening = this.running = undefined
+    this.isLoading = false
+  }
+
+  close(): void {
+    this.stopFollowing()
+    this.linked.close()
+  }
+
+  /** Brings `running` and the conversation up to this moment, for a decision that must not rest on old news. */
+  async checkProcess(): Promise<void> {
+    if (!this.#follower || this.owner.logPath) return
+    await SessionMonitor.of(this.owner.claudeFolder).refresh()
+    this.findProcess()
+    await this.#follower?.read()
+  }
+
+  /** Once found, a process is followed by its pid, wherever `/clear`, `/resume` or a fork takes it. */
+  findProcess(): void {
+    if (!this.#follower || this.owner.logPath) return
+    const { sessions } = SessionMonitor.of(this.owner.claudeFolder)
+    const before = this.running
+    const pid = before?.pid ?? this.terminalPid
+    // A wrapper script may stand between our terminal and the CLI, so the session id is tried too.
+    this.running =
+      sessions.find((running) => running.pid === pid) ?? sessions.find(({ sessionId }) => sessionId === this.id)
+    if (this.running && this.running.sessionId !== this.id) {
+      const { model, mode, taskTools } = this.conversation.facts
+      return this.follow(this.running.sessionId, { model, mode, taskTools })
+    }
+    if (this.isLoading) return
+    this.#settle(Date.now())
+    if (this.running?.status !== before?.status) {
+      this.#follower.searchesEverywhere = true
+      void this.#follower.read().then(this.linked.refresh)
+    }
+  }
+
+  async #catchUp(): Promise<void> {
+    const { claudeFolder, logPath } = this.owner
+    const { id } = this
+    const todos = logPath
+      ? undefined
+      : await readSessionTodos(claudeFolder, id, this.conversation.facts.version ?? undefined)
+    if (todos && id === this.id) this.tasks.readTodoFile(todos, Date.now())
+    this.#settle(this.tasks.lastAt)
+  }
+
+  /** What the process says of itself outranks what its records imply. */
+  #settle(stoppedAt: number | undefined): void {
+    const { presence } = this
+    if (presence === 'busy' || presence === 'waiting') this.tasks.proceed(Date.now())
+    if (presence === 'idle' || presence === 'stopped') this.conversation.halt(stoppedAt)
+    this.owner.changed()
+  }
+
+  #evidence(): Evidence | undefined {
+    const { folder, logPath } = this.owner
+    const known = logPath ? undefined : this.owner.evidence()
+    return known && { sessionId: this.id, folder, running: this.running, team: this.tasks.team, ...known }
+  }
+}

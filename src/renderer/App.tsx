@@ -1,13 +1,14 @@
 import { useEffect } from 'react'
 import { AgentView } from './agent/AgentView'
 import { KeysDialog } from './commands/KeysDialog'
-import { useShortcuts } from './commands/useShortcuts'
+import { useShortcuts } from './commands/shortcuts'
 import { Confirmation } from './common/Confirmation'
 import { Notices } from './common/Notices'
 import { LauncherDialog } from './launcher/LauncherDialog'
 import { Welcome } from './launcher/Welcome'
 import { useUi } from './state/ui'
 import { agentsOf, useWorkspace } from './state/workspace'
+import { Switcher } from './switcher/Switcher'
 import { TabBar } from './tabs/TabBar'
 
 function useWindowTitle(): void {
@@ -33,6 +34,7 @@ export function App() {
       <Notices />
       <main>{selectedId ? <AgentView key={selectedId} agentId={selectedId} /> : <Welcome />}</main>
       {dialog === 'launcher' && <LauncherDialog />}
+      {dialog === 'switcher' && <Switcher />}
       {dialog === 'keys' && <KeysDialog />}
       <Confirmation />
     </>

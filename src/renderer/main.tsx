@@ -6,7 +6,10 @@ import { createRoot } from 'react-dom/client'
 import { App } from './App'
 import { confirmQuit } from './commands/actions'
 import { followHost } from './state/workspace'
+import { connectTerminals } from './terminal/terminals'
+import { loadTerminalFont } from './terminal/theme'
 
 window.taskdeck.onQuitRequested(confirmQuit)
-await followHost()
+connectTerminals()
+await Promise.all([followHost(), loadTerminalFont()])
 createRoot(document.getElementById('root') as HTMLElement).render(<App />)

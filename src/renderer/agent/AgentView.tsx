@@ -6,16 +6,19 @@ import { useView } from '../state/ui'
 import { useAgent } from '../state/workspace'
 import { Strip } from '../tasks/Strip'
 import { TaskOverlay } from '../tasks/TaskOverlay'
+import { TerminalView } from '../terminal/TerminalView'
 import { Announcer } from './Announcer'
 import { Footer } from './Footer'
-import { StoppedBar } from './StoppedBar'
+import { StoppedBar, TranscriptBar } from './StatusBar'
 
 export function AgentView({ agentId }: { agentId: string }) {
   const info = useAgent(agentId, (agent) => agent.info)
   const lists = useAgent(agentId, (agent) => agent.lists)
   const showsTasks = useView(agentId, (view) => view.showsTasks)
+  const showsTranscript = useView(agentId, (view) => view.showsTranscript)
   if (!info || !lists) return null
-  const [request] = info.requests
+  const [request, ...others] = info.requests
+  const hasTerminal = info.kind === 'terminal' && info.isConnected
 
   return (
     <section className="agent" role="tabpanel" aria-labelledby={`tab-${agentId}`}>
@@ -24,16 +27,15 @@ export function AgentView({ agentId }: { agentId: string }) {
           <strong>Demo</strong> A replay with made-up content. No model runs, and no file changes.
         </p>
       )}
-      <div className="terminal">
-        <Log info={info} lists={lists} />
-        {request && (
-          <RequestCard key={request.id} agentId={agentId} request={request} others={info.requests.length - 1} />
-        )}
-        {!info.isConnected && <StoppedBar info={info} />}
+      <div className="stage">
+        {hasTerminal && !showsTranscript ? <TerminalView agentId={agentId} /> : <Log info={info} lists={lists} />}
+        {request && <RequestCard key={request.id} agentId={agentId} request={request} others={others.length} />}
         {showsTasks && <TaskOverlay info={info} lists={lists} />}
       </div>
+      {hasTerminal && showsTranscript && <TranscriptBar agentId={agentId} />}
+      {!info.isConnected && <StoppedBar info={info} />}
       <Strip info={info} lists={lists} />
-      <Prompt info={info} />
+      {!hasTerminal && info.kind !== 'watched' && <Prompt info={info} />}
       <Footer info={info} />
       <Announcer info={info} lists={lists} />
     </section>

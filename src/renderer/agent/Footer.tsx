@@ -1,7 +1,8 @@
 import type { AgentInfo } from '../../core/api'
 import { modeName } from '../../core/claude/modes'
-import { plural } from '../../core/text'
+import { isBusy } from '../../core/conversation/status'
 import { focusPrompt, interrupt } from '../commands/actions'
+import { COMMANDS, keyLabel } from '../commands/commands'
 import { onKeys } from '../common/keys'
 import { tell } from '../state/host'
 import { useShortFolder } from '../state/workspace'
@@ -22,7 +23,10 @@ function Picker({ label, current, choices, disabled, onPick }: PickerProps) {
       title={label}
       value=""
       disabled={disabled}
-      onChange={({ target }) => onPick(target.value)}
+      onChange={({ target }) => {
+        onPick(target.value)
+        focusPrompt()
+      }}
       onKeyDown={(event) => onKeys(event, { Escape: focusPrompt, ArrowDown: open, ArrowUp: open })}
     >
       <option value="" hidden>
@@ -46,14 +50,13 @@ const tokenCount = new Intl.NumberFormat('en-US', { notation: 'compact' })
 
 function contextUsed({ contextTokens, contextWindow }: AgentInfo): string | undefined {
   if (contextTokens === null) return undefined
-  const share = contextWindow ? ` (${Math.round((contextTokens / contextWindow) * 100)}%)` : ''
-  return `${tokenCount.format(contextTokens)} context${share}`
+  return `${tokenCount.format(contextTokens)}${contextWindow ? ` of ${tokenCount.format(contextWindow)}` : ''} context`
 }
 
 export function Footer({ info }: { info: AgentInfo }) {
   const shorten = useShortFolder()
-  const { id: agentId, costUsd, backgroundAgents } = info
-  const isFixed = !info.isConnected || info.isDemo
+  const { id: agentId, costUsd, backgroundWork, kind } = info
+  const isFixed = !info.isConnected || info.isDemo || kind !== 'conversation'
   const context = contextUsed(info)
 
   return (
@@ -63,14 +66,14 @@ export function Footer({ info }: { info: AgentInfo }) {
       </span>
       <Picker
         label="Model"
-        current={info.model ?? 'Default model'}
+        current={info.model ?? (kind === 'watched' ? '' : 'Default model')}
         choices={info.models}
         disabled={isFixed}
         onPick={(model) => void tell({ type: 'set-model', agentId, model })}
       />
       <Picker
         label="Permission mode"
-        current={info.mode ? modeName(info.mode) : 'Default permissions'}
+        current={info.mode ? modeName(info.mode) : kind === 'watched' ? '' : 'Default permissions'}
         choices={info.modes.map((value) => ({ value, label: modeName(value) }))}
         disabled={isFixed}
         onPick={(mode) => void tell({ type: 'set-mode', agentId, mode })}
@@ -78,13 +81,21 @@ export function Footer({ info }: { info: AgentInfo }) {
       {costUsd !== null && <span title="Cost so far, as Claude Code estimates it">${costUsd.toFixed(2)}</span>}
       {context && <span title="Tokens in the context window">{context}</span>}
       <span className="spacer" />
-      {backgroundAgents > 0 && <span>{plural(backgroundAgents, 'background agent')}</span>}
-      {info.status === 'working' && (
+      {backgroundWork && <span className="truncate">{backgroundWork}</span>}
+      {kind !== 'watched' && !info.isDemo && !isBusy(info.status) && (
+        <button title={keyLabel(COMMANDS.reopen)} onClick={COMMANDS.reopen.run}>
+          Open as {kind === 'terminal' ? 'Conversation' : 'Terminal'}
+        </button>
+      )}
+      {info.status === 'working' && kind === 'conversation' && info.isConnected && (
         <button className="interrupt" onClick={() => interrupt(info)}>
           <span className="pulse" />
           {info.isCompacting ? 'Compacting' : 'Working'} <kbd>Esc</kbd> interrupt
         </button>
       )}
+      <button title={keyLabel(COMMANDS.keys)} onClick={COMMANDS.keys.run}>
+        Keys
+      </button>
     </footer>
   )
 }

@@ -9,11 +9,14 @@ const PROMPT_KEYS = [
   ['Earlier and later messages', '↑ ↓'],
   ['Complete a slash command', 'Tab'],
   ['Scroll the conversation', 'PageUp PageDown'],
+  ['Copy and paste in a terminal', 'Ctrl Shift C, V'],
 ]
 
 export function KeysDialog() {
   const rows = [
-    ...Object.values<Command>(COMMANDS).map((command) => [command.title, keyLabel(command)]),
+    ...Object.values<Command>(COMMANDS)
+      .filter(({ keys }) => keys.length > 0)
+      .map((command) => [command.title, keyLabel(command)]),
     ...PROMPT_KEYS,
   ]
   return (

@@ -1,7 +1,7 @@
 // What a person can do to agents, by key or by pointer.
 import type { AgentInfo } from '../../core/api'
 import { EVERYDAY_MODES } from '../../core/claude/modes'
-import { isBusy } from '../../core/conversation/status'
+import { hasWorkToLose, isBusy } from '../../core/conversation/status'
 import { plural } from '../../core/text'
 import { stepThrough } from '../common/keys'
 import { draftOf } from '../state/drafts'
@@ -12,7 +12,8 @@ import { agentsOf, useWorkspace } from '../state/workspace'
 const askFirst = (question: Question) => useUi.setState({ question })
 const allAgents = () => agentsOf(useWorkspace.getState()).map(({ info }) => info)
 
-export const focusPrompt = () => document.getElementById('prompt')?.focus()
+/** A watched agent has no prompt, so its log takes the focus. */
+export const focusPrompt = () => (document.getElementById('prompt') ?? document.getElementById('log'))?.focus()
 
 export function select(agentId: string | undefined): void {
   if (agentId) void tell({ type: 'select', agentId })
@@ -27,17 +28,18 @@ export function moveTab(agentId: string, step: number): void {
   void tell({ type: 'move', agentId, index: Math.max(0, useWorkspace.getState().order.indexOf(agentId) + step) })
 }
 
-export function closeAgent({ id, name, status, isDemo }: AgentInfo): void {
+export function closeAgent(agent: AgentInfo): void {
+  const { id, name } = agent
   const confirm = () => void tell({ type: 'close', agentId: id })
   const question = { title: `Close ${name}?`, action: 'Close agent', confirm }
-  if (isBusy(status) && !isDemo)
+  if (hasWorkToLose(agent))
     askFirst({ ...question, body: 'It is still at work. Closing ends it and all that it started.' })
   else if (draftOf(id).trim()) askFirst({ ...question, body: 'It has a message that you have not sent.' })
   else confirm()
 }
 
 export function interrupt({ id, name, status, backgroundAgents }: AgentInfo): void {
-  if (!isBusy(status)) return
+  if (!isBusy(status) && backgroundAgents === 0) return
   const confirm = () => void tell({ type: 'interrupt', agentId: id })
   if (backgroundAgents === 0) return confirm()
   const body = `This also ends its ${plural(backgroundAgents, 'background agent')}.`
@@ -45,8 +47,8 @@ export function interrupt({ id, name, status, backgroundAgents }: AgentInfo): vo
 }
 
 export function confirmQuit(): void {
-  const names = allAgents().flatMap(({ name, status }) => (isBusy(status) ? [name] : []))
-  const body = `Still at work: ${names.join(', ')}. Quitting ends every agent and all that it started.`
+  const names = allAgents().flatMap((agent) => (hasWorkToLose(agent) ? [agent.name] : []))
+  const body = `Still at work: ${names.join(', ')}. Quitting ends them and all that they started. Their tabs come back next time.`
   askFirst({ title: 'Quit Taskdeck?', body, action: 'Quit', confirm: () => window.taskdeck.quit() })
 }
 
@@ -54,6 +56,29 @@ export function toggleTasks(agentId: string): void {
   const showsTasks = !viewOf(agentId).showsTasks
   changeView(agentId, { showsTasks })
   if (!showsTasks) focusPrompt()
+}
+
+export function showTerminal(agentId: string): void {
+  changeView(agentId, { showsTranscript: false })
+  requestAnimationFrame(focusPrompt)
+}
+
+export function escape(agent: AgentInfo): void {
+  const { showsTasks, showsTranscript } = viewOf(agent.id)
+  if (showsTasks) toggleTasks(agent.id)
+  else if (showsTranscript) showTerminal(agent.id)
+  else interrupt(agent)
+}
+
+export function find(agentId: string): void {
+  changeView(agentId, { showsTranscript: false })
+  useUi.setState({ findingId: agentId })
+  document.getElementById('find')?.focus()
+}
+
+export function reopen({ id, kind }: AgentInfo): void {
+  changeView(id, { showsTranscript: false, anchor: 'end', opened: [] })
+  void tell({ type: 'reopen', agentId: id, kind: kind === 'terminal' ? 'conversation' : 'terminal' })
 }
 
 export function nextMode({ id, mode }: AgentInfo): void {
@@ -70,8 +95,8 @@ export function goToNextInNeed(current: AgentInfo): void {
   const next = inTurn.find(({ status }) => status === 'needs-you') ?? inTurn.find(({ status }) => status === 'failed')
   if (!next) return
   if (next.status === 'needs-you') {
-    changeView(next.id, { showsTasks: false })
-    useUi.setState({ answeringId: next.id })
+    changeView(next.id, { showsTasks: false, showsTranscript: false })
+    if (next.requests.length > 0) useUi.setState({ answeringId: next.id })
   }
   select(next.id)
 }

@@ -2,12 +2,15 @@ import './state-icon.css'
 import {
   Circle,
   CircleCheck,
+  CircleDot,
+  CircleHelp,
   CircleMinus,
   CirclePause,
   CircleSlash,
   CircleX,
   Contrast,
   Lock,
+  RefreshCw,
   TriangleAlert,
 } from 'lucide-react'
 import type { AgentStatus } from '../../core/conversation/status'
@@ -18,7 +21,10 @@ const ICONS = {
   pending: Circle,
   active: Contrast,
   stalled: CirclePause,
+  ready: CircleDot,
   blocked: Lock,
+  cycle: RefreshCw,
+  missing: CircleHelp,
   completed: CircleCheck,
   cancelled: CircleSlash,
   working: Contrast,

@@ -15,3 +15,6 @@ export function onKeys(event: KeyboardEvent, handlers: Record<string, (() => unk
 export function stepThrough<T>(items: T[], index: number, step: number): T | undefined {
   return items.at((index + step) % items.length)
 }
+
+/** A ref for the item that the arrows have moved to. */
+export const reveal = (element: HTMLElement | null) => void element?.scrollIntoView({ block: 'nearest' })

@@ -1,4 +1,4 @@
-import { tell } from '../state/host'
+import { COMMANDS, keyLabel } from '../commands/commands'
 import { Launcher } from './Launcher'
 
 export function Welcome() {
@@ -8,7 +8,10 @@ export function Welcome() {
         <h1>Taskdeck</h1>
         <p className="muted">Run Claude Code agents in tabs, and always see how far each has got.</p>
         <Launcher>
-          <button type="button" className="button" onClick={() => void tell({ type: 'start-demo' })}>
+          <button type="button" className="button" onClick={COMMANDS.switcher.run}>
+            Find a session <kbd>{keyLabel(COMMANDS.switcher)}</kbd>
+          </button>
+          <button type="button" className="button" onClick={COMMANDS.demo.run}>
             Watch a demo
           </button>
         </Launcher>

@@ -4,6 +4,8 @@ import { ArrowDown } from 'lucide-react'
 import { useCallback, useEffect, useMemo, useRef, type CSSProperties } from 'react'
 import type { AgentProps } from '../agent/agent-props'
 import { focusPrompt } from '../commands/actions'
+import { toggled } from '../common/toggled'
+import { useDraft } from '../state/drafts'
 import { changeView, useUi, useView, viewOf } from '../state/ui'
 import { useAgent } from '../state/workspace'
 import { LogRow } from './LogRow'
@@ -13,7 +15,7 @@ import { useSelectedRows } from './useSelectedRows'
 
 const ROW_ESTIMATE_PX = 28
 
-export function Log({ info: { id: agentId }, lists }: AgentProps) {
+export function Log({ info: { id: agentId, kind, isLoading }, lists }: AgentProps) {
   const entries = useAgent(agentId, (agent) => agent.entries)
   const opened = useView(agentId, (view) => view.opened)
   const jump = useUi((ui) => ui.jump)
@@ -32,12 +34,13 @@ export function Log({ info: { id: agentId }, lists }: AgentProps) {
   })
   virtualizer.shouldAdjustScrollPositionOnItemSizeChange = () => false
   const { isFollowing, onScroll, stayHere } = useLogAnchor(agentId, virtualizer)
+  // The prompt's height follows its text. Drawing along with it tells that from the person's scrolling.
+  useDraft(agentId)
   useEffect(() => () => useUi.setState({ jump: undefined }), [])
 
   const toggle = (key: string) => {
     stayHere()
-    const { opened } = viewOf(agentId)
-    changeView(agentId, { opened: opened.includes(key) ? opened.filter((other) => other !== key) : [...opened, key] })
+    changeView(agentId, { opened: toggled(viewOf(agentId).opened, key) })
   }
   const follow = () => {
     changeView(agentId, { anchor: 'end' })
@@ -56,7 +59,13 @@ export function Log({ info: { id: agentId }, lists }: AgentProps) {
         tabIndex={0}
         onScroll={onScroll}
       >
-        {rows.length === 0 && <p className="log-empty">Tell the agent what to do. Its tasks will show below.</p>}
+        {rows.length === 0 && !isLoading && (
+          <p className="log-empty">
+            {kind === 'conversation'
+              ? 'Tell the agent what to do. Its tasks will show below.'
+              : 'Nothing has been said yet.'}
+          </p>
+        )}
         <div className="virtual-rows" style={{ height: virtualizer.getTotalSize() }}>
           {virtualizer.getVirtualItems().map(({ key, index, start }) => {
             const row = rows[index]

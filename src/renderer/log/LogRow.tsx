@@ -46,7 +46,7 @@ function EntryRow({ row, onToggle }: { row: Extract<Row, { kind: 'entry' }>; onT
     case 'tool':
       return <ToolRow call={entry} ownList={ownList} isOpen={isOpen} onToggle={onToggle} />
     case 'output':
-      return <pre className="muted">{entry.text}</pre>
+      return entry.text.startsWith('#') ? <Markdown text={entry.text} /> : <pre className="muted">{entry.text}</pre>
     case 'notice':
       return <p className="log-notice">{entry.text}</p>
     case 'problem':

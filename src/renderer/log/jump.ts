@@ -20,10 +20,16 @@ function callsAround(entries: Entry[], callId: string): Entry[] {
 export function jumpToTask(agentId: string, listId: string, node: TaskNode): boolean {
   const task = [node.task, ...leavesUnder(node)].find(({ beganAtCall }) => beganAtCall)
   if (!task?.beganAtCall) return false
-  const entries = useWorkspace.getState().agents[agentId]?.entries ?? []
+  const { entries = [], info } = useWorkspace.getState().agents[agentId] ?? {}
+  // An earlier session's work is not in this log.
+  if (!entries.some((entry) => entry.kind === 'tool' && entry.callId === task.beganAtCall)) return false
   const opened = new Set([...viewOf(agentId).opened, ...callsAround(entries, task.beganAtCall).map(entryKey)])
   const rowKey = markKey(listId, task.id)
-  changeView(agentId, { opened: [...opened], anchor: { rowKey, offset: 0 } })
+  changeView(agentId, {
+    opened: [...opened],
+    anchor: { rowKey, offset: 0 },
+    showsTranscript: info?.kind === 'terminal' && info.isConnected,
+  })
   useUi.setState({ jump: { rowKey } })
   return true
 }

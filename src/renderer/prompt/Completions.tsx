@@ -1,4 +1,5 @@
 import type { SlashCommand } from '../../core/conversation/facts'
+import { reveal } from '../common/keys'
 
 export const completionId = (index: number) => `completion-${index}`
 
@@ -17,8 +18,6 @@ interface Props {
   activeIndex: number
   onPick: (command: SlashCommand) => void
 }
-
-const reveal = (element: HTMLElement | null) => void element?.scrollIntoView({ block: 'nearest' })
 
 export function Completions({ commands, activeIndex, onPick }: Props) {
   return (

@@ -60,8 +60,8 @@ export function Prompt({ info: { id: agentId, commands, status } }: { info: Agen
     }
     onKeys(event, {
       Enter: () => void send(agentId, draft),
-      ArrowUp: () => recall(1),
-      ArrowDown: () => recall(-1),
+      ArrowUp: () => !draft.slice(0, event.currentTarget.selectionStart).includes('\n') && recall(1),
+      ArrowDown: () => !draft.slice(event.currentTarget.selectionEnd).includes('\n') && recall(-1),
       PageUp: () => scrollLog(-1),
       PageDown: () => scrollLog(1),
     })

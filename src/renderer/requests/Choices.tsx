@@ -1,6 +1,7 @@
 import { Check } from 'lucide-react'
 import { useRef, type KeyboardEvent } from 'react'
 import { onKeys, stepThrough } from '../common/keys'
+import { useReply } from '../state/ui'
 
 export interface Choice {
   label: string
@@ -11,13 +12,15 @@ export interface Choice {
 }
 
 interface Props {
+  requestId: string
   choices: Choice[]
   /** A last line for the person's own words. */
   ownWords: { label: string; submit: (text: string) => void }
 }
 
 /** A numbered menu: a digit picks, the arrows move, Enter confirms. It hears keys only while it has the focus. */
-export function Choices({ choices, ownWords }: Props) {
+export function Choices({ requestId, choices, ownWords }: Props) {
+  const [reply, changeReply] = useReply(requestId)
   const menu = useRef<HTMLDivElement>(null)
   const field = useRef<HTMLInputElement>(null)
 
@@ -28,7 +31,7 @@ export function Choices({ choices, ownWords }: Props) {
     // A key that is still held from one answer must not give the next.
     if (event.repeat && event.key === 'Enter') event.preventDefault()
     if (event.target === field.current) {
-      return onKeys(event, { Enter: () => ownWords.submit(field.current?.value ?? '') })
+      return onKeys(event, { Enter: () => ownWords.submit(reply.ownWords) })
     }
     const picks = [...choices.map(({ choose }) => choose), () => field.current?.focus()]
     if (!event.repeat) onKeys(event, Object.fromEntries(picks.map((pick, index) => [index + 1, pick])))
@@ -47,7 +50,13 @@ export function Choices({ choices, ownWords }: Props) {
       ))}
       <label>
         <kbd aria-hidden>{choices.length + 1}</kbd>
-        <input ref={field} aria-label={ownWords.label} placeholder={`${ownWords.label}, then Enter`} />
+        <input
+          ref={field}
+          value={reply.ownWords}
+          onChange={({ target }) => changeReply({ ownWords: target.value })}
+          aria-label={ownWords.label}
+          placeholder={`${ownWords.label}, then Enter`}
+        />
       </label>
     </div>
   )

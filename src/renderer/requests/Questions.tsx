@@ -1,8 +1,10 @@
-import { useState } from 'react'
 import type { Answer, Question } from '../../core/conversation/requests'
+import { toggled } from '../common/toggled'
+import { useReply } from '../state/ui'
 import { Choices, type Choice } from './Choices'
 
 interface Props {
+  requestId: string
   questions: Question[]
   onAnswer: (answer: Answer) => void
   /** The next question has replaced this one's choices. */
@@ -10,21 +12,18 @@ interface Props {
 }
 
 /** Asks an agent's questions one after another. */
-export function Questions({ questions, onAnswer, onNext }: Props) {
-  const [answers, setAnswers] = useState<string[][]>([])
-  const [checked, setChecked] = useState<string[]>([])
+export function Questions({ requestId, questions, onAnswer, onNext }: Props) {
+  const [{ answers, checked }, changeReply] = useReply(requestId)
   const current = questions[answers.length]
   if (!current) return null
 
   const finish = (answer: string[]) => {
     if (answer.length === 0) return
     if (answers.length === questions.length - 1) return onAnswer({ type: 'answers', answers: [...answers, answer] })
-    setAnswers([...answers, answer])
-    setChecked([])
+    changeReply({ answers: [...answers, answer], checked: [], ownWords: '' })
     onNext()
   }
-  const toggle = (label: string) =>
-    setChecked(checked.includes(label) ? checked.filter((other) => other !== label) : [...checked, label])
+  const toggle = (label: string) => changeReply({ checked: toggled(checked, label) })
 
   const choices = current.options.map(({ label, description }): Choice => {
     if (!current.multiSelect) return { label, description, choose: () => finish([label]) }
@@ -45,6 +44,7 @@ export function Questions({ questions, onAnswer, onNext }: Props) {
       </p>
       <Choices
         key={answers.length}
+        requestId={requestId}
         choices={choices}
         ownWords={{
           label: 'Type your own answer',

@@ -49,7 +49,7 @@ function Approval({ request, onAnswer }: ApprovalProps) {
         )}
         {request.kind === 'permission' && request.reason && <p className="muted">{request.reason}</p>}
       </div>
-      <Choices choices={choices} ownWords={{ label: words.explain, submit: deny }} />
+      <Choices requestId={request.id} choices={choices} ownWords={{ label: words.explain, submit: deny }} />
     </>
   )
 }
@@ -108,7 +108,12 @@ export function RequestCard({ agentId, request, others }: Props) {
         </span>
       </header>
       {request.kind === 'question' ? (
-        <Questions questions={request.questions} onAnswer={onAnswer} onNext={() => setStep(step + 1)} />
+        <Questions
+          requestId={request.id}
+          questions={request.questions}
+          onAnswer={onAnswer}
+          onNext={() => setStep(step + 1)}
+        />
       ) : (
         <Approval request={request} onAnswer={onAnswer} />
       )}

@@ -9,6 +9,8 @@ export interface AgentView {
   /** The keys of the log rows that are opened. */
   opened: string[]
   showsTasks: boolean
+  /** In place of its terminal. */
+  showsTranscript?: boolean
 }
 
 export interface Question {
@@ -18,13 +20,25 @@ export interface Question {
   confirm(): void
 }
 
+export interface Reply {
+  /** To the questions before this one. */
+  answers: string[][]
+  checked: string[]
+  ownWords: string
+}
+
 interface Ui {
   views: Record<string, AgentView>
   drafts: Record<string, string>
-  dialog?: 'launcher' | 'keys'
+  dialog?: 'launcher' | 'keys' | 'switcher'
   question?: Question
   error?: string
   renamingId?: string
+  findingId?: string
+  /** The task that an overlay should select when it next draws. */
+  wantedTask?: { agentId: string; key: string }
+  /** Half-given answers, by request, so that they outlive a tab switch. */
+  replies: Record<string, Reply>
   /** The agent whose request should take the focus, because the person asked for that. */
   answeringId?: string
   /** The log row that was last jumped to. A new object for each jump. */
@@ -38,6 +52,7 @@ const NEW_VIEW: AgentView = { anchor: 'end', opened: [], showsTasks: false }
 export const useUi = create<Ui>(() => ({
   views: JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? '{}') as Ui['views'],
   drafts: {},
+  replies: {},
 }))
 addEventListener('pagehide', () => sessionStorage.setItem(STORAGE_KEY, JSON.stringify(useUi.getState().views)))
 
@@ -52,3 +67,12 @@ export function changeView(agentId: string, change: Partial<AgentView>): void {
 }
 
 export const closeDialog = () => useUi.setState({ dialog: undefined })
+
+const NO_REPLY: Reply = { answers: [], checked: [], ownWords: '' }
+
+export function useReply(requestId: string): [Reply, (change: Partial<Reply>) => void] {
+  const reply = useUi(({ replies }) => replies[requestId] ?? NO_REPLY)
+  const change = (fields: Partial<Reply>) =>
+    useUi.setState(({ replies }) => ({ replies: { ...replies, [requestId]: { ...reply, ...fields } } }))
+  return [reply, change]
+}

@@ -1,6 +1,6 @@
-import { X } from 'lucide-react'
+import { Eye, X } from 'lucide-react'
 import { memo, useEffect, useRef, type DragEvent, type KeyboardEvent } from 'react'
-import type { AgentStatus } from '../../core/conversation/status'
+import { STATUS_WORDS } from '../../core/conversation/status'
 import { fraction, isFinished, mainList, progressOf } from '../../core/tasks/progress'
 import { closeAgent, focusPrompt, select, selectNeighbour } from '../commands/actions'
 import { onKeys } from '../common/keys'
@@ -11,14 +11,6 @@ import { useAgent, useWorkspace } from '../state/workspace'
 import { TabNameField } from './TabNameField'
 
 const DRAG_TYPE = 'application/x-taskdeck-agent'
-
-const STATUS_WORDS: Record<AgentStatus, string> = {
-  working: 'working',
-  'needs-you': 'needs you',
-  idle: 'idle',
-  failed: 'failed',
-  ended: 'ended',
-}
 
 export const Tab = memo(function Tab({ agentId, index }: { agentId: string; index: number }) {
   const info = useAgent(agentId, (agent) => agent.info)
@@ -76,6 +68,7 @@ export const Tab = memo(function Tab({ agentId, index }: { agentId: string; inde
       onDrop={onDrop}
     >
       <StateIcon state={info.status === 'idle' && isFinished(tasks) ? 'completed' : info.status} />
+      {info.kind === 'watched' && <Eye size={12} aria-label="Watched" />}
       {isRenaming ? <TabNameField agent={info} /> : <span className="tab-name truncate">{info.name}</span>}{' '}
       <span className="tab-status">{status}</span>{' '}
       {progress.total > 0 && <span className="tab-count">{fraction(progress)}</span>}

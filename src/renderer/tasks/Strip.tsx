@@ -10,7 +10,8 @@ import { toggleTasks } from '../commands/actions'
 import { COMMANDS, keyLabel } from '../commands/commands'
 import { StateIcon } from '../common/StateIcon'
 import { useView } from '../state/ui'
-import { AskForList } from './AskForList'
+import { scopeLabel } from './LinkNote'
+import { ListOffers } from './ListOffers'
 import { TaskTime } from './TaskTime'
 
 /** More segments than this would be too thin to tell apart. */
@@ -63,7 +64,7 @@ function ListProgress({ list }: { list: TaskList }) {
 function NoProgress({ info, lists }: AgentProps) {
   const current = lists.filter((list) => list.current)
   const subagentLists = current.filter(({ subagent }) => subagent).length
-  const { summary, canAsk } = whyNoList(info)
+  const { summary } = whyNoList(info)
   const [unknown] = current.filter(({ unseenIds }) => unseenIds.length > 0)
   if (unknown) return <span className="muted truncate">Cannot tell: the agent is using a list made elsewhere</span>
   return (
@@ -71,10 +72,8 @@ function NoProgress({ info, lists }: AgentProps) {
       <span className="muted truncate">
         {subagentLists > 0 ? `No list of its own · ${plural(subagentLists, 'sub-agent list')}` : summary}
       </span>
-      {canAsk && info.taskTools !== null && (
-        <span onClick={(event) => event.stopPropagation()}>
-          <AskForList agentId={info.id} className="link" />
-        </span>
+      {(info.contextTokens !== null || lists.length > 0 || info.taskTools !== null) && (
+        <ListOffers info={info} lists={lists} className="link" />
       )}
     </>
   )
@@ -84,7 +83,10 @@ export function Strip({ info, lists }: AgentProps) {
   const list = mainList(lists)
   const showsTasks = useView(info.id, (view) => view.showsTasks)
   const hasProgress = list && progressOf(list.tasks).total > 0
-  const caveats = list ? caveatsOf(list) : []
+  const { link } = info
+  const doubts = [link?.trouble, link && !link.isCertain && link.scope === 'session' && link.reason]
+  const caveats = [...(list ? caveatsOf(list) : []), ...doubts].filter(Boolean)
+  const scope = link ?? list
 
   return (
     <div className="strip" onClick={() => toggleTasks(info.id)}>
@@ -93,6 +95,11 @@ export function Strip({ info, lists }: AgentProps) {
       {hasProgress && caveats.length > 0 && (
         <span className="chip strip-caveat" title={caveats.join('\n')}>
           May be incomplete
+        </span>
+      )}
+      {scope && (
+        <span className="chip truncate strip-scope" title={link?.reason}>
+          {scopeLabel(scope)}
         </span>
       )}
       {/* Its click reaches the strip. It is here for the keyboard and for screen readers. */}

@@ -6,14 +6,15 @@ const STALLED = 'stalled: marked in progress, but nothing is running'
 const named = (tasks: Task[]) => tasks.map((task) => `${task.id} ${titleOf(task)}`).join('\n')
 
 export function TaskDetails({ id, standing, list }: { id: string; standing: Standing; list: TaskList }) {
-  const { task, state, waitsFor } = standing
+  const { task, state, waitsFor, unblocks, missing } = standing
   const facts = [
     ['Description', task.description],
     ['Status', state === 'stalled' ? STALLED : stateWord(standing)],
     ['While active', task.activeForm],
     ['Owner', task.owner],
     ['Waits for', named(list.tasks.filter((other) => waitsFor.includes(other.id)))],
-    ['Blocks', named(list.tasks.filter(({ blockedBy }) => blockedBy.includes(task.id)))],
+    ['Unblocks', named(list.tasks.filter((other) => unblocks.includes(other.id)))],
+    ['Missing', missing.length > 0 ? `${missing.join(', ')}: not in the list, so not blocking` : ''],
     ...Object.entries(task.metadata ?? {}).map(([name, value]) => [
       name,
       typeof value === 'string' ? value : JSON.stringify(value),

@@ -1,9 +1,9 @@
 import { ChevronRight, Info } from 'lucide-react'
 import type { MouseEvent } from 'react'
 import { leavesUnder } from '../../core/tasks/hierarchy'
-import { titleOf } from '../../core/tasks/model'
+import { TASKS_SOURCE, titleOf } from '../../core/tasks/model'
 import { fraction } from '../../core/tasks/progress'
-import { stateWord, type Standing } from '../../core/tasks/standing'
+import { idList, stateText } from '../../core/tasks/standing'
 import { StateIcon } from '../common/StateIcon'
 import { TaskDetails } from './TaskDetails'
 import { TaskTime } from './TaskTime'
@@ -13,6 +13,8 @@ interface Props {
   id: string
   row: TaskRow
   isSelected: boolean
+  /** Whether the selected task depends on this one, or the other way round. */
+  inChain?: 'before' | 'after'
   showsDetails: boolean
   onSelect: () => void
   onJump: () => void
@@ -20,15 +22,11 @@ interface Props {
   onToggleChildren: () => void
 }
 
-function stateText(standing: Standing): string {
-  const { state, waitsFor } = standing
-  return state === 'blocked' && waitsFor.length > 0 ? `waits for ${waitsFor.join(', ')}` : stateWord(standing)
-}
-
 export function TaskItem({
   id,
   row,
   isSelected,
+  inChain,
   showsDetails,
   onSelect,
   onJump,
@@ -38,6 +36,7 @@ export function TaskItem({
   const { standing, list, depth, isExpanded } = row
   const { task, state, rollUp } = standing
   const count = rollUp && fraction(rollUp)
+  const unblocks = standing.unblocks.length > 0 && `unblocks ${idList(standing.unblocks)}`
   const priority = task.priority && `${task.priority} priority`
   const selectAnd = (act: () => void) => (event: MouseEvent) => {
     event.stopPropagation()
@@ -50,18 +49,21 @@ export function TaskItem({
       id={id}
       className="task-item"
       role="treeitem"
-      aria-label={[titleOf(task), task.owner, stateText(standing), count, priority].filter(Boolean).join(', ')}
+      aria-label={[titleOf(task), task.owner, stateText(standing), unblocks, count, priority]
+        .filter(Boolean)
+        .join(', ')}
       aria-describedby={showsDetails ? `${id}-details` : undefined}
       aria-level={depth + 1}
       aria-selected={isSelected}
       aria-expanded={isExpanded}
       data-state={state}
+      data-chain={inChain}
       onClick={onSelect}
     >
       <div className="task-line">
         <StateIcon state={state} />
         {/* Only the Task tools have ids that the agent knows. */}
-        {list.source === 'claude-tasks' && <span className="task-id">{task.id}</span>}
+        {list.source === TASKS_SOURCE && <span className="task-id">{task.id}</span>}
         <span className="task-text">
           <span className="task-title" onClick={selectAnd(onJump)}>
             {titleOf(task)}
@@ -80,6 +82,7 @@ export function TaskItem({
             </span>
           )}
           {task.owner && <span className="truncate">@{task.owner}</span>}
+          {unblocks && <span className="truncate">{unblocks} ·</span>}
           <span className="task-state truncate">{count ?? stateText(standing)}</span>
           <TaskTime tasks={leavesUnder(standing)} />
         </span>

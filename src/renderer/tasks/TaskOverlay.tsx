@@ -8,21 +8,23 @@ import { fraction, mainList, progressOf } from '../../core/tasks/progress'
 import type { AgentProps } from '../agent/agent-props'
 import { toggleTasks } from '../commands/actions'
 import { onKeys } from '../common/keys'
+import { toggled } from '../common/toggled'
 import { jumpToTask } from '../log/jump'
-import { AskForList } from './AskForList'
+import { LinkNote } from './LinkNote'
+import { ListOffers } from './ListOffers'
 import { ROW_HEIGHT_PX, TaskTree } from './TaskTree'
 import { layOutTree, type TaskRow } from './tree-rows'
 
 const MIN_ROWS = 8
 const SPARE_ROWS = 2
 
-function NoTasks({ info }: Pick<AgentProps, 'info'>) {
-  const { summary, explanation, canAsk } = whyNoList(info)
+function NoTasks({ info, lists }: AgentProps) {
+  const { summary, explanation } = whyNoList(info)
   return (
     <div className="overlay-empty">
       <strong>{summary}</strong>
       <p className="muted">{explanation}</p>
-      {canAsk && <AskForList agentId={info.id} className="button" />}
+      <ListOffers info={info} lists={lists} className="button" />
     </div>
   )
 }
@@ -36,8 +38,10 @@ export function TaskOverlay({ info, lists }: AgentProps) {
     () => layOutTree(lists, { filter, collapsed, showsEarlier }),
     [lists, filter, collapsed, showsEarlier],
   )
-  // It rises from the strip, so growing would move every row. Its height is set once, with room to spare.
-  const [height] = useState(Math.max(MIN_ROWS, rows.length + SPARE_ROWS) * ROW_HEIGHT_PX)
+  // It rises from the strip, so growing moves every row. It grows only until the person starts to use it.
+  const [isInUse, setInUse] = useState(false)
+  const [rowsOfRoom, setRowsOfRoom] = useState(Math.max(MIN_ROWS, rows.length + SPARE_ROWS))
+  if (!isInUse && rows.length > rowsOfRoom) setRowsOfRoom(rows.length + SPARE_ROWS)
 
   const overlay = useRef<HTMLDivElement>(null)
   const filterField = useRef<HTMLInputElement>(null)
@@ -56,17 +60,25 @@ export function TaskOverlay({ info, lists }: AgentProps) {
     if (jumpToTask(info.id, list.id, standing)) return setRemark(undefined)
     setRemark(standing.task.status === 'pending' ? 'Not started yet' : 'It did not begin in this conversation')
   }
-  const toggleChildren = ({ key }: TaskRow) =>
-    setCollapsed(collapsed.includes(key) ? collapsed.filter((other) => other !== key) : [...collapsed, key])
+  const toggleChildren = ({ key }: TaskRow) => setCollapsed(toggled(collapsed, key))
 
   const onKeyDown = (event: KeyboardEvent) => {
+    setInUse(true)
     if (event.key !== 'Enter') setRemark(undefined)
     if (event.target === filterField.current) onKeys(event, { ArrowDown: focusTree, Enter: focusTree })
     else onKeys(event, { '/': () => filterField.current?.focus() })
   }
 
   return (
-    <div ref={overlay} className="overlay" role="dialog" aria-label="Tasks" tabIndex={-1} onKeyDown={onKeyDown}>
+    <div
+      ref={overlay}
+      className="overlay"
+      role="dialog"
+      aria-label="Tasks"
+      tabIndex={-1}
+      onKeyDown={onKeyDown}
+      onPointerEnter={() => setInUse(true)}
+    >
       <header>
         <h2>Tasks</h2>
         {progress.total > 0 && <span className="muted">{fraction(progress)}</span>}
@@ -94,11 +106,12 @@ export function TaskOverlay({ info, lists }: AgentProps) {
           {caveat}
         </p>
       ))}
-      <div className="overlay-body" style={{ height }}>
-        {hasRows && <TaskTree rows={rows} onJump={jump} onToggleChildren={toggleChildren} />}
+      <div className="overlay-body" style={{ height: rowsOfRoom * ROW_HEIGHT_PX }}>
+        {hasRows && <TaskTree agentId={info.id} rows={rows} onJump={jump} onToggleChildren={toggleChildren} />}
         {!hasRows && filter.trim() && <p className="overlay-empty muted">No task matches.</p>}
-        {!hasRows && !filter.trim() && caveats.length === 0 && <NoTasks info={info} />}
+        {!hasRows && !filter.trim() && caveats.length === 0 && <NoTasks info={info} lists={lists} />}
       </div>
+      <LinkNote info={info} />
       <footer>
         <span role="status">{remark}</span>
         {!remark && (

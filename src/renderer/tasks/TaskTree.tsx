@@ -1,8 +1,11 @@
 import { defaultRangeExtractor, useVirtualizer, type Range } from '@tanstack/react-virtual'
-import { useCallback, useEffect, useRef, useState, type CSSProperties, type KeyboardEvent } from 'react'
-import type { TaskList } from '../../core/tasks/model'
+import { useCallback, useEffect, useMemo, useRef, useState, type CSSProperties, type KeyboardEvent } from 'react'
+import { chainOf } from '../../core/tasks/dependencies'
+import { TODOS_SOURCE, type TaskList } from '../../core/tasks/model'
 import { fraction, progressOf } from '../../core/tasks/progress'
 import { onKeys } from '../common/keys'
+import { toggled } from '../common/toggled'
+import { useUi } from '../state/ui'
 import { TaskItem } from './TaskItem'
 import type { TaskRow, TreeRow } from './tree-rows'
 import { useSteadyRow } from './useSteadyRow'
@@ -11,13 +14,14 @@ export const ROW_HEIGHT_PX = 28
 const PAGE_ROWS = 10
 
 interface Props {
+  agentId: string
   rows: TreeRow[]
   onJump: (row: TaskRow) => void
   onToggleChildren: (row: TaskRow) => void
 }
 
 function headingOf({ subagent, current, source, tasks }: TaskList): string {
-  const name = subagent ? `Sub-agent: ${subagent.description}` : source === 'claude-todos' ? 'Todo list' : 'Task list'
+  const name = subagent ? `Sub-agent: ${subagent.description}` : source === TODOS_SOURCE ? 'Todo list' : 'Task list'
   return `${current ? '' : 'Earlier · '}${name} · ${fraction(progressOf(tasks))}`
 }
 
@@ -27,7 +31,7 @@ function firstOfInterest(tasks: TaskRow[]): TaskRow | undefined {
   return leaves.find(({ standing }) => standing.task.status === 'in_progress') ?? tasks[0]
 }
 
-export function TaskTree({ rows, onJump, onToggleChildren }: Props) {
+export function TaskTree({ agentId, rows, onJump, onToggleChildren }: Props) {
   const tasks = rows.filter((row) => row.kind === 'task')
   const [selectedKey, setSelectedKey] = useState<string>()
   const [detailed, setDetailed] = useState<string[]>([])
@@ -35,6 +39,12 @@ export function TaskTree({ rows, onJump, onToggleChildren }: Props) {
   // Once chosen, the selection belongs to that task, and does not wander as the agent moves on.
   if (selected && selected.key !== selectedKey) setSelectedKey(selected.key)
   const selectedIndex = selected ? rows.indexOf(selected) : -1
+
+  const selectedId = selected?.standing.task.id
+  const selectedList = selected?.list
+  const chain = useMemo(() => chainOf(selectedId ?? '', selectedList?.tasks ?? []), [selectedId, selectedList])
+  const placeInChain = ({ list, standing: { task } }: TaskRow) =>
+    list === selectedList ? (['before', 'after'] as const).find((side) => chain[side].has(task.id)) : undefined
 
   const scroller = useRef<HTMLDivElement>(null)
   const virtualizer = useVirtualizer({
@@ -57,6 +67,14 @@ export function TaskTree({ rows, onJump, onToggleChildren }: Props) {
   virtualizer.shouldAdjustScrollPositionOnItemSizeChange = () => false
   const { release, ...pointerHandlers } = useSteadyRow(virtualizer, selectedKey)
 
+  const wantedKey = useUi(({ wantedTask }) => (wantedTask?.agentId === agentId ? wantedTask.key : undefined))
+  useEffect(() => {
+    if (wantedKey === undefined) return
+    setSelectedKey(wantedKey)
+    useUi.setState({ wantedTask: undefined })
+    scroller.current?.focus()
+  }, [wantedKey])
+
   const hasDetails = detailed.includes(selectedKey ?? '')
   useEffect(() => {
     const frame = requestAnimationFrame(() =>
@@ -65,8 +83,7 @@ export function TaskTree({ rows, onJump, onToggleChildren }: Props) {
     return () => cancelAnimationFrame(frame)
   }, [selectedKey, hasDetails])
 
-  const toggleDetails = ({ key }: TaskRow) =>
-    setDetailed(detailed.includes(key) ? detailed.filter((other) => other !== key) : [...detailed, key])
+  const toggleDetails = ({ key }: TaskRow) => setDetailed(toggled(detailed, key))
 
   const onKeyDown = (event: KeyboardEvent) => {
     if (!selected) return
@@ -111,6 +128,7 @@ export function TaskTree({ rows, onJump, onToggleChildren }: Props) {
                   id={`task-row-${index}`}
                   row={row}
                   isSelected={row === selected}
+                  inChain={placeInChain(row)}
                   showsDetails={detailed.includes(row.key)}
                   onSelect={() => setSelectedKey(row.key)}
                   onJump={() => onJump(row)}

@@ -1,0 +1,46 @@
+import { Eye, ScrollText } from 'lucide-react'
+import type { AgentInfo } from '../../core/api'
+import { focusPrompt, showTerminal } from '../commands/actions'
+import { StateIcon } from '../common/StateIcon'
+import { tell } from '../state/host'
+
+function stoppedText({ kind, problem, cannotResume, waitingFor }: AgentInfo): string {
+  if (waitingFor) return `It is waiting in its own window: ${waitingFor}.`
+  if (cannotResume) return `Watching, read-only. ${cannotResume}`
+  if (kind === 'watched') return 'This session is not running.'
+  return neverStarted(problem)
+    ? 'The agent could not start.'
+    : 'The agent is not running. Sending a message also resumes it.'
+}
+
+const neverStarted = (problem: AgentInfo['problem']) =>
+  problem?.kind === 'missing-program' || problem?.kind === 'bad-folder'
+
+/** Under a log that no process of ours is writing. */
+export function StoppedBar({ info }: { info: AgentInfo }) {
+  const { id, status, problem, cannotResume, isLoading } = info
+  const resume = () => void tell({ type: 'resume', agentId: id }).then(focusPrompt)
+  return (
+    <div className="status-bar">
+      {cannotResume ? <Eye size={14} className="muted" aria-hidden /> : <StateIcon state={status} />}
+      <span className="spacer">{isLoading ? 'Reading its transcript…' : stoppedText(info)}</span>
+      {!cannotResume && !isLoading && (
+        <button className="button primary" onClick={resume}>
+          {neverStarted(problem) ? 'Try again' : 'Resume'}
+        </button>
+      )}
+    </div>
+  )
+}
+
+export function TranscriptBar({ agentId }: { agentId: string }) {
+  return (
+    <div className="status-bar">
+      <ScrollText size={14} className="muted" aria-hidden />
+      <span className="spacer">This is the transcript. The terminal runs on behind it.</span>
+      <button className="button" onClick={() => showTerminal(agentId)}>
+        Back to the terminal <kbd>Esc</kbd>
+      </button>
+    </div>
+  )
+}

@@ -1,0 +1,40 @@
+import { useEffect } from 'react'
+import { matchKeyBindingPress, parseKeybinding } from 'tinykeys'
+import { focusPrompt } from './actions'
+import { COMMANDS, isAvailable, keysOf, type Command } from './commands'
+
+function matches(event: KeyboardEvent, binding: string): boolean {
+  // On a layout with no Latin letters, a letter means the key in that letter's usual place.
+  const isLatin = /^[\x20-\x7e]+$/.test(event.key)
+  const wanted = isLatin ? binding : binding.replace(/\+([a-z])$/, (_, letter: string) => `+Key${letter.toUpperCase()}`)
+  return parseKeybinding(wanted).some((press) => matchKeyBindingPress(event, press))
+}
+
+export function commandFor(event: KeyboardEvent): Command | undefined {
+  const isMeant = (command: Command) => keysOf(command).some((key) => matches(event, key)) && isAvailable(command)
+  return Object.values<Command>(COMMANDS).find(isMeant)
+}
+
+/** Typing while the focus is on the log or a button is meant for the prompt. */
+function isStrayTyping({ key, target, ctrlKey, metaKey }: KeyboardEvent): boolean {
+  const focused = target as Element
+  if (focused.closest('input, textarea, [role=dialog], [data-request]')) return false
+  if (ctrlKey || metaKey) return key === 'v'
+  return key.length === 1 && !(key === ' ' && focused.closest('button, select, summary'))
+}
+
+function onKeyDown(event: KeyboardEvent): void {
+  // A key that closed a dialog, a menu or an input method has done its job. Above all, it must not interrupt.
+  if (event.defaultPrevented || event.isComposing || document.querySelector('dialog[open]')) return
+  const command = commandFor(event)
+  if (!command) return isStrayTyping(event) ? focusPrompt() : undefined
+  event.preventDefault()
+  if (!event.repeat || command.repeats) command.run(event)
+}
+
+export function useShortcuts(): void {
+  useEffect(() => {
+    addEventListener('keydown', onKeyDown)
+    return () => removeEventListener('keydown', onKeyDown)
+  }, [])
+}

@@ -1,0 +1,92 @@
+// What the switcher can find, in the order in which it offers it.
+import type { AgentState, ListSummary, SessionHead } from '../../core/api'
+import type { AgentStatus } from '../../core/conversation/status'
+import { titleOf } from '../../core/tasks/model'
+import { standingsOf, stateText, type TaskState } from '../../core/tasks/standing'
+import { summarise } from '../../core/tasks/unfinished'
+import { select } from '../commands/actions'
+import { COMMANDS, isAvailable, keyLabel, type Command } from '../commands/commands'
+import { tell } from '../state/host'
+import { changeView, useUi } from '../state/ui'
+import { taskKey } from '../tasks/tree-rows'
+
+export type Item = { key: string; title: string; open: () => void } & (
+  | { kind: 'agent'; folder: string; status: AgentStatus; summary?: ListSummary }
+  | { kind: 'session'; folder: string; status: AgentStatus; session: SessionHead; resume?: () => void }
+  | { kind: 'task'; agentName: string; state: TaskState; stateText: string }
+  | { kind: 'command'; keys: string }
+)
+
+const MAX_SESSIONS = 25
+const MAX_TASKS = 15
+
+function agentItem({ info: { id, name, folder, status }, lists }: AgentState): Item {
+  return { kind: 'agent', key: id, title: name, folder, status, summary: summarise(lists), open: () => select(id) }
+}
+
+function sessionItem(session: SessionHead): Item {
+  const { id: sessionId, title, folder, status } = session
+  const open = () => void tell({ type: 'open-session', sessionId })
+  const resume = () => void tell({ type: 'open-session', sessionId, resumeAs: 'conversation' })
+  const item = { key: sessionId, title: title || 'New session', folder, status, session, open }
+  return { kind: 'session', ...item, resume: status === 'ended' ? resume : undefined }
+}
+
+function taskItems({ info, lists }: AgentState): Item[] {
+  return lists
+    .filter(({ current }) => current)
+    .flatMap((list) =>
+      standingsOf(list).map((standing): Item => {
+        const key = taskKey(list, standing.task)
+        const open = () => {
+          useUi.setState({ wantedTask: { agentId: info.id, key } })
+          changeView(info.id, { showsTasks: true })
+          select(info.id)
+        }
+        const shown = {
+          title: titleOf(standing.task),
+          agentName: info.name,
+          state: standing.state,
+          stateText: stateText(standing),
+        }
+        return { kind: 'task', key: `${info.id} ${key}`, ...shown, open }
+      }),
+    )
+}
+
+function commandItems(): Item[] {
+  return Object.entries<Command>(COMMANDS)
+    .filter(([, command]) => !command.isKeyOnly && isAvailable(command))
+    .map(([key, command]) => ({
+      kind: 'command',
+      key,
+      title: command.title,
+      keys: keyLabel(command),
+      open: () => command.run(),
+    }))
+}
+
+function rank(item: Item): number {
+  if (item.kind !== 'agent' && item.kind !== 'session') return 3
+  if (item.status === 'needs-you') return 0
+  if (item.kind === 'agent') return 1
+  return item.status === 'ended' ? 4 : 2
+}
+
+export function findItems(query: string, agents: AgentState[], sessions: SessionHead[]): Item[] {
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean)
+  const matches = (item: Item) => {
+    const text = [item.title, 'folder' in item ? item.folder : '', item.kind === 'session' ? item.key : '']
+      .join(' ')
+      .toLowerCase()
+    return words.every((word) => text.includes(word))
+  }
+  const byRank = (a: Item, b: Item) => rank(a) - rank(b)
+  const unopened = sessions.filter(({ id }) => !agents.some(({ info }) => info.sessionId === id))
+  return [
+    ...agents.map(agentItem).filter(matches),
+    ...unopened.map(sessionItem).filter(matches).sort(byRank).slice(0, MAX_SESSIONS),
+    ...(words.length > 0 ? agents.flatMap(taskItems).filter(matches).slice(0, MAX_TASKS) : []),
+    ...(words.length > 0 ? commandItems().filter(matches) : []),
+  ].sort(byRank)
+}

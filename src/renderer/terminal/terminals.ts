@@ -1,0 +1,95 @@
+// One xterm for each terminal agent. They live outside React, so that a tab switch keeps scrollback and selection.
+import '@xterm/xterm/css/xterm.css'
+import { FitAddon } from '@xterm/addon-fit'
+import { SearchAddon } from '@xterm/addon-search'
+import { Unicode11Addon } from '@xterm/addon-unicode11'
+import { WebLinksAddon } from '@xterm/addon-web-links'
+import { Terminal } from '@xterm/xterm'
+import type { TerminalOutput } from '../../core/api'
+import { SCROLLBACK_LINES } from '../../core/limits'
+import { isWebLink } from '../../core/text'
+import { tell } from '../state/host'
+import { useWorkspace } from '../state/workspace'
+import { isForTerminal } from './keys'
+import { currentTheme, darkScheme, TERMINAL_FONT } from './theme'
+
+export interface AgentTerminal {
+  terminal: Terminal
+  search: SearchAddon
+  /** Moves the terminal into `frame`. */
+  showIn(frame: HTMLElement): void
+  fit(): void
+}
+
+const terminals = new Map<string, AgentTerminal>()
+
+/** A plain click belongs to selecting, and to programs that use the mouse. */
+function openLink({ ctrlKey, metaKey }: MouseEvent, url: string): void {
+  if ((ctrlKey || metaKey) && isWebLink(url)) open(url)
+}
+
+function create(agentId: string): AgentTerminal {
+  const terminal = new Terminal({
+    ...TERMINAL_FONT,
+    theme: currentTheme(),
+    scrollback: SCROLLBACK_LINES,
+    // Claude Code picks its colours for its own theme, which need not match ours.
+    minimumContrastRatio: 4.5,
+    linkHandler: { activate: openLink },
+    allowProposedApi: true,
+  })
+  const [fitter, search] = [new FitAddon(), new SearchAddon()]
+  for (const addon of [fitter, search, new Unicode11Addon(), new WebLinksAddon(openLink)]) terminal.loadAddon(addon)
+  terminal.unicode.activeVersion = '11'
+  terminal.attachCustomKeyEventHandler((event) => isForTerminal(event, terminal))
+  terminal.onData((data) => void tell({ type: 'write-terminal', agentId, data }))
+
+  const fit = () => {
+    if (!terminal.element?.isConnected) return
+    fitter.fit()
+    void tell({ type: 'resize-terminal', agentId, columns: terminal.cols, rows: Math.max(2, terminal.rows) })
+  }
+  const showIn = (frame: HTMLElement) => {
+    if (terminal.element) return void frame.append(terminal.element)
+    terminal.open(frame)
+    // It stands in for the prompt, wherever the focus is sent back to that.
+    terminal.textarea?.setAttribute('id', 'prompt')
+    fit()
+    void tell({ type: 'attach-terminal', agentId })
+  }
+  return { terminal, search, showIn, fit }
+}
+
+export function terminalOf(agentId: string): AgentTerminal {
+  const terminal = terminals.get(agentId) ?? create(agentId)
+  terminals.set(agentId, terminal)
+  return terminal
+}
+
+function draw(output: TerminalOutput): void {
+  const { agentId, data } = output
+  const shown = terminals.get(agentId)
+  if (!shown) return
+  const { terminal } = shown
+  if (output.type === 'data') {
+    return terminal.write(data, () => void tell({ type: 'acknowledge-output', agentId, length: data.length }))
+  }
+  terminal.reset()
+  terminal.resize(output.columns, output.rows)
+  // The frame may have changed size while the screen was on its way.
+  terminal.write(data, () => shown.fit())
+}
+
+export function connectTerminals(): void {
+  window.taskdeck.onTerminalOutput(draw)
+  darkScheme.addEventListener('change', () => {
+    for (const { terminal } of terminals.values()) terminal.options.theme = currentTheme()
+  })
+  useWorkspace.subscribe(({ agents }) => {
+    for (const [agentId, { terminal }] of terminals) {
+      if (agents[agentId]) continue
+      terminal.dispose()
+      terminals.delete(agentId)
+    }
+  })
+}

@@ -1,0 +1,31 @@
+import type { ITheme } from '@xterm/xterm'
+
+export const TERMINAL_FONT = { fontFamily: "'JetBrains Mono Variable', ui-monospace, monospace", fontSize: 13 }
+export const darkScheme = matchMedia('(prefers-color-scheme: dark)')
+
+/** xterm measures a cell once, so the font has to be there before it opens. */
+export const loadTerminalFont = () => document.fonts.load(`${TERMINAL_FONT.fontSize}px ${TERMINAL_FONT.fontFamily}`)
+
+/** xterm cannot read CSS variables, so an element resolves them. */
+export function colorOf(token: string): string {
+  const probe = document.body.appendChild(document.createElement('span'))
+  probe.style.color = `var(--${token})`
+  const { color } = getComputedStyle(probe)
+  probe.remove()
+  const channels = color.match(/\d+/g)?.slice(0, 3) ?? []
+  return `#${channels.map((channel) => Number(channel).toString(16).padStart(2, '0')).join('')}`
+}
+
+export function currentTheme(): ITheme {
+  return {
+    background: colorOf('page'),
+    foreground: colorOf('text'),
+    cursor: colorOf('text'),
+    cursorAccent: colorOf('page'),
+    selectionBackground: `${colorOf('accent')}55`,
+    red: colorOf('danger'),
+    green: colorOf('done'),
+    yellow: colorOf('attention'),
+    blue: colorOf('accent'),
+  }
+}

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest'
+import { chainOf, dependenciesIn } from '../../src/core/tasks/dependencies'
 import { mainList, progressOf } from '../../src/core/tasks/progress'
 import { standingsOf } from '../../src/core/tasks/standing'
 import { timeSpent } from '../../src/core/tasks/timing'
@@ -120,10 +121,31 @@ describe('states', () => {
   const edge = [made(1, 'A'), made(2, 'B'), changed(1, { addBlocks: ['2'] })]
 
   test('a task is blocked only while its blocker exists and is open', () => {
-    expect(states(...edge)).toEqual(['pending', 'blocked'])
-    expect(states(...edge, done(1))).toEqual(['completed', 'pending'])
+    expect(states(...edge)).toEqual(['ready', 'blocked'])
+    expect(states(...edge, done(1))).toEqual(['completed', 'ready'])
     expect(states(...edge, deleted(1))).toEqual(['pending'])
     expect(states(made(1, 'A'), changed(1, { addBlockedBy: ['99'] }))).toEqual(['pending'])
+  })
+
+  test('a cycle is marked on its members alone, and breaks when one is done', () => {
+    const waits = (id, blocker) => changed(id, { addBlockedBy: [`${blocker}`] })
+    const ring = [
+      ...[1, 2, 3, 4, 5].map((id) => made(id, 'T')),
+      waits(1, 2),
+      waits(2, 1),
+      waits(3, 2),
+      waits(4, 3),
+      waits(4, 4),
+    ]
+    expect(states(...ring)).toEqual(['cycle', 'cycle', 'blocked', 'cycle', 'ready'])
+    expect(states(...ring, done(1))).toEqual(['completed', 'ready', 'blocked', 'cycle', 'ready'])
+  })
+
+  test('a chain of 10,000 tasks has no cycle, and is followed to both its ends', () => {
+    const tasks = Array.from({ length: 10_000 }, (_, n) => ({ id: `${n + 1}`, status: 'pending', blockedBy: [`${n}`] }))
+    expect(dependenciesIn(tasks)(tasks[0])).toEqual({ waitsFor: [], missing: ['0'], unblocks: ['2'], isInCycle: false })
+    const { before, after } = chainOf('4000', tasks)
+    expect([before.size, after.size]).toEqual([3_999, 6_000])
   })
 
   test('a task in progress is stalled once nothing runs', () => {

@@ -88,7 +88,7 @@ test('retries share one line, and the failure names its status', async ({ host, 
   model.on('job', httpError(500, 'api_error', 'Out of order'))
   const agent = await host.start('job')
   await agent.reaches('failed')
-  expect(agent.entries('notice')).toMatchObject([{ text: expect.stringMatching(/HTTP 500.*\(2 of 2\)/) }])
+  expect(agent.entries('notice')).toMatchObject([{ text: expect.stringMatching(/HTTP 500.*2 of 2/) }])
   expect(agent.info().problem.cause).toContain('HTTP 500')
 })
 
@@ -132,4 +132,35 @@ test("one task's change sends that task alone", async ({ host, model }) => {
     .slice(sentBefore)
     .flatMap((batch) => batch.changes.flatMap((change) => change.changes ?? []))
   expect(new Set(changes.flatMap(({ tasks = [] }) => tasks.map(({ id }) => id)))).toEqual(new Set(['2']))
+})
+
+test('a background command is shown, and keeps its task from stalling', async ({ host, model, sandbox }) => {
+  const command = 'until [ -e stop ]; do sleep 0.1; done'
+  model.on('job', todos('> Serve'), call('Bash', { command, run_in_background: true }))
+  writeFileSync(join(sandbox.env.CLAUDE_CONFIG_DIR, 'settings.json'), '{"permissions":{"allow":["Bash"]}}')
+  const agent = await host.start('job', { taskTools: 'todos' })
+  await agent.reaches('idle')
+  expect(agent.info().backgroundWork).toBe('1 background command')
+  expect(agent.lists()[0].working).toBe(true)
+
+  writeFileSync(join(sandbox.project, 'stop'), '')
+  await expect.poll(() => [agent.info().backgroundWork, agent.lists()[0].working]).toEqual([null, false])
+})
+
+test('a sub-agent that is woken again runs under its first call', async ({ host, model }) => {
+  const wake = (conversation) =>
+    call('SendMessage', { to: /agentId: (\w+)/.exec(conversation)[1], summary: 'More', message: 'more work' })
+  model.on('main job', delegate('Helper', 'inner work'), wake)
+  model.on('more work', todos('> Again'), gate())
+  const agent = await host.start('main job', { taskTools: 'todos' })
+  await expect.poll(agent.lists).toMatchObject([{ subagent: { description: 'Helper' }, working: true }])
+  expect(agent.entries('tool')[0]).toMatchObject({ name: 'Agent', state: 'running' })
+})
+
+test('a failed turn shows even while a background agent works', async ({ host, model }) => {
+  model.on('main job', delegate('Helper', 'inner work', true), httpError(400, 'invalid_request_error', 'No'))
+  model.on('inner work', gate())
+  const agent = await host.start('main job')
+  await agent.reaches('failed')
+  expect(agent.info().backgroundAgents).toBe(1)
 })

@@ -7,7 +7,7 @@ import { test } from '../support/host.js'
 import { claudesIn } from '../support/processes.js'
 import { CLAUDE, hasSaved } from '../support/sandbox.js'
 import { call, gate, httpError, say } from '../support/scripted-model.js'
-import { begin, complete, create, todos } from '../support/task-calls.js'
+import { begin, complete, create, delegate, todos } from '../support/task-calls.js'
 
 describe.each(Object.keys(CLAUDE))('Claude Code %s', (version) => {
   beforeEach(({ sandbox }) => {
@@ -72,6 +72,25 @@ describe.each(Object.keys(CLAUDE))('Claude Code %s', (version) => {
     await agent.ask('interrupt')
     await agent.reaches('idle')
     expect(agent.info().requests).toEqual([])
+    expect(agent.entries('tool')).toMatchObject([{ state: 'stopped' }])
+  })
+
+  test.skipIf(version === '2.0.76')('ends background agents at an interrupt', async ({ host, model }) => {
+    model.on('main job', delegate('Helper', 'inner work', true), say('Handed over'))
+    model.on('inner work', gate())
+    const agent = await host.start('main job')
+    await expect.poll(() => agent.entries('text')).toMatchObject([{ text: 'Handed over' }])
+    expect(agent.info().backgroundAgents).toBe(1)
+    await agent.ask('interrupt')
+    await agent.reaches('idle')
+  })
+
+  test.runIf(version === '2.0.76')('says that it cannot follow a background agent', async ({ host, model }) => {
+    model.on('main job', { ...delegate('Helper', 'inner work', true), name: 'Task' })
+    model.on('inner work', gate())
+    const agent = await host.start('main job')
+    await agent.reaches('idle')
+    expect(agent.info().backgroundWork).toBe('1 background agent that may have finished')
   })
 
   test('names an API error, and goes on after it', async ({ host, model }) => {
@@ -99,7 +118,7 @@ describe.each(Object.keys(CLAUDE))('Claude Code %s', (version) => {
       model.on('remember walnut', todos('> One'))
       const agent = await host.start('remember walnut', { taskTools: 'todos' })
       await agent.reaches('idle')
-      await agent.ask('set-model', { model: 'claude-haiku-4-5' })
+      await agent.ask('send', { text: '/model claude-haiku-4-5' })
       await agent.ask('set-mode', { mode: 'acceptEdits' })
       await expect.poll(() => agent.info().mode).toBe('acceptEdits')
       await agent.turn('one more turn')
@@ -109,7 +128,9 @@ describe.each(Object.keys(CLAUDE))('Claude Code %s', (version) => {
       await agent.reaches('failed')
       expect(agent.info().problem.cause).toBe('Claude Code was ended by SIGKILL.')
 
+      const { costUsd } = agent.info()
       await agent.turn('after the crash')
+      expect(agent.info().costUsd).toBeGreaterThan(costUsd)
       const request = model.requests.findLast(
         (body) => body.tools?.length && JSON.stringify(body).includes('after the crash'),
       )

@@ -35,11 +35,31 @@ describe('the overlay', () => {
     const urgent = { description: 'All the <b>details</b>', metadata: { priority: 'high' } }
     const records = [made(1, 'Design', urgent), made(2, 'Build'), changed(2, { owner: 'bob', addBlockedBy: ['1'] })]
     render(<TaskOverlay {...agentAfter(init(), records)} />)
-    expect(names()).toEqual(['Design, pending, high priority', 'Build, bob, waits for 1'])
+    expect(names()).toEqual(['Design, ready, unblocks 2, high priority', 'Build, bob, waits for 1'])
     await userEvent.keyboard(' ')
     expect(screen.getByRole('treeitem', { selected: true }).textContent).toMatch(
-      /All the <b>details<\/b>.*Blocks2 Build/,
+      /All the <b>details<\/b>.*Unblocks2 Build/,
     )
+  })
+
+  test('selecting a task highlights its whole chain, and nothing else', async () => {
+    const edges = [
+      changed(2, { addBlockedBy: ['1'] }),
+      changed(3, { addBlockedBy: ['2'] }),
+      changed(4, { addBlockedBy: ['3'] }),
+    ]
+    render(
+      <TaskOverlay
+        {...agentAfter(
+          init(),
+          [1, 2, 3, 4, 5].map((id) => made(id, `T${id}`)),
+          edges,
+        )}
+      />,
+    )
+    await userEvent.keyboard('{ArrowDown}')
+    const chain = screen.getAllByRole('treeitem').map(({ dataset }) => dataset.chain)
+    expect(chain).toEqual(['before', undefined, 'after', 'after', undefined])
   })
 
   test('rolls phases up, folds them, and keeps them around a match', async () => {

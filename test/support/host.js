@@ -10,8 +10,9 @@ import { asLines } from './task-calls.js'
 const overTheWire = (value) => JSON.parse(JSON.stringify(value))
 
 export function openHost(sandbox) {
-  const host = { state: { agents: {} }, batches: [], attentions: [] }
-  const workspace = new Workspace(sandbox.env.TASKDECK_HOME, {
+  const host = { state: { agents: {} }, batches: [], attentions: [], terminalOutputs: [] }
+  const workspace = new Workspace(sandbox.env.TASKDECK_HOME, sandbox.env, {
+    terminalOutput: (output) => host.terminalOutputs.push(output),
     changes(batch) {
       host.batches.push(overTheWire(batch))
       host.state = host.batches.at(-1).changes.reduce(applyChange, host.state)
@@ -20,13 +21,13 @@ export function openHost(sandbox) {
   })
 
   host.ask = async (request) => {
-    const reply = await handleRequest(workspace, sandbox.env, overTheWire(request))
+    const reply = await handleRequest(workspace, overTheWire(request))
     if ('error' in reply) throw new Error(reply.error)
     return overTheWire(reply.result)
   }
-  host.start = async (prompt, options) => {
+  host.start = async (prompt, { kind = 'conversation', ...options } = {}) => {
     const defaults = { folder: sandbox.project, taskTools: 'tasks', askForList: true }
-    await host.ask({ type: 'start', options: { ...defaults, ...options }, prompt })
+    await host.ask({ type: 'start', kind, options: { ...defaults, ...options }, prompt })
     return host.agent(host.state.selectedId)
   }
   host.agent = (agentId) => {
@@ -39,6 +40,10 @@ export function openHost(sandbox) {
       info: () => state().info,
       lists: () => state().lists,
       entries: (kind) => state().entries.filter((entry) => entry.kind === kind),
+      earlier: () =>
+        state()
+          .lists.filter(({ current }) => !current)
+          .map(({ tasks }) => asLines(tasks)),
       tasks: () => asLines(mainList(state().lists)?.tasks ?? []),
       answer: (answer) => ask('answer', { requestId: state().info.requests[0].id, answer }),
       /** Sends a message and waits for its turn to end. */
@@ -48,6 +53,7 @@ export function openHost(sandbox) {
       },
     }
   }
+  workspace.feed.flush()
   host.shutDown = () => workspace.shutDown()
   return host
 }

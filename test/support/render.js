@@ -1,6 +1,7 @@
 // Draws a component over a real conversation, in a page with no layout and no host.
 import { cleanup } from '@testing-library/react'
 import { afterEach, vi } from 'vitest'
+import { SessionTasks } from '../../src/core/claude/session-tasks.ts'
 import { Conversation } from '../../src/core/conversation/conversation.ts'
 import { jsonLines } from './streams.js'
 
@@ -18,9 +19,10 @@ afterEach(() => {
 
 /** The props of an agent that has printed these records. */
 export function agentAfter(...records) {
-  const conversation = new Conversation({ folder: '/project', now: Date.now, write() {} })
-  conversation.connect()
+  const tasks = new SessionTasks()
+  const conversation = new Conversation({ folder: '/project', now: Date.now, tasks })
+  conversation.connect(() => {})
   conversation.receive(new TextEncoder().encode(jsonLines(...records)))
-  const { facts, status, problem, requests, lists } = conversation
-  return { info: { ...facts, id: 'agent', name: 'project', status, problem, requests }, lists }
+  const { facts, status, problem, requests } = conversation
+  return { info: { ...facts, id: 'agent', name: 'project', status, problem, requests }, lists: tasks.lists }
 }

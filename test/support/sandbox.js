@@ -1,7 +1,19 @@
 // A throwaway world for the real Claude Code: its own home, a dummy key, and a scripted model on loopback.
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs'
+import { spawn } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
+import { once } from 'node:events'
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
 import { tmpdir } from 'node:os'
-import { delimiter, dirname, join } from 'node:path'
+import { basename, delimiter, dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { ScriptedModel } from './scripted-model.js'
 
@@ -18,6 +30,7 @@ export const CLAUDE = {
 export async function createSandbox() {
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'taskdeck-test-')))
   const model = await new ScriptedModel().start()
+  const outsiders = []
   const makeFolder = (name) => {
     mkdirSync(join(home, name), { recursive: true })
     return join(home, name)
@@ -40,16 +53,62 @@ export async function createSandbox() {
       ANTHROPIC_API_KEY: 'dummy-key-for-the-scripted-model',
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
     },
+    /** Answers what a terminal would ask at its first start. Offline, it would exit instead. */
+    prepareTerminal(folder = this.project) {
+      const config = {
+        hasCompletedOnboarding: true,
+        customApiKeyResponses: { approved: [this.env.ANTHROPIC_API_KEY.slice(-20)], rejected: [] },
+        projects: { [folder]: { hasTrustDialogAccepted: true } },
+      }
+      this.write('claude-config/.claude.json', config)
+      this.write('claude-config/settings.json', { permissions: { defaultMode: 'default', disableAutoMode: 'disable' } })
+    },
+    /** Writes text or JSON to a path below home. */
+    write(path, content) {
+      writeFileSync(
+        join(makeFolder(dirname(path)), basename(path)),
+        typeof content === 'string' ? content : JSON.stringify(content),
+      )
+    },
+    writeTask(list, id, subject, fields) {
+      const task = { id: `${id}`, subject, description: '', status: 'pending', blocks: [], blockedBy: [], ...fields }
+      this.write(`claude-config/tasks/${list}/${id}.json`, task)
+    },
+    /** The real CLI, started by someone other than Taskdeck. */
+    startOutside(prompt, env) {
+      const sessionId = randomUUID()
+      const args = [
+        '-p',
+        '--input-format',
+        'stream-json',
+        '--output-format',
+        'stream-json',
+        '--verbose',
+        '--session-id',
+        sessionId,
+      ]
+      const options = { cwd: this.project, env: { ...this.env, CLAUDE_CODE_ENABLE_TODO_TOOLS: '1', ...env } }
+      const child = spawn(CLAUDE.current, args, { ...options, stdio: ['pipe', 'ignore', 'inherit'] })
+      const exited = once(child, 'exit')
+      outsiders.push(() => child.kill('SIGKILL') && exited)
+      const send = (content) =>
+        child.stdin.write(`${JSON.stringify({ type: 'user', message: { role: 'user', content } })}\n`)
+      send(prompt)
+      return { sessionId, send, end: () => child.stdin.end() && exited }
+    },
     async dispose() {
+      await Promise.all(outsiders.map((kill) => kill()))
       await model.stop()
       rmSync(home, { recursive: true, force: true, maxRetries: 5 })
     },
   }
 }
 
-/** Whether a transcript holds this text yet. The CLI writes them a moment late, and a kill loses the rest. */
-export function hasSaved({ env }, text) {
-  const projects = join(env.CLAUDE_CONFIG_DIR, 'projects')
-  const transcripts = readdirSync(projects, { recursive: true }).filter((path) => path.endsWith('.jsonl'))
-  return transcripts.some((path) => readFileSync(join(projects, path), 'utf8').includes(text))
+function holds(folder, ending, text) {
+  const paths = existsSync(folder) ? readdirSync(folder, { recursive: true }) : []
+  return paths.some((path) => path.endsWith(ending) && readFileSync(join(folder, path), 'utf8').includes(text))
 }
+
+/** Whether a transcript holds this text yet. The CLI writes them a moment late, and a kill loses the rest. */
+export const hasSaved = ({ env }, text) => holds(join(env.CLAUDE_CONFIG_DIR, 'projects'), '.jsonl', text)
+export const hasStored = ({ env }, text) => holds(join(env.TASKDECK_HOME, 'tabs'), '.json', text)

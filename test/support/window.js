@@ -28,7 +28,7 @@ export async function openApp(sandbox, args = []) {
   page.on('console', (message) => message.type() === 'error' && pageErrors.push(message.text()))
   await page.getByRole('main').waitFor()
 
-  const prompt = page.getByRole('textbox', { name: 'Message' })
+  const prompt = page.getByRole('textbox', { name: 'Message', exact: true })
   const overlay = page.getByRole('dialog', { name: 'Tasks' })
   const log = page.getByRole('log')
   return {
@@ -44,16 +44,18 @@ export async function openApp(sandbox, args = []) {
       await prompt.fill(text)
       await prompt.press('Enter')
     },
-    async launchAgent(folder, taskTools) {
-      await page.keyboard.press('Control+n')
+    screen: () => page.locator('.xterm-rows').innerText(),
+    async launchAgent(folder, taskTools, listName) {
+      await page.keyboard.press('Control+Shift+n')
       const launcher = page.getByRole('dialog', { name: 'New agent' })
       await launcher.getByLabel('Folder', { exact: true }).fill(folder)
       if (taskTools) await launcher.getByLabel('Task tools').selectOption(taskTools)
+      if (listName) await launcher.getByLabel('Shared list').fill(listName)
       await launcher.getByRole('button', { name: 'Start agent' }).press('Enter')
       await launcher.waitFor({ state: 'detached' })
     },
-    async close() {
-      child.kill('SIGTERM')
+    async close(signal = 'SIGTERM') {
+      child.kill(signal)
       await exited
     },
   }

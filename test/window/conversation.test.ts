@@ -32,7 +32,7 @@ test('thinking, tool calls, edits and sub-agents are folded, and open', async ({
     await deck.log.getByRole('button', { name }).press('Enter')
     await deck.log.getByText(inside).waitFor()
   }
-  expect(await deck.page.locator('footer').textContent()).toMatch(/claude-.*\$\d\.\d\d.*20K context \(\d+%\)/)
+  expect(await deck.page.locator('footer').textContent()).toMatch(/claude-.*\$\d\.\d\d.*20K of \w+ context/)
 })
 
 test('a long log follows its end until scrolled, and keeps its place across tabs and a reload', async ({
@@ -89,6 +89,7 @@ test('the prompt has several lines, history, completion and a choice of model', 
   expect(await deck.prompt.inputValue()).toBe('first line\nsecond line')
   await deck.press('ArrowDown')
 
+  await deck.log.click()
   await deck.page.keyboard.type('/compa')
   await deck.page.getByRole('option', { name: '/compact', selected: true }).waitFor()
   await deck.press('Tab')

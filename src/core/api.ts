@@ -6,6 +6,7 @@ import type { Facts } from './conversation/facts'
 import type { Problem } from './conversation/problems'
 import { answerSchema, type AgentRequest } from './conversation/requests'
 import type { ListName } from './claude/list-names'
+import { MAX_LIST_NAME } from './limits'
 import type { Progress } from './tasks/progress'
 import type { AgentStatus } from './conversation/status'
 import type { Task, TaskList } from './tasks/model'
@@ -157,7 +158,7 @@ export const requestSchema = z.discriminatedUnion('type', [
   request('resume', { agentId }),
   request('reopen', { agentId, kind: runnableKind }),
   request('carry-on', { agentId }),
-  request('pick-list', { agentId, listName: someText.nullable() }),
+  request('pick-list', { agentId, listName: z.string().max(MAX_LIST_NAME) }),
   request('attach-terminal', { agentId }),
   request('write-terminal', { agentId, data: z.string() }),
   request('resize-terminal', { agentId, columns: cells, rows: cells }),

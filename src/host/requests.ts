@@ -45,7 +45,7 @@ function actOnAgent(workspace: Workspace, request: AgentRequest): void | Promise
     case 'carry-on':
       return agent.carryOn()
     case 'pick-list':
-      return agent.pickList(request.listName ?? undefined)
+      return agent.pickList(request.listName)
     case 'answer':
       return agent.session.conversation.answer(request.requestId, request.answer)
     case 'interrupt':

@@ -41,7 +41,7 @@ export class Workspace {
   ) {
     const report = (trouble: string) => this.addNotice(trouble)
     this.feed = new ChangeFeed(this, listener)
-    this.catalog = new Catalog(claudeFolder(env))
+    this.catalog = new Catalog(claudeFolder(env), (sessionId) => this.recents.listOf(sessionId))
     this.recents = new Recents(dataFolder, report)
     this.#store = new TabStore(dataFolder, report)
     this.#autosave = new Autosave(this.#store, this)
@@ -75,7 +75,12 @@ export class Workspace {
   }
 
   beforeBatch(): void {
-    this.#peers.update(this.#isShutDown ? [] : this.agents)
+    const agents = this.#isShutDown ? [] : this.agents
+    this.#peers.update(agents)
+    for (const { session } of agents) {
+      const { link } = session.linked
+      if (link?.isCertain) this.recents.addLink(session.id, link.namespaceId)
+    }
   }
 
   addNotice(text: string): void {
@@ -95,7 +100,7 @@ export class Workspace {
     const showsIt = ({ logPath, session }: Agent) =>
       tab.logPath ? logPath === tab.logPath : !logPath && session.id === tab.sessionId
     const open = this.agents.find(showsIt)
-    const agent = open ?? this.#addNew(tab, env)
+    const agent = open ?? this.#addNew({ ...tab, seenList: this.recents.listOf(tab.sessionId) }, env)
     if (!open) agent.load()
     this.select(agent.id)
     return agent

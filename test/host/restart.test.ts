@@ -1,21 +1,11 @@
 import { spawn, spawnSync } from 'node:child_process'
 import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, onTestFinished } from 'vitest'
-import { openHost, test } from '../support/host.js'
+import { expect } from 'vitest'
+import { restart, test } from '../support/host.js'
 import { CLAUDE, hasSaved, hasStored, ROOT } from '../support/sandbox.js'
 import { say } from '../support/scripted-model.js'
 import { begin, complete, create, delegate, todos } from '../support/task-calls.js'
-
-/** Opens a new host on the same data, and waits for its tabs to load. */
-async function restart(sandbox, old) {
-  await old?.shutDown()
-  const host = openHost(sandbox)
-  onTestFinished(host.shutDown)
-  const agents = host.state.order.map(host.agent)
-  await expect.poll(() => agents.some((agent) => agent.info().isLoading)).toBe(false)
-  return { host, agents, agent: agents[0] }
-}
 
 test.for(Object.keys(CLAUDE))('a restart changes nothing in the lists of %s', async (version, { sandbox, model }) => {
   sandbox.env.TASKDECK_CLAUDE = CLAUDE[version]

@@ -12,6 +12,7 @@ test('recent folders and messages come back, newest first and each once', async 
   expect(new Recents(sandbox.env.TASKDECK_HOME, expect.unreachable).stored).toEqual({
     folders: ['/a', '/b'],
     messages: ['hello'],
+    links: [],
   })
 })
 

@@ -1,5 +1,5 @@
 // The host as a window sees it: requests go in, and state is rebuilt from the changes that come out.
-import { expect, test as base } from 'vitest'
+import { expect, onTestFinished, test as base } from 'vitest'
 import { applyChange } from '../../src/core/sync/apply-changes.ts'
 import { mainList } from '../../src/core/tasks/progress.ts'
 import { handleRequest } from '../../src/host/requests.ts'
@@ -30,6 +30,12 @@ export function openHost(sandbox) {
     await host.ask({ type: 'start', kind, options: { ...defaults, ...options }, prompt })
     return host.agent(host.state.selectedId)
   }
+  host.open = async (sessionId, resumeAs) => {
+    await host.ask({ type: 'open-session', sessionId, resumeAs })
+    const agent = host.agent(host.state.selectedId)
+    await expect.poll(() => agent.info().isLoading).toBe(false)
+    return agent
+  }
   host.agent = (agentId) => {
     const state = () => host.state.agents[agentId]
     const ask = (type, fields) => host.ask({ type, agentId, ...fields })
@@ -42,9 +48,16 @@ export function openHost(sandbox) {
       entries: (kind) => state().entries.filter((entry) => entry.kind === kind),
       earlier: () =>
         state()
-          .lists.filter(({ current }) => !current)
+          .lists.filter(({ current, tasks }) => !current && tasks.length > 0)
           .map(({ tasks }) => asLines(tasks)),
       tasks: () => asLines(mainList(state().lists)?.tasks ?? []),
+      screen: () => workspace.agent(agentId).screen.lastLines(100),
+      /** Types into a terminal. Enter waits until the text is on screen, or the two would be taken for a paste. */
+      async type(data) {
+        await ask('write-terminal', { data })
+        await expect.poll(this.screen).toContain(data)
+        await ask('write-terminal', { data: '\r' })
+      },
       answer: (answer) => ask('answer', { requestId: state().info.requests[0].id, answer }),
       /** Sends a message and waits for its turn to end. */
       async turn(text, endsAs = 'idle') {
@@ -54,6 +67,7 @@ export function openHost(sandbox) {
     }
   }
   workspace.feed.flush()
+  host.workspace = workspace
   host.shutDown = () => workspace.shutDown()
   return host
 }
@@ -79,3 +93,13 @@ export const test = base.extend({
 
 const withoutDrafts = (state) =>
   JSON.parse(JSON.stringify(state, (key, value) => (key === 'draft' ? undefined : value)))
+
+/** Opens a new host on the same data, and waits for its tabs to load. */
+export async function restart(sandbox, old) {
+  await old?.shutDown()
+  const host = openHost(sandbox)
+  onTestFinished(host.shutDown)
+  const agents = host.state.order.map(host.agent)
+  await expect.poll(() => agents.some((agent) => agent.info().isLoading)).toBe(false)
+  return { host, agents, agent: agents[0] }
+}

@@ -30,7 +30,7 @@ export const jsonLines = (...records) =>
     .map((record) => `${JSON.stringify(record)}\n`)
     .join('')
 
-export function readChunks(chunks) {
+function readChunks(chunks) {
   const reader = new LogReader()
   for (const chunk of chunks) reader.push(chunk)
   return reader.end()

@@ -42,7 +42,7 @@ test('one permission is allowed and one denied by keyboard, and the draft keeps 
   await deck.log.getByRole('button', { name: 'Bash touch denied denied' }).waitFor()
 })
 
-test('questions are answered one after another', async ({ openAgent, model }) => {
+test('questions are answered one after another, and outlive a tab switch', async ({ openAgent, model, sandbox }) => {
   const ask = (question, multiSelect, ...labels) => {
     const options = labels.map((label) => ({ label, description: `Use ${label}` }))
     return { question, header: 'Stack', multiSelect, options }
@@ -57,6 +57,8 @@ test('questions are answered one after another', async ({ openAgent, model }) =>
   await goToRequest(deck)
   await deck.press('2')
   await card(deck).getByText('Which checks?').waitFor()
+  await deck.launchAgent(sandbox.makeFolder('other'))
+  await goToRequest(deck)
   await deck.page.keyboard.type('134')
   await deck.log.getByText('SQLite; Lint, Tests').waitFor()
   await expect.poll(() => model.saw('Lint, Tests')).toBe(true)

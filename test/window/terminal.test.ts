@@ -102,8 +102,9 @@ test('an idle agent reopens as the other kind, in the same session', async ({ op
   model.on('finish it', complete(1), say('Finished'))
   const deck = await openAgent('remember walnut')
   await expect.poll(deck.selectedTab).toBe('project idle 0/1')
-  await deck.press('Control+Shift+o')
+  await deck.page.getByRole('button', { name: 'Open as Terminal' }).click()
   await expect.poll(deck.screen).toMatch(/Noted[^]*❯/)
+  await deck.page.locator('.xterm :focus').waitFor({ state: 'attached' })
   await type(deck, 'finish it')
   await expect.poll(deck.selectedTab).toBe('project idle 1/1')
 

@@ -15,6 +15,8 @@ export const launchOptionsSchema = z.object({
   /** `unchanged` adds nothing, which on current models means no task tools. */
   taskTools: z.enum(['tasks', 'todos', 'unchanged']),
   askForList: z.boolean(),
+  /** Set for a session that has led a team, so that it finds the team's list again. */
+  teams: z.boolean().optional(),
   /** A list to share with other agents. Absent: the environment and Claude's settings decide. */
   listName: z.string().regex(/\S/, 'must not be empty').max(MAX_LIST_NAME).optional(),
 })
@@ -31,6 +33,10 @@ export const LIST_REQUEST =
   'before you start, with your task tools (TaskCreate and TaskUpdate, or TodoWrite). Mark each task in_progress ' +
   'as you begin it and completed as soon as it is done.'
 
+/** Up to 2.1.63, the CLI does not write `sessions/<pid>.json`. */
+export const keepsNoSessionFile = (version: string | null) =>
+  /^(1\.|2\.0\.|2\.1\.([1-5]?\d|6[0-3])$)/.test(version ?? '')
+
 const REQUIRED_FLAGS = ['--input-format', '--output-format', '--verbose', '--session-id', '--resume']
 const WANTED_FLAGS = ['--include-partial-messages', '--replay-user-messages', '--forward-subagent-text']
 
@@ -45,10 +51,14 @@ export function readCapabilities(versionOutput: string, help: string): Capabilit
   return { version, flags, modes: modesAmong(modeHelp.match(/\w+/g) ?? []) }
 }
 
-function settingsFor({ taskTools, listName }: LaunchOptions): string | undefined {
+function settingsFor({ taskTools, listName, teams }: LaunchOptions): string | undefined {
   const tools = { CLAUDE_CODE_ENABLE_TODO_TOOLS: '1', CLAUDE_CODE_ENABLE_TASKS: taskTools === 'tasks' ? '1' : '0' }
   // A settings file's `env` beats the process environment, and `--settings` beats them all.
-  const env = { ...(taskTools !== 'unchanged' && tools), ...(listName && { [LIST_VARIABLE]: listName }) }
+  const env = {
+    ...(taskTools !== 'unchanged' && tools),
+    ...(listName && { [LIST_VARIABLE]: listName }),
+    ...(teams && { CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS: '1' }),
+  }
   return Object.keys(env).length > 0 ? JSON.stringify({ env }) : undefined
 }
 

@@ -1,5 +1,6 @@
 import { ClaudeReader } from '../formats/claude'
 import { PEERS, type ListedTask, type ListEvent, type TaskEvent } from '../tasks/events'
+import { sharesTask } from '../tasks/identity'
 import { TASKS_SOURCE, type TaskFields, type TaskList } from '../tasks/model'
 import { emptyBoard, reduce, type Board } from '../tasks/reducer'
 import { taskListRef, todoListRef, type ListName } from './list-names'
@@ -11,6 +12,8 @@ export interface TaskMemory {
   lists: TaskList[]
   /** For each session, the time up to which its records are already in `lists`. */
   seenUntil: Record<string, number>
+  /** When we stopped the clocks of a session that may have gone on without us. */
+  pausedAt?: number
 }
 
 export interface FolderContents {
@@ -33,12 +36,16 @@ export class SessionTasks {
   #board: Board
   readonly #seenUntil: Map<string, number>
   #replayedUntil = -Infinity
+  #pausedAt?: number
+  /** The past of a session on a list that we have watched all along can only add where its tasks began. */
+  #onlyMarks = false
   /** Set once the linked folder has been read. From then on it is the truth, and calls only say who acted. */
   hasFolder = false
 
-  constructor({ lists, seenUntil }: TaskMemory = { lists: [], seenUntil: {} }) {
+  constructor({ lists, seenUntil, pausedAt }: TaskMemory = { lists: [], seenUntil: {} }) {
     this.#board = { ...emptyBoard, lists, revision: Math.max(0, ...lists.map(({ revision }) => revision)) }
     this.#seenUntil = new Map(Object.entries(seenUntil))
+    this.#pausedAt = pausedAt
   }
 
   get lists(): TaskList[] {
@@ -62,7 +69,7 @@ export class SessionTasks {
   }
 
   /** As it would be if everything stopped now. */
-  memory(now: number): TaskMemory {
+  memory(now: number, goesOn: boolean): TaskMemory {
     const stops = this.#board.workers.map((worker): TaskEvent => ({
       type: 'activity',
       worker,
@@ -70,14 +77,18 @@ export class SessionTasks {
       at: now,
     }))
     const seenUntil = Object.fromEntries(this.#seenUntil)
-    return { lists: stops.reduce(reduce, this.#board).lists, seenUntil }
+    return {
+      lists: stops.reduce(reduce, this.#board).lists,
+      seenUntil,
+      pausedAt: goesOn && this.activity.isBusy ? now : undefined,
+    }
   }
 
-  /** The session's records are about to be read from their start. Those that we have seen before change nothing. */
-  beginReplay(sessionId: string, now: number): void {
-    this.enter(sessionId, now)
-    this.#replayedUntil = this.#seenUntil.get(sessionId) ?? -Infinity
-    this.hasFolder = false
+  /** `read` reads the session's records from their start. Those that we have seen before change nothing. */
+  async replay(read: () => Promise<void>): Promise<void> {
+    this.#replayedUntil = this.#seenUntil.get(this.sessionId) ?? -Infinity
+    this.#onlyMarks = this.hasFolder
+    await read().finally(() => (this.#onlyMarks = false))
   }
 
   enter(sessionId: string, now: number): void {
@@ -90,22 +101,33 @@ export class SessionTasks {
   }
 
   read(message: Message, at: number | undefined): void {
+    const wasBusy = this.activity.isBusy
     const events = this.#reader.readMessage(message, at)
     this.#noteTools(message)
     const time = message.writtenAt ?? at
     if (time !== undefined && time <= this.#replayedUntil) return
     if (time !== undefined && events.length > 0) this.#seenUntil.set(this.#reader.sessionId, time)
+    if (wasBusy && events.length > 0) this.#restartClocks()
     const isFolded = !this.hasFolder
-    this.#apply(isFolded ? events : events.filter((event) => !isTaskCall(event)))
+    if (!this.#onlyMarks) this.#apply(isFolded ? events : events.filter((event) => !isTaskCall(event)))
     for (const event of events.filter(isTaskCall)) this.onTaskCall(() => isFolded || this.#markBeginning(event))
   }
 
+  /** No more records will come. Returns what had to be assumed. */
+  finish(): string[] {
+    const { events, warnings } = this.#reader.finish()
+    this.#apply(events)
+    return events.length > 0 ? warnings : []
+  }
+
   halt(at: number | undefined): void {
+    this.#pausedAt = undefined
     this.#apply(this.#reader.halt(at))
   }
 
   proceed(at: number): void {
-    if (!this.activity.isBusy) this.#apply(this.#reader.proceed(at))
+    if (this.activity.isBusy) this.#restartClocks()
+    else this.#apply(this.#reader.proceed(at))
     // The turn may have begun in records that were skipped as seen.
     const { sessionId: worker } = this.#reader
     if (!this.#board.workers.includes(worker)) this.#apply([{ type: 'activity', worker, working: true, at }])
@@ -135,8 +157,22 @@ export class SessionTasks {
     this.hasFolder = true
   }
 
+  /** A fork's transcript repeats its parent's calls. Where we have the parent's list, the copy is dropped. */
+  dropCopy(key: string): void {
+    const copy = this.lists.find((list) => list.current && list.key === key)
+    const hasOriginal = this.lists.some((list) => copy && list.key !== key && sharesTask(list.tasks, copy.tasks))
+    if (hasOriginal) this.#apply([{ type: 'discarded', key }])
+  }
+
   readTodoFile(items: TaskFields[], at: number): void {
     this.#apply([{ type: 'written', list: todoListRef(this.#reader.sessionId), items, at }])
+  }
+
+  /** The turn that was open when we last looked has gone on since. */
+  #restartClocks(): void {
+    const at = this.#pausedAt
+    this.#pausedAt = undefined
+    if (at !== undefined) this.#apply([{ type: 'activity', worker: this.sessionId, working: true, at }])
   }
 
   #noteTools(message: Message): void {

@@ -43,8 +43,16 @@ function readContext(record: JsonObject): Meaning[] {
   return team ? [context, { kind: 'in-team', name: team }] : [context]
 }
 
+/** At a resume, the CLI closes the turn that its last process left open. Those records bear the time of the resume. */
+function patchesDeadTurn({ toolUseResult, message, isApiErrorMessage }: JsonObject): boolean {
+  if (asText(toolUseResult)?.startsWith('[Tool call interrupted')) return true
+  const { model, content } = asObject(message)
+  return model === '<synthetic>' && !isApiErrorMessage && textOf(content) === 'No response requested.'
+}
+
 /** Adds what a transcript's record means beyond what the same record would in a stream. */
 export function withTranscriptMeanings(record: JsonObject, meanings: Meaning[]): Meaning[] {
+  if (patchesDeadTurn(record)) return []
   const { content, stop_reason } = asObject(record.message)
   const result = objectsIn(content).find(({ type }) => type === 'tool_result')
   const before = result ? beforeResult(record, asText(result.tool_use_id) ?? '') : []

@@ -47,6 +47,14 @@ export class LineSplitter {
     })
   }
 
+  /** Gives up the line so far if `isWhole` says that it needs no more, though its newline has not come. */
+  takeIf(isWhole: (text: string) => boolean): Line[] {
+    if (!this.#partial || !isWhole(this.#partial)) return []
+    const line = this.#takeLine()
+    this.#count--
+    return [line]
+  }
+
   /** Gives up the last line if no newline ended it. */
   end(): Line[] {
     this.#append(this.#decoder?.decode() ?? String.fromCharCode(this.#firstByte ?? 0x20).trim())

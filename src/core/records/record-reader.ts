@@ -23,6 +23,12 @@ export class RecordReader {
     for (const line of this.#lines.push(bytes)) this.#read(line, 'not JSON')
   }
 
+  /** The bytes have paused. A last line that is a whole object is read now; any other waits for its end. */
+  pause(): void {
+    const isWhole = (text: string) => text.trimEnd().endsWith('}') && isObject(parseLine(text))
+    for (const line of this.#lines.takeIf(isWhole)) this.#read(line, 'not JSON')
+  }
+
   end(): void {
     for (const line of this.#lines.end()) this.#read(line, 'cut short')
   }

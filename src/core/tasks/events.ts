@@ -31,6 +31,8 @@ export type TaskEvent =
   | { type: 'entered'; sessionId: string }
   /** The agent left a session's own lists behind, or only the list named. */
   | { type: 'left'; sessionId: string; key?: string; at?: number }
+  /** The current list under `key` was never the agent's: it is a copy of one that we have. */
+  | { type: 'discarded'; key: string }
   /** The lists under `key` turn out to have another name. */
   | { type: 'renamed'; key: string; to: ListRef }
 

@@ -11,6 +11,7 @@ const has = (tasks: Task[], id: string) => tasks.some((task) => task.id === id)
 
 function isOtherList(list: TaskList, { tasks, isFirst, mayBeWiped }: Extract<ListEvent, { type: 'read' }>): boolean {
   if (list.tasks.length === 0 || sharesTask(list.tasks, tasks)) return false
+  if (!list.current && !list.wiped) return true
   if (isFinished(list.tasks)) {
     const isReworded = !isFirst && !list.wiped && tasks.some(({ id }) => has(list.tasks, id))
     return tasks.length > 0 ? !isReworded : isFirst && !mayBeWiped && !list.wiped

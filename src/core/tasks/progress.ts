@@ -28,6 +28,9 @@ export function isFinished(tasks: Task[]): boolean {
   return total > 0 && completed === total
 }
 
+export const earlierLists = (lists: TaskList[]) =>
+  lists.filter(({ current, subagent, tasks }) => !current && !subagent && tasks.length > 0)
+
 /** The list that stands for an agent: the main agent's most recently changed one. */
 export function mainList(lists: TaskList[]): TaskList | undefined {
   return lists

@@ -98,6 +98,13 @@ export function reduce(board: Board, event: TaskEvent): Board {
     }
     case 'entered':
       return { ...board, lists: enter(board.lists, event.sessionId) }
+    case 'discarded': {
+      const discard = (list: TaskList) => ({ ...retire(list), tasks: [] })
+      return {
+        ...board,
+        lists: board.lists.map((list) => (list.current && list.key === event.key ? discard(list) : list)),
+      }
+    }
     case 'renamed': {
       const { sessionId: _, ...name } = event.to
       const rename = (list: TaskList) => ({ ...list, namespaceId: undefined, teamName: undefined, ...name })

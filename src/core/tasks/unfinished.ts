@@ -1,9 +1,9 @@
 import type { ListSummary } from '../api'
 import { oneLine } from '../text'
 import { isClosed, titleOf, type Task, type TaskList } from './model'
-import { countedTasks, mainList, progressOf } from './progress'
+import { countedTasks, earlierLists, mainList, progressOf } from './progress'
 
-export const openTasks = (list: TaskList) => countedTasks(list.tasks).filter((task) => !isClosed(task))
+const openTasks = (list: TaskList) => countedTasks(list.tasks).filter((task) => !isClosed(task))
 
 export function summarise(lists: TaskList[]): ListSummary | undefined {
   const list = mainList(lists)
@@ -16,7 +16,7 @@ export function summarise(lists: TaskList[]): ListSummary | undefined {
 /** What the agent's last list left undone, while it has no new one: after `/clear`, or in a fork. */
 export function leftBehind(lists: TaskList[]): Task[] {
   if (summarise(lists)) return []
-  const [last] = lists.filter(({ current, subagent }) => !current && !subagent).sort((a, b) => b.revision - a.revision)
+  const [last] = earlierLists(lists).sort((a, b) => b.revision - a.revision)
   return last ? openTasks(last) : []
 }
 

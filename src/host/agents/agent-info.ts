@@ -1,21 +1,27 @@
 // How an agent stands, from whichever sources its kind has.
 import type { AgentInfo, LinkInfo } from '../../core/api'
+import { keepsNoSessionFile } from '../../core/claude/launch'
 import { heldElsewhere } from '../../core/conversation/problems'
 import type { AgentStatus } from '../../core/conversation/status'
 import { STATUS_OF } from '../sessions/catalog'
-import type { LinkedList } from '../sessions/linked-list'
 import { SILENCE_MS, type TrackedSession } from '../sessions/tracked-session'
 
 /** A file that is unreadable for less than this is only being written. */
 const FAULT_PATIENCE_MS = 1_000
 
-function statusOf({ presence, conversation, tasks }: TrackedSession, isRunning: boolean): AgentStatus {
+function statusOf({ presence, conversation, tasks, isHeldAtStart }: TrackedSession, isRunning: boolean): AgentStatus {
   const { problem } = conversation
   if (presence === undefined) return conversation.status
+  if (isHeldAtStart) return 'needs-you'
   if (presence === 'stopped' && !isRunning) return problem ? 'failed' : 'ended'
   if (presence === 'busy' || presence === 'waiting') return STATUS_OF[presence]
   if (presence === 'unknown' && tasks.activity.isBusy) return 'working'
   return problem ? 'failed' : 'idle'
+}
+
+function waitingFor({ isHeldAtStart, presence, running }: TrackedSession): string | null {
+  if (isHeldAtStart) return 'a question before it can start'
+  return presence === 'waiting' ? (running?.waitingFor ?? 'your answer') : null
 }
 
 export function whyCannotResume(session: TrackedSession, isLog: boolean): string | null {
@@ -25,12 +31,17 @@ export function whyCannotResume(session: TrackedSession, isLog: boolean): string
   return `This version of Claude Code does not say if it is running. It can be resumed after ${SILENCE_MS / 60_000} quiet minutes.`
 }
 
-export function linkInfo({ link, faults }: LinkedList, others: string[]): LinkInfo | null {
+export function linkInfo({ linked, terminalPid, conversation }: TrackedSession, others: string[]): LinkInfo | null {
+  const { link, faults } = linked
   if (!link) return null
   const lasting = faults.filter(({ since }) => Date.now() - since > FAULT_PATIENCE_MS).map(({ text }) => text)
   const { team: _, ...shown } = link
+  const isBlind =
+    terminalPid !== undefined && link.scope === 'session' && keepsNoSessionFile(conversation.facts.version)
+  const reason = isBlind ? `${link.reason} This version does not say when /clear or /resume leaves it.` : link.reason
   return {
     ...shown,
+    reason,
     others,
     trouble: lasting.length > 0 ? `Cannot read ${lasting.slice(0, 3).join('; ')}.` : undefined,
   }
@@ -44,6 +55,6 @@ export function sessionInfo(session: TrackedSession, isRunning: boolean) {
     status: statusOf(session, isRunning),
     isConnected: isRunning,
     isLoading: session.isLoading,
-    waitingFor: session.presence === 'waiting' ? (session.running?.waitingFor ?? 'your answer') : null,
+    waitingFor: waitingFor(session),
   } satisfies Partial<AgentInfo>
 }

@@ -47,6 +47,7 @@ export class Agent {
 
   #kind: AgentKind
   #options: LaunchOptions
+  #seenList?: string
   #pickedList?: string
   #driver?: Driver
   #screen?: Screen
@@ -66,6 +67,7 @@ export class Agent {
     this.draft = tab.draft
     this.#kind = tab.kind
     this.#options = tab.options
+    this.#seenList = tab.seenList
     this.#pickedList = tab.pickedList
     const owner = {
       claudeFolder: tab.claudeFolder,
@@ -100,7 +102,7 @@ export class Agent {
       ...info,
       ...{ id: this.id, name: this.name, kind: this.#kind, folder },
       isDemo: this.setup.replay !== undefined,
-      link: linkInfo(this.session.linked, this.peers),
+      link: linkInfo(this.session, this.peers),
       cannotResume: isRunning ? null : whyCannotResume(this.session, this.logPath !== undefined),
       // The CLI refuses to bypass permissions unless it was launched for that.
       modes: offered.filter((other) => other !== 'bypassPermissions' || mode === other),
@@ -113,8 +115,20 @@ export class Agent {
   get stored(): StoredTab | undefined {
     if (this.setup.replay) return undefined
     const { name, draft, session } = this
-    const changing = { name, draft, kind: this.#kind, options: this.#currentOptions(), pickedList: this.#pickedList }
-    return { ...this.setup.tab, ...changing, sessionId: session.id, tasks: session.tasks.memory(Date.now()) }
+    const changing = {
+      name,
+      draft,
+      kind: this.#kind,
+      options: this.#currentOptions(),
+      seenList: this.#seenList,
+      pickedList: this.#pickedList,
+    }
+    return {
+      ...this.setup.tab,
+      ...changing,
+      sessionId: session.id,
+      tasks: session.tasks.memory(Date.now(), this.#kind === 'watched'),
+    }
   }
 
   /** Shows the session from its files, with no process of ours. One that a killed Taskdeck left behind is ended. */
@@ -160,9 +174,11 @@ export class Agent {
     if (tasks.length > 0) await this.send(carryOnMessage(tasks))
   }
 
-  pickList(name: string | undefined): Promise<void> {
+  /** An empty name goes back to the transcript alone. */
+  pickList(name: string): void {
+    if (this.session.linked.link?.isCertain !== false) throw new Error(`The list of ${this.name} is known already.`)
     this.#pickedList = name
-    return this.session.linked.refresh()
+    this.session.startOver()
   }
 
   control(request: ControlRequest): void {
@@ -194,23 +210,23 @@ export class Agent {
     if (refusal) throw new Error(refusal)
     if (this.#driver) return this.#driver
 
-    if (this.#kind === 'watched') this.#adoptSettings()
-    if (wanted || this.#kind === 'watched')
-      this.#kind = wanted ?? (session.linked.link?.team ? 'terminal' : 'conversation')
+    if (this.#kind === 'watched') this.#adopt(wanted ?? 'conversation')
+    else this.#kind = wanted ?? this.#kind
+    this.#changed()
     const owner = { session, launch: () => this.#launch(), changed: () => this.#changed() }
     this.#driver =
       this.#kind === 'terminal'
         ? new TerminalDriver(owner, this.screen)
         : new ConversationDriver(owner, this.setup.replay ?? launchClaude)
-    this.#changed()
     return this.#driver
   }
 
-  /** A session that was started elsewhere goes on with the tools and the list that it had. */
-  #adoptSettings(): void {
+  /** A session that was started elsewhere goes on with the tools, the list and the team that it had. */
+  #adopt(wanted: RunnableKind): void {
     const { tasks, linked } = this.session
     const taskTools = tasks.hasTaskTools === false ? 'todos' : 'tasks'
     this.#options = { ...this.#options, taskTools, listName: linked.link?.namespaceId }
+    this.#kind = linked.link?.team ? 'terminal' : wanted
   }
 
   #changed(): void {
@@ -218,7 +234,9 @@ export class Agent {
     const { link } = this.session.linked
     this.#firstMode ??= facts.mode
     // Only a running process shows where its list id came from.
-    if (this.#kind === 'watched' && link?.isCertain && link.namespaceId) this.#pickedList = link.namespaceId
+    if (link?.isCertain) this.#seenList = link.namespaceId
+    if (this.#kind === 'terminal' && link?.team && !this.#options.teams)
+      this.#options = { ...this.#options, teams: true }
     this.listener.changed()
   }
 
@@ -246,7 +264,7 @@ export class Agent {
     const { tasks, running } = this.session
     if (this.setup.replay || !(tasks.hasTaskTools ?? taskTools !== 'todos')) return undefined
     const isAnothers = this.#kind === 'watched' || (running && !this.#driver?.isRunning)
-    if (isAnothers) return { picked: this.#pickedList }
+    if (isAnothers) return { seen: this.#seenList, picked: this.#pickedList }
     const launched = { byFlag: listName, byEnvironment: this.setup.tab.listFromEnvironment }
     return { launched, isPiped: this.#kind === 'conversation' }
   }

@@ -1,6 +1,7 @@
 import { constants } from 'node:os'
+import { setTimeout as delay } from 'node:timers/promises'
 import { spawn } from '@lydell/node-pty'
-import { terminalArguments } from '../../core/claude/launch'
+import { keepsNoSessionFile, terminalArguments } from '../../core/claude/launch'
 import { crash, type Problem } from '../../core/conversation/problems'
 import { oneLine } from '../../core/text'
 import type { Screen } from '../terminal/screen'
@@ -9,6 +10,9 @@ import { launchProblem, prepare } from './launch'
 import { endProcessTree, type Root } from './process-tree'
 
 const LINES_SHOWN_OF_A_CRASH = 8
+/** A terminal that has drawn something, but has no session file after this long, is asking a question. */
+const START_LIMIT_MS = 3_000
+const START_POLL_MS = 250
 const RESET = '\x1bc'
 /** These describe the terminal that Taskdeck was started from, not ours. */
 const OUTER_TERMINAL =
@@ -59,7 +63,10 @@ export class TerminalDriver implements Driver {
       const { program, env, capabilities, session } = await prepare(launch)
       if (!isCurrent()) return undefined
       const args = terminalArguments(launch.options, capabilities, session, this.#unsent)
-      return this.#spawn(program, args, launch.options.folder, env, end)
+      const root = this.#spawn(program, args, launch.options.folder, env, end)
+      if (keepsNoSessionFile(capabilities.version)) this.#unsent = undefined
+      else void this.#seeItStart(isCurrent)
+      return root
     }
     const run: Run = { mark: launch.mark, root: start().catch((error: unknown) => void end(launchProblem(error))) }
     this.#run = run
@@ -71,8 +78,26 @@ export class TerminalDriver implements Driver {
     const { session } = this.owner
     if (run) this.#lastProcessGone = run.root.then((root) => root && endProcessTree(run.mark, root))
     this.#run = this.screen.pty = session.terminalPid = undefined
+    if (session.running) this.#unsent = undefined
+    session.isHeldAtStart = false
     session.findProcess()
     return this.#lastProcessGone
+  }
+
+  /** Until the session has begun its prompt has not run, and a resume must bring it again. */
+  async #seeItStart(isCurrent: () => boolean): Promise<void> {
+    const { session } = this.owner
+    const startedAt = Date.now()
+    while (isCurrent() && !session.running) {
+      session.isHeldAtStart =
+        Date.now() - startedAt > START_LIMIT_MS &&
+        (await this.screen.lastLines(1)) !== '' &&
+        isCurrent() &&
+        !session.running
+      this.owner.changed()
+      await delay(START_POLL_MS, undefined, { ref: false })
+    }
+    if (isCurrent()) this.#unsent = undefined
   }
 
   #spawn(program: string, args: string[], cwd: string, env: NodeJS.ProcessEnv, end: (problem?: Problem) => void): Root {
@@ -85,7 +110,6 @@ export class TerminalDriver implements Driver {
       ...screen.size,
     })
     let isAlive = true
-    this.#unsent = undefined
     screen.pty = pty
     screen.print(RESET)
     pty.onData((data) => screen.print(data))

@@ -24,7 +24,9 @@ export interface Evidence {
   isPiped?: boolean
   /** The team that its records name. */
   team?: string
-  /** The person's choice, for when nothing else tells. */
+  /** The named list that it was on when it last ran. */
+  seen?: string
+  /** The person's choice, for when nothing else tells. Empty for "none". */
   picked?: string
 }
 
@@ -56,22 +58,32 @@ async function teamOf(claudeFolder: string, evidence: Evidence): Promise<string 
   return (await isUsedList(taskFolderPath(claudeFolder, ownTeamName(sessionId)))) ? ownTeamName(sessionId) : undefined
 }
 
-export async function resolveLink(claudeFolder: string, evidence: Evidence): Promise<Link> {
-  const { sessionId, folder, running, picked } = evidence
-  const launched = running && !evidence.launched ? await launchOf(running.pid, folder) : evidence.launched
-  const own = { ...sessionList(sessionId), reason: 'It is named after this session.', isCertain: true }
-  const hasOwnList = await isUsedList(taskFolderPath(claudeFolder, own.key))
-  const team = await teamOf(claudeFolder, evidence)
+const UNKNOWN =
+  'Nothing says which list this session is on, so its tasks come from its transcript and may be incomplete.'
 
-  // Today's settings say nothing of a past session that has a list of its own.
-  const setting = launched || running || !hasOwnList ? await listSetting(claudeFolder, folder, launched) : undefined
-  if (setting) {
-    return { ...namedList(setting.name), team, reason: `${LIST_VARIABLE} is set ${setting.origin}.`, isCertain: true }
+export async function resolveLink(claudeFolder: string, evidence: Evidence): Promise<Link> {
+  const { sessionId, folder, running, seen, picked } = evidence
+  const launched = running && !evidence.launched ? await launchOf(running.pid, folder) : evidence.launched
+  const team = await teamOf(claudeFolder, evidence)
+  const setting = await listSetting(claudeFolder, folder, launched)
+  const link = (name: ListName, reason: string, isCertain = true): Link => ({ ...name, team, reason, isCertain })
+  const own = link(sessionList(sessionId), 'It is named after this session.')
+
+  if (setting && (launched || running))
+    return link(namedList(setting.name), `${LIST_VARIABLE} is set ${setting.origin}.`)
+  if (seen && !launched) return link(namedList(seen), 'The session was on it when it last ran.')
+  const teams = team ? link(teamList(team), "It is the list of this session's team.") : undefined
+  if (launched) return teams ?? own
+  if (teams && (running || (await isUsedList(taskFolderPath(claudeFolder, teams.key))))) return teams
+  if (await isUsedList(taskFolderPath(claudeFolder, own.key))) return own
+
+  if (picked) return link(namedList(picked), 'You picked it.', false)
+  if (setting && picked === undefined) {
+    return link(
+      namedList(setting.name),
+      `${LIST_VARIABLE} is set ${setting.origin} today, and may have been when it ran.`,
+      false,
+    )
   }
-  if (team) return { ...teamList(team), team, reason: "It is the list of this session's team.", isCertain: true }
-  if (launched || hasOwnList) return own
-  if (picked) return { ...namedList(picked), reason: 'You picked it.', isCertain: false }
-  const reason =
-    'Nothing says which list this session is on, so its tasks come from its transcript and may be incomplete.'
-  return { ...own, reason, isCertain: false }
+  return teams ?? link(sessionList(sessionId), UNKNOWN, false)
 }

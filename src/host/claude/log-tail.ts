@@ -42,6 +42,7 @@ export class LogTail {
       }
     }
     if (isFinal) this.#reader.end()
+    else this.#reader.pause()
     return this.#records.splice(0)
   }
 }

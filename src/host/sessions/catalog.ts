@@ -37,7 +37,10 @@ export class Catalog {
   /** A transcript's beginning never changes. */
   readonly #heads = new Map<string, TranscriptHead>()
 
-  constructor(readonly claudeFolder: string) {}
+  constructor(
+    readonly claudeFolder: string,
+    private readonly seenListOf: (sessionId: string) => string | undefined = () => undefined,
+  ) {}
 
   async sessions(): Promise<SessionHead[]> {
     const running = await readRunningSessions(this.claudeFolder)
@@ -57,14 +60,14 @@ export class Catalog {
   }
 
   async summary(sessionId: string): Promise<ListSummary | undefined> {
-    return summarise((await new SessionReader(this.claudeFolder, sessionId).read()).lists)
+    return summarise((await this.#readerOf(sessionId).read()).lists)
   }
 
   async latestUnfinished(folder: string): Promise<(SessionHead & ListSummary & { contents: LogContents }) | undefined> {
     const running = await readRunningSessions(this.claudeFolder)
     const transcripts = await newestFirst(await transcriptsIn(await projectFolder(this.claudeFolder, folder)))
     for (const transcript of transcripts.slice(0, MAX_SEARCHED)) {
-      const reader = new SessionReader(this.claudeFolder, sessionIdOf(transcript.path), transcript.path)
+      const reader = this.#readerOf(sessionIdOf(transcript.path), transcript.path)
       const contents = await reader.read().catch(() => undefined)
       const summary = contents && summarise(contents.lists)
       if (!contents || !summary || summary.completed === summary.total) continue
@@ -77,6 +80,10 @@ export class Catalog {
   async listNames(): Promise<string[]> {
     const names = await namesIn(join(this.claudeFolder, 'tasks'))
     return names.filter((name) => /^[\w-]+$/.test(name) && !isSessionId(name) && !isOwnTeamName(name)).sort()
+  }
+
+  #readerOf(sessionId: string, transcriptPath?: string): SessionReader {
+    return new SessionReader(this.claudeFolder, sessionId, { transcriptPath, seen: this.seenListOf(sessionId) })
   }
 
   async #headOf(

@@ -90,7 +90,7 @@ export class ClaudeFolderReader {
 
   async #readSession(transcript: string): Promise<LogContents> {
     const id = sessionIdOf(transcript)
-    const reader = this.#sessions.get(id) ?? new SessionReader(this.path, id, transcript)
+    const reader = this.#sessions.get(id) ?? new SessionReader(this.path, id, { transcriptPath: transcript })
     this.#sessions.set(id, reader)
     const { lists, warnings } = await reader.read().catch((error: unknown) => skipped('its transcript', error))
     return { lists, warnings: warnings.map((warning) => `session ${id}: ${warning}`) }

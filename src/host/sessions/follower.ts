@@ -2,6 +2,8 @@ import { dirname, join } from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Conversation } from '../../core/conversation/conversation'
 import { unreadableLog } from '../../core/conversation/problems'
+import { claudeFormat } from '../../core/formats/claude'
+import type { JsonObject } from '../../core/json'
 import { LogReplacedError } from '../claude/log-tail'
 import { findTranscript, projectFolder } from '../claude/projects'
 import { Transcript } from '../claude/transcript'
@@ -13,11 +15,16 @@ import { FolderWatch } from '../watch/folder-watch'
 /** Records taken in between two chances for keys and other agents. */
 const SLICE = 200
 
+/** A log that holds calls but no results may only be a moment behind. */
+const SETTLE_MS = 1_000
+
 export type LogSource = { claudeFolder: string; sessionId: string; folder: string } | { path: string }
 
 export interface FollowerListener {
   /** All that the log holds so far has been taken in. */
   caughtUp(): Promise<void>
+  /** A log file seems to have ended. Returns what had to be assumed. */
+  finished(): string[]
   /** The log must be read again from its start. */
   replaced(): void
 }
@@ -29,6 +36,8 @@ export class Follower {
   searchesEverywhere = true
   #watches = new Map<string, FolderWatch>()
   #warningsShown = 0
+  #isOfKnownFormat?: boolean
+  #hasAssumedResults = false
   #isClosed = false
 
   constructor(
@@ -84,6 +93,7 @@ export class Follower {
   async #takeIn(transcript: Transcript | undefined): Promise<void> {
     if (!transcript) return
     const records = await transcript.read()
+    if ('path' in this.source) this.#checkLog(transcript, records)
     if (this.conversation.problem?.kind === 'unreadable') this.conversation.problem = null
     for (const [index, record] of records.entries()) {
       if (index % SLICE === SLICE - 1) await nextTurn()
@@ -94,6 +104,21 @@ export class Follower {
     for (const warning of transcript.warnings.all.slice(this.#warningsShown)) {
       this.conversation.log.add({ kind: 'notice', text: `In the log, ${warning}.` })
       this.#warningsShown++
+    }
+    if ('path' in this.source && Date.now() - transcript.changedAt > SETTLE_MS) this.#assumeResults()
+  }
+
+  #checkLog({ warnings }: Transcript, records: JsonObject[]): void {
+    if (records.length > 0 && this.#hasAssumedResults) throw new LogReplacedError()
+    if (records.length + warnings.all.length > 0)
+      this.#isOfKnownFormat ||= records.some((record) => claudeFormat.recognises(record))
+    if (this.#isOfKnownFormat === false) throw new Error('it is not a log of a known format')
+  }
+
+  #assumeResults(): void {
+    for (const warning of this.#hasAssumedResults ? [] : this.listener.finished()) {
+      this.conversation.log.add({ kind: 'notice', text: `Warning: ${warning}.` })
+      this.#hasAssumedResults = true
     }
   }
 }

@@ -43,8 +43,9 @@ export class LinkedList {
     const replay = this.#replay
     if (replay) {
       this.#replay = undefined
-      await replay()
-      this.#isFirst = true
+      // A folder that we were reading already has been right all along.
+      this.#isFirst ||= !this.owner.tasks.hasFolder
+      await this.owner.tasks.replay(replay)
       await this.#relink(true)
     }
     await this.#read()
@@ -69,13 +70,14 @@ export class LinkedList {
     if (this.#isClosed) return
     if (evidence && evidence.sessionId !== tasks.sessionId) return this.#relink(hasLearntMore)
 
-    const isCorrection = hasLearntMore || (this.link?.isCertain === false && this.#linkedSession === tasks.sessionId)
     const hasMoved = link?.key !== this.link?.key
+    // What was only folded so far must now stand up to the folder.
+    this.#isFirst ||= this.link?.isCertain === false && link?.isCertain === true && !tasks.hasFolder
     this.link = link
     this.#linkedSession = tasks.sessionId
     if (!hasMoved) return
 
-    tasks.link(link, Date.now(), isCorrection)
+    tasks.link(link, Date.now(), hasLearntMore)
     this.#watch?.close()
     this.#folder = link && new TaskFolder(taskFolderPath(claudeFolder, link.key))
     this.#watch = this.#folder && changed && new FolderWatch(this.#folder.path, () => void this.refresh())
@@ -124,6 +126,7 @@ export class LinkedList {
     const hasFolded = this.#isFirst && tasks.lists.some(({ current, key }) => current && key === link.key)
     const transcript = hasFolded ? await findTranscript(claudeFolder, tasks.sessionId) : undefined
     const isForked = transcript !== undefined && (await isFork(claudeFolder, transcript))
+    if (isForked) tasks.dropCopy(link.key)
     if (this.#shown || (hasFolded && (link.isCertain || isForked))) {
       tasks.readFolder(link, { tasks: [], hasHighWaterMark: !isForked }, Date.now(), this.#isFirst)
     }

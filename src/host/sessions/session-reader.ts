@@ -20,14 +20,16 @@ export class SessionReader {
   constructor(
     private readonly claudeFolder: string,
     private readonly sessionId: string,
-    transcriptPath?: string,
+    { transcriptPath, seen }: { transcriptPath?: string; seen?: string } = {},
   ) {
     const tasks = this.#tasks
     tasks.enter(sessionId, Date.now())
     if (transcriptPath) this.#transcript = new Transcript(transcriptPath)
     const evidence = () => {
       const folder = this.#running?.folder ?? this.#folder ?? ''
-      return tasks.hasTaskTools === false ? undefined : { sessionId, folder, running: this.#running, team: tasks.team }
+      return tasks.hasTaskTools === false
+        ? undefined
+        : { sessionId, folder, running: this.#running, team: tasks.team, seen }
     }
     this.#linked = new LinkedList({ claudeFolder, tasks, evidence })
   }

@@ -1,3 +1,4 @@
+import { keepsNoSessionFile } from '../../core/claude/launch'
 import { SessionTasks, type TaskMemory } from '../../core/claude/session-tasks'
 import { Conversation } from '../../core/conversation/conversation'
 import type { Facts } from '../../core/conversation/facts'
@@ -25,12 +26,10 @@ export interface SessionOwner {
   changed(): void
 }
 
-const keepsNoSessionFile = (version: string | null) => /^(1\.|2\.0\.|2\.1\.([1-5]?\d|6[0-3])$)/.test(version ?? '')
-
 /** The session that a tab shows: its conversation, its lists and, where these come from files, its process. */
 export class TrackedSession {
-  readonly tasks: SessionTasks
-  readonly linked: LinkedList
+  tasks: SessionTasks
+  linked: LinkedList
   conversation: Conversation
   /** Resolves once the transcript has been read as far as it went. */
   loaded: Promise<void> = Promise.resolve()
@@ -39,6 +38,8 @@ export class TrackedSession {
   running?: RunningSession
   /** Our own terminal's process, while it lives. */
   terminalPid?: number
+  /** Our terminal shows a question, such as "Trust this folder?", that comes before it writes its session file. */
+  isHeldAtStart = false
 
   #follower?: Follower
   #stopListening?: () => void
@@ -48,15 +49,9 @@ export class TrackedSession {
     sessionId: string,
     memory?: TaskMemory,
   ) {
-    const { claudeFolder } = owner
-    const tasks = (this.tasks = new SessionTasks(memory))
-    this.conversation = new Conversation({ folder: owner.folder, tasks, now: Date.now })
-    this.linked = new LinkedList({
-      claudeFolder,
-      tasks,
-      evidence: () => this.#evidence(),
-      changed: () => owner.changed(),
-    })
+    this.tasks = new SessionTasks(memory)
+    this.linked = this.#newLink()
+    this.conversation = new Conversation({ folder: owner.folder, tasks: this.tasks, now: Date.now })
     this.enter(sessionId)
   }
 
@@ -90,24 +85,30 @@ export class TrackedSession {
 
     const follower = new Follower(logPath ? { path: logPath } : { claudeFolder, sessionId, folder }, conversation, {
       caughtUp: () => this.#catchUp(),
-      replaced: () => this.follow(),
+      finished: () => tasks.finish(),
+      replaced: () => (logPath ? this.startOver() : this.follow()),
     })
     this.#follower = follower
     const monitor = logPath ? undefined : SessionMonitor.of(claudeFolder)
     this.#stopListening ??= monitor?.listen(() => this.findProcess())
     this.isLoading = true
-    const replay = async () => {
-      tasks.beginReplay(sessionId, Date.now())
-      await follower.read()
-    }
     const load = async () => {
       await monitor?.refresh()
       this.findProcess()
-      if (this.#follower === follower) await this.linked.afterReplay(replay)
+      if (this.#follower === follower) await this.linked.afterReplay(follower.read)
       if (this.#follower === follower) this.isLoading = false
       this.owner.changed()
     }
     this.loaded = load()
+  }
+
+  /** Forgets all that was read of the session, and reads it again. */
+  startOver(): void {
+    const { id } = this
+    this.linked.close()
+    this.tasks = new SessionTasks()
+    this.linked = this.#newLink()
+    this.follow(id)
   }
 
   /** From here on, a process of ours tells us all over its pipes. */
@@ -136,10 +137,12 @@ export class TrackedSession {
     if (!this.#follower || this.owner.logPath) return
     const { sessions } = SessionMonitor.of(this.owner.claudeFolder)
     const before = this.running
-    const pid = before?.pid ?? this.terminalPid
+    // A stopped agent of ours keeps its session, even if another process visits that and moves on.
+    const pid = this.terminalPid || this.owner.isOutside() ? (before?.pid ?? this.terminalPid) : undefined
     // A wrapper script may stand between our terminal and the CLI, so the session id is tried too.
     this.running =
       sessions.find((running) => running.pid === pid) ?? sessions.find(({ sessionId }) => sessionId === this.id)
+    if (this.running) this.isHeldAtStart = false
     if (this.running && this.running.sessionId !== this.id) {
       const { model, mode, taskTools } = this.conversation.facts
       return this.follow(this.running.sessionId, { model, mode, taskTools })
@@ -168,6 +171,16 @@ export class TrackedSession {
     if (presence === 'busy' || presence === 'waiting') this.tasks.proceed(Date.now())
     if (presence === 'idle' || presence === 'stopped') this.conversation.halt(stoppedAt)
     this.owner.changed()
+  }
+
+  #newLink(): LinkedList {
+    const { owner, tasks } = this
+    return new LinkedList({
+      claudeFolder: owner.claudeFolder,
+      tasks,
+      evidence: () => this.#evidence(),
+      changed: () => owner.changed(),
+    })
   }
 
   #evidence(): Evidence | undefined {

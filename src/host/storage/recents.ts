@@ -4,20 +4,25 @@ import { VersionedFile } from './versioned-file'
 
 const MAX_FOLDERS = 12
 const MAX_MESSAGES = 200
+const MAX_LINKS = 1_000
 
-const schema = z.object({ folders: z.array(z.string()), messages: z.array(z.string()) })
+const schema = z.object({
+  folders: z.array(z.string()),
+  messages: z.array(z.string()),
+  links: z.array(z.object({ sessionId: z.string(), listName: z.string() })),
+})
 type Stored = z.infer<typeof schema>
 
 const toFront = (items: string[], item: string, max: number) => [...new Set([item, ...items])].slice(0, max)
 
-/** The folders used and the messages sent lately, newest first. */
+/** The folders used, the messages sent and the named lists of sessions, newest first. */
 export class Recents {
   stored: Stored
   readonly #file: VersionedFile<Stored>
 
   constructor(dataFolder: string, report: (trouble: string) => void) {
     this.#file = new VersionedFile(join(dataFolder, 'recents.json'), { version: 1, schema }, report)
-    this.stored = this.#file.read() ?? { folders: [], messages: [] }
+    this.stored = this.#file.read() ?? { folders: [], messages: [], links: [] }
   }
 
   addFolder(folder: string): void {
@@ -26,6 +31,17 @@ export class Recents {
 
   addMessage(text: string): void {
     this.#store({ messages: toFront(this.stored.messages, text, MAX_MESSAGES) })
+  }
+
+  /** No transcript names its list, so we remember it for when the session is opened again. */
+  addLink(sessionId: string, listName: string | undefined): void {
+    if (this.listOf(sessionId) === listName) return
+    const others = this.stored.links.filter((link) => link.sessionId !== sessionId)
+    this.#store({ links: listName === undefined ? others : [{ sessionId, listName }, ...others].slice(0, MAX_LINKS) })
+  }
+
+  listOf(sessionId: string): string | undefined {
+    return this.stored.links.find((link) => link.sessionId === sessionId)?.listName
   }
 
   settled(): Promise<void> {

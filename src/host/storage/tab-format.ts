@@ -52,10 +52,13 @@ const schema = z.object({
   claudeFolder: z.string(),
   /** The list that its first environment named, so that a resumed agent stays on it. */
   listFromEnvironment: text,
+  /** The named list that a watched session was on while it ran. */
+  seenList: text,
+  /** The person's choice where nothing tells. Empty for "none". */
   pickedList: text,
   /** Set on a tab that watches a log file rather than a session. */
   logPath: text,
-  tasks: z.object({ lists: z.array(list), seenUntil: z.record(z.string(), z.number()) }),
+  tasks: z.object({ lists: z.array(list), seenUntil: z.record(z.string(), z.number()), pausedAt: number }),
 })
 
 export type StoredTab = z.infer<typeof schema>

@@ -1,12 +1,14 @@
 import { Eye, ScrollText } from 'lucide-react'
 import type { AgentInfo } from '../../core/api'
-import { focusPrompt, showTerminal } from '../commands/actions'
+import { focusPrompt, showTranscript } from '../commands/actions'
 import { StateIcon } from '../common/StateIcon'
 import { tell } from '../state/host'
 
-function stoppedText({ kind, problem, cannotResume, waitingFor }: AgentInfo): string {
+function stoppedText({ kind, link, problem, cannotResume, waitingFor }: AgentInfo): string {
   if (waitingFor) return `It is waiting in its own window: ${waitingFor}.`
   if (cannotResume) return `Watching, read-only. ${cannotResume}`
+  if (kind === 'watched' && link?.isCertain === false)
+    return 'This session is not running. If it was on a shared list, pick that (Ctrl+T) before you resume.'
   if (kind === 'watched') return 'This session is not running.'
   return neverStarted(problem)
     ? 'The agent could not start.'
@@ -38,7 +40,7 @@ export function TranscriptBar({ agentId }: { agentId: string }) {
     <div className="status-bar">
       <ScrollText size={14} className="muted" aria-hidden />
       <span className="spacer">This is the transcript. The terminal runs on behind it.</span>
-      <button className="button" onClick={() => showTerminal(agentId)}>
+      <button className="button" onClick={() => showTranscript(agentId, false)}>
         Back to the terminal <kbd>Esc</kbd>
       </button>
     </div>

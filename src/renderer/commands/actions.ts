@@ -58,15 +58,15 @@ export function toggleTasks(agentId: string): void {
   if (!showsTasks) focusPrompt()
 }
 
-export function showTerminal(agentId: string): void {
-  changeView(agentId, { showsTranscript: false })
+export function showTranscript(agentId: string, showsTranscript: boolean): void {
+  changeView(agentId, { showsTranscript })
   requestAnimationFrame(focusPrompt)
 }
 
 export function escape(agent: AgentInfo): void {
   const { showsTasks, showsTranscript } = viewOf(agent.id)
   if (showsTasks) toggleTasks(agent.id)
-  else if (showsTranscript) showTerminal(agent.id)
+  else if (showsTranscript) showTranscript(agent.id, false)
   else interrupt(agent)
 }
 
@@ -78,7 +78,9 @@ export function find(agentId: string): void {
 
 export function reopen({ id, kind }: AgentInfo): void {
   changeView(id, { showsTranscript: false, anchor: 'end', opened: [] })
-  void tell({ type: 'reopen', agentId: id, kind: kind === 'terminal' ? 'conversation' : 'terminal' })
+  void tell({ type: 'reopen', agentId: id, kind: kind === 'terminal' ? 'conversation' : 'terminal' }).then(() =>
+    requestAnimationFrame(focusPrompt),
+  )
 }
 
 export function nextMode({ id, mode }: AgentInfo): void {

@@ -1,7 +1,7 @@
 // The one table of commands. The key handler, the hints, the switcher and the list of keys all read it.
 import type { AgentInfo } from '../../core/api'
 import { tell } from '../state/host'
-import { changeView, useUi, viewOf } from '../state/ui'
+import { useUi, viewOf } from '../state/ui'
 import { selectedAgent, useWorkspace } from '../state/workspace'
 import * as actions from './actions'
 
@@ -63,7 +63,7 @@ export const COMMANDS = {
   transcript: {
     title: "Show the terminal's transcript",
     keys: [],
-    ...forAgent(({ id }) => changeView(id, { showsTranscript: true }), isLiveTerminal),
+    ...forAgent(({ id }) => actions.showTranscript(id, true), isLiveTerminal),
   },
   close: { title: 'Close the agent', keys: ['$mod+w'], ...forAgent(actions.closeAgent) },
   rename: { title: 'Rename the tab', keys: ['F2'], ...forAgent(({ id }) => useUi.setState({ renamingId: id })) },

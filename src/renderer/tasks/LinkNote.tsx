@@ -16,7 +16,7 @@ function ListPicker({ agentId, link }: { agentId: string; link: LinkInfo }) {
       className="field"
       aria-label="Pick its list"
       value={link.namespaceId ?? ''}
-      onChange={({ target }) => void tell({ type: 'pick-list', agentId, listName: target.value || null })}
+      onChange={({ target }) => void tell({ type: 'pick-list', agentId, listName: target.value })}
     >
       <option value="">{link.namespaceId ? 'None: use its transcript' : 'Pick its list…'}</option>
       {names.map((name) => (

@@ -103,7 +103,7 @@ export function Strip({ info, lists }: AgentProps) {
         </span>
       )}
       {/* Its click reaches the strip. It is here for the keyboard and for screen readers. */}
-      <button aria-label="Show tasks" aria-haspopup="dialog" aria-expanded={showsTasks}>
+      <button aria-label={`Show tasks (${keyLabel(COMMANDS.tasks)})`} aria-haspopup="dialog" aria-expanded={showsTasks}>
         <kbd>{keyLabel(COMMANDS.tasks)}</kbd>
       </button>
     </div>

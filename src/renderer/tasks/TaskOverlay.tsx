@@ -4,7 +4,7 @@ import { X } from 'lucide-react'
 import { useLayoutEffect, useMemo, useRef, useState, type KeyboardEvent } from 'react'
 import { whyNoList } from '../../core/conversation/empty-reason'
 import { caveatsOf } from '../../core/tasks/caveats'
-import { fraction, mainList, progressOf } from '../../core/tasks/progress'
+import { earlierLists, fraction, mainList, progressOf } from '../../core/tasks/progress'
 import type { AgentProps } from '../agent/agent-props'
 import { toggleTasks } from '../commands/actions'
 import { onKeys } from '../common/keys'
@@ -54,7 +54,7 @@ export function TaskOverlay({ info, lists }: AgentProps) {
 
   const progress = progressOf(mainList(lists)?.tasks ?? [])
   const caveats = lists.flatMap((list) => (list.current ? caveatsOf(list) : []))
-  const earlierCount = lists.filter(({ current, subagent }) => !current && !subagent).length
+  const earlierCount = earlierLists(lists).length
 
   const jump = ({ list, standing }: TaskRow) => {
     if (jumpToTask(info.id, list.id, standing)) return setRemark(undefined)

@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest'
+import { readMessages } from '../../src/core/claude/read-messages'
+import { SessionTasks } from '../../src/core/claude/session-tasks'
+import { at, tool, wrote } from '../support/streams.js'
+
+const prompt = (content) => ({ type: 'user', message: { content } })
+const BEGUN = [at(0, prompt('Go')), at(10, wrote('> Dig'))]
+
+async function replayed(memory, ...records) {
+  const tasks = new SessionTasks(memory && JSON.parse(JSON.stringify(memory)))
+  tasks.enter('s1', 0)
+  const messages = records.flat(2).flatMap((record) => readMessages({ ...record, sessionId: 's1' }))
+  await tasks.replay(async () => messages.forEach((message) => tasks.read(message, message.writtenAt)))
+  return tasks
+}
+const secondsIn = ({ lists }) => lists.map(({ tasks }) => tasks[0].workedMs / 1000)
+
+test('the time between a kill and a resume is no work', async () => {
+  const [call, patch] = tool('Bash', {}, { isError: true })
+  const resumed = [
+    at(9_000, { ...patch, toolUseResult: '[Tool call interrupted: the session ended]' }),
+    at(9_000, prompt('On')),
+  ]
+  expect(secondsIn(await replayed(undefined, BEGUN, at(15, call), resumed, at(9_002, wrote('x Dig'))))).toEqual([7])
+})
+
+test('a watched task goes on counting while we are not looking', async () => {
+  const memory = (await replayed(undefined, BEGUN)).memory(12_000, true)
+  expect(secondsIn(await replayed(memory, BEGUN, at(60, wrote('x Dig'))))).toEqual([50])
+})
+
+test('our own agent stops counting when we quit, and nothing is counted twice', async () => {
+  const memory = (await replayed(undefined, BEGUN)).memory(12_000, false)
+  expect(secondsIn(await replayed(memory, BEGUN, at(500, prompt('On')), at(503, wrote('x Dig'))))).toEqual([5])
+})

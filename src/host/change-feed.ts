@@ -39,6 +39,8 @@ export class ChangeFeed {
   }
 
   snapshot(): Snapshot {
+    // Later changes build on what was told, so the snapshot must hold no more than that.
+    for (const { id } of this.source.agents) this.#touched.add(id)
     this.flush()
     const { info, agents } = this.source
     return {

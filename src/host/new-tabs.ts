@@ -12,7 +12,10 @@ import type { StoredTab } from './storage/tab-format'
 
 export function newTab(kind: AgentKind, options: LaunchOptions, env: Environment): StoredTab {
   return {
-    ...{ id: randomUUID(), kind, options, draft: '' },
+    id: randomUUID(),
+    kind,
+    options,
+    draft: '',
     name: basename(options.folder) || options.folder,
     sessionId: randomUUID(),
     claudeFolder: claudeFolder(env),

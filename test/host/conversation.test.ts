@@ -109,11 +109,14 @@ test('a usage limit comes with its reset time', async ({ host, model, sandbox })
 
 test('a request, a finished list and a failure each call for attention once', async ({ host, model }) => {
   const failure = httpError(400, 'invalid_request_error', 'No')
-  model.on('job', create('One'), call('Bash', { command: 'touch a' }), complete(1), call('TaskList', {}), failure)
+  model.on('job', create('One'), call('Bash', { command: 'touch a' }), complete(1))
+  model.on('fail now', failure)
   const agent = await host.start('job')
   await agent.reaches('needs-you')
   await agent.answer({ type: 'allow' })
-  await agent.reaches('failed')
+  await expect.poll(agent.tasks).toEqual(['x One'])
+  await agent.reaches('idle')
+  await agent.turn('fail now', 'failed')
   expect(host.attentions.map(({ title }) => title)).toEqual([
     'project needs you',
     'project finished its list',
@@ -126,8 +129,10 @@ test("one task's change sends that task alone", async ({ host, model }) => {
   model.on('go on', begin(2))
   const agent = await host.start('make')
   await agent.reaches('idle')
+  await expect.poll(agent.tasks).toHaveLength(3)
   const sentBefore = host.batches.length
   await agent.turn('go on')
+  await expect.poll(agent.tasks).toContain('> Two')
   const changes = host.batches
     .slice(sentBefore)
     .flatMap((batch) => batch.changes.flatMap((change) => change.changes ?? []))

@@ -42,6 +42,7 @@ test('what happened while Taskdeck was closed is caught up with, a wipe included
   const { host } = await restart(sandbox)
   const before = await host.start('first job')
   await before.reaches('idle')
+  await expect.poll(before.tasks).toEqual(['> One', '- Two'])
   const { sessionId } = before.info()
   await host.shutDown()
 

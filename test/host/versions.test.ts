@@ -37,7 +37,7 @@ describe.each(Object.keys(CLAUDE))('Claude Code %s', (version) => {
     model.on('job', create('One'), create('Two'), begin(1), complete(1), begin(2))
     const agent = await host.start('job')
     await agent.reaches('idle')
-    expect(agent.tasks()).toEqual(['x One', '> Two'])
+    await expect.poll(agent.tasks).toEqual(['x One', '> Two'])
     expect(agent.info().taskTools).toBe('tasks')
   })
 

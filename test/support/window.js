@@ -32,7 +32,13 @@ export async function openApp(sandbox, args = []) {
   const overlay = page.getByRole('dialog', { name: 'Tasks' })
   const log = page.getByRole('log')
   return {
-    ...{ app, page, pageErrors, exited, prompt, overlay, log },
+    app,
+    page,
+    pageErrors,
+    exited,
+    prompt,
+    overlay,
+    log,
     press: (key) => page.keyboard.press(key),
     tab: (name) => page.getByRole('tab', { name }),
     tabTexts: async () => (await page.getByRole('tab').allTextContents()).map((text) => text.trim()),

@@ -199,6 +199,7 @@ onLinux('a killed agent resumes with one click, its log intact', async ({ openAg
   model.on('finish', complete(1))
   const deck = await openAgent('remember walnut')
   await expect.poll(deck.selectedTab).toBe('project idle 0/1')
+  await deck.log.getByText('First words').waitFor()
   await deck.send('keep going')
   await expect.poll(() => model.saw('keep going')).toBe(true)
   await expect.poll(() => hasSaved(sandbox, 'First words')).toBe(true)

@@ -51,7 +51,10 @@ export function sessionInfo(session: TrackedSession, isRunning: boolean) {
   const { facts, backgroundAgents, backgroundWork, requests, problem } = session.conversation
   return {
     ...facts,
-    ...{ backgroundAgents, backgroundWork, requests, problem },
+    backgroundAgents,
+    backgroundWork,
+    requests,
+    problem,
     status: statusOf(session, isRunning),
     isConnected: isRunning,
     isLoading: session.isLoading,

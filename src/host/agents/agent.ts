@@ -1,22 +1,19 @@
-import type { AgentInfo, AgentKind, RunnableKind, TerminalOutput } from '../../core/api'
+import type { AgentInfo, RunnableKind, TerminalOutput } from '../../core/api'
 import type { ControlRequest } from '../../core/claude/input'
-import type { LaunchOptions } from '../../core/claude/launch'
-import { LIST_VARIABLE } from '../../core/claude/list-names'
 import { EVERYDAY_MODES } from '../../core/claude/modes'
 import { hasWorkToLose } from '../../core/conversation/status'
 import { carryOnMessage, leftBehind } from '../../core/tasks/unfinished'
-import { claudeFolder, type Environment } from '../claude/environment'
-import type { Evidence } from '../claude/link'
-import { TrackedSession } from '../sessions/tracked-session'
+import type { Environment } from '../claude/environment'
+import { TrackedSession, type SessionOwner } from '../sessions/tracked-session'
 import type { StoredTab } from '../storage/tab-format'
 import { Screen } from '../terminal/screen'
 import { linkInfo, sessionInfo, whyCannotResume } from './agent-info'
 import { launchClaude } from './claude-process'
 import { ConversationDriver } from './conversation-driver'
-import type { Driver } from './driver'
-import type { Launch } from './launch'
+import type { Driver, DriverOwner } from './driver'
 import type { Launcher } from './piped-process'
 import { endProcessTree } from './process-tree'
+import { TabSettings } from './tab-settings'
 import { TerminalDriver } from './terminal-driver'
 
 export interface AgentSetup {
@@ -39,20 +36,17 @@ const ASK_FOR_LIST = 'Please keep a task list for this work with your task tools
 /** One tab: a session, and whatever runs it for now. */
 export class Agent {
   readonly id: string
+  readonly claudeFolder: string
+  readonly logPath?: string
   readonly session: TrackedSession
   name: string
   draft: string
   /** The other agents on its list. */
   peers: string[] = []
 
-  #kind: AgentKind
-  #options: LaunchOptions
-  #seenList?: string
-  #pickedList?: string
+  readonly #settings: TabSettings
   #driver?: Driver
   #screen?: Screen
-  /** The mode that the user's own settings chose. It need not be passed on. */
-  #firstMode: string | null = null
   /** What must end before the next process may start. */
   #cleared: Promise<unknown> = Promise.resolve()
   #isClosed = false
@@ -61,32 +55,27 @@ export class Agent {
     private readonly setup: AgentSetup,
     private readonly listener: AgentListener,
   ) {
-    const { tab } = setup
+    const { tab, replay } = setup
     this.id = tab.id
+    this.claudeFolder = tab.claudeFolder
+    this.logPath = tab.logPath
     this.name = tab.name
     this.draft = tab.draft
-    this.#kind = tab.kind
-    this.#options = tab.options
-    this.#seenList = tab.seenList
-    this.#pickedList = tab.pickedList
-    const owner = {
+    this.#settings = new TabSettings(tab)
+    const owner: SessionOwner = {
       claudeFolder: tab.claudeFolder,
       folder: tab.options.folder,
       logPath: tab.logPath,
-      evidence: () => this.#evidence(),
-      isOutside: () => this.#kind === 'watched',
+      evidence: () => (replay ? undefined : this.#settings.evidence(this.session, this.#isRunning)),
+      isOutside: () => this.#settings.kind === 'watched',
       changed: () => this.#changed(),
     }
     // A log has no folder to correct what we remember, so it is always read afresh.
     this.session = new TrackedSession(owner, tab.sessionId, tab.logPath ? undefined : tab.tasks)
   }
 
-  get claudeFolder(): string {
-    return this.setup.tab.claudeFolder
-  }
-
-  get logPath(): string | undefined {
-    return this.setup.tab.logPath
+  get #isRunning(): boolean {
+    return this.#driver?.isRunning ?? false
   }
 
   get screen(): Screen {
@@ -94,20 +83,22 @@ export class Agent {
   }
 
   get info(): AgentInfo {
-    const isRunning = this.#driver?.isRunning ?? false
-    const info = sessionInfo(this.session, isRunning)
-    const { folder, model, mode } = this.#options
+    const info = sessionInfo(this.session, this.#isRunning)
+    const { kind, options } = this.#settings
     const offered = this.#driver instanceof ConversationDriver ? this.#driver.modes : EVERYDAY_MODES
     return {
       ...info,
-      ...{ id: this.id, name: this.name, kind: this.#kind, folder },
+      id: this.id,
+      name: this.name,
+      kind,
+      folder: options.folder,
       isDemo: this.setup.replay !== undefined,
       link: linkInfo(this.session, this.peers),
-      cannotResume: isRunning ? null : whyCannotResume(this.session, this.logPath !== undefined),
+      cannotResume: this.#isRunning ? null : whyCannotResume(this.session, this.logPath !== undefined),
       // The CLI refuses to bypass permissions unless it was launched for that.
-      modes: offered.filter((other) => other !== 'bypassPermissions' || mode === other),
-      model: info.model ?? model ?? null,
-      mode: info.mode ?? mode ?? null,
+      modes: offered.filter((mode) => mode !== 'bypassPermissions' || mode === options.mode),
+      model: info.model ?? options.model ?? null,
+      mode: info.mode ?? options.mode ?? null,
     }
   }
 
@@ -115,55 +106,45 @@ export class Agent {
   get stored(): StoredTab | undefined {
     if (this.setup.replay) return undefined
     const { name, draft, session } = this
-    const changing = {
-      name,
-      draft,
-      kind: this.#kind,
-      options: this.#currentOptions(),
-      seenList: this.#seenList,
-      pickedList: this.#pickedList,
-    }
-    return {
-      ...this.setup.tab,
-      ...changing,
-      sessionId: session.id,
-      tasks: session.tasks.memory(Date.now(), this.#kind === 'watched'),
-    }
+    const tasks = session.tasks.memory(Date.now(), this.#settings.kind === 'watched')
+    return { ...this.#settings.stored, name, draft, sessionId: session.id, tasks }
   }
 
   /** Shows the session from its files, with no process of ours. One that a killed Taskdeck left behind is ended. */
   load(): void {
-    if (this.#kind !== 'watched') this.#cleared = endProcessTree(this.setup.mark)
+    if (this.#settings.kind !== 'watched') this.#cleared = endProcessTree(this.setup.mark)
     this.session.follow()
   }
 
   async send(text: string): Promise<void> {
-    const driver = this.#driver?.isRunning ? this.#driver : await this.#readyDriver()
+    const driver = await this.#readyDriver()
     driver.send(text)
   }
 
-  async resume(): Promise<void> {
-    if (!this.#driver?.isRunning) (await this.#readyDriver()).resume()
+  async resume(kind?: RunnableKind): Promise<void> {
+    const driver = await this.#readyDriver(kind)
+    driver.resume()
   }
 
   /** Goes on with the same session as the other kind. */
   async reopen(kind: RunnableKind): Promise<void> {
     if (this.setup.replay) throw new Error('A demo cannot be reopened.')
-    if (kind === this.#kind) return this.resume()
-    if (hasWorkToLose(this.info)) throw new Error(`${this.name} is at work. Wait for it, or interrupt it.`)
-    if (kind === 'conversation' && this.session.linked.link?.team && this.#kind === 'terminal') {
-      throw new Error(`${this.name} leads a team, and teams exist only in a terminal.`)
+    if (kind !== this.#settings.kind) {
+      this.#refuseIfAtWork()
+      if (this.#settings.kind === 'terminal' && this.session.linked.link?.team) {
+        throw new Error(`${this.name} leads a team, and teams exist only in a terminal.`)
+      }
+      this.#cleared = Promise.all([this.#cleared, this.#driver?.stop()])
+      this.#driver = undefined
     }
-    this.#cleared = Promise.all([this.#cleared, this.#driver?.stop()])
-    this.#driver = undefined
-    ;(await this.#readyDriver(kind)).resume()
+    await this.resume(kind)
   }
 
-  /** Gives the agent task tools first, if it has none. That takes a restart, so it must not be at work. */
+  /** Gives the agent task tools first, if it has none. That takes a restart. */
   async askForList(): Promise<void> {
     if (this.session.conversation.facts.taskTools === 'none') {
-      if (hasWorkToLose(this.info)) throw new Error(`${this.name} is at work. Wait for it, or interrupt it.`)
-      this.#options = { ...this.#options, taskTools: 'tasks' }
+      this.#refuseIfAtWork()
+      this.#settings.change({ taskTools: 'tasks' })
       void this.#driver?.stop()
     }
     await this.send(ASK_FOR_LIST)
@@ -177,15 +158,14 @@ export class Agent {
   /** An empty name goes back to the transcript alone. */
   pickList(name: string): void {
     if (this.session.linked.link?.isCertain !== false) throw new Error(`The list of ${this.name} is known already.`)
-    this.#pickedList = name
+    this.#settings.pickedList = name
     this.session.startOver()
   }
 
   control(request: ControlRequest): void {
     const driver = this.#driver
-    if (!(driver instanceof ConversationDriver) || !driver.isRunning)
-      throw new Error(`${this.name} is not running here.`)
-    driver.control(request)
+    if (driver instanceof ConversationDriver && driver.isRunning) return driver.control(request)
+    throw new Error(`${this.name} is not running here.`)
   }
 
   /** A new page has no terminal yet. */
@@ -200,72 +180,40 @@ export class Agent {
     await Promise.all([this.#cleared, this.#driver?.stop()])
   }
 
+  #refuseIfAtWork(): void {
+    if (hasWorkToLose(this.info)) throw new Error(`${this.name} is at work. Wait for it, or interrupt it.`)
+  }
+
   async #readyDriver(wanted?: RunnableKind): Promise<Driver> {
+    if (this.#driver?.isRunning) return this.#driver
     const { session } = this
     await Promise.all([this.#cleared, session.loaded])
     await session.checkProcess()
     if (this.#isClosed) throw new Error('That agent has been closed.')
-    if (this.#driver?.isRunning) return this.#driver
-    const refusal = whyCannotResume(session, this.logPath !== undefined)
+    const refusal = this.#isRunning ? null : whyCannotResume(session, this.logPath !== undefined)
     if (refusal) throw new Error(refusal)
-    if (this.#driver) return this.#driver
-
-    if (this.#kind === 'watched') this.#adopt(wanted ?? 'conversation')
-    else this.#kind = wanted ?? this.#kind
-    this.#changed()
-    const owner = { session, launch: () => this.#launch(), changed: () => this.#changed() }
-    this.#driver =
-      this.#kind === 'terminal'
-        ? new TerminalDriver(owner, this.screen)
-        : new ConversationDriver(owner, this.setup.replay ?? launchClaude)
-    return this.#driver
+    return (this.#driver ??= this.#newDriver(wanted))
   }
 
-  /** A session that was started elsewhere goes on with the tools, the list and the team that it had. */
-  #adopt(wanted: RunnableKind): void {
-    const { tasks, linked } = this.session
-    const taskTools = tasks.hasTaskTools === false ? 'todos' : 'tasks'
-    this.#options = { ...this.#options, taskTools, listName: linked.link?.namespaceId }
-    this.#kind = linked.link?.team ? 'terminal' : wanted
+  #newDriver(wanted: RunnableKind | undefined): Driver {
+    const { session } = this
+    const { env, mark, replay } = this.setup
+    const settings = this.#settings
+    if (settings.kind === 'watched') settings.adopt(session, wanted ?? 'conversation')
+    else settings.kind = wanted ?? settings.kind
+    this.#changed()
+
+    const owner: DriverOwner = {
+      session,
+      launch: () => ({ options: settings.options, sessionId: session.id, env: settings.environment(env), mark }),
+      changed: () => this.#changed(),
+    }
+    if (settings.kind === 'terminal') return new TerminalDriver(owner, this.screen)
+    return new ConversationDriver(owner, replay ?? launchClaude)
   }
 
   #changed(): void {
-    const { facts } = this.session.conversation
-    const { link } = this.session.linked
-    this.#firstMode ??= facts.mode
-    // Only a running process shows where its list id came from.
-    if (link?.isCertain) this.#seenList = link.namespaceId
-    if (this.#kind === 'terminal' && link?.team && !this.#options.teams)
-      this.#options = { ...this.#options, teams: true }
+    this.#settings.learnFrom(this.session, this.#isRunning)
     this.listener.changed()
-  }
-
-  /** What the person has changed since the launch holds for the next process too. */
-  #currentOptions(): LaunchOptions {
-    const { chosenModel, mode } = this.session.conversation.facts
-    const isChosen = this.#driver !== undefined && mode !== this.#firstMode && mode !== 'bypassPermissions'
-    return {
-      ...this.#options,
-      model: chosenModel ?? this.#options.model,
-      mode: (isChosen && mode) || this.#options.mode,
-    }
-  }
-
-  #launch(): Launch {
-    const { tab, env, mark } = this.setup
-    const folder = claudeFolder(env) === tab.claudeFolder ? {} : { CLAUDE_CONFIG_DIR: tab.claudeFolder }
-    const ownEnv = { ...env, ...folder, [LIST_VARIABLE]: tab.listFromEnvironment }
-    const defined = Object.entries(ownEnv).filter(([, value]) => value !== undefined)
-    return { options: this.#currentOptions(), sessionId: this.session.id, env: Object.fromEntries(defined), mark }
-  }
-
-  #evidence(): Partial<Evidence> | undefined {
-    const { taskTools, listName } = this.#options
-    const { tasks, running } = this.session
-    if (this.setup.replay || !(tasks.hasTaskTools ?? taskTools !== 'todos')) return undefined
-    const isAnothers = this.#kind === 'watched' || (running && !this.#driver?.isRunning)
-    if (isAnothers) return { seen: this.#seenList, picked: this.#pickedList }
-    const launched = { byFlag: listName, byEnvironment: this.setup.tab.listFromEnvironment }
-    return { launched, isPiped: this.#kind === 'conversation' }
   }
 }

@@ -1,22 +1,17 @@
 import './tabs.css'
 import { Plus } from 'lucide-react'
+import type { CSSProperties } from 'react'
 import { COMMANDS, keyLabel } from '../commands/commands'
-import { agentsOf, useWorkspace } from '../state/workspace'
+import { useWorkspace } from '../state/workspace'
 import { Tab } from './Tab'
 
 export function TabBar() {
   const order = useWorkspace((state) => state.order)
-  const waiting = useWorkspace((state) => agentsOf(state).filter(({ info }) => info.status === 'needs-you').length)
   // The keys differ in a terminal, so the hints are drawn again when one comes into view.
   useWorkspace(() => keyLabel(COMMANDS.switcher))
   return (
     <header className="tab-bar">
-      <div
-        className="tabs"
-        role="tablist"
-        aria-label="Agents"
-        onWheel={({ currentTarget, deltaY }) => currentTarget.scrollBy(deltaY, 0)}
-      >
+      <div className="tabs" role="tablist" aria-label="Agents" style={{ '--count': order.length } as CSSProperties}>
         {order.map((agentId, index) => (
           <Tab key={agentId} agentId={agentId} index={index} />
         ))}
@@ -30,11 +25,6 @@ export function TabBar() {
         <Plus size={14} />
       </button>
       <span className="spacer" />
-      {waiting > 0 && (
-        <button className="tab-bar-hint waiting" title={keyLabel(COMMANDS.needsYou)} onClick={COMMANDS.needsYou.run}>
-          {waiting} waiting
-        </button>
-      )}
       <button className="tab-bar-hint" title={COMMANDS.switcher.title} onClick={COMMANDS.switcher.run}>
         Find <kbd>{keyLabel(COMMANDS.switcher)}</kbd>
       </button>

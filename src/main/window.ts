@@ -7,6 +7,13 @@ import { PAGE_URL } from './page'
 /** A page that dies again this soon after a reload would only loop. */
 const CRASH_LOOP_MS = 5_000
 
+/** If the GPU process dies at startup, a page may never be told its size and stay blank. Only a resize tells it. */
+async function ensurePageHasSize(window: BrowserWindow): Promise<void> {
+  if ((await window.webContents.executeJavaScript('innerWidth')) !== 0) return
+  const { width, height } = window.getBounds()
+  window.setSize(width + 1, height)
+}
+
 export function createWindow(preload: string): BrowserWindow {
   const window = new BrowserWindow({
     title: 'Taskdeck',
@@ -48,6 +55,8 @@ export function createWindow(preload: string): BrowserWindow {
     lastCrash = Date.now()
   })
 
+  // The window may close before the page answers.
+  webContents.on('did-finish-load', () => void ensurePageHasSize(window).catch(() => {}))
   void window.loadURL(PAGE_URL)
   return window
 }

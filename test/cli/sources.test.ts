@@ -8,7 +8,7 @@ import { BIN, taskdeck } from '../support/command.js'
 import { test } from '../support/host.js'
 import { CLAUDE } from '../support/sandbox.js'
 import { describeList } from '../support/shared.js'
-import { jsonLines, wrote } from '../support/streams.js'
+import { at, jsonLines, wrote } from '../support/streams.js'
 import { complete, create, todoItems } from '../support/task-calls.js'
 
 const listsOf = (json) => JSON.parse(json).lists.map(describeList)
@@ -96,4 +96,11 @@ test.for([
 ])('%j fails with status %d and its cause', ([args, status, cause], { sandbox }) => {
   const result = taskdeck(args, { env: sandbox.env, cwd: sandbox.project })
   expect(result).toEqual({ status, stdout: '', stderr: expect.stringContaining(cause) })
+})
+
+test("a sub-agent's records count in the order of their times, not of their lines", ({ sandbox }) => {
+  const inSession = (...records) => jsonLines(records.flat().map((record) => ({ ...record, sessionId: 's1' })))
+  sandbox.write('s1.jsonl', inSession(at(1, wrote('> Main'))))
+  sandbox.write('s1/subagents/agent-a7.jsonl', inSession(at(3, wrote('x Inner')), at(2, wrote('> Inner'))))
+  expect(read(sandbox, join(sandbox.home, 's1.jsonl'))).toEqual(['main: Main active', 'Sub-agent: Inner done'])
 })

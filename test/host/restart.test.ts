@@ -19,11 +19,11 @@ test.for(Object.keys(CLAUDE))('a restart changes nothing in the lists of %s', as
     todos('x A', '> B'),
     say('Last words'),
   )
-  model.on('inner work', todos('> Inner'), todos('x Inner'))
+  model.on('inner work', todos('> Inner'), todos('x Inner'), say('Inner words'))
   const first = (await restart(sandbox)).host
   const before = await first.start('main job', { taskTools: 'todos' })
   await before.reaches('idle')
-  await expect.poll(() => hasSaved(sandbox, 'Last words')).toBe(true)
+  await expect.poll(() => hasSaved(sandbox, 'Last words') && hasSaved(sandbox, 'Inner words')).toBe(true)
   const shown = (agent) => agent.lists().map((list) => ({ ...list, revision: undefined }))
   const [lists, calls] = [
     shown(before),

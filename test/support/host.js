@@ -1,5 +1,5 @@
 // The host as a window sees it: requests go in, and state is rebuilt from the changes that come out.
-import { expect, onTestFinished, test as base } from 'vitest'
+import { expect, test as base } from 'vitest'
 import { applyChange } from '../../src/core/sync/apply-changes.ts'
 import { mainList } from '../../src/core/tasks/progress.ts'
 import { handleRequest } from '../../src/host/requests.ts'
@@ -98,7 +98,7 @@ const withoutDrafts = (state) =>
 export async function restart(sandbox, old) {
   await old?.shutDown()
   const host = openHost(sandbox)
-  onTestFinished(host.shutDown)
+  sandbox.beforeDispose(host.shutDown)
   const agents = host.state.order.map(host.agent)
   await expect.poll(() => agents.some((agent) => agent.info().isLoading)).toBe(false)
   return { host, agents, agent: agents[0] }

@@ -30,7 +30,7 @@ export const CLAUDE = {
 export async function createSandbox() {
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'taskdeck-test-')))
   const model = await new ScriptedModel().start()
-  const outsiders = []
+  const endings = []
   const makeFolder = (name) => {
     mkdirSync(join(home, name), { recursive: true })
     return join(home, name)
@@ -90,14 +90,16 @@ export async function createSandbox() {
       const options = { cwd: this.project, env: { ...this.env, CLAUDE_CODE_ENABLE_TODO_TOOLS: '1', ...env } }
       const child = spawn(CLAUDE.current, args, { ...options, stdio: ['pipe', 'ignore', 'inherit'] })
       const exited = once(child, 'exit')
-      outsiders.push(() => child.kill('SIGKILL') && exited)
+      endings.push(() => child.kill('SIGKILL') && exited)
       const send = (content) =>
         child.stdin.write(`${JSON.stringify({ type: 'user', message: { role: 'user', content } })}\n`)
       send(prompt)
       return { sessionId, send, end: () => child.stdin.end() && exited }
     },
+    /** For whatever must stop writing before the folders go. */
+    beforeDispose: (end) => endings.push(end),
     async dispose() {
-      await Promise.all(outsiders.map((kill) => kill()))
+      await Promise.all(endings.map((end) => end()))
       await model.stop()
       rmSync(home, { recursive: true, force: true, maxRetries: 5 })
     },

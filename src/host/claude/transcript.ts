@@ -16,14 +16,13 @@ interface Subagent {
   origin?: Origin
 }
 
+const timeOf = ({ message, timestamp }: JsonObject) => (message ? Date.parse(asText(timestamp) ?? '') || 0 : 0)
+
 /** Merges logs by time. Each keeps its own order, and a record with no time stays behind the one before it. */
 function inTimeOrder(logs: JsonObject[][]): JsonObject[] {
   const timed = logs.flatMap((records) => {
     let time = 0
-    return records.map((record) => {
-      const written = record.message ? Date.parse(asText(record.timestamp) ?? '') : 0
-      return { record, time: (time = Math.max(time, written || 0)) }
-    })
+    return records.map((record) => ({ record, time: (time = Math.max(time, timeOf(record))) }))
   })
   return timed.sort((a, b) => a.time - b.time).map(({ record }) => record)
 }
@@ -80,7 +79,8 @@ export class Transcript {
     const records = await subagent.tail.read(isFinal).catch(() => [])
     if (records.length === 0) return []
     const origin = (subagent.origin ??= await this.#originOf(path, records))
-    return records.map((record) => ({ ...record, ...origin }))
+    // Version 2.1.63 can write a quick sub-agent's records out of order.
+    return records.sort((a, b) => timeOf(a) - timeOf(b)).map((record) => ({ ...record, ...origin }))
   }
 
   async #originOf(path: string, records: JsonObject[]): Promise<Origin> {

@@ -3,7 +3,8 @@ import { _electron } from 'playwright-core'
 import { ROOT } from './sandbox.js'
 
 export const ELECTRON = createRequire(import.meta.url)('electron')
-export const SWITCHES = process.getuid?.() === 0 ? ['--no-sandbox'] : []
+// A virtual display has no GPU, and a GPU process that dies at startup can stall the first frames.
+export const SWITCHES = ['--disable-gpu', ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])]
 const WAIT_LIMIT_MS = 45_000
 
 export function windowEnv(sandbox) {

@@ -230,7 +230,7 @@ onLinux('closing the window asks first, and then no process is left', async ({ o
   const closeWindow = () => deck.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close())
   await closeWindow()
   await deck.page.getByRole('button', { name: 'Cancel' }).click()
-  expect(claudesIn(sandbox)).toHaveLength(1)
+  await expect.poll(() => claudesIn(sandbox)).toHaveLength(1)
 
   await closeWindow()
   await deck.page.getByRole('button', { name: 'Quit' }).click()

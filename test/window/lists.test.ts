@@ -158,5 +158,5 @@ test('tabs, names, order, drafts, lists and times come back after a SIGKILL', as
   await again.prompt.press('Enter')
   await expect.poll(again.selectedTab).toBe('project idle 2/2')
   expect(JSON.stringify(model.requests.at(-1))).toContain('remember walnut')
-  if (process.platform === 'linux') expect(claudesIn(sandbox)).toHaveLength(1)
+  if (process.platform === 'linux') await expect.poll(() => claudesIn(sandbox)).toHaveLength(1)
 })

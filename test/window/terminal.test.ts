@@ -113,7 +113,7 @@ test('an idle agent reopens as the other kind, in the same session', async ({ op
   await deck.send('and now?')
   await expect.poll(() => model.saw('and now?')).toBe(true)
   expect(JSON.stringify(model.requests.at(-1))).toMatch(/remember walnut.*finish it/)
-  if (process.platform === 'linux') expect(claudesIn(sandbox)).toHaveLength(1)
+  if (process.platform === 'linux') await expect.poll(() => claudesIn(sandbox)).toHaveLength(1)
 })
 
 test('a team lead is on its team list, and stays a terminal', async ({ openAgent, model, sandbox }) => {

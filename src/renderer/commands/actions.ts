@@ -1,4 +1,5 @@
 // What a person can do to agents, by key or by pointer.
+import { flushSync } from 'react-dom'
 import type { AgentInfo } from '../../core/api'
 import { EVERYDAY_MODES } from '../../core/claude/modes'
 import { hasWorkToLose, isBusy } from '../../core/conversation/status'
@@ -14,6 +15,12 @@ const allAgents = () => agentsOf(useWorkspace.getState()).map(({ info }) => info
 
 /** A watched agent has no prompt, so its log takes the focus. */
 export const focusPrompt = () => (document.getElementById('prompt') ?? document.getElementById('log'))?.focus()
+
+/** Draws a change at once, so that the focus can go to what it leaves on screen. */
+export function refocusAfter(change: () => void): void {
+  flushSync(change)
+  focusPrompt()
+}
 
 export function select(agentId: string | undefined): void {
   if (agentId) void tell({ type: 'select', agentId })
@@ -59,8 +66,7 @@ export function toggleTasks(agentId: string): void {
 }
 
 export function showTranscript(agentId: string, showsTranscript: boolean): void {
-  changeView(agentId, { showsTranscript })
-  requestAnimationFrame(focusPrompt)
+  refocusAfter(() => changeView(agentId, { showsTranscript }))
 }
 
 export function escape(agent: AgentInfo): void {
@@ -78,9 +84,7 @@ export function find(agentId: string): void {
 
 export function reopen({ id, kind }: AgentInfo): void {
   changeView(id, { showsTranscript: false, anchor: 'end', opened: [] })
-  void tell({ type: 'reopen', agentId: id, kind: kind === 'terminal' ? 'conversation' : 'terminal' }).then(() =>
-    requestAnimationFrame(focusPrompt),
-  )
+  void tell({ type: 'reopen', agentId: id, kind: kind === 'terminal' ? 'conversation' : 'terminal' }).then(focusPrompt)
 }
 
 export function nextMode({ id, mode }: AgentInfo): void {

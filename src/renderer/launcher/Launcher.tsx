@@ -4,7 +4,7 @@ import { useEffect, useId, useState, type ReactNode } from 'react'
 import type { LaunchPreview, RunnableKind } from '../../core/api'
 import { EVERYDAY_MODES } from '../../core/claude/modes'
 import { messageOf } from '../../core/text'
-import { focusPrompt } from '../commands/actions'
+import { refocusAfter } from '../commands/actions'
 import { ProblemText } from '../common/ProblemText'
 import { ask } from '../state/host'
 import { closeDialog } from '../state/ui'
@@ -15,11 +15,7 @@ import { FolderField } from './FolderField'
 
 const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) || word.endsWith('<new id>') ? word : `'${word}'`)
 
-function leave(): void {
-  closeDialog()
-  // The dialog has to be gone before anything behind it can take the focus.
-  requestAnimationFrame(focusPrompt)
-}
+const leave = () => refocusAfter(closeDialog)
 
 function usePreview(kind: RunnableKind, choices: Choices): LaunchPreview | undefined {
   const [preview, setPreview] = useState<LaunchPreview>()

@@ -1,8 +1,7 @@
 import './switcher.css'
 import { useState, type KeyboardEvent } from 'react'
-import { flushSync } from 'react-dom'
 import { useShallow } from 'zustand/react/shallow'
-import { focusPrompt } from '../commands/actions'
+import { refocusAfter } from '../commands/actions'
 import { Dialog } from '../common/Dialog'
 import { onKeys, reveal, stepThrough } from '../common/keys'
 import { closeDialog } from '../state/ui'
@@ -14,8 +13,7 @@ import { useSessions, useSummaries } from './useSessions'
 /** The dialog goes first, or it would take the focus back from whatever the action opens. */
 function closeAnd(act: (() => void) | undefined): void {
   if (!act) return
-  flushSync(closeDialog)
-  focusPrompt()
+  refocusAfter(closeDialog)
   act()
 }
 

@@ -7,7 +7,7 @@ import type { LaunchOptions } from '../core/claude/launch'
 import { LIST_VARIABLE } from '../core/claude/list-names'
 import { claudeFolder, type Environment } from './claude/environment'
 import { findTranscript, readHead, sessionIdOf } from './claude/projects'
-import { readRunningSessions } from './claude/running-sessions'
+import { findRunningSession } from './claude/running-sessions'
 import type { StoredTab } from './storage/tab-format'
 
 export function newTab(kind: AgentKind, options: LaunchOptions, env: Environment): StoredTab {
@@ -29,7 +29,7 @@ const watchedTab = (folder: string, env: Environment) =>
 
 /** Undefined if Claude's folder has no trace of the session. */
 export async function sessionTab(sessionId: string, env: Environment): Promise<StoredTab | undefined> {
-  const running = (await readRunningSessions(claudeFolder(env))).find((session) => session.sessionId === sessionId)
+  const running = await findRunningSession(claudeFolder(env), sessionId)
   const transcript = await findTranscript(claudeFolder(env), sessionId, running?.folder)
   if (!transcript && !running) return undefined
   const folder = running?.folder || (transcript && ((await readHead(transcript)).folder ?? dirname(transcript)))

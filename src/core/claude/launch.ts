@@ -33,10 +33,6 @@ export const LIST_REQUEST =
   'before you start, with your task tools (TaskCreate and TaskUpdate, or TodoWrite). Mark each task in_progress ' +
   'as you begin it and completed as soon as it is done.'
 
-/** Up to 2.1.63, the CLI does not write `sessions/<pid>.json`. */
-export const keepsNoSessionFile = (version: string | null) =>
-  /^(1\.|2\.0\.|2\.1\.([1-5]?\d|6[0-3])$)/.test(version ?? '')
-
 const REQUIRED_FLAGS = ['--input-format', '--output-format', '--verbose', '--session-id', '--resume']
 const WANTED_FLAGS = ['--include-partial-messages', '--replay-user-messages', '--forward-subagent-text']
 

@@ -2,6 +2,7 @@
 import { asNumber, asObject, asText, objectsIn, type JsonObject } from '../json'
 import { textOf } from './content'
 import type { Meaning, TurnEnd } from './messages'
+import { isVersion20 } from './versions'
 
 export const isTranscriptRecord = (record: JsonObject) => typeof record.sessionId === 'string'
 
@@ -25,7 +26,7 @@ function beforeResult(record: JsonObject, callId: string): Meaning[] {
   const { status, team_name } = asObject(record.toolUseResult)
   if (status === 'teammate_spawned' && typeof team_name === 'string') return [{ kind: 'in-team', name: team_name }]
   // Version 2.0 records no end for a background agent, so it cannot be followed.
-  const isFollowable = status === 'async_launched' && !asText(record.version)?.startsWith('2.0.')
+  const isFollowable = status === 'async_launched' && !isVersion20(record.version)
   return isFollowable ? [{ kind: 'subagent-start', callId, isBackground: true }] : []
 }
 

@@ -1,6 +1,6 @@
 // How an agent stands, from whichever sources its kind has.
 import type { AgentInfo, LinkInfo } from '../../core/api'
-import { keepsNoSessionFile } from '../../core/claude/launch'
+import { keepsNoSessionFile } from '../../core/claude/versions'
 import { heldElsewhere } from '../../core/conversation/problems'
 import type { AgentStatus } from '../../core/conversation/status'
 import { STATUS_OF } from '../sessions/catalog'

@@ -11,7 +11,7 @@ import { messageOf } from '../../core/text'
 import { claudeFolder, type Environment } from '../claude/environment'
 import { findClaude, type Installation } from '../claude/find-claude'
 import { findTranscript } from '../claude/projects'
-import { readRunningSessions } from '../claude/running-sessions'
+import { findRunningSession } from '../claude/running-sessions'
 import { checkFolder } from '../folders'
 import { LaunchError } from '../launch-error'
 import { TREE_VARIABLE } from './process-tree'
@@ -33,7 +33,7 @@ export async function prepare({
 }: Launch): Promise<Installation & { session: SessionStart }> {
   await checkFolder(options.folder)
   const { program, env, capabilities } = await findClaude(appEnv)
-  const holder = (await readRunningSessions(claudeFolder(env))).find((running) => running.sessionId === sessionId)
+  const holder = await findRunningSession(claudeFolder(env), sessionId)
   if (holder) throw new LaunchError(heldElsewhere(holder.pid))
   const resume = (await findTranscript(claudeFolder(env), sessionId, options.folder)) !== undefined
   const marked = { ...env, PWD: options.folder, [TREE_VARIABLE]: mark }

@@ -43,6 +43,11 @@ export async function readRunningSessions(
   return sessions
 }
 
+/** The process that holds a session, if any does. */
+export async function findRunningSession(claudeFolder: string, sessionId: string): Promise<RunningSession | undefined> {
+  return (await readRunningSessions(claudeFolder)).find((running) => running.sessionId === sessionId)
+}
+
 const monitors = new Map<string, SessionMonitor>()
 
 /** Follows the running sessions of one Claude folder, once for everyone who listens. */

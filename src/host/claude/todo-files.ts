@@ -2,6 +2,7 @@
 import { join } from 'node:path'
 import { todoListRef } from '../../core/claude/list-names'
 import { todoItems } from '../../core/claude/task-calls'
+import { isVersion20 } from '../../core/claude/versions'
 import type { ListRef, TaskFields } from '../../core/tasks/model'
 import { jsonIn } from '../files'
 
@@ -21,6 +22,6 @@ export async function readTodoFile(path: string): Promise<TaskFields[] | undefin
 
 /** A file that an old version left says nothing of a session that a newer one has resumed since. */
 export async function readSessionTodos(claudeFolder: string, sessionId: string, version: string | undefined) {
-  if (!/^[\w-]+$/.test(sessionId) || (version && !version.startsWith('2.0.'))) return undefined
+  if (!/^[\w-]+$/.test(sessionId) || (version && !isVersion20(version))) return undefined
   return readTodoFile(join(todoFolder(claudeFolder), `${sessionId}-agent-${sessionId}.json`))
 }

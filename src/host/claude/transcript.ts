@@ -1,6 +1,7 @@
 import { basename, dirname, join } from 'node:path'
 import { textOf } from '../../core/claude/content'
 import { startsSubagent } from '../../core/claude/messages'
+import { isVersion20 } from '../../core/claude/versions'
 import { asObject, asText, objectsIn, type JsonObject } from '../../core/json'
 import { Warnings } from '../../core/records/warnings'
 import { mapInBatches, namesIn, objectIn } from '../files'
@@ -67,7 +68,7 @@ export class Transcript {
       const agentId = asText(asObject(toolUseResult).agentId)
       if (typeof tool_use_id !== 'string' || !agentId || !/^[\w-]+$/.test(agentId)) continue
       this.#callsByAgentId.set(agentId, tool_use_id)
-      if (asText(version)?.startsWith('2.0.')) this.#besideMain.add(join(dirname(this.path), `agent-${agentId}.jsonl`))
+      if (isVersion20(version)) this.#besideMain.add(join(dirname(this.path), `agent-${agentId}.jsonl`))
     }
   }
 

@@ -2,7 +2,7 @@ import { readMessages } from '../../core/claude/read-messages'
 import { SessionTasks } from '../../core/claude/session-tasks'
 import type { LogContents } from '../../core/log-reader'
 import { findTranscript } from '../claude/projects'
-import { readRunningSessions, type RunningSession } from '../claude/running-sessions'
+import { findRunningSession, type RunningSession } from '../claude/running-sessions'
 import { readSessionTodos } from '../claude/todo-files'
 import { Transcript } from '../claude/transcript'
 import { LinkedList } from './linked-list'
@@ -41,7 +41,7 @@ export class SessionReader {
 
   async read(): Promise<LogContents> {
     const { claudeFolder, sessionId } = this
-    this.#running = (await readRunningSessions(claudeFolder)).find((running) => running.sessionId === sessionId)
+    this.#running = await findRunningSession(claudeFolder, sessionId)
     const path = this.#transcript ? undefined : await findTranscript(claudeFolder, sessionId)
     if (path) this.#transcript = new Transcript(path)
 

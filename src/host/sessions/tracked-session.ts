@@ -1,4 +1,4 @@
-import { keepsNoSessionFile } from '../../core/claude/launch'
+import { keepsNoSessionFile } from '../../core/claude/versions'
 import { SessionTasks, type TaskMemory } from '../../core/claude/session-tasks'
 import { Conversation } from '../../core/conversation/conversation'
 import type { Facts } from '../../core/conversation/facts'

@@ -1,13 +1,13 @@
 import { summaryOf } from '../../core/conversation/requests'
-import { fraction, mainList, progressOf } from '../../core/tasks/progress'
+import { mainList, progressOf } from '../../core/tasks/progress'
 import type { AgentProps } from './agent-props'
 
 function newsOf({ info, lists }: AgentProps): string {
   const [request] = info.requests
   if (request) return summaryOf(request)
   if (info.problem) return info.problem.cause
-  const progress = progressOf(mainList(lists)?.tasks ?? [])
-  const tasks = progress.total > 0 ? `, ${fraction(progress).replace('/', ' of ')} done` : ''
+  const { completed, total } = progressOf(mainList(lists)?.tasks ?? [])
+  const tasks = total > 0 ? `, ${completed} of ${total} done` : ''
   return `${info.name} is ${info.status}${tasks}`
 }
 

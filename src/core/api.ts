@@ -9,7 +9,10 @@ import type { ListName } from './claude/list-names'
 import { MAX_LIST_NAME } from './limits'
 import type { Progress } from './tasks/progress'
 import type { AgentStatus } from './conversation/status'
-import type { Task, TaskList } from './tasks/model'
+import { editSchema } from './tasks/edits'
+import type { ListParent, Subagent, Task, TaskList } from './tasks/model'
+import type { TeamMessage } from './team/crew'
+import type { Team } from './team/roster'
 
 export type AgentKind = 'conversation' | 'terminal' | 'watched'
 
@@ -20,11 +23,30 @@ export interface LinkInfo extends ListName {
   isCertain: boolean
   /** The other agents on the list. */
   others: string[]
+  /** The sessions that began tasks on the list, and no longer run. */
+  endedSessions: string[]
   /** Why some of its folder cannot be read. */
   trouble?: string
 }
 
-export interface AgentInfo extends Facts {
+export interface RunningSubagent extends Subagent {
+  /** The sub-agent that started it, if one did. */
+  byCallId?: string
+  parent?: ListParent
+  action?: string
+}
+
+/** Who works beside an agent, or under it. */
+export interface CrewInfo {
+  /** Null while it has no teammate. */
+  team: Team | null
+  teamMessages: TeamMessage[]
+  subagents: RunningSubagent[]
+  /** Who is behind `waitingFor`, if the records leave no doubt. */
+  asker: { name: string; action: string } | null
+}
+
+export interface AgentInfo extends Facts, CrewInfo {
   id: string
   kind: AgentKind
   link: LinkInfo | null
@@ -34,6 +56,8 @@ export interface AgentInfo extends Facts {
   waitingFor: string | null
   /** Why no process of ours can take it up just now. */
   cannotResume: string | null
+  /** Set on a tab that shows one sub-agent or teammate of its session. */
+  helperId: string | null
   name: string
   folder: string
   isDemo: boolean
@@ -119,6 +143,14 @@ export interface ListSummary extends Progress {
   currentTask?: string
 }
 
+/** Where a jump has led. With no `agentId` it has led nowhere, and `note` says why. */
+export interface Whereabouts {
+  agentId?: string
+  /** The call that began the task, if that agent's log has it. */
+  callId?: string
+  note?: string
+}
+
 /** Goes straight to a terminal, past the store. A `screen` replaces all that the terminal shows. */
 export type TerminalOutput = { agentId: string; data: string } & (
   { type: 'data' } | { type: 'screen'; columns: number; rows: number }
@@ -159,6 +191,12 @@ export const requestSchema = z.discriminatedUnion('type', [
   request('reopen', { agentId, kind: runnableKind }),
   request('carry-on', { agentId }),
   request('pick-list', { agentId, listName: z.string().max(MAX_LIST_NAME) }),
+  request('go-to-owner', { agentId, listId: z.string(), taskId: z.string() }),
+  /** With no `helperId`, to the session's main agent. */
+  request('go-to-helper', { agentId, helperId: z.string().optional() }),
+  /** With no `listId`, the edit adds the first task. */
+  request('edit-task', { agentId, listId: z.string().optional(), edit: editSchema }),
+  request('start-on-task', { agentId, listId: z.string(), taskId: z.string() }),
   request('attach-terminal', { agentId }),
   request('write-terminal', { agentId, data: z.string() }),
   request('resize-terminal', { agentId, columns: cells, rows: cells }),
@@ -175,6 +213,10 @@ interface Results {
   'list-sessions': SessionHead[]
   'summarise-session': ListSummary | null
   'find-unfinished': (SessionHead & ListSummary) | null
+  'go-to-owner': Whereabouts
+  'go-to-helper': Whereabouts
+  /** The id of the task. */
+  'edit-task': string
 }
 
 export type ResultOf<R extends Request> = R['type'] extends keyof Results ? Results[R['type']] : null

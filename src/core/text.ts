@@ -38,3 +38,7 @@ export function messageOf(error: unknown): string {
 }
 
 export const isWebLink = (url: string) => /^https?:\/\//i.test(url)
+
+export const shellWord = (word: string) => `'${word.replaceAll("'", "'\\''")}'`
+
+export const compactNumber = (count: number) => count.toLocaleString('en-US', { notation: 'compact' })

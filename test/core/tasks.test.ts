@@ -143,7 +143,7 @@ describe('states', () => {
 
   test('a chain of 10,000 tasks has no cycle, and is followed to both its ends', () => {
     const tasks = Array.from({ length: 10_000 }, (_, n) => ({ id: `${n + 1}`, status: 'pending', blockedBy: [`${n}`] }))
-    expect(dependenciesIn(tasks)(tasks[0])).toEqual({ waitsFor: [], missing: ['0'], unblocks: ['2'], isInCycle: false })
+    expect(dependenciesIn(tasks)(tasks[0])).toEqual({ waitsFor: [], missing: ['0'], unblocks: ['2'] })
     const { before, after } = chainOf('4000', tasks)
     expect([before.size, after.size]).toEqual([3_999, 6_000])
   })

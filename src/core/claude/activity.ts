@@ -1,3 +1,4 @@
+import { LEAD, teammateName } from '../team/mail'
 import { startsSubagent, type Message, type ToolResult } from './messages'
 
 interface RunningSubagent {
@@ -16,6 +17,9 @@ export class Activity {
   readonly commands = new Set<string>()
   /** Background agents whose end this version will never announce. */
   untracked = 0
+  /** Whether each teammate is in a turn, by name. One that cannot be named goes by the empty string. */
+  readonly teammates = new Map<string, boolean>()
+  readonly #heardAt = new Map<string, number>()
   readonly #firstCalls = new Map<string, string>()
 
   /** Whether anything is, or may be, running. */
@@ -32,7 +36,18 @@ export class Activity {
   }
 
   get isBusy(): boolean {
-    return this.inTurn || this.subagents.size > 0
+    return this.inTurn || this.subagents.size > 0 || this.busyTeammates.length > 0
+  }
+
+  get busyTeammates(): string[] {
+    return [...this.teammates].flatMap(([name, inTurn]) => (inTurn ? [name] : []))
+  }
+
+  /** The members of the team who are certainly not at work. */
+  get idleMembers(): string[] {
+    if (this.teammates.size === 0 || this.teammates.get('')) return []
+    const idle = [...this.teammates].flatMap(([name, inTurn]) => (inTurn || !name ? [] : [name]))
+    return this.inTurn || this.subagents.size > 0 ? idle : [...idle, LEAD]
   }
 
   get backgroundCount(): number {
@@ -40,12 +55,13 @@ export class Activity {
   }
 
   read(message: Message): void {
+    this.#readTeam(message)
     switch (message.kind) {
       case 'turn-start':
         this.inTurn = true
         break
       case 'prompt':
-        this.inTurn ||= !message.text.startsWith('/')
+        this.inTurn ||= !message.parentCallId && !message.text.startsWith('/')
         break
       case 'call':
         if (!message.parentCallId) this.inTurn = true
@@ -71,11 +87,32 @@ export class Activity {
     }
   }
 
+  /** The main agent has left its session. Its background agents and teammates go on in the next. */
+  leaveSession(): void {
+    this.inTurn = false
+    this.#dropForeground()
+  }
+
   stop(): void {
     this.inTurn = false
     this.subagents.clear()
     this.commands.clear()
     this.untracked = 0
+    for (const name of this.teammates.keys()) this.teammates.set(name, false)
+  }
+
+  #readTeam(message: Message): void {
+    const name = teammateName(message.parentCallId)
+    if (name !== undefined && ['prompt', 'block', 'call', 'rest'].includes(message.kind)) {
+      this.teammates.set(name, message.kind !== 'rest')
+      this.#heardAt.set(name, message.writtenAt ?? 0)
+    }
+    if (message.kind === 'in-team' && message.spawned && !this.teammates.has(message.spawned)) {
+      this.teammates.set(message.spawned, true)
+    }
+    // Word that a teammate has stopped can arrive after it has started again.
+    const { from = '', stoppedAt = -1 } = (message.kind === 'prompt' && message.mail) || {}
+    if (this.teammates.has(from) && stoppedAt >= (this.#heardAt.get(from) ?? 0)) this.teammates.set(from, false)
   }
 
   #readResult({ id, isError, data }: ToolResult): void {
@@ -88,7 +125,7 @@ export class Activity {
   }
 
   #dropForeground(): void {
-    // A foreground agent outlives the turn only inside a background one.
-    if (this.backgroundCount === 0) this.subagents.clear()
+    // A foreground agent outlives the turn only inside a background one, or a teammate.
+    if (this.backgroundCount === 0 && this.busyTeammates.length === 0) this.subagents.clear()
   }
 }

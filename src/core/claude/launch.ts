@@ -1,8 +1,10 @@
 // The command line for one agent. All that we add travels as flags: the user's settings stay untouched.
 import { z } from 'zod'
 import { MAX_LIST_NAME } from '../limits'
+import { hookSettings, serverArguments, type OwnCommand } from '../mcp/wiring'
 import { LIST_VARIABLE } from './list-names'
 import { modesAmong } from './modes'
+import { isVersion20 } from './versions'
 
 /** It follows a flag on the command line, so it must not look like one. */
 export const flagValueSchema = z.string().regex(/^[^-\s\0][^\s\0]*$/, 'must be one word that does not start with "-"')
@@ -15,8 +17,10 @@ export const launchOptionsSchema = z.object({
   /** `unchanged` adds nothing, which on current models means no task tools. */
   taskTools: z.enum(['tasks', 'todos', 'unchanged']),
   askForList: z.boolean(),
-  /** Set for a session that has led a team, so that it finds the team's list again. */
+  /** Lets it lead a team. It stays on for a session that has led one, so that it finds the team's list again. */
   teams: z.boolean().optional(),
+  /** Gives sub-agents lists of their own, through `taskdeck mcp`. Absent: on. */
+  subagentLists: z.boolean().optional(),
   /** A list to share with other agents. Absent: the environment and Claude's settings decide. */
   listName: z.string().regex(/\S/, 'must not be empty').max(MAX_LIST_NAME).optional(),
 })
@@ -47,7 +51,7 @@ export function readCapabilities(versionOutput: string, help: string): Capabilit
   return { version, flags, modes: modesAmong(modeHelp.match(/\w+/g) ?? []) }
 }
 
-function settingsFor({ taskTools, listName, teams }: LaunchOptions): string | undefined {
+function settingsFor({ taskTools, listName, teams }: LaunchOptions, own: OwnCommand | undefined): string | undefined {
   const tools = { CLAUDE_CODE_ENABLE_TODO_TOOLS: '1', CLAUDE_CODE_ENABLE_TASKS: taskTools === 'tasks' ? '1' : '0' }
   // A settings file's `env` beats the process environment, and `--settings` beats them all.
   const env = {
@@ -55,43 +59,50 @@ function settingsFor({ taskTools, listName, teams }: LaunchOptions): string | un
     ...(listName && { [LIST_VARIABLE]: listName }),
     ...(teams && { CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS: '1' }),
   }
-  return Object.keys(env).length > 0 ? JSON.stringify({ env }) : undefined
+  const settings = { ...(Object.keys(env).length > 0 && { env }), ...(own && hookSettings(own)) }
+  return Object.keys(settings).length > 0 ? JSON.stringify(settings) : undefined
 }
 
-export interface SessionStart {
-  id: string
-  resume: boolean
+/** All that a command line is made from. */
+export interface LaunchPlan {
+  options: LaunchOptions
+  capabilities: Capabilities
+  session: { id: string; resume: boolean }
+  own: OwnCommand
 }
 
-function commonArguments(options: LaunchOptions, { flags }: Capabilities, session: SessionStart): string[] {
+function commonArguments({ options, capabilities: { flags, version }, session, own }: LaunchPlan): string[] {
   const valued = (flag: string, value: string | undefined) => (value && flags.includes(flag) ? [flag, value] : [])
+  // With TodoWrite, which is all that 2.0 has, every sub-agent has a list already.
+  const servesLists =
+    options.subagentLists !== false &&
+    options.taskTools !== 'todos' &&
+    !isVersion20(version) &&
+    flags.includes('--mcp-config')
   return [
+    // These take any number of values, so another flag must follow them.
+    ...(servesLists ? serverArguments(own) : []),
     ...[session.resume ? '--resume' : '--session-id', session.id],
     ...valued('--model', options.model),
     ...valued('--permission-mode', options.mode),
-    ...valued('--settings', settingsFor(options)),
+    ...valued('--settings', settingsFor(options, servesLists ? own : undefined)),
     ...valued('--append-system-prompt', options.askForList ? LIST_REQUEST : undefined),
   ]
 }
 
-export function conversationArguments(options: LaunchOptions, capabilities: Capabilities, session: SessionStart) {
+export function conversationArguments(plan: LaunchPlan): string[] {
   return [
     ...['-p', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'],
     // Every version takes this flag, though none lists it. Without it the CLI denies by itself.
     ...['--permission-prompt-tool', 'stdio'],
-    ...WANTED_FLAGS.filter((flag) => capabilities.flags.includes(flag)),
-    ...commonArguments(options, capabilities, session),
+    ...WANTED_FLAGS.filter((flag) => plan.capabilities.flags.includes(flag)),
+    ...commonArguments(plan),
   ]
 }
 
 /** The prompt is an argument, never typed: a dialog such as "Trust this folder?" would take the keys. */
-export function terminalArguments(
-  options: LaunchOptions,
-  capabilities: Capabilities,
-  session: SessionStart,
-  prompt?: string,
-) {
+export function terminalArguments(plan: LaunchPlan, prompt?: string): string[] {
   // Even after `--`, a single word such as `update` would be taken for a subcommand.
   const last = prompt === undefined ? [] : ['--', /^[\w-]+$/.test(prompt) ? `${prompt} ` : prompt]
-  return [...commonArguments(options, capabilities, session), ...last]
+  return [...commonArguments(plan), ...last]
 }

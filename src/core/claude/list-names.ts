@@ -1,5 +1,5 @@
 // What Claude Code calls its lists.
-import { TASKS_SOURCE, TODOS_SOURCE, type ListRef, type Subagent } from '../tasks/model'
+import { MCP_SOURCE, TASKS_SOURCE, TODOS_SOURCE, type ListRef, type Subagent } from '../tasks/model'
 
 export const LIST_VARIABLE = 'CLAUDE_CODE_TASK_LIST_ID'
 
@@ -35,4 +35,10 @@ export function todoListRef(sessionId: string, subagent?: Subagent): ListRef {
     sessionId,
     subagent,
   }
+}
+
+/** `listId` is the `session_id` of a `todo_write`, which the model makes up. */
+export function mcpListRef(sessionId: string, listId: string, subagent?: Subagent): ListRef {
+  const key = [sessionId, subagent?.callId, listId].filter(Boolean).join('/')
+  return { key, source: MCP_SOURCE, scope: 'session', sessionId, subagent }
 }

@@ -1,5 +1,6 @@
 // What a Claude Code record can mean to us, the same for every version of the CLI.
 import type { JsonObject } from '../json'
+import type { Mail } from '../team/mail'
 
 export interface ToolCall {
   kind: 'call'
@@ -51,12 +52,18 @@ export type Meaning =
   | { kind: 'block'; block: 'text' | 'thinking'; text: string }
   | ToolCall
   | ToolResult
-  | { kind: 'usage'; contextTokens: number }
-  /** What a person sent, as a log has it. */
-  | { kind: 'prompt'; text: string; isMidTurn: boolean }
+  /** The tokens of one model call so far. Each of its blocks repeats them. */
+  | { kind: 'usage'; messageId?: string; input: number; output: number }
+  /** The final count for the model call under way. */
+  | { kind: 'output-tokens'; output: number }
+  /** What a person sent, as a log has it, or what a member of the team did. */
+  | { kind: 'prompt'; text: string; isMidTurn: boolean; mail?: Mail }
+  /** A teammate has finished its turn. */
+  | { kind: 'rest' }
   /** What a transcript says in passing of its session. */
   | { kind: 'context'; folder?: string; version?: string; model?: string; mode?: string; costUsd?: number }
-  | { kind: 'in-team'; name: string }
+  /** `member` is who the session is, if not the lead. `spawned` has just joined. */
+  | { kind: 'in-team'; name: string; member?: string; spawned?: string }
   /** The CLI has taken up a message that we sent. */
   | { kind: 'echo'; uuid: string; text: string }
   | { kind: 'command-output'; text: string; uuid?: string }
@@ -77,7 +84,7 @@ export type Meaning =
 
 export type Message = Meaning & {
   sessionId?: string
-  /** On a sub-agent's messages, the call that started it. */
+  /** On a sub-agent's messages, the call that started it. On a teammate's, its id. */
   parentCallId?: string
   /** That sub-agent's description, where the record has it. */
   subagentName?: string

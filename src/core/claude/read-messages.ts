@@ -27,16 +27,17 @@ function readBlock(block: JsonObject): Meaning[] {
   return [{ kind: 'call', id, name, input: asObject(block.input) }]
 }
 
-const CONTEXT_FIELDS = ['input_tokens', 'cache_read_input_tokens', 'cache_creation_input_tokens', 'output_tokens']
+const INPUT_FIELDS = ['input_tokens', 'cache_read_input_tokens', 'cache_creation_input_tokens']
 
 function readAssistant(record: JsonObject): Meaning[] {
-  const { content, usage } = asObject(record.message)
+  const { id, content, usage } = asObject(record.message)
   if (record.error || record.isApiErrorMessage) return [readApiError(record, textOf(content))]
   if (record.local_command_source) return commandOutput(textOf(content))
 
   const blocks = objectsIn(content).flatMap(readBlock)
-  const contextTokens = CONTEXT_FIELDS.reduce((sum, field) => sum + (asNumber(asObject(usage)[field]) ?? 0), 0)
-  return contextTokens > 0 ? [...blocks, { kind: 'usage', contextTokens }] : blocks
+  const input = INPUT_FIELDS.reduce((sum, field) => sum + (asNumber(asObject(usage)[field]) ?? 0), 0)
+  const output = asNumber(asObject(usage).output_tokens) ?? 0
+  return input + output > 0 ? [{ kind: 'usage', messageId: asText(id), input, output }, ...blocks] : blocks
 }
 
 function readUser(record: JsonObject): Meaning[] {
@@ -58,7 +59,9 @@ function readUser(record: JsonObject): Meaning[] {
   return record.isReplay && typeof record.uuid === 'string' ? [{ kind: 'echo', uuid: record.uuid, text }] : []
 }
 
-function readStreamEvent({ type, delta }: JsonObject): Meaning[] {
+function readStreamEvent({ type, delta, usage }: JsonObject): Meaning[] {
+  // A stream's blocks come before the count of output tokens is final.
+  if (type === 'message_delta') return [{ kind: 'output-tokens', output: asNumber(asObject(usage).output_tokens) ?? 0 }]
   if (type === 'content_block_start') return [{ kind: 'block-start' }]
   const { text, thinking } = asObject(delta)
   if (typeof text === 'string') return [{ kind: 'delta', block: 'text', text }]

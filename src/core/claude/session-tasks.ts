@@ -1,8 +1,11 @@
 import { ClaudeReader } from '../formats/claude'
+import { sameJson } from '../json'
+import { isTodoWriteTool } from '../mcp/todos'
 import { PEERS, type ListedTask, type ListEvent, type TaskEvent } from '../tasks/events'
 import { sharesTask } from '../tasks/identity'
-import { TASKS_SOURCE, type TaskFields, type TaskList } from '../tasks/model'
-import { emptyBoard, reduce, type Board } from '../tasks/reducer'
+import { TASKS_SOURCE, type ListParent, type Task, type TaskFields, type TaskList } from '../tasks/model'
+import { boardOf, reduce, stopAll, type Board } from '../tasks/reducer'
+import { teammateId } from '../team/mail'
 import { taskListRef, todoListRef, type ListName } from './list-names'
 import type { Message } from './messages'
 import { isTaskTool } from './task-calls'
@@ -14,6 +17,8 @@ export interface TaskMemory {
   seenUntil: Record<string, number>
   /** When we stopped the clocks of a session that may have gone on without us. */
   pausedAt?: number
+  /** Where the sub-agents that were running hang, by the call that started each. */
+  delegations?: Record<string, ListParent>
 }
 
 export interface FolderContents {
@@ -42,8 +47,8 @@ export class SessionTasks {
   /** Set once the linked folder has been read. From then on it is the truth, and calls only say who acted. */
   hasFolder = false
 
-  constructor({ lists, seenUntil, pausedAt }: TaskMemory = { lists: [], seenUntil: {} }) {
-    this.#board = { ...emptyBoard, lists, revision: Math.max(0, ...lists.map(({ revision }) => revision)) }
+  constructor({ lists, seenUntil, pausedAt, delegations = {} }: TaskMemory = { lists: [], seenUntil: {} }) {
+    this.#board = { ...boardOf(lists), delegations: new Map(Object.entries(delegations)) }
     this.#seenUntil = new Map(Object.entries(seenUntil))
     this.#pausedAt = pausedAt
   }
@@ -64,23 +69,27 @@ export class SessionTasks {
     return this.#reader.team
   }
 
+  get member(): string | undefined {
+    return this.#reader.member
+  }
+
   get lastAt(): number | undefined {
     return this.#reader.lastAt
   }
 
+  /** The task that a sub-agent was started for, or only that task's list. */
+  parentOf(callId: string): ListParent | undefined {
+    return this.#board.delegations.get(callId)
+  }
+
   /** As it would be if everything stopped now. */
   memory(now: number, goesOn: boolean): TaskMemory {
-    const stops = this.#board.workers.map((worker): TaskEvent => ({
-      type: 'activity',
-      worker,
-      working: false,
-      at: now,
-    }))
     const seenUntil = Object.fromEntries(this.#seenUntil)
     return {
-      lists: stops.reduce(reduce, this.#board).lists,
+      lists: stopAll(this.#board, now).lists,
       seenUntil,
       pausedAt: goesOn && this.activity.isBusy ? now : undefined,
+      delegations: Object.fromEntries([...this.#board.delegations].filter(([id]) => this.activity.subagents.has(id))),
     }
   }
 
@@ -92,10 +101,9 @@ export class SessionTasks {
   }
 
   enter(sessionId: string, now: number): void {
-    const { sessionId: previous } = this.#reader
-    if (previous === sessionId) return
-    this.#apply([...this.#reader.halt(now), { type: 'left', sessionId: previous, at: now }])
-    this.#reader.team = this.#reader.lastAt = undefined
+    if (this.sessionId === sessionId) return
+    this.#apply(this.#reader.leaveSession(now))
+    this.#reader.team = this.#reader.member = this.#reader.lastAt = undefined
     this.#replayedUntil = -Infinity
     this.#apply(this.#reader.enter(sessionId))
   }
@@ -110,7 +118,13 @@ export class SessionTasks {
     if (wasBusy && events.length > 0) this.#restartClocks()
     const isFolded = !this.hasFolder
     if (!this.#onlyMarks) this.#apply(isFolded ? events : events.filter((event) => !isTaskCall(event)))
-    for (const event of events.filter(isTaskCall)) this.onTaskCall(() => isFolded || this.#markBeginning(event))
+    for (const event of events) {
+      // A fold misses the tasks of a shared list that others made.
+      const isPlaced = isFolded && !(isTaskCall(event) && event.list.scope === 'namespace')
+      if (isTaskCall(event)) this.onTaskCall(() => isPlaced || this.#markBeginning(event))
+      // Its task may be in the folder, but not yet read.
+      if (event.type === 'delegated' && !isFolded) this.onTaskCall(() => this.#apply([event]))
+    }
   }
 
   /** No more records will come. Returns what had to be assumed. */
@@ -129,8 +143,20 @@ export class SessionTasks {
     if (this.activity.isBusy) this.#restartClocks()
     else this.#apply(this.#reader.proceed(at))
     // The turn may have begun in records that were skipped as seen.
-    const { sessionId: worker } = this.#reader
-    if (!this.#board.workers.includes(worker)) this.#apply([{ type: 'activity', worker, working: true, at }])
+    const { subagents, busyTeammates, idleMembers: names } = this.activity
+    if (!sameJson(names, this.#board.idleOwners ?? [])) this.#apply([{ type: 'idle-owners', names, at }])
+    for (const worker of [this.sessionId, ...subagents.keys(), ...busyTeammates.map(teammateId)]) {
+      if (!this.#board.workers.includes(worker)) this.#apply([{ type: 'activity', worker, working: true, at }])
+    }
+  }
+
+  setTeammate(name: string, inTurn: boolean, at: number): void {
+    this.#apply(this.#reader.setTeammate(name, inTurn, at))
+  }
+
+  /** Takes in what the agents who began tasks of the shared list `key` know of them. */
+  attribute(key: string, tasks: Task[]): void {
+    this.#apply([{ type: 'attributed', key, tasks }])
   }
 
   setPeersWorking(working: boolean, at: number): void {
@@ -178,12 +204,14 @@ export class SessionTasks {
   #noteTools(message: Message): void {
     if (message.parentCallId) return
     if (message.kind === 'turn-start') this.hasTaskTools = message.tools.includes('TaskCreate')
-    if (message.kind === 'call' && isTaskTool(message.name)) this.hasTaskTools = message.name !== 'TodoWrite'
+    if (message.kind !== 'call' || isTodoWriteTool(message.name)) return
+    if (isTaskTool(message.name)) this.hasTaskTools = message.name !== 'TodoWrite'
   }
 
   #markBeginning(event: ListEvent): void {
     if (event.type !== 'updated' || !['in_progress', 'completed'].includes(event.fields.status ?? '')) return
-    if (this.hasFolder) this.#apply([{ type: 'began', id: event.id, list: event.list, callId: event.callId }])
+    const { id, list, callId, by, at, isClaim } = event
+    if (this.hasFolder) this.#apply([{ type: 'began', id, list, callId, by, at, isClaim }])
   }
 
   #apply(events: TaskEvent[]): void {

@@ -1,6 +1,7 @@
 // What each of Claude Code's task tools did, judged by its result. The stream shows a call's input
 // as the model wrote it, before the CLI repaired or refused it.
 import { asObject, asText, defined, isObject, objectsIn, parseJson, textsIn, type JsonObject } from '../json'
+import { isTodoWriteTool, itemsIn } from '../mcp/todos'
 import type { ListChange, ListedTask } from '../tasks/events'
 import type { TaskFields } from '../tasks/model'
 import type { ToolResult } from './messages'
@@ -49,6 +50,10 @@ const readTaskCreate: CallReader = (input, { text, data }) => {
 
 const updatedId = (input: JsonObject) => asText(input.taskId) ?? asText(input.id) ?? asText(input.task_id)
 
+/** A result names the fields that really changed: `Updated task #1 owner, status`. */
+export const namesUpdatedField = (text: string, field: string) =>
+  /^Updated task #\S+ (.*)/.exec(text)?.[1]?.split(', ').includes(field) ?? false
+
 const readTaskUpdate: CallReader = (input, { text, data }) => {
   // An unknown id or a hook's veto is no `is_error`.
   const succeeded = data ? data.success === true : text.startsWith('Updated task #')
@@ -64,6 +69,7 @@ const readTaskUpdate: CallReader = (input, { text, data }) => {
     fields: { content: asText(input.subject), status, owner: asText(input.owner), ...details },
     addBlockedBy: textsIn(parsed(input.addBlockedBy)),
     addBlocks: textsIn(parsed(input.addBlocks)),
+    isClaim: status === 'in_progress' && (text === '' || namesUpdatedField(text, 'status')),
   }
 }
 
@@ -90,6 +96,12 @@ const readTaskGet: CallReader = (input, { data }) => {
   return data?.task === null && id !== undefined ? { type: 'deleted', id } : undefined
 }
 
+/** Some servers return their errors as ordinary text. */
+const readMcpWrite: CallReader = (input, { text }) => {
+  const items = text.startsWith('Error') ? undefined : itemsIn(input.todos)
+  return items && { type: 'written', items }
+}
+
 const READERS = new Map([
   ['TodoWrite', readTodoWrite],
   ['TaskCreate', readTaskCreate],
@@ -98,10 +110,12 @@ const READERS = new Map([
   ['TaskGet', readTaskGet],
 ])
 
-export const isTaskTool = (name: string) => READERS.has(name)
+const readerOf = (name: string) => (isTodoWriteTool(name) ? readMcpWrite : READERS.get(name))
+
+export const isTaskTool = (name: string) => readerOf(name) !== undefined
 
 export function readTaskCall(name: string, input: JsonObject, outcome: Outcome): ListChange | undefined {
-  return READERS.get(name)?.(input, outcome)
+  return readerOf(name)?.(input, outcome)
 }
 
 export function subjectIn(input: JsonObject): string | undefined {

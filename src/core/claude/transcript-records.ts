@@ -1,5 +1,6 @@
 // A transcript holds the same messages as a stream, but none of its markers: they have to be inferred.
 import { asNumber, asObject, asText, objectsIn, type JsonObject } from '../json'
+import { readMail, teammateName } from '../team/mail'
 import { textOf } from './content'
 import type { Meaning, TurnEnd } from './messages'
 import { isVersion20 } from './versions'
@@ -9,7 +10,17 @@ export const isTranscriptRecord = (record: JsonObject) => typeof record.sessionI
 const turnEnd = (outcome: TurnEnd['outcome']): TurnEnd => ({ kind: 'turn-end', outcome, text: '', contextWindows: {} })
 const tagged = (text: string, tag: string) => new RegExp(`<${tag}>(.*?)</${tag}>`, 's').exec(text)?.[1]
 
+const mailIn = (text: string, isMidTurn: boolean) =>
+  readMail(text).map((mail, index): Meaning => ({
+    kind: 'prompt',
+    text: mail.text,
+    isMidTurn: isMidTurn || index > 0,
+    mail,
+  }))
+
 function readTyped(text: string, isMidTurn: boolean): Meaning[] {
+  const mail = mailIn(text, isMidTurn)
+  if (mail.length > 0) return mail
   if (text.startsWith('[Request interrupted by user')) return [turnEnd('interrupted')]
   if (text.startsWith('<task-notification>')) {
     const [callId = '', status = '', summary] = ['tool-use-id', 'status', 'summary'].map((tag) => tagged(text, tag))
@@ -23,8 +34,10 @@ function readTyped(text: string, isMidTurn: boolean): Meaning[] {
 }
 
 function beforeResult(record: JsonObject, callId: string): Meaning[] {
-  const { status, team_name } = asObject(record.toolUseResult)
-  if (status === 'teammate_spawned' && typeof team_name === 'string') return [{ kind: 'in-team', name: team_name }]
+  const { status, team_name, name } = asObject(record.toolUseResult)
+  if (status === 'teammate_spawned' && typeof team_name === 'string') {
+    return [{ kind: 'in-team', name: team_name, spawned: asText(name) }]
+  }
   // Version 2.0 records no end for a background agent, so it cannot be followed.
   const isFollowable = status === 'async_launched' && !isVersion20(record.version)
   return isFollowable ? [{ kind: 'subagent-start', callId, isBackground: true }] : []
@@ -40,8 +53,8 @@ function readContext(record: JsonObject): Meaning[] {
     mode: asText(record.permissionMode),
     costUsd: asNumber(record.totalCostUSD),
   }
-  const team = record.agentName ? asText(record.teamName) : undefined
-  return team ? [context, { kind: 'in-team', name: team }] : [context]
+  const [name, member] = [asText(record.teamName), asText(record.agentName)]
+  return name && member && !record.isSidechain ? [context, { kind: 'in-team', name, member }] : [context]
 }
 
 /** At a resume, the CLI closes the turn that its last process left open. Those records bear the time of the resume. */
@@ -57,7 +70,6 @@ export function withTranscriptMeanings(record: JsonObject, meanings: Meaning[]):
   const { content, stop_reason } = asObject(record.message)
   const result = objectsIn(content).find(({ type }) => type === 'tool_result')
   const before = result ? beforeResult(record, asText(result.tool_use_id) ?? '') : []
-  if (record.isSidechain) return [...before, ...meanings]
 
   const after: Meaning[] = []
   const { type: attached, prompt } = asObject(record.attachment)
@@ -67,7 +79,17 @@ export function withTranscriptMeanings(record: JsonObject, meanings: Meaning[]):
   }
   if (record.isApiErrorMessage) after.push(turnEnd('failed'))
   else if (stop_reason === 'end_turn' && objectsIn(content).at(-1)?.type === 'text') after.push(turnEnd('done'))
-  return [...readContext(record), ...before, ...meanings, ...after]
+  return [...readContext(record), ...before, ...meanings, ...(record.isSidechain ? asHelpers(record, after) : after)]
+}
+
+/** A sub-agent's turn is told by its parent's records. A teammate's is not, and it has many. */
+function asHelpers(record: JsonObject, meanings: Meaning[]): Meaning[] {
+  const isTeammate = teammateName(asText(record.parent_tool_use_id)) !== undefined
+  return meanings.flatMap((meaning): Meaning[] => {
+    if (meaning.kind === 'work-end') return [meaning]
+    if (!isTeammate) return []
+    return [meaning.kind === 'turn-end' ? { kind: 'rest' } : meaning]
+  })
 }
 
 const KEPT_TYPES = new Set<unknown>(['user', 'assistant', 'system', 'permission-mode', 'cost-state'])

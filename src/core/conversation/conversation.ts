@@ -4,6 +4,9 @@ import { readMessages } from '../claude/read-messages'
 import type { SessionTasks } from '../claude/session-tasks'
 import { asText, type JsonObject } from '../json'
 import { RecordReader } from '../records/record-reader'
+import { Crew } from '../team/crew'
+import { asSeenBy } from '../team/helper-view'
+import { LEAD } from '../team/mail'
 import { plural } from '../text'
 import { factsFromMessage, factsFromResponse, noFacts, type Facts } from './facts'
 import { Log } from './log'
@@ -15,6 +18,8 @@ export interface Surroundings {
   folder: string
   /** It outlives a conversation that is loaded afresh from its transcript. */
   tasks: SessionTasks
+  /** The sub-agent or teammate whose log this is, if not the main agent's. */
+  helperId?: string
   now(): number
 }
 
@@ -28,6 +33,7 @@ const CONTROL_NAMES: Record<ControlRequest['subtype'], string> = {
 /** Both sides of the talk with one agent, across however many processes: bytes in, state out. */
 export class Conversation {
   readonly log: Log
+  readonly crew: Crew
   facts: Facts = noFacts
   requests: AgentRequest[] = []
   problem: Problem | null = null
@@ -48,6 +54,7 @@ export class Conversation {
   constructor(private readonly surroundings: Surroundings) {
     this.log = new Log(surroundings.folder)
     this.#tasks = surroundings.tasks
+    this.crew = new Crew(surroundings.folder, () => this.#tasks.member ?? LEAD)
   }
 
   get backgroundAgents(): number {
@@ -82,9 +89,18 @@ export class Conversation {
     }
   }
 
+  /** Takes in a record of an earlier session, for the log alone. */
+  recall(record: JsonObject): void {
+    for (const message of readMessages(record)) {
+      const seen = this.#seen(message)
+      if (seen) this.log.read(seen, () => false)
+    }
+  }
+
   /** Nothing is running, whatever the records have said. */
   halt(at: number | undefined): void {
     this.#tasks.halt(at)
+    this.crew.halt()
     this.log.halt()
   }
 
@@ -162,6 +178,16 @@ export class Conversation {
   #read(received: Message, at: number | undefined): void {
     const message = received.kind === 'turn-end' ? this.#judged(received) : this.#tasks.activity.byFirstCall(received)
     this.#tasks.read(message, at)
+    this.crew.read(message)
+    const seen = this.#seen(message)
+    if (seen) this.#show(seen)
+  }
+
+  #seen(message: Message): Message | undefined {
+    return asSeenBy(this.surroundings.helperId, message, (callId) => this.log.call(callId) !== undefined)
+  }
+
+  #show(message: Message): void {
     if (message.kind === 'call-result' && message.isError && this.#askedToInterrupt) this.log.stopCall(message.id)
     else this.log.read(message, (callId) => this.#tasks.activity.subagents.has(callId))
     this.learn(factsFromMessage(this.facts, message))

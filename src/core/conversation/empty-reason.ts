@@ -8,7 +8,7 @@ export interface EmptyReason {
 }
 
 /** Why an agent has no list. */
-export function whyNoList({ problem, taskTools, isDemo, kind, link, isLoading }: AgentInfo): EmptyReason {
+export function whyNoList({ problem, taskTools, isDemo, kind, link, isLoading, helperId }: AgentInfo): EmptyReason {
   if (isLoading) return { summary: 'Reading its tasks…', explanation: '', canAsk: false }
   const unreadable = problem?.kind === 'unreadable' ? problem.cause : link?.trouble
   if (unreadable) return { summary: 'Cannot tell: its tasks are unreadable', explanation: unreadable, canAsk: false }
@@ -21,6 +21,7 @@ export function whyNoList({ problem, taskTools, isDemo, kind, link, isLoading }:
   if (problem?.kind === 'logged-out') {
     return { summary: 'No tasks: Claude Code is logged out', explanation: problem.nextStep, canAsk: false }
   }
+  if (helperId) return { summary: 'No list of its own', explanation: 'It has not made a list.', canAsk: false }
   if (taskTools === 'none') {
     const explanation = 'This agent has no task tools. Asking for a list turns them on, in the same conversation.'
     return { summary: 'No tasks: task tools are off', explanation, canAsk: true }

@@ -20,6 +20,8 @@ export interface ToolUse {
 export type EntryBody =
   /** `queued`: sent mid-turn and not yet taken up. `undelivered`: the agent ended first. */
   | { kind: 'prompt'; text: string; delivery?: 'queued' | 'undelivered' }
+  /** From another member of its team. */
+  | { kind: 'mail'; from: string; text: string }
   | { kind: 'text' | 'thinking'; text: string; streaming: boolean }
   /** What a slash command printed. */
   | { kind: 'output'; text: string }

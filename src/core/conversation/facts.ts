@@ -83,7 +83,7 @@ export function factsFromMessage(facts: Facts, message: Message): Partial<Facts>
         costUsd: message.costUsd ?? facts.costUsd,
       }
     case 'usage':
-      return { contextTokens: message.contextTokens }
+      return { contextTokens: message.input + message.output }
     case 'mode':
       return { mode: canonicalMode(message.mode) }
     case 'compacting':

@@ -78,6 +78,7 @@ export class Log {
         return void (this.folder = parentCallId ? this.folder : (message.folder ?? this.folder))
       case 'prompt':
         if (!message.isMidTurn) this.#settle(isRunning)
+        if (message.mail) return void this.add({ kind: 'mail', from: message.mail.from, text: message.text })
         return void this.add({ kind: 'prompt', text: message.text })
       case 'echo':
         return this.#deliver(this.#queued.findIndex(({ uuid }) => uuid === message.uuid) + 1)

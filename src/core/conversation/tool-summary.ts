@@ -2,6 +2,7 @@
 import { startsSubagent, type ToolResult } from '../claude/messages'
 import { subjectIn } from '../claude/task-calls'
 import { asArray, asNumber, asObject, asText, objectsIn, textsIn, type JsonObject } from '../json'
+import { isTodoWriteTool } from '../mcp/todos'
 import { clip, oneLine, pathWithin, plural } from '../text'
 import { diffSize } from './edits'
 import type { ToolUse } from './entries'
@@ -10,6 +11,7 @@ const MAX_SUMMARY = 300
 
 function rawTarget(name: string, input: JsonObject, folder: string): string | undefined {
   if (startsSubagent(name)) return asText(input.description)
+  if (isTodoWriteTool(name)) return rawTarget('TodoWrite', input, folder)
   switch (name) {
     case 'Grep':
       return `"${asText(input.pattern) ?? ''}"`
@@ -50,6 +52,7 @@ export function outcomeOf({ name, diff, state }: ToolUse, { text, data = {} }: T
   if (state !== 'done') return firstLine(text)
   if (diff) return diffSize(diff)
   if (data.backgroundTaskId || data.status === 'async_launched') return 'started in the background'
+  if (data.status === 'teammate_spawned') return `joined the team as ${oneLine(asText(data.name) ?? 'a teammate')}`
   switch (name) {
     case 'Read':
       return count(asObject(data.file).numLines, 'line')

@@ -1,11 +1,14 @@
 import { Activity } from '../claude/activity'
-import { sessionList, taskListRef, teamList, todoListRef, type ListName } from '../claude/list-names'
+import { mcpListRef, sessionList, taskListRef, teamList, todoListRef, type ListName } from '../claude/list-names'
 import { startsSubagent, type Message, type ToolCall, type ToolResult } from '../claude/messages'
 import { readMessages } from '../claude/read-messages'
-import { assumedOutcome, isTaskTool, readTaskCall, type Outcome } from '../claude/task-calls'
-import { asText, isObject, type JsonObject } from '../json'
-import type { TaskEvent } from '../tasks/events'
-import type { ListRef } from '../tasks/model'
+import { assumedOutcome, isTaskTool, namesUpdatedField, readTaskCall, type Outcome } from '../claude/task-calls'
+import { WorkInHand } from '../claude/work-in-hand'
+import { asText, isObject, sameJson, type JsonObject } from '../json'
+import { isTodoWriteTool, listIdIn } from '../mcp/todos'
+import type { ListChange, TaskEvent } from '../tasks/events'
+import type { ListRef, Subagent } from '../tasks/model'
+import { teammateId, teammateName } from '../team/mail'
 import type { Format, FormatReader } from './format'
 
 type OpenCall = ToolCall & Message & { sessionId: string }
@@ -20,6 +23,8 @@ export class ClaudeReader implements FormatReader {
   sessionId = 'unknown'
   /** The team that the records say the session is in. */
   team?: string
+  /** Who the session is in that team, if not its lead. */
+  member?: string
   /** Where Task calls go, when more is known than the records say. */
   linkedList?: ListName
   /** The time of the latest message that had one. */
@@ -28,7 +33,9 @@ export class ClaudeReader implements FormatReader {
   /** Version 2.1.63 gives teammates another folder than their lead's, if the team's name has capitals. */
   #teammatesAreApart = false
   #workers: string[] = []
+  #idleMembers: string[] = []
   #sawResult = false
+  readonly #work = new WorkInHand()
   readonly #openCalls = new Map<string, OpenCall>()
   /** A log may hold a record twice. */
   readonly #seenCalls = new Set<string>()
@@ -42,16 +49,18 @@ export class ClaudeReader implements FormatReader {
     if (message.kind === 'cleared') return [{ type: 'left', sessionId: this.sessionId, at }]
     const events = this.enter(message.sessionId ?? this.sessionId)
     // A transcript does not always say where a turn ended, but the next prompt shows that it did.
-    const followsOpenTurn = message.kind === 'prompt' && !message.isMidTurn && this.activity.backgroundCount === 0
-    if (followsOpenTurn) events.push(...this.halt(this.lastAt))
+    const startsTurn = message.kind === 'prompt' && !message.isMidTurn && !message.parentCallId
+    if (startsTurn && this.activity.backgroundCount + this.activity.busyTeammates.length === 0) {
+      events.push(...this.halt(this.lastAt))
+    }
     if (message.kind !== 'context') this.lastAt = at ?? this.lastAt
 
     this.activity.read(this.activity.byFirstCall(message))
     events.push(...this.#activityEvents(at))
-    if (message.kind === 'in-team') events.push(...this.#joinTeam(message.name))
-    if (message.kind === 'call') events.push(...this.#readCall(message))
+    if (message.kind === 'in-team') events.push(...this.#joinTeam(message.name, message.member))
+    if (message.kind === 'call') this.#readCall(message)
     if (message.kind === 'call-result') events.push(...this.#readResult(message, at))
-    return events
+    return [...events, ...this.#work.read(message, this.sessionId, events)]
   }
 
   enter(sessionId: string): TaskEvent[] {
@@ -66,9 +75,20 @@ export class ClaudeReader implements FormatReader {
     return this.#activityEvents(at)
   }
 
+  leaveSession(at: number): TaskEvent[] {
+    this.activity.leaveSession()
+    return [...this.#activityEvents(at), { type: 'left', sessionId: this.sessionId, at }]
+  }
+
   /** Something is running, though the records have yet to say so. */
   proceed(at: number): TaskEvent[] {
     this.activity.inTurn = true
+    return this.#activityEvents(at)
+  }
+
+  /** What the team's own file says of a teammate outranks its records. */
+  setTeammate(name: string, inTurn: boolean, at: number): TaskEvent[] {
+    this.activity.teammates.set(name, inTurn)
     return this.#activityEvents(at)
   }
 
@@ -85,28 +105,28 @@ export class ClaudeReader implements FormatReader {
   }
 
   #activityEvents(at: number | undefined): TaskEvent[] {
+    const { mayBeWorking, subagents, busyTeammates, idleMembers } = this.activity
     const before = this.#workers
-    const now = this.activity.mayBeWorking ? [this.sessionId, ...this.activity.subagents.keys()] : []
-    this.#workers = now
-    return [...new Set([...before, ...now])]
+    const now = mayBeWorking ? [this.sessionId, ...subagents.keys(), ...busyTeammates.map(teammateId)] : []
+    const events = [...new Set([...before, ...now])]
       .filter((worker) => before.includes(worker) !== now.includes(worker))
-      .map((worker) => ({ type: 'activity', worker, working: now.includes(worker), at }))
+      .map((worker): TaskEvent => ({ type: 'activity', worker, working: now.includes(worker), at }))
+    if (!sameJson(idleMembers, this.#idleMembers)) events.unshift({ type: 'idle-owners', names: idleMembers, at })
+    this.#workers = now
+    this.#idleMembers = idleMembers
+    return events
   }
 
-  #readCall(call: ToolCall & Message): TaskEvent[] {
+  #readCall(call: ToolCall & Message): void {
     const { sessionId } = this
     const { parentCallId, subagentName } = call
     if (parentCallId && subagentName) this.#subagentNames.set(parentCallId, subagentName)
-    if (startsSubagent(call.name)) {
-      this.#subagentNames.set(call.id, asText(call.input.description) ?? 'Sub-agent')
-      return [{ type: 'delegated', sessionId, callId: call.id, byCallId: parentCallId }]
-    }
+    if (startsSubagent(call.name)) this.#subagentNames.set(call.id, asText(call.input.description) ?? 'Sub-agent')
     const key = `${sessionId}/${call.id}`
     if ((isTaskTool(call.name) || TEAM_TOOLS.includes(call.name)) && !this.#seenCalls.has(key)) {
       this.#seenCalls.add(key)
       this.#openCalls.set(call.id, { ...call, sessionId })
     }
-    return []
   }
 
   #readResult(result: ToolResult, at: number | undefined): TaskEvent[] {
@@ -118,7 +138,8 @@ export class ClaudeReader implements FormatReader {
   }
 
   /** Such a team was there from the start, so the list so far was the team's all along. */
-  #joinTeam(name: string): TaskEvent[] {
+  #joinTeam(name: string, member: string | undefined): TaskEvent[] {
+    this.member ??= member
     if (this.team !== undefined) return []
     this.team = name
     const { sessionId } = this
@@ -138,23 +159,35 @@ export class ClaudeReader implements FormatReader {
 
   #taskEvents(call: OpenCall, outcome: Outcome, at: number | undefined): TaskEvent[] {
     const change = readTaskCall(call.name, call.input, outcome)
-    const isTeammates = call.parentCallId !== undefined && !this.#subagentNames.has(call.parentCallId)
-    if (!change || (isTeammates && this.#teammatesAreApart)) return []
+    const teammate = teammateName(call.parentCallId)
+    if (!change || (teammate !== undefined && this.#teammatesAreApart && change.type !== 'written')) return []
     const wipe = change.type === 'created' && call.isFromTerminal ? { wipesAfterMs: WIPE_DELAY_MS } : {}
-    return [{ ...change, ...wipe, list: this.#listFor(call), callId: call.id, at }]
+    const origin = { list: this.#listFor(call), callId: call.id, by: this.#makerOf(call), at }
+    return [{ ...withImpliedOwner(change, outcome, teammate || this.member), ...wipe, ...origin }]
   }
 
-  #listFor({ name, sessionId, parentCallId }: OpenCall): ListRef {
-    if (name !== 'TodoWrite') {
-      // Sub-agents write into their parent's Task list.
-      return taskListRef(this.linkedList ?? (this.team ? teamList(this.team) : sessionList(sessionId)), sessionId)
+  #makerOf({ parentCallId: callId }: OpenCall): Subagent | undefined {
+    if (!callId) return undefined
+    const teammate = teammateName(callId)
+    return {
+      callId,
+      description: teammate === '' ? 'A teammate' : (teammate ?? this.#subagentNames.get(callId) ?? 'Sub-agent'),
     }
-    if (!parentCallId) return todoListRef(sessionId)
-    return todoListRef(sessionId, {
-      callId: parentCallId,
-      description: this.#subagentNames.get(parentCallId) ?? 'Sub-agent',
-    })
   }
+
+  #listFor(call: OpenCall): ListRef {
+    const { name, sessionId, input } = call
+    if (name === 'TodoWrite') return todoListRef(sessionId, this.#makerOf(call))
+    if (isTodoWriteTool(name)) return mcpListRef(sessionId, listIdIn(input.session_id) ?? 'mcp', this.#makerOf(call))
+    // Sub-agents write into their parent's Task list.
+    return taskListRef(this.linkedList ?? (this.team ? teamList(this.team) : sessionList(sessionId)), sessionId)
+  }
+}
+
+/** A teammate that sets a task in progress becomes its owner, although its call names none. */
+function withImpliedOwner(change: ListChange, { text }: Outcome, teammate: string | undefined): ListChange {
+  if (change.type !== 'updated' || !teammate || !namesUpdatedField(text, 'owner')) return change
+  return { ...change, fields: { ...change.fields, owner: change.fields.owner ?? teammate } }
 }
 
 function recognises(record: JsonObject): boolean {

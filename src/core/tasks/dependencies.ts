@@ -7,7 +7,8 @@ export interface Dependencies {
   missing: string[]
   /** The open tasks that wait for this one. */
   unblocks: string[]
-  isInCycle: boolean
+  /** The same number for all tasks that wait for one another. */
+  cycle?: number
 }
 
 type Edges = Map<string, string[]>
@@ -41,11 +42,12 @@ function walk(start: string, edges: Edges, seen: Set<string>): string[] {
 }
 
 /** Kosaraju's algorithm. */
-function tasksInCycles(blockers: Edges, blocked: Edges): Set<string> {
+function tasksInCycles(blockers: Edges, blocked: Edges): Map<string, number> {
   const [ordered, grouped] = [new Set<string>(), new Set<string>()]
   const order = [...blockers.keys()].flatMap((id) => walk(id, blockers, ordered))
   const groups = order.reverse().map((id) => walk(id, blocked, grouped))
-  return new Set(groups.flatMap((group) => group.filter((id) => group.length > 1 || blockers.get(id)?.includes(id))))
+  const cycles = groups.filter(([id = '', other]) => other !== undefined || blockers.get(id)?.includes(id))
+  return new Map(cycles.flatMap((group, index) => group.map((id) => [id, index])))
 }
 
 export function dependenciesIn(tasks: Task[]): (task: Task) => Dependencies {
@@ -56,8 +58,27 @@ export function dependenciesIn(tasks: Task[]): (task: Task) => Dependencies {
     waitsFor: blockers.get(id) ?? [],
     missing: blockedBy.filter((other) => !ids.has(other)),
     unblocks: blocked.get(id) ?? [],
-    isInCycle: inCycles.has(id),
+    cycle: inCycles.get(id),
   })
+}
+
+/** The longest run of open tasks in which each waits for the one before. Empty if none waits. Cycles have no length. */
+export function longestOpenChain(tasks: Task[]): string[] {
+  const open = tasks.filter((task) => !isClosed(task))
+  const all = edgesAmong(open)
+  const inCycles = tasksInCycles(all.blockers, all.blocked)
+  const { blockers } = edgesAmong(open.filter(({ id }) => !inCycles.has(id)))
+  const links = new Map<string, { id: string; length: number; previous?: string }>()
+  const longestOf = (ids: string[]) => ids.flatMap((id) => links.get(id) ?? []).sort((a, b) => b.length - a.length)[0]
+
+  const seen = new Set<string>()
+  for (const id of [...blockers.keys()].flatMap((start) => walk(start, blockers, seen))) {
+    const previous = longestOf(blockers.get(id) ?? [])
+    links.set(id, { id, length: (previous?.length ?? 0) + 1, previous: previous?.id })
+  }
+  const chain: string[] = []
+  for (let id = longestOf([...blockers.keys()])?.id; id !== undefined; id = links.get(id)?.previous) chain.push(id)
+  return chain.length > 1 ? chain.reverse() : []
 }
 
 /** All that a task depends on and all that depends on it, however indirectly, done or not. */

@@ -1,14 +1,27 @@
-import type { ListRef, TaskFields } from './model'
+import type { ListRef, Subagent, Task, TaskFields } from './model'
 
 /** A task as its source has it. A listing leaves completed blockers out; a file does not. */
 export type ListedTask = TaskFields & { id: string; blockedBy: string[] }
 
+/** One item of a list that is written whole. Most sources give it no id. */
+export type Item = TaskFields & { id?: string }
+
+/** Names a task by what a call knows of it: its id or, in a list that is written whole, its text. */
+export type TaskPointer = { key: string } & ({ id: string } | { content: string })
+
 export type ListChange =
-  /** The whole list, as items without ids. */
-  | { type: 'written'; items: TaskFields[] }
+  | { type: 'written'; items: Item[] }
   /** `wipesAfterMs`: the source drops a list that has been finished for this long, and leaves no record of it. */
   | { type: 'created'; id: string; fields: TaskFields; wipesAfterMs?: number }
-  | { type: 'updated'; id: string; fields: Partial<TaskFields>; addBlockedBy?: string[]; addBlocks?: string[] }
+  | {
+      type: 'updated'
+      id: string
+      fields: Partial<TaskFields>
+      addBlockedBy?: string[]
+      addBlocks?: string[]
+      /** This call is what set the task in progress. */
+      isClaim?: boolean
+    }
   | { type: 'deleted'; id: string }
   /** Every task that the source has. Corrects the fold. */
   | { type: 'listed'; tasks: ListedTask[] }
@@ -17,16 +30,22 @@ export type ListChange =
   /** All that the list's folder holds. On the first read, anything may have happened since we last looked. */
   | { type: 'read'; tasks: ListedTask[]; isFirst: boolean; mayBeWiped: boolean }
   /** A call began work on a task whose state comes from its folder. */
-  | { type: 'began'; id: string }
+  | { type: 'began'; id: string; isClaim?: boolean }
 
-export type ListEvent = ListChange & { list: ListRef; callId?: string; at?: number }
+/** `by` is the sub-agent or teammate that made the call. */
+export type ListEvent = ListChange & { list: ListRef; callId?: string; by?: Subagent; at?: number }
 
 export type TaskEvent =
   | ListEvent
   /** A session or a sub-agent (named by its call) started or stopped running. */
   | { type: 'activity'; worker: string; working: boolean; at?: number }
   /** A sub-agent was started, by the main agent or by the sub-agent `byCallId`. */
-  | { type: 'delegated'; sessionId: string; callId: string; byCallId?: string }
+  | { type: 'delegated'; sessionId: string; callId: string; byCallId?: string; serves?: TaskPointer }
+  /** These members of the team, and no others, are known not to be at work. */
+  | { type: 'idle-owners'; names: string[]; at?: number }
+  | { type: 'spent'; task: TaskPointer; tokens?: number; file?: string }
+  /** Tasks of a shared list, as the agents who began them have seen them. */
+  | { type: 'attributed'; key: string; tasks: Task[] }
   /** The agent is now in this session, which it may have been in before. */
   | { type: 'entered'; sessionId: string }
   /** The agent left a session's own lists behind, or only the list named. */

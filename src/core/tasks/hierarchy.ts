@@ -9,7 +9,7 @@ export interface TaskNode {
 }
 
 /** Two spaces or a tab make a level. */
-function indentOf({ content }: Task): number {
+export function indentOf({ content }: Pick<Task, 'content'>): number {
   const indent = /^[ \t]*/.exec(content)?.[0] ?? ''
   return Math.floor(indent.replaceAll('\t', '  ').length / 2)
 }

@@ -1,3 +1,4 @@
+import type { Item } from './events'
 import { isClosed, type Task, type TaskFields } from './model'
 
 type Named = Pick<Task, 'id' | 'content'>
@@ -17,8 +18,8 @@ export function sharesText(tasks: Task[], items: TaskFields[]): boolean {
   return items.some((item) => known.has(textOf(item)))
 }
 
-/** For each item of a whole-list write, the earlier task that it continues: by text, then by position. */
-export function matchItems(earlier: Task[], items: TaskFields[]): (Task | undefined)[] {
+/** For each item of a whole-list write, the earlier task that it continues: by text, then by id or position. */
+export function matchItems(earlier: Task[], items: Item[]): (Task | undefined)[] {
   const byText = new Map<string, Task[]>()
   for (const task of earlier) {
     const twins = byText.get(textOf(task))
@@ -28,8 +29,9 @@ export function matchItems(earlier: Task[], items: TaskFields[]): (Task | undefi
   const matches = items.map((item) => byText.get(textOf(item))?.shift())
   const taken = new Set(matches)
 
+  const byId = new Map(earlier.map((task) => [task.id, task]))
   return items.map((item, index) => {
-    const inItsPlace = earlier[index]
+    const inItsPlace = item.id === undefined ? earlier[index] : byId.get(item.id)
     if (matches[index] || !inItsPlace || taken.has(inItsPlace)) return matches[index]
     // Other words and less progress: new work has taken the place, and must not inherit its time.
     return stageOf(item) < stageOf(inItsPlace) ? undefined : inItsPlace

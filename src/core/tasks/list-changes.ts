@@ -1,20 +1,21 @@
 // What each change does to the tasks of one list. The reducer adds clocks, limits and wipes.
 import { defined, type JsonObject } from '../json'
-import type { ListChange, ListedTask } from './events'
+import type { Item, ListChange, ListedTask } from './events'
 import { isSameTask, matchItems } from './identity'
-import { isInternal, type Task, type TaskFields } from './model'
+import { isInternal, observedOf, type Task, type TaskFields } from './model'
 
 type Update = Extract<ListChange, { type: 'updated' }>
 
 const byNumericId = (a: Task, b: Task) => Number(a.id) - Number(b.id)
 const union = (a: string[], b: string[]) => [...new Set([...a, ...b])]
 
-function write(tasks: Task[], items: TaskFields[]): Task[] {
+function write(tasks: Task[], items: Item[]): Task[] {
   const matches = matchItems(tasks, items)
-  let lastId = tasks.reduce((highest, { id }) => Math.max(highest, Number(id)), 0)
-  return items.map((item, index) => {
-    const { id = String(++lastId), workedMs, runningSince, beganAtCall } = matches[index] ?? {}
-    return defined({ id, ...item, blockedBy: [], workedMs, runningSince, beganAtCall })
+  const hasOwnIds = new Set(items.flatMap(({ id }) => id ?? [])).size === items.length
+  let lastId = tasks.reduce((highest, { id }) => (/^\d{1,15}$/.test(id) ? Math.max(highest, Number(id)) : highest), 0)
+  return items.map(({ id: ownId, ...fields }, index) => {
+    const id = (hasOwnIds ? ownId : matches[index]?.id) ?? String(++lastId)
+    return defined({ id, ...fields, blockedBy: [], ...observedOf(matches[index]) })
   })
 }
 
@@ -82,9 +83,8 @@ function readFolder(tasks: Task[], { tasks: stored, isFirst }: Extract<ListChang
     const old = known.get(task.id)
     const before = old && (!isFirst || isSameTask(old, task)) ? old : undefined
     const wasMissed = isFirst && task.status !== 'pending' && task.status !== before?.status
-    if (wasMissed) return defined({ ...task, untimed: true, beganAtCall: before?.beganAtCall })
-    const { workedMs, runningSince, untimed, beganAtCall } = before ?? {}
-    return defined({ ...task, workedMs, runningSince, untimed, beganAtCall })
+    const unknownTime = wasMissed && { untimed: true, workedMs: undefined, runningSince: undefined, spans: undefined }
+    return defined({ ...task, ...observedOf(before), ...unknownTime })
   })
 }
 

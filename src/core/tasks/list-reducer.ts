@@ -1,9 +1,10 @@
-import { sameJson } from '../json'
+import { defined, sameJson } from '../json'
 import { MAX_TASKS } from '../limits'
+import { withBeginning, withFormerOwner } from './attribution'
 import type { ListEvent } from './events'
 import { sharesTask, sharesText } from './identity'
 import { changeTasks } from './list-changes'
-import type { Task, TaskFields, TaskList } from './model'
+import { isAttended, type Task, type TaskFields, type TaskList } from './model'
 import { isFinished } from './progress'
 import { withClock } from './timing'
 
@@ -42,14 +43,6 @@ export function beginsNewList(list: TaskList, event: ListEvent): boolean {
   }
 }
 
-function begins(task: Task, before: Task | undefined, { type }: ListEvent): boolean {
-  // A listing shows that a task has begun, but not where.
-  if (task.beganAtCall || type === 'listed' || type === 'fetched') return false
-  if (type === 'began' || (type === 'written' && task.status === 'in_progress')) return true
-  if (task.status === before?.status) return false
-  return task.status === 'in_progress' || (task.status === 'completed' && before !== undefined)
-}
-
 /** Notes where and when changed tasks began. Unchanged ones stay the same objects, so nothing resends them. */
 function stamp(list: TaskList, tasks: Task[], event: ListEvent): Task[] {
   let byId: Map<string, Task> | undefined
@@ -57,8 +50,8 @@ function stamp(list: TaskList, tasks: Task[], event: ListEvent): Task[] {
     if (task === list.tasks[index]) return task
     const isNew = event.type === 'created' && event.id === task.id
     const before = isNew ? undefined : (byId ??= new Map(list.tasks.map((old) => [old.id, old]))).get(task.id)
-    const placed = event.callId && begins(task, before, event) ? { ...task, beganAtCall: event.callId } : task
-    const stamped = withClock(placed, list.working, event.at)
+    const attributed = withFormerOwner(withBeginning(task, before, event), before)
+    const stamped = withClock(attributed, isAttended(task, list), event.at, before)
     return before && sameJson(before, stamped) ? before : stamped
   })
 }
@@ -99,7 +92,8 @@ export function reduceList(list: TaskList, event: ListEvent): TaskList {
   }
 }
 
-export function setWorking(list: TaskList, working: boolean, at: number | undefined): TaskList {
-  if (list.working === working) return list
-  return { ...list, working, tasks: list.tasks.map((task) => withClock(task, working, at)) }
+export function setWorking(list: TaskList, working: boolean, at: number | undefined, idleOwners?: string[]): TaskList {
+  if (list.working === working && sameJson(list.idleOwners, idleOwners)) return list
+  const changed = defined({ ...list, working, idleOwners })
+  return { ...changed, tasks: list.tasks.map((task) => withClock(task, isAttended(task, changed), at)) }
 }

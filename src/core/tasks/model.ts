@@ -14,9 +14,31 @@ export interface TaskFields {
   metadata?: JsonObject
 }
 
-export interface Task extends TaskFields {
-  id: string
-  blockedBy: string[]
+/** Who last set a task in progress. */
+export interface Claim {
+  sessionId: string
+  at?: number
+  /** Absent for the session's main agent. */
+  subagent?: Subagent
+  /** What the session's agent is called, where several share the list. */
+  agentName?: string
+}
+
+/** A stretch of time in which a task was worked on. */
+export interface Span {
+  from: number
+  to: number
+  owner?: string
+}
+
+/** What an agent spent while this was its only active task. */
+export interface Effort {
+  tokens: number
+  files: string[]
+}
+
+/** What we have seen of a task, beyond what its source says. */
+export interface Observed {
   /** Milliseconds worked before `runningSince`. Absent when no work on it was timed. */
   workedMs?: number
   /** Set while the task is in progress and its agent is running. */
@@ -25,10 +47,20 @@ export interface Task extends TaskFields {
   untimed?: boolean
   /** The tool call that began the task: its place in the conversation. */
   beganAtCall?: string
+  spans?: Span[]
+  claim?: Claim
+  effort?: Effort
+  /** Its last owner, while it has none. */
+  formerOwner?: string
+}
+
+export interface Task extends TaskFields, Observed {
+  id: string
+  blockedBy: string[]
 }
 
 export interface Subagent {
-  /** The call that started it. */
+  /** The call that started it. A teammate outlives its call, and has an id made from its name. */
   callId: string
   description: string
 }
@@ -62,6 +94,8 @@ export interface TaskList extends Omit<ListRef, 'sessionId'> {
   current: boolean
   /** Whether anything that could be working on the list is running. */
   working: boolean
+  /** The members of its team who are known not to be at work. */
+  idleOwners?: string[]
   /** Higher means changed more recently. */
   revision: number
   /** Ids that the agent changed but that we never saw made: the list is known to be incomplete. */
@@ -79,6 +113,16 @@ export interface TaskList extends Omit<ListRef, 'sessionId'> {
 /** Lists of Claude Code's Task tools: they have a folder, and ids that the agent knows. */
 export const TASKS_SOURCE = 'claude-tasks'
 export const TODOS_SOURCE = 'claude-todos'
+export const MCP_SOURCE = 'mcp-todos'
+
+export function observedOf(task: Observed = {}): Observed {
+  const { workedMs, runningSince, untimed, beganAtCall, spans, claim, effort, formerOwner } = task
+  return { workedMs, runningSince, untimed, beganAtCall, spans, claim, effort, formerOwner }
+}
+
+/** Whether anything that could be working on the task is running. */
+export const isAttended = ({ owner }: TaskFields, { working, idleOwners }: TaskList) =>
+  working && !(owner !== undefined && idleOwners?.includes(owner))
 
 export const isClosed = ({ status }: TaskFields) => status === 'completed' || status === 'cancelled'
 export const isInternal = ({ metadata }: TaskFields) => Boolean(metadata?._internal)

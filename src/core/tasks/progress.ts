@@ -15,7 +15,7 @@ export function countedTasks(tasks: Task[]): Task[] {
     .map(({ task }) => task)
 }
 
-function tally(tasks: Task[]): Progress {
+export function tally(tasks: Task[]): Progress {
   return { completed: tasks.filter(({ status }) => status === 'completed').length, total: tasks.length }
 }
 

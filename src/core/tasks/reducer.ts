@@ -1,13 +1,18 @@
 // The one reducer: every source's task events end here.
-import { PEERS, type ListEvent, type TaskEvent } from './events'
+import { withEffort, withOthersWork } from './attribution'
+import { PEERS, type ListEvent, type TaskEvent, type TaskPointer } from './events'
 import { beginsNewList, reduceList, setWorking } from './list-reducer'
-import { TASKS_SOURCE, type ListParent, type ListRef, type TaskList } from './model'
+import { TASKS_SOURCE, type ListParent, type ListRef, type Task, type TaskList } from './model'
+
+type Delegation = Extract<TaskEvent, { type: 'delegated' }>
 
 export interface Board {
   /** Oldest first. */
   lists: TaskList[]
   /** The sessions and sub-agents that are running. */
   workers: string[]
+  /** The members of a team who are known not to be at work. */
+  idleOwners?: string[]
   /** Where each sub-agent's list will hang, by the call that started it. */
   delegations: ReadonlyMap<string, ListParent>
   revision: number
@@ -15,11 +20,29 @@ export interface Board {
 
 export const emptyBoard: Board = { lists: [], workers: [], delegations: new Map(), revision: 0 }
 
+/** Takes up lists that were stored. */
+export function boardOf(lists: TaskList[]): Board {
+  return { ...emptyBoard, lists, revision: Math.max(0, ...lists.map(({ revision }) => revision)) }
+}
+
+/** As it would be if everything stopped now. */
+export const stopAll = (board: Board, at: number) => withClocks({ ...board, workers: [] }, at)
+
 function isWorkedOn(list: TaskList, workers: string[]): boolean {
   const ownWorkers = list.subagent ? [list.subagent.callId] : list.linkedAgents
   const isShared = list.source === TASKS_SOURCE && workers.includes(PEERS)
   return list.current && (isShared || ownWorkers.some((worker) => workers.includes(worker)))
 }
+
+function withWorkers(list: TaskList, { workers, idleOwners }: Board, at: number | undefined): TaskList {
+  const working = isWorkedOn(list, workers)
+  return setWorking(list, working, at, working && list.source === TASKS_SOURCE ? idleOwners : undefined)
+}
+
+const withClocks = (board: Board, at: number | undefined): Board => ({
+  ...board,
+  lists: board.lists.map((list) => withWorkers(list, board, at)),
+})
 
 const retire = (list: TaskList, at?: number): TaskList => ({ ...setWorking(list, false, at), current: false })
 
@@ -61,7 +84,7 @@ function changeList(board: Board, event: ListEvent): Board {
   const target = continued ? joined(continued, event.list.sessionId) : newList(board, event.list)
 
   const revision = board.revision + 1
-  const timed = setWorking(target, isWorkedOn(target, board.workers), event.at)
+  const timed = withWorkers(target, board, event.at)
   const changed = { ...reduceList(timed, event), revision }
   if (continued) return { ...board, revision, lists: board.lists.with(board.lists.indexOf(continued), changed) }
   const earlier = board.lists.map((list) => (list === latest ? retire(list, event.at) : list))
@@ -69,27 +92,54 @@ function changeList(board: Board, event: ListEvent): Board {
   return { ...board, revision, lists: isEmpty ? earlier : [...earlier, changed] }
 }
 
-function parentFor(board: Board, sessionId: string, byCallId: string | undefined): ListParent | undefined {
+function locate({ lists }: Board, pointer: TaskPointer): { list: TaskList; task: Task } | undefined {
+  const list = lists.findLast(({ key }) => key === pointer.key)
+  const task = list?.tasks.find(({ id, content }) =>
+    'id' in pointer ? id === pointer.id : content === pointer.content,
+  )
+  return list && task && { list, task }
+}
+
+function parentFor(board: Board, { sessionId, byCallId, serves }: Delegation): ListParent | undefined {
+  const served = serves && locate(board, serves)
+  if (served) return { listId: served.list.id, taskId: served.task.id }
   const own = board.lists.findLast(
     (list) => list.current && list.subagent?.callId === byCallId && list.linkedAgents.includes(sessionId),
   )
-  if (!own) return byCallId === undefined ? undefined : board.delegations.get(byCallId)
-  const [active, ...others] = own.tasks.filter(({ status }) => status === 'in_progress')
-  // With several tasks in progress we cannot tell which one the sub-agent serves.
-  return active && others.length === 0 ? { listId: own.id, taskId: active.id } : { listId: own.id }
+  if (own) return { listId: own.id }
+  return byCallId === undefined ? undefined : board.delegations.get(byCallId)
+}
+
+function delegate(board: Board, event: Delegation): Board {
+  const parent = parentFor(board, event)
+  if (!parent) return board
+  const lists = board.lists.map((list) => (list.subagent?.callId === event.callId ? { ...list, parent } : list))
+  return { ...board, lists, delegations: new Map(board.delegations).set(event.callId, parent) }
+}
+
+function withTasks(board: Board, list: TaskList, tasks: Task[]): Board {
+  if (tasks.every((task, index) => task === list.tasks[index])) return board
+  return { ...board, lists: board.lists.with(board.lists.indexOf(list), { ...list, tasks }) }
 }
 
 export function reduce(board: Board, event: TaskEvent): Board {
   switch (event.type) {
     case 'activity': {
       const others = board.workers.filter((worker) => worker !== event.worker)
-      const workers = event.working ? [...others, event.worker] : others
-      const lists = board.lists.map((list) => setWorking(list, isWorkedOn(list, workers), event.at))
-      return { ...board, workers, lists }
+      return withClocks({ ...board, workers: event.working ? [...others, event.worker] : others }, event.at)
     }
-    case 'delegated': {
-      const parent = parentFor(board, event.sessionId, event.byCallId)
-      return parent ? { ...board, delegations: new Map(board.delegations).set(event.callId, parent) } : board
+    case 'idle-owners':
+      return withClocks({ ...board, idleOwners: event.names.length > 0 ? event.names : undefined }, event.at)
+    case 'delegated':
+      return delegate(board, event)
+    case 'spent': {
+      const { list, task } = locate(board, event.task) ?? {}
+      if (!list || !task) return board
+      return withTasks(board, list, list.tasks.with(list.tasks.indexOf(task), withEffort(task, event)))
+    }
+    case 'attributed': {
+      const list = board.lists.find(({ current, key }) => current && key === event.key)
+      return list ? withTasks(board, list, withOthersWork(list.tasks, event.tasks)) : board
     }
     case 'left': {
       const isLeft = ({ current, key, scope, linkedAgents }: TaskList) =>

@@ -1,7 +1,7 @@
 // How each task stands, which is more than its status says: blocked, stalled and rolled up are derived.
 import { dependenciesIn, type Dependencies } from './dependencies'
 import { leavesUnder, outline, type TaskNode } from './hierarchy'
-import { isClosed, type Task, type TaskList } from './model'
+import { isAttended, isClosed, type Task, type TaskList } from './model'
 import { rollUp, type Progress } from './progress'
 
 export type TaskState = 'active' | 'stalled' | 'completed' | 'cancelled' | OpenState
@@ -14,17 +14,18 @@ export interface Standing extends TaskNode, Dependencies {
   rollUp?: Progress
 }
 
-function openState({ status }: Task, { waitsFor, missing, isInCycle }: Dependencies, hasEdges: boolean): OpenState {
-  if (isInCycle) return 'cycle'
+function openState({ status }: Task, { waitsFor, missing, cycle }: Dependencies, hasEdges: boolean): OpenState {
+  if (cycle !== undefined) return 'cycle'
   if (waitsFor.length > 0 || status === 'blocked') return 'blocked'
   if (missing.length > 0) return 'missing'
   return hasEdges && status === 'pending' ? 'ready' : 'pending'
 }
 
-function ownState({ status }: Task, whileOpen: OpenState, { working }: TaskList): TaskState {
+function ownState(task: Task, whileOpen: OpenState, list: TaskList): TaskState {
+  const { status } = task
   if (status === 'completed') return 'completed'
   if (status === 'cancelled') return 'cancelled'
-  if (status === 'in_progress') return working ? 'active' : 'stalled'
+  if (status === 'in_progress') return isAttended(task, list) ? 'active' : 'stalled'
   return whileOpen
 }
 

@@ -1,0 +1,85 @@
+// Who worked on a task, where that began, and what it cost.
+import { defined, sameJson } from '../json'
+import type { ListEvent } from './events'
+import type { Claim, Task, TaskList } from './model'
+
+const MAX_FILES = 100
+
+/**
+ * The owner that the source names, or else whoever set the task in progress.
+ * `self` is what the list's own agent goes by, where it is one of several.
+ */
+export function ownerOf({ owner, status, claim }: Task, list: TaskList, self?: string): string | undefined {
+  if (owner ?? list.subagent) return owner ?? list.subagent?.description
+  if (!claim || status === 'pending') return undefined
+  return claim.subagent?.description ?? claim.agentName ?? self
+}
+
+function isClaimedBy(event: ListEvent, task: Task, before: Task | undefined): boolean {
+  if (event.type === 'written') return task.status === 'in_progress' && before?.status !== 'in_progress'
+  return (event.type === 'updated' || event.type === 'began') && event.id === task.id && event.isClaim === true
+}
+
+/** For a task that nobody is known to have claimed, such as one that was completed straight away. */
+function firstShowsIn({ type }: ListEvent, task: Task, before: Task | undefined): boolean {
+  // A listing shows that a task has begun, but not where.
+  if (task.beganAtCall || type === 'listed' || type === 'fetched') return false
+  if (type === 'began') return true
+  return before !== undefined && task.status !== before.status && ['in_progress', 'completed'].includes(task.status)
+}
+
+const isNewer = (claim: Claim | undefined, other: Claim | undefined) => (claim?.at ?? 0) > (other?.at ?? 0)
+
+const isSameAgent = (a: Claim | undefined, b: Claim) =>
+  a?.sessionId === b.sessionId && a.subagent?.callId === b.subagent?.callId
+
+/** A task's place is where its latest owner first took it up. */
+export function withBeginning(task: Task, before: Task | undefined, event: ListEvent): Task {
+  const { callId, list, by: subagent, at } = event
+  if (!callId) return task
+  const claim = defined({ sessionId: list.sessionId, at, subagent })
+  if (!isClaimedBy(event, task, before)) {
+    // With no time, it yields to any agent that did set the task in progress.
+    const lesser = defined({ ...claim, at: undefined })
+    return firstShowsIn(event, task, before) ? { ...task, beganAtCall: callId, claim: lesser } : task
+  }
+  if (isNewer(task.claim, claim)) return task
+  if (isSameAgent(task.claim, claim)) return { ...task, claim: { ...task.claim, ...claim } }
+  return { ...task, beganAtCall: callId, claim }
+}
+
+export function withFormerOwner(task: Task, before: Task | undefined): Task {
+  const formerOwner = task.owner === undefined ? (before?.owner ?? task.formerOwner) : undefined
+  return formerOwner === task.formerOwner ? task : defined({ ...task, formerOwner })
+}
+
+export function withEffort(task: Task, { tokens = 0, file }: { tokens?: number; file?: string }): Task {
+  const { tokens: sofar = 0, files = [] } = task.effort ?? {}
+  const isNews = file !== undefined && !files.includes(file) && files.length < MAX_FILES
+  return { ...task, effort: { tokens: sofar + tokens, files: isNews ? [...files, file] : files } }
+}
+
+function withWorkOf(task: Task, other: Task | undefined): Task {
+  if (!other?.claim || isNewer(task.claim, other.claim)) return task
+  // With no times to compare, a claim that we hold stands.
+  if (task.claim && !isNewer(other.claim, task.claim) && !isSameAgent(task.claim, other.claim)) return task
+  const { claim, beganAtCall, effort, workedMs, spans } = other
+  const isTimeKnown = task.untimed && !other.untimed && other.status === task.status && task.status !== 'in_progress'
+  const learnt = defined({
+    ...task,
+    claim,
+    beganAtCall,
+    effort,
+    ...(isTimeKnown && { workedMs, spans, untimed: undefined }),
+  })
+  return sameJson(learnt, task) ? task : learnt
+}
+
+/** On a shared list, each agent sees only its own calls. The latest claim of any of them holds for all. */
+export function withOthersWork(tasks: Task[], others: Task[]): Task[] {
+  const latest = new Map<string, Task>()
+  for (const other of others) {
+    if (!latest.has(other.id) || isNewer(other.claim, latest.get(other.id)?.claim)) latest.set(other.id, other)
+  }
+  return tasks.map((task) => withWorkOf(task, latest.get(task.id)))
+}

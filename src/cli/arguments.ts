@@ -1,12 +1,14 @@
 import { Command, CommanderError } from 'commander'
 import { description, version } from '../../package.json'
 import { MAX_LIST_NAME } from '../core/limits'
+import { HOOK_COMMAND } from '../core/mcp/wiring'
 
 interface StartFlags {
   prompt?: string
   terminal?: boolean
   todos?: boolean
   list?: string
+  team?: boolean
 }
 
 export type WindowInvocation =
@@ -26,6 +28,8 @@ export interface TasksInvocation {
 export type Invocation =
   | WindowInvocation
   | TasksInvocation
+  | { type: 'mcp' }
+  | { type: 'subagent-hook' }
   /** Help, the version or wrong usage: there is only something to say. */
   | { type: 'print'; text: string; status: number }
 
@@ -36,7 +40,7 @@ export const EXIT_UNREADABLE = 1
 export const EXIT_USAGE = 2
 
 export const opensWindow = (invocation: Invocation): invocation is WindowInvocation =>
-  invocation.type !== 'tasks' && invocation.type !== 'print'
+  ['show', 'start', 'watch', 'demo'].includes(invocation.type)
 
 export function parseArguments(args: string[]): Invocation {
   let invocation: Invocation = { type: 'show' }
@@ -55,6 +59,7 @@ export function parseArguments(args: string[]): Invocation {
     .option('--terminal', "run Claude Code's own terminal interface")
     .option('--todos', 'give the agent TodoWrite in place of the Task tools')
     .option('--list <name>', 'put the agent on a task list that others can share')
+    .option('--team', 'let the agent lead a team; implies --terminal')
     .action((folder: string | undefined, flags: StartFlags) => {
       if (flags.prompt?.trim() === '') program.error('error: --prompt needs some text')
       if (flags.list?.trim() === '') program.error('error: --list needs a name')
@@ -62,6 +67,7 @@ export function parseArguments(args: string[]): Invocation {
         program.error(`error: --list takes at most ${MAX_LIST_NAME} characters`)
       if (flags.list && flags.todos)
         program.error('error: TodoWrite lists cannot be shared; leave out --todos or --list')
+      if (flags.team && flags.todos) program.error('error: a team shares a Task list; leave out --todos or --team')
       if (folder !== undefined || Object.keys(flags).length > 0)
         invocation = { type: 'start', folder: folder ?? '.', ...flags }
     })
@@ -89,6 +95,13 @@ export function parseArguments(args: string[]): Invocation {
       if (path !== undefined && sessionId !== undefined) program.error('error: give a path or --session, not both')
       invocation = { type: 'tasks', path, sessionId, json, watch }
     })
+
+  program
+    .command('mcp')
+    .description('serve todo_write and todo_read to an MCP client, over standard input and output')
+    .action(() => void (invocation = { type: 'mcp' }))
+
+  program.command(HOOK_COMMAND, { hidden: true }).action(() => void (invocation = { type: 'subagent-hook' }))
 
   try {
     program.parse(args, { from: 'user' })

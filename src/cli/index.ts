@@ -1,16 +1,31 @@
 #!/usr/bin/env node
+import { text } from 'node:stream/consumers'
 import { fileURLToPath } from 'node:url'
+import { hookAnswer } from '../core/mcp/wiring'
 import { errorCode } from '../host/file-errors'
 import { parseArguments } from './arguments'
-import { openWindow } from './open-window'
-import { printTasks } from './tasks-command'
 
+/** Each command loads only its own code: a sub-agent waits for the hook, and an agent for the server. */
 async function run(args: string[]): Promise<number> {
   const invocation = parseArguments(args)
-  if (invocation.type === 'tasks') return printTasks(invocation)
-  if (invocation.type !== 'print') return openWindow(fileURLToPath(new URL('../..', import.meta.url)), invocation, args)
-  process[invocation.status === 0 ? 'stdout' : 'stderr'].write(invocation.text)
-  return invocation.status
+  switch (invocation.type) {
+    case 'print':
+      process[invocation.status === 0 ? 'stdout' : 'stderr'].write(invocation.text)
+      return invocation.status
+    case 'tasks':
+      return (await import('./tasks-command')).printTasks(invocation)
+    case 'mcp':
+      return (await import('./mcp-command')).serveTodos()
+    case 'subagent-hook':
+      console.log(hookAnswer(await text(process.stdin)))
+      return 0
+    default:
+      return (await import('./open-window')).openWindow(
+        fileURLToPath(new URL('../..', import.meta.url)),
+        invocation,
+        args,
+      )
+  }
 }
 
 // A reader such as `head` may close the pipe before we are done.

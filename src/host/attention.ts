@@ -29,6 +29,8 @@ function news(before: AgentState, { info, lists }: AgentState): [headline: strin
 export function attentionBetween(before: AgentState, after: AgentState): Attention | undefined {
   // What a transcript tells of the past is no news.
   if (before.info.isLoading || after.info.isLoading) return undefined
+  // Its session's own tab tells of it.
+  if (after.info.helperId) return undefined
   const [headline, body = ''] = news(before, after) ?? []
   if (!headline) return undefined
   const { id, name, isDemo } = after.info

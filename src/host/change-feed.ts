@@ -71,9 +71,7 @@ export class ChangeFeed {
   #changesOf(agent: Agent): Change[] {
     const told = this.#told.get(agent.id)
     if (told && !this.#touched.has(agent.id)) return []
-    const { info, session } = agent
-    const { log } = session.conversation
-    const { lists } = session.tasks
+    const { info, log, lists } = agent
     const entries = log.takeTouched()
     if (told?.log !== log) {
       this.#told.set(agent.id, { ...stateOf(agent), log })
@@ -96,6 +94,6 @@ export class ChangeFeed {
   }
 }
 
-function stateOf({ info, draft, session }: Agent): AgentState {
-  return { info, draft, entries: [...session.conversation.log.entries], lists: session.tasks.lists }
+function stateOf({ info, draft, log, lists }: Agent): AgentState {
+  return { info, draft, entries: [...log.entries], lists }
 }

@@ -5,12 +5,16 @@ import { basename, dirname, resolve } from 'node:path'
 import type { AgentKind } from '../core/api'
 import type { LaunchOptions } from '../core/claude/launch'
 import { LIST_VARIABLE } from '../core/claude/list-names'
+import type { Subagent } from '../core/tasks/model'
+import { teammateId } from '../core/team/mail'
+import { oneLine } from '../core/text'
+import { leadSessionOf } from './claude/teammate-transcripts'
 import { claudeFolder, type Environment } from './claude/environment'
 import { findTranscript, readHead, sessionIdOf } from './claude/projects'
 import { findRunningSession } from './claude/running-sessions'
-import type { StoredTab } from './storage/tab-format'
+import type { ClaudeTab } from './storage/tab-format'
 
-export function newTab(kind: AgentKind, options: LaunchOptions, env: Environment): StoredTab {
+export function newTab(kind: AgentKind, options: LaunchOptions, env: Environment): ClaudeTab {
   return {
     id: randomUUID(),
     kind,
@@ -24,20 +28,33 @@ export function newTab(kind: AgentKind, options: LaunchOptions, env: Environment
   }
 }
 
-const watchedTab = (folder: string, env: Environment) =>
+export const watchedTab = (folder: string, env: Environment) =>
   newTab('watched', { folder, taskTools: 'tasks', askForList: true }, env)
 
 /** Undefined if Claude's folder has no trace of the session. */
-export async function sessionTab(sessionId: string, env: Environment): Promise<StoredTab | undefined> {
+export async function sessionTab(sessionId: string, env: Environment): Promise<ClaudeTab | undefined> {
   const running = await findRunningSession(claudeFolder(env), sessionId)
   const transcript = await findTranscript(claudeFolder(env), sessionId, running?.folder)
   if (!transcript && !running) return undefined
-  const folder = running?.folder || (transcript && ((await readHead(transcript)).folder ?? dirname(transcript)))
-  return { ...watchedTab(folder ?? '.', env), sessionId }
+  const head = transcript ? await readHead(transcript) : {}
+  const tab = watchedTab(running?.folder || (head.folder ?? dirname(transcript ?? '.')), env)
+  // Only its lead's process and files tell how a teammate stands.
+  const leadId = transcript && head.teammate && (await leadSessionOf(tab.claudeFolder, head.teammate.team, transcript))
+  if (!leadId || !head.teammate) return { ...tab, sessionId }
+  const { name } = head.teammate
+  return { ...tab, name: oneLine(name), sessionId: leadId, helper: { callId: teammateId(name), description: name } }
+}
+
+/** Watches the session that `from` shows, or an earlier one, or one of their helpers. */
+export function relatedTab(from: ClaudeTab, sessionId: string, helper: Subagent | undefined): ClaudeTab {
+  const { claudeFolder, logPath, seenList, pickedList, roster, options, name } = from
+  const tab = { ...watchedTab(options.folder, {}), claudeFolder, logPath, seenList, pickedList, sessionId, helper }
+  const isOwn = sessionId === from.sessionId
+  return { ...tab, ...(isOwn && { tasks: from.tasks, roster }), name: oneLine(helper?.description ?? name) || name }
 }
 
 /** `target` is a log's path or a session's id. A session's own transcript is opened as that session. */
-export async function tabToWatch(target: string, cwd: string, env: Environment): Promise<StoredTab> {
+export async function tabToWatch(target: string, cwd: string, env: Environment): Promise<ClaudeTab> {
   const path = resolve(cwd, target)
   const stats = await stat(path).catch(() => undefined)
   const isSession = !stats?.isFile() || (await findTranscript(claudeFolder(env), sessionIdOf(path))) === path

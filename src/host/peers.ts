@@ -1,77 +1,109 @@
 import { basename } from 'node:path'
 import { isBusy } from '../core/conversation/status'
 import { sameJson } from '../core/json'
-import type { Agent } from './agents/agent'
-import { resolveLink, type Link } from './claude/link'
-import { SessionMonitor, type RunningSession } from './claude/running-sessions'
-import { coalesce } from './watch/coalesce'
+import type { Task, TaskList } from '../core/tasks/model'
+import { LEAD } from '../core/team/mail'
+import type { Company } from './agents/agent-info'
+import type { ClaudeAgent } from './agents/claude-agent'
+import { Outsiders, type Outsider } from './outsiders'
 
-interface Outsider {
-  running: RunningSession
-  link: Link
+const ALONE = { others: [], endedSessions: [], isAnyWorking: false }
+
+const linkOf = ({ session }: ClaudeAgent) => session.linked.link
+const listOn = (key: string | undefined, lists: TaskList[]) => lists.find((list) => list.current && list.key === key)
+const nameOf = ({ running }: Outsider) => `${basename(running.folder)} (started elsewhere)`
+
+/** The tasks that a list's own agent began, under that agent's name. */
+function claimedOn(list: TaskList | undefined, agentName: string): Task[] {
+  return (list?.tasks ?? []).flatMap(({ claim, ...task }) =>
+    claim && list?.linkedAgents.includes(claim.sessionId) ? { ...task, claim: { ...claim, agentName } } : [],
+  )
 }
 
-/** The running sessions of one Claude folder, each with its list. */
-class Outsiders {
-  all: Outsider[] = []
-  readonly stop: () => void
-
-  constructor(claudeFolder: string, changed: () => void) {
-    const monitor = SessionMonitor.of(claudeFolder)
-    const withLink = async (running: RunningSession) => ({
-      running,
-      link: await resolveLink(claudeFolder, { ...running, running }),
-    })
-    const refresh = coalesce(async () => {
-      this.all = await Promise.all(monitor.sessions.map(withLink))
-      changed()
-    })
-    this.stop = monitor.listen(() => void refresh())
-    void refresh()
-  }
-}
-
-/** Tells each agent on a shared list who else is on it, and whether any of them is at work. */
+/** Tells each agent on a shared list who else is on it, whether any of them is at work, and who began what. */
 export class Peers {
   readonly #outsiders = new Map<string, Outsiders>()
+  /** What each agent was last told of the others' work. */
+  readonly #told = new WeakMap<ClaudeAgent, unknown[]>()
 
   constructor(private readonly changed: (agentId?: string) => void) {}
 
-  update(agents: Agent[]): void {
-    const sharing = agents.filter(({ session }) => session.linked.link && session.linked.link.scope !== 'session')
+  update(agents: ClaudeAgent[]): void {
+    const sharing = agents.filter((agent) => (linkOf(agent)?.scope ?? 'session') !== 'session')
     this.#watch(new Set(sharing.map(({ claudeFolder }) => claudeFolder)))
-
     for (const agent of agents) {
       const { tasks } = agent.session
-      const { names, isAnyWorking } = sharing.includes(agent)
-        ? this.#around(agent, agents)
-        : { names: [], isAnyWorking: false }
       const { lists } = tasks
-      tasks.setPeersWorking(isAnyWorking, Date.now())
-      if (lists === tasks.lists && sameJson(agent.peers, names)) continue
-      agent.peers = names
+      const tabs = sharing.filter((other) => other.claudeFolder === agent.claudeFolder && !other.helperId)
+      const { isAnyWorking, ...company } = sharing.includes(agent) ? this.#around(agent, tabs) : ALONE
+      // A teammate of whom we have no record may be at work.
+      const hasUnseen =
+        agent.session.team.isCurrent && agent.info.team?.members.some(({ state }) => state === 'unknown')
+      tasks.setPeersWorking(isAnyWorking || hasUnseen === true, Date.now())
+      if (linkOf(agent)?.scope === 'namespace' && !agent.session.isLoading) this.#attribute(agent, tabs)
+      if (lists === tasks.lists && sameJson(agent.company, company)) continue
+      agent.company = company
       this.changed(agent.id)
+    }
+    for (const [folder, outsiders] of this.#outsiders) {
+      const tabs = sharing.filter(({ claudeFolder, helperId }) => claudeFolder === folder && !helperId)
+      const isBeside = ({ link }: Outsider) =>
+        link.scope === 'namespace' && tabs.some((tab) => linkOf(tab)?.key === link.key)
+      outsiders.follow(this.#withoutTab(folder, tabs).filter(isBeside))
     }
   }
 
-  #around(agent: Agent, agents: Agent[]): { names: string[]; isAnyWorking: boolean } {
-    const key = agent.session.linked.link?.key
-    const neighbours = agents.filter(({ claudeFolder }) => claudeFolder === agent.claudeFolder)
-    const tabs = neighbours.filter((other) => other !== agent && other.session.linked.link?.key === key)
-    const outsiders = (this.#outsiders.get(agent.claudeFolder)?.all ?? []).filter(
-      ({ running }) => !neighbours.some(({ session }) => session.id === running.sessionId),
-    )
-    const named = outsiders.filter(({ link }) => link.key === key)
+  #withoutTab(claudeFolder: string, tabs: ClaudeAgent[]): Outsider[] {
+    const all = this.#outsiders.get(claudeFolder)?.all ?? []
+    return all.filter(({ running }) => !tabs.some(({ session }) => session.id === running.sessionId))
+  }
+
+  #around(agent: ClaudeAgent, neighbours: ClaudeAgent[]): Company & { isAnyWorking: boolean } {
+    const key = linkOf(agent)?.key
+    const tabs = neighbours.filter((other) => other.session.id !== agent.session.id && linkOf(other)?.key === key)
+    const outsiders = this.#withoutTab(agent.claudeFolder, [agent, ...neighbours])
     // A session whose list we cannot tell could be on this one.
     const possible = outsiders.filter(({ link }) => link.key === key || !link.isCertain)
     return {
-      names: [
-        ...tabs.map(({ name }) => name),
-        ...named.map(({ running }) => `${basename(running.folder)} (started elsewhere)`),
-      ],
+      others: [...tabs.map(({ name }) => name), ...outsiders.filter(({ link }) => link.key === key).map(nameOf)],
+      endedSessions: this.#ended(agent, tabs),
       isAnyWorking:
         tabs.some(({ info }) => isBusy(info.status)) || possible.some(({ running }) => running.status !== 'idle'),
     }
+  }
+
+  #ended(agent: ClaudeAgent, tabs: ClaudeAgent[]): string[] {
+    const outsiders = this.#outsiders.get(agent.claudeFolder)
+    const key = linkOf(agent)?.key
+    const open = listOn(key, agent.session.tasks.lists)?.tasks.filter(({ status }) => status === 'in_progress') ?? []
+    const isThere = ({ info }: ClaudeAgent) => info.isConnected || info.isLoading || info.cannotResume !== null
+    const living = [
+      ...[agent, ...tabs.filter(isThere)].flatMap(
+        ({ session }) => listOn(key, session.tasks.lists)?.linkedAgents ?? [],
+      ),
+      ...(outsiders?.all.map(({ running }) => running.sessionId) ?? []),
+    ]
+    const claimers = new Set(open.flatMap(({ claim }) => claim?.sessionId ?? []))
+    return outsiders?.isKnown ? [...claimers].filter((sessionId) => !living.includes(sessionId)) : []
+  }
+
+  #attribute(agent: ClaudeAgent, tabs: ClaudeAgent[]): void {
+    const { tasks } = agent.session
+    const key = linkOf(agent)?.key ?? ''
+    const outside = [...(this.#outsiders.get(agent.claudeFolder)?.work.values() ?? [])]
+    const nameIn = ({ session, name }: ClaudeAgent) => ((session.team.roster?.members.length ?? 0) > 1 ? LEAD : name)
+    const sources = [
+      ...tabs.map((tab) => [listOn(key, tab.session.tasks.lists), nameIn(tab)] as const),
+      ...outside.map(({ lists, outsider }) => [listOn(key, lists), nameOf(outsider)] as const),
+    ]
+    const inputs = [tasks.lists, ...sources.flat()]
+    const told = this.#told.get(agent)
+    if (told?.length === inputs.length && told.every((input, index) => input === inputs[index])) return
+    this.#told.set(agent, inputs)
+    tasks.attribute(
+      key,
+      sources.flatMap(([list, name]) => claimedOn(list, name)),
+    )
   }
 
   #watch(claudeFolders: Set<string>): void {

@@ -7,6 +7,14 @@ export async function procFields(pid: number, file: 'environ' | 'cmdline'): Prom
   return (await textIn(`/proc/${pid}/${file}`))?.split('\0')
 }
 
+/** The fields of `/proc/PID/stat` from the state on. */
+async function statFields(pid: number): Promise<string[] | undefined> {
+  const stat = await textIn(`/proc/${pid}/stat`)
+  return stat?.slice(stat.lastIndexOf(')') + 2).split(' ')
+}
+
+export const startTicksOf = async (pid: number) => (await statFields(pid))?.[19]
+
 /** `startTicks` tells a process from a later one that was given the same id. */
 export async function isAlive(pid: number, startTicks?: string): Promise<boolean> {
   if (!Number.isInteger(pid) || pid <= 0) return false
@@ -15,9 +23,8 @@ export async function isAlive(pid: number, startTicks?: string): Promise<boolean
   } catch (error) {
     if (errorCode(error) !== 'EPERM') return false
   }
-  const stat = await textIn(`/proc/${pid}/stat`)
-  if (stat === undefined) return true
-  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
+  const fields = await statFields(pid)
+  if (!fields) return true
   // A zombie takes signals for as long as nobody collects it.
   return fields[0] !== 'Z' && (startTicks === undefined || fields[19] === startTicks)
 }

@@ -1,9 +1,12 @@
 import { requestSchema, type Reply, type Request } from '../core/api'
 import { messageOf, oneLine } from '../core/text'
-import type { Agent } from './agents/agent'
+import { ClaudeAgent } from './agents/claude-agent'
+import { startDemo } from './demo'
 import { previewLaunch } from './agents/launch'
 import { checkFolder, expandFolder } from './folders'
 import { sessionTab } from './new-tabs'
+import { goToHelper, goToOwner } from './tasks/owners'
+import { editTask, startOnTask } from './tasks/steering'
 import type { Workspace } from './workspace'
 
 type TerminalRequest = Extract<Request, { type: `${string}-terminal` | 'acknowledge-output' }>
@@ -12,7 +15,7 @@ type AgentRequest = Exclude<Extract<Request, { agentId: string }>, TerminalReque
 const isForTerminal = (request: Request): request is TerminalRequest =>
   request.type.endsWith('-terminal') || request.type === 'acknowledge-output'
 
-function actOnTerminal({ screen }: Agent, request: TerminalRequest): void {
+function actOnTerminal({ screen }: ClaudeAgent, request: TerminalRequest): void {
   switch (request.type) {
     case 'attach-terminal':
       return screen.attach()
@@ -25,7 +28,7 @@ function actOnTerminal({ screen }: Agent, request: TerminalRequest): void {
   }
 }
 
-function actOnAgent(workspace: Workspace, request: AgentRequest): void | Promise<void> {
+function actOnAgent(workspace: Workspace, request: AgentRequest): unknown {
   const agent = workspace.agent(request.agentId)
   switch (request.type) {
     case 'select':
@@ -34,12 +37,23 @@ function actOnAgent(workspace: Workspace, request: AgentRequest): void | Promise
       return workspace.move(agent.id, request.index)
     case 'close':
       return workspace.close(agent.id)
-    case 'send':
-      return workspace.send(agent.id, request.text)
     case 'rename':
       return void (agent.name = oneLine(request.name) || agent.name)
     case 'save-draft':
       return void (agent.draft = request.text)
+    case 'go-to-owner':
+      return goToOwner(workspace, agent, request.listId, request.taskId)
+  }
+  if (!(agent instanceof ClaudeAgent)) throw new Error(`${agent.name} can only be watched.`)
+  switch (request.type) {
+    case 'send':
+      return workspace.send(agent, request.text)
+    case 'go-to-helper':
+      return goToHelper(workspace, agent, request.helperId)
+    case 'edit-task':
+      return editTask(agent, request.listId, request.edit)
+    case 'start-on-task':
+      return startOnTask(workspace, agent, request.listId, request.taskId)
     case 'ask-for-list':
       return agent.askForList()
     case 'carry-on':
@@ -65,17 +79,17 @@ async function act(workspace: Workspace, request: Exclude<Request, TerminalReque
   const { env, catalog } = workspace
   switch (request.type) {
     case 'snapshot':
-      for (const agent of workspace.agents) agent.detachScreen()
+      for (const agent of workspace.claudeAgents) agent.detachScreen()
       return workspace.feed.snapshot()
     case 'preview-launch':
-      return previewLaunch(request.kind, request.options, env)
+      return previewLaunch(request.kind, request.options, env, workspace.own)
     case 'start': {
       const folder = expandFolder(request.options.folder)
       await checkFolder(folder)
       return workspace.start(request.kind, { ...request.options, folder }, env, request.prompt)
     }
     case 'start-demo':
-      return workspace.startDemo()
+      return startDemo(workspace)
     case 'dismiss-notices':
       return void (workspace.notices = [])
     case 'list-names':
@@ -91,12 +105,14 @@ async function act(workspace: Workspace, request: Exclude<Request, TerminalReque
     case 'open-session': {
       const tab = await sessionTab(request.sessionId, env)
       if (!tab) throw new Error('Claude Code no longer has that session.')
-      const agent = workspace.watch(tab, env)
+      const agent = workspace.watch({ tab, env })
       return request.resumeAs && agent.reopen(request.resumeAs)
     }
-    default:
-      await actOnAgent(workspace, request)
-      return workspace.touch(request.agentId)
+    default: {
+      const result = await actOnAgent(workspace, request)
+      workspace.touch(request.agentId)
+      return result
+    }
   }
 }
 
@@ -111,7 +127,7 @@ export async function handleRequest(workspace: Workspace, received: unknown): Pr
     if (!isForTerminal(request))
       return { result: (await act(workspace, request).finally(() => workspace.feed.flush())) ?? null }
     // These come with every key and change no state. A tab that has just closed may still send some.
-    const agent = workspace.agents.find(({ id }) => id === request.agentId)
+    const agent = workspace.claudeAgents.find(({ id }) => id === request.agentId)
     if (agent) actOnTerminal(agent, request)
     return { result: null }
   } catch (thrown) {

@@ -2,22 +2,27 @@ import { homedir } from 'node:os'
 import { join } from 'node:path'
 import type { RunnableKind, TerminalOutput, WorkspaceInfo } from '../core/api'
 import type { LaunchOptions } from '../core/claude/launch'
-import { Agent } from './agents/agent'
-import type { Launcher } from './agents/piped-process'
+import type { OwnCommand } from '../core/mcp/wiring'
+import type { Agent } from './agents/agent'
+import { ClaudeAgent, type AgentSetup } from './agents/claude-agent'
 import { ChangeFeed, type FeedListener } from './change-feed'
 import { claudeFolder, type Environment } from './claude/environment'
-import { demoAgents } from './demo'
+import { OutsideLists } from './mcp/outside-lists'
+import { TodoListAgent, todoListTab } from './mcp/todo-list-agent'
+import { TodoStore } from './mcp/todo-store'
 import { newTab } from './new-tabs'
 import { Peers } from './peers'
 import { Catalog } from './sessions/catalog'
 import { Autosave } from './storage/autosave'
 import { Recents } from './storage/recents'
-import type { StoredTab } from './storage/tab-format'
+import type { ClaudeTab, TodoListTab } from './storage/tab-format'
 import { TabStore } from './storage/tab-store'
 
 export interface WorkspaceListener extends FeedListener {
   terminalOutput(output: TerminalOutput): void
 }
+
+export type NewAgent = Omit<AgentSetup, 'mark' | 'own'>
 
 /** The open agents, their order, and which one is in view. */
 export class Workspace {
@@ -30,6 +35,7 @@ export class Workspace {
   readonly #store: TabStore
   readonly #autosave: Autosave
   readonly #peers = new Peers((agentId) => this.touch(agentId))
+  readonly #outsideLists: OutsideLists
   readonly #closing = new Set<Promise<void>>()
   #isShutDown = false
 
@@ -37,6 +43,7 @@ export class Workspace {
   constructor(
     private readonly dataFolder: string,
     readonly env: Environment,
+    readonly own: OwnCommand,
     private readonly listener: WorkspaceListener,
   ) {
     const report = (trouble: string) => this.addNotice(trouble)
@@ -47,7 +54,14 @@ export class Workspace {
     this.#autosave = new Autosave(this.#store, this)
 
     const { tabs, selectedId } = this.#store.read()
-    for (const tab of tabs) this.#add(tab, env).load()
+    this.agents = tabs.map((tab) => (tab.kind === 'todo-list' ? this.#makeListAgent(tab) : this.make({ tab, env })))
+    for (const agent of this.claudeAgents) agent.load()
+    this.touch()
+    this.#outsideLists = new OutsideLists(new TodoStore(dataFolder, undefined, report), this.recents, {
+      agentOf: (listId) =>
+        this.agents.find((agent): agent is TodoListAgent => agent instanceof TodoListAgent && agent.listId === listId),
+      open: (listId) => this.add(this.#makeListAgent(todoListTab(listId))),
+    })
     this.selectedId = (tabs.find(({ id }) => id === selectedId) ?? tabs[0])?.id ?? null
   }
 
@@ -60,6 +74,10 @@ export class Workspace {
       history: this.recents.stored.messages,
       notices: this.notices,
     }
+  }
+
+  get claudeAgents(): ClaudeAgent[] {
+    return this.agents.filter((agent) => agent instanceof ClaudeAgent)
   }
 
   agent(id: string): Agent {
@@ -75,9 +93,9 @@ export class Workspace {
   }
 
   beforeBatch(): void {
-    const agents = this.#isShutDown ? [] : this.agents
+    const agents = this.#isShutDown ? [] : this.claudeAgents
     this.#peers.update(agents)
-    for (const { session } of agents) {
+    for (const { session } of agents.filter(({ setup }) => !setup.isDemo)) {
       const { link } = session.linked
       if (link?.isCertain) this.recents.addLink(session.id, link.namespaceId)
     }
@@ -88,36 +106,48 @@ export class Workspace {
     this.feed.touch()
   }
 
-  async start(kind: RunnableKind, options: LaunchOptions, env: Environment, prompt?: string): Promise<void> {
-    const agent = this.#addNew(newTab(kind, options, env), env)
+  async start(
+    kind: RunnableKind,
+    options: LaunchOptions,
+    env: Environment,
+    prompt?: string,
+    name?: string,
+  ): Promise<void> {
+    // Teams form only in a terminal.
+    const tab = newTab(options.teams ? 'terminal' : kind, options, env)
+    const agent = this.add(this.make({ tab: { ...tab, name: name ?? tab.name }, env }))
     this.select(agent.id)
     this.recents.addFolder(options.folder)
-    await (prompt === undefined ? agent.resume() : this.send(agent.id, prompt))
+    await (prompt === undefined ? agent.resume() : this.send(agent, prompt))
   }
 
-  /** Goes to the tab that shows this session or log, and opens one if there is none. */
-  watch(tab: StoredTab, env: Environment): Agent {
-    const showsIt = ({ logPath, session }: Agent) =>
-      tab.logPath ? logPath === tab.logPath : !logPath && session.id === tab.sessionId
-    const open = this.agents.find(showsIt)
-    const agent = open ?? this.#addNew({ ...tab, seenList: this.recents.listOf(tab.sessionId) }, env)
+  /** The open tab that shows the same session, log or helper. */
+  showing({
+    logPath,
+    sessionId,
+    helper,
+  }: Pick<ClaudeTab, 'logPath' | 'sessionId' | 'helper'>): ClaudeAgent | undefined {
+    return this.claudeAgents.find(
+      (agent) =>
+        agent.logPath === logPath &&
+        agent.helperId === helper?.callId &&
+        (logPath ?? [agent.session.id, ...agent.session.earlierSessions].includes(sessionId)),
+    )
+  }
+
+  /** Goes to the tab that shows this, and opens one if there is none. */
+  watch({ tab, ...setup }: NewAgent): ClaudeAgent {
+    const open = this.showing(tab)
+    const agent =
+      open ?? this.add(this.make({ ...setup, tab: { ...tab, seenList: this.recents.listOf(tab.sessionId) } }))
     if (!open) agent.load()
     this.select(agent.id)
     return agent
   }
 
-  async startDemo(): Promise<void> {
-    const started = demoAgents().map(({ name, options, replay, prompt }, index) => {
-      const agent = this.#addNew({ ...newTab('conversation', options, {}), name }, {}, replay)
-      if (index === 0) this.select(agent.id)
-      return agent.send(prompt)
-    })
-    await Promise.all(started)
-  }
-
-  async send(agentId: string, text: string): Promise<void> {
+  async send(agent: ClaudeAgent, text: string): Promise<void> {
     this.recents.addMessage(text)
-    await this.agent(agentId).send(text)
+    await agent.send(text)
   }
 
   select(agentId: string): void {
@@ -136,32 +166,43 @@ export class Workspace {
     this.agents = this.agents.toSpliced(index, 1)
     if (this.selectedId === agentId) this.selectedId = (this.agents[index] ?? this.agents.at(-1))?.id ?? null
     this.#store.remove(agentId)
-    const gone = agent.close().finally(() => this.#closing.delete(gone))
+    const ownLists = new TodoStore(this.dataFolder, agentId, () => {})
+    const gone = agent
+      .close()
+      .then(() => ownLists.removeAll())
+      .finally(() => this.#closing.delete(gone))
     this.#closing.add(gone)
   }
 
   /** Resolves when everything is saved, and no process of any agent is left. */
   async shutDown(): Promise<void> {
     this.#isShutDown = true
+    this.#outsideLists.close()
     this.beforeBatch()
     const saved = [this.#autosave.close(), this.recents.settled()]
     await Promise.allSettled([...saved, ...this.#closing, ...this.agents.map((agent) => agent.close())])
   }
 
-  #addNew(tab: StoredTab, env: Environment, replay?: Launcher): Agent {
-    if (this.#isShutDown) throw new Error('Taskdeck is quitting.')
-    const isTaken = (name: string) => this.agents.some((agent) => agent.name === name)
-    let { name } = tab
-    for (let count = 2; isTaken(name); count++) name = `${tab.name} (${count})`
-    return this.#add({ ...tab, name }, env, replay)
+  /** An agent that has no tab yet. */
+  make(setup: NewAgent): ClaudeAgent {
+    const { id } = setup.tab
+    const terminalOutput = (output: TerminalOutput) => this.listener.terminalOutput(output)
+    const whole = { ...setup, own: this.own, mark: join(this.dataFolder, id) }
+    return new ClaudeAgent(whole, { changed: () => this.touch(id), terminalOutput })
   }
 
-  #add(tab: StoredTab, env: Environment, replay?: Launcher): Agent {
-    const changed = () => this.touch(tab.id)
-    const terminalOutput = (output: TerminalOutput) => this.listener.terminalOutput(output)
-    const agent = new Agent({ tab, env, replay, mark: join(this.dataFolder, tab.id) }, { changed, terminalOutput })
+  add<Kind extends Agent>(agent: Kind): Kind {
+    if (this.#isShutDown) throw new Error('Taskdeck is quitting.')
+    const { name } = agent
+    for (let count = 2; this.agents.some((other) => other.name === agent.name); count++)
+      agent.name = `${name} (${count})`
     this.agents = [...this.agents, agent]
-    changed()
+    this.selectedId ??= agent.id
+    this.touch(agent.id)
     return agent
+  }
+
+  #makeListAgent(tab: TodoListTab): TodoListAgent {
+    return new TodoListAgent(tab, () => this.touch(tab.id))
   }
 }

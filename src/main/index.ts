@@ -1,10 +1,11 @@
 import { spawnSync } from 'node:child_process'
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { app } from 'electron'
 import { ARGUMENTS_VARIABLE, opensWindow, parseArguments } from '../cli/arguments'
 import { parseJson, textsIn } from '../core/json'
-import { openApp, type Call } from './app'
+import { dataFolderOf } from '../host/storage/data-folder'
+import { openApp, ownCommand, type Call } from './app'
 import { userArguments } from './arguments'
 import { declarePageScheme } from './page'
 import { claimOrHandOver, MAX_COMMAND_LINE_BYTES, onHandOver } from './single-instance'
@@ -14,12 +15,12 @@ const buildFolder = fileURLToPath(new URL('..', import.meta.url))
 /** Blocks until the command is done, so that Electron never gets as far as needing a display. */
 function leaveToCommand(args: string[]): void {
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' }
-  const cli = join(buildFolder, 'main', 'cli.js')
-  app.exit(spawnSync(process.execPath, [cli, ...args], { env, stdio: 'inherit' }).status ?? 1)
+  const { program, script } = ownCommand(buildFolder)
+  app.exit(spawnSync(program, [script, ...args], { env, stdio: 'inherit' }).status ?? 1)
 }
 
 function runApp(call: Call): void {
-  const dataFolder = resolve(process.env.TASKDECK_HOME || app.getPath('userData'))
+  const dataFolder = dataFolderOf(process.env)
   // The single-instance lock lives here too, so there is one window for each data folder.
   app.setPath('userData', join(dataFolder, 'electron'))
   if (!claimOrHandOver(call)) return app.exit()

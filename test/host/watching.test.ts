@@ -74,10 +74,10 @@ test.runIf(process.platform === 'linux')(
 describe('a log in a tab', () => {
   async function openLog(host, sandbox, text) {
     sandbox.write('run.jsonl', text)
-    const { id } = host.workspace.watch(
-      await tabToWatch(join(sandbox.home, 'run.jsonl'), '/', sandbox.env),
-      sandbox.env,
-    )
+    const { id } = host.workspace.watch({
+      tab: await tabToWatch(join(sandbox.home, 'run.jsonl'), '/', sandbox.env),
+      env: sandbox.env,
+    })
     host.workspace.feed.flush()
     return host.agent(id)
   }

@@ -1,9 +1,11 @@
 // The host as a window sees it: requests go in, and state is rebuilt from the changes that come out.
 import { expect, test as base } from 'vitest'
 import { applyChange } from '../../src/core/sync/apply-changes.ts'
+import { isInternal } from '../../src/core/tasks/model.ts'
 import { mainList } from '../../src/core/tasks/progress.ts'
 import { handleRequest } from '../../src/host/requests.ts'
 import { Workspace } from '../../src/host/workspace.ts'
+import { BIN } from './command.js'
 import { createSandbox } from './sandbox.js'
 import { asLines } from './task-calls.js'
 
@@ -11,14 +13,19 @@ const overTheWire = (value) => JSON.parse(JSON.stringify(value))
 
 export function openHost(sandbox) {
   const host = { state: { agents: {} }, batches: [], attentions: [], terminalOutputs: [] }
-  const workspace = new Workspace(sandbox.env.TASKDECK_HOME, sandbox.env, {
-    terminalOutput: (output) => host.terminalOutputs.push(output),
-    changes(batch) {
-      host.batches.push(overTheWire(batch))
-      host.state = host.batches.at(-1).changes.reduce(applyChange, host.state)
+  const workspace = new Workspace(
+    sandbox.env.TASKDECK_HOME,
+    sandbox.env,
+    { program: process.execPath, script: BIN },
+    {
+      terminalOutput: (output) => host.terminalOutputs.push(output),
+      changes(batch) {
+        host.batches.push(overTheWire(batch))
+        host.state = host.batches.at(-1).changes.reduce(applyChange, host.state)
+      },
+      attention: (attention) => host.attentions.push(attention),
     },
-    attention: (attention) => host.attentions.push(attention),
-  })
+  )
 
   host.ask = async (request) => {
     const reply = await handleRequest(workspace, overTheWire(request))
@@ -50,7 +57,7 @@ export function openHost(sandbox) {
         state()
           .lists.filter(({ current, tasks }) => !current && tasks.length > 0)
           .map(({ tasks }) => asLines(tasks)),
-      tasks: () => asLines(mainList(state().lists)?.tasks ?? []),
+      tasks: () => asLines(mainList(state().lists)?.tasks.filter((task) => !isInternal(task)) ?? []),
       screen: () => workspace.agent(agentId).screen.lastLines(100),
       /** Types into a terminal. Enter waits until the text is on screen, or the two would be taken for a paste. */
       async type(data) {
@@ -58,6 +65,7 @@ export function openHost(sandbox) {
         await expect.poll(this.screen).toContain(data)
         await ask('write-terminal', { data: '\r' })
       },
+      goTo: (taskId) => ask('go-to-owner', { listId: mainList(state().lists).id, taskId: `${taskId}` }),
       answer: (answer) => ask('answer', { requestId: state().info.requests[0].id, answer }),
       /** Sends a message and waits for its turn to end. */
       async turn(text, endsAs = 'idle') {

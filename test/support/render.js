@@ -3,6 +3,7 @@ import { cleanup } from '@testing-library/react'
 import { afterEach, vi } from 'vitest'
 import { SessionTasks } from '../../src/core/claude/session-tasks.ts'
 import { Conversation } from '../../src/core/conversation/conversation.ts'
+import { PLAIN_INFO } from '../../src/host/agents/plain-info.ts'
 import { jsonLines } from './streams.js'
 
 export const request = vi.fn(async () => ({ result: null }))
@@ -24,5 +25,8 @@ export function agentAfter(...records) {
   conversation.connect(() => {})
   conversation.receive(new TextEncoder().encode(jsonLines(...records)))
   const { facts, status, problem, requests } = conversation
-  return { info: { ...facts, id: 'agent', name: 'project', status, problem, requests }, lists: tasks.lists }
+  return {
+    info: { ...PLAIN_INFO, ...facts, id: 'agent', name: 'project', status, problem, requests },
+    lists: tasks.lists,
+  }
 }

@@ -35,3 +35,25 @@ export const proposePlan = (content) => [
   (conversation) => call('Write', { file_path: /\/\S+\/plans\/[\w-]+\.md/.exec(conversation)[0], content }),
   call('ExitPlanMode', {}),
 ]
+
+export const teammate = (name, prompt, more) =>
+  call('Agent', { name, description: `Job of ${name}`, prompt, subagent_type: 'general-purpose', ...more })
+
+export const mail = (to, message) => call('SendMessage', { to, message, summary: 'A message' })
+
+/** The lead's call, and the reply with which the teammate agrees. The teammate hears `reason`. */
+export const dismiss = (to, reason) => call('SendMessage', { to, message: { type: 'shutdown_request', reason } })
+export const agreeToLeave = (conversation) =>
+  call('SendMessage', {
+    to: 'team-lead',
+    message: { type: 'shutdown_response', approve: true, request_id: /shutdown-\d+@\w+/.exec(conversation)[0] },
+  })
+
+/** Writes a sub-agent's own list, under the id that our hook has told it. */
+export const ownList =
+  (...lines) =>
+  (conversation) =>
+    call('mcp__taskdeck__todo_write', {
+      session_id: /always with session_id \\"([\w-]+)/.exec(conversation)[1],
+      todos: todoItems(...lines),
+    })

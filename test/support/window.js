@@ -52,6 +52,12 @@ export async function openApp(sandbox, args = []) {
       await prompt.press('Enter')
     },
     screen: () => page.locator('.xterm-rows').innerText(),
+    /** Text and Enter that arrive together are taken for a paste, so Enter waits until the text is on screen. */
+    async typeInTerminal(text) {
+      await page.keyboard.type(text)
+      await page.locator('.xterm-rows', { hasText: text }).waitFor()
+      await page.keyboard.press('Enter')
+    },
     async launchAgent(folder, taskTools, listName) {
       await page.keyboard.press('Control+Shift+n')
       const launcher = page.getByRole('dialog', { name: 'New agent' })
@@ -63,7 +69,9 @@ export async function openApp(sandbox, args = []) {
     },
     async close(signal = 'SIGTERM') {
       child.kill(signal)
-      await exited
+      const limit = setTimeout(() => child.kill('SIGKILL'), WAIT_LIMIT_MS)
+      await exited.finally(() => clearTimeout(limit))
+      if (signal !== 'SIGKILL' && child.signalCode === 'SIGKILL') throw new Error(`The app did not end on ${signal}.`)
     },
   }
 }

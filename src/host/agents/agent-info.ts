@@ -3,11 +3,15 @@ import type { AgentInfo, LinkInfo } from '../../core/api'
 import { keepsNoSessionFile } from '../../core/claude/versions'
 import { heldElsewhere } from '../../core/conversation/problems'
 import type { AgentStatus } from '../../core/conversation/status'
+import { teammateName } from '../../core/team/mail'
+import type { ClaudeTab } from '../storage/tab-format'
 import { STATUS_OF } from '../sessions/catalog'
 import { SILENCE_MS, type TrackedSession } from '../sessions/tracked-session'
 
 /** A file that is unreadable for less than this is only being written. */
 const FAULT_PATIENCE_MS = 1_000
+
+export type Company = Pick<LinkInfo, 'others' | 'endedSessions'>
 
 function statusOf({ presence, conversation, tasks, isHeldAtStart }: TrackedSession, isRunning: boolean): AgentStatus {
   const { problem } = conversation
@@ -24,14 +28,20 @@ function waitingFor({ isHeldAtStart, presence, running }: TrackedSession): strin
   return presence === 'waiting' ? (running?.waitingFor ?? 'your answer') : null
 }
 
-export function whyCannotResume(session: TrackedSession, isLog: boolean): string | null {
-  if (isLog) return 'This is a log, so it cannot be resumed.'
+export function whyCannotResume(
+  session: TrackedSession,
+  { logPath, helper, kind }: ClaudeTab,
+  isDemo = false,
+): string | null {
+  if (helper) return `This is a ${teammateName(helper.callId) === undefined ? 'sub-agent' : 'teammate'}'s own output.`
+  if (isDemo && kind === 'watched') return 'A real lead runs in a Terminal tab.'
+  if (logPath) return 'This is a log, so it cannot be resumed.'
   if (session.running) return heldElsewhere(session.running.pid).cause
   if (session.presence !== 'unknown') return null
   return `This version of Claude Code does not say if it is running. It can be resumed after ${SILENCE_MS / 60_000} quiet minutes.`
 }
 
-export function linkInfo({ linked, terminalPid, conversation }: TrackedSession, others: string[]): LinkInfo | null {
+export function linkInfo({ linked, terminalPid, conversation }: TrackedSession, company: Company): LinkInfo | null {
   const { link, faults } = linked
   if (!link) return null
   const lasting = faults.filter(({ since }) => Date.now() - since > FAULT_PATIENCE_MS).map(({ text }) => text)
@@ -42,7 +52,7 @@ export function linkInfo({ linked, terminalPid, conversation }: TrackedSession, 
   return {
     ...shown,
     reason,
-    others,
+    ...company,
     trouble: lasting.length > 0 ? `Cannot read ${lasting.slice(0, 3).join('; ')}.` : undefined,
   }
 }

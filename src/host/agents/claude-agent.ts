@@ -3,11 +3,16 @@ import type { ControlRequest } from '../../core/claude/input'
 import { EVERYDAY_MODES } from '../../core/claude/modes'
 import { hasWorkToLose } from '../../core/conversation/status'
 import { carryOnMessage, leftBehind } from '../../core/tasks/unfinished'
+import type { OwnCommand } from '../../core/mcp/wiring'
+import type { TaskList } from '../../core/tasks/model'
+import { listsSeenBy } from '../../core/team/helper-view'
 import type { Environment } from '../claude/environment'
 import { TrackedSession, type SessionOwner } from '../sessions/tracked-session'
-import type { StoredTab } from '../storage/tab-format'
+import type { ClaudeTab } from '../storage/tab-format'
 import { Screen } from '../terminal/screen'
-import { linkInfo, sessionInfo, whyCannotResume } from './agent-info'
+import type { Agent } from './agent'
+import { linkInfo, sessionInfo, whyCannotResume, type Company } from './agent-info'
+import { crewInfo, helperInfo } from './crew-info'
 import { launchClaude } from './claude-process'
 import { ConversationDriver } from './conversation-driver'
 import type { Driver, DriverOwner } from './driver'
@@ -17,13 +22,18 @@ import { TabSettings } from './tab-settings'
 import { TerminalDriver } from './terminal-driver'
 
 export interface AgentSetup {
-  tab: StoredTab
+  tab: ClaudeTab
   /** It is never stored. */
   env: Environment
   /** Marks this agent's processes, apart from those of any other agent or data folder. */
   mark: string
+  own: OwnCommand
+  /** It is made up, and is never stored. */
+  isDemo?: boolean
   /** Stands in for Claude Code in the demo. */
   replay?: Launcher
+  /** Removes what was made for this agent alone. */
+  cleanUp?: () => Promise<void>
 }
 
 export interface AgentListener {
@@ -33,16 +43,16 @@ export interface AgentListener {
 
 const ASK_FOR_LIST = 'Please keep a task list for this work with your task tools, and update it as you go.'
 
-/** One tab: a session, and whatever runs it for now. */
-export class Agent {
+/** A tab of Claude Code: a session, and whatever runs it for now. */
+export class ClaudeAgent implements Agent {
   readonly id: string
   readonly claudeFolder: string
   readonly logPath?: string
+  readonly helperId?: string
   readonly session: TrackedSession
   name: string
   draft: string
-  /** The other agents on its list. */
-  peers: string[] = []
+  company: Company = { others: [], endedSessions: [] }
 
   readonly #settings: TabSettings
   #driver?: Driver
@@ -52,13 +62,14 @@ export class Agent {
   #isClosed = false
 
   constructor(
-    private readonly setup: AgentSetup,
+    readonly setup: AgentSetup,
     private readonly listener: AgentListener,
   ) {
     const { tab, replay } = setup
     this.id = tab.id
     this.claudeFolder = tab.claudeFolder
     this.logPath = tab.logPath
+    this.helperId = tab.helper?.callId
     this.name = tab.name
     this.draft = tab.draft
     this.#settings = new TabSettings(tab)
@@ -66,12 +77,14 @@ export class Agent {
       claudeFolder: tab.claudeFolder,
       folder: tab.options.folder,
       logPath: tab.logPath,
+      helperId: this.helperId,
       evidence: () => (replay ? undefined : this.#settings.evidence(this.session, this.#isRunning)),
       isOutside: () => this.#settings.kind === 'watched',
       changed: () => this.#changed(),
     }
     // A log has no folder to correct what we remember, so it is always read afresh.
-    this.session = new TrackedSession(owner, tab.sessionId, tab.logPath ? undefined : tab.tasks)
+    this.session = new TrackedSession(owner, tab.sessionId, tab.logPath ? undefined : tab.tasks, tab.roster)
+    this.session.earlierSessions = tab.earlierSessions ?? []
   }
 
   get #isRunning(): boolean {
@@ -82,19 +95,36 @@ export class Agent {
     return (this.#screen ??= new Screen(this.id, (output) => this.listener.terminalOutput(output)))
   }
 
+  get environment(): Environment {
+    return this.#settings.environment(this.setup.env)
+  }
+
+  get log() {
+    return this.session.conversation.log
+  }
+
+  get lists(): TaskList[] {
+    const { lists } = this.session.tasks
+    return this.helperId ? listsSeenBy(this.helperId, lists, (callId) => this.log.call(callId) !== undefined) : lists
+  }
+
   get info(): AgentInfo {
     const info = sessionInfo(this.session, this.#isRunning)
+    const crew = crewInfo(this.session, this.#isRunning, this.helperId)
     const { kind, options } = this.#settings
     const offered = this.#driver instanceof ConversationDriver ? this.#driver.modes : EVERYDAY_MODES
     return {
       ...info,
+      ...crew,
+      ...(this.helperId && helperInfo(this.helperId, this.session, crew)),
+      helperId: this.helperId ?? null,
       id: this.id,
       name: this.name,
       kind,
       folder: options.folder,
-      isDemo: this.setup.replay !== undefined,
-      link: linkInfo(this.session, this.peers),
-      cannotResume: this.#isRunning ? null : whyCannotResume(this.session, this.logPath !== undefined),
+      isDemo: this.setup.isDemo ?? false,
+      link: linkInfo(this.session, this.company),
+      cannotResume: this.#isRunning ? null : whyCannotResume(this.session, this.setup.tab, this.setup.isDemo),
       // The CLI refuses to bypass permissions unless it was launched for that.
       modes: offered.filter((mode) => mode !== 'bypassPermissions' || mode === options.mode),
       model: info.model ?? options.model ?? null,
@@ -103,11 +133,22 @@ export class Agent {
   }
 
   /** Undefined for an agent that is not to come back. */
-  get stored(): StoredTab | undefined {
-    if (this.setup.replay) return undefined
+  get stored(): ClaudeTab | undefined {
+    return this.setup.isDemo ? undefined : this.tab
+  }
+
+  get tab(): ClaudeTab {
     const { name, draft, session } = this
     const tasks = session.tasks.memory(Date.now(), this.#settings.kind === 'watched')
-    return { ...this.#settings.stored, name, draft, sessionId: session.id, tasks }
+    return {
+      ...this.#settings.stored,
+      name,
+      draft,
+      sessionId: session.id,
+      tasks,
+      roster: session.team.roster,
+      earlierSessions: session.earlierSessions,
+    }
   }
 
   /** Shows the session from its files, with no process of ours. One that a killed Taskdeck left behind is ended. */
@@ -128,7 +169,7 @@ export class Agent {
 
   /** Goes on with the same session as the other kind. */
   async reopen(kind: RunnableKind): Promise<void> {
-    if (this.setup.replay) throw new Error('A demo cannot be reopened.')
+    if (this.setup.isDemo) throw new Error('A demo cannot be reopened.')
     if (kind !== this.#settings.kind) {
       this.#refuseIfAtWork()
       if (this.#settings.kind === 'terminal' && this.session.linked.link?.team) {
@@ -177,7 +218,7 @@ export class Agent {
   async close(): Promise<void> {
     this.#isClosed = true
     this.session.close()
-    await Promise.all([this.#cleared, this.#driver?.stop()])
+    await Promise.all([this.#cleared, this.#driver?.stop(), this.setup.cleanUp?.()])
   }
 
   #refuseIfAtWork(): void {
@@ -190,14 +231,14 @@ export class Agent {
     await Promise.all([this.#cleared, session.loaded])
     await session.checkProcess()
     if (this.#isClosed) throw new Error('That agent has been closed.')
-    const refusal = this.#isRunning ? null : whyCannotResume(session, this.logPath !== undefined)
+    const refusal = this.#isRunning ? null : whyCannotResume(session, this.setup.tab, this.setup.isDemo)
     if (refusal) throw new Error(refusal)
     return (this.#driver ??= this.#newDriver(wanted))
   }
 
   #newDriver(wanted: RunnableKind | undefined): Driver {
     const { session } = this
-    const { env, mark, replay } = this.setup
+    const { mark, own, replay } = this.setup
     const settings = this.#settings
     if (settings.kind === 'watched') settings.adopt(session, wanted ?? 'conversation')
     else settings.kind = wanted ?? settings.kind
@@ -205,7 +246,7 @@ export class Agent {
 
     const owner: DriverOwner = {
       session,
-      launch: () => ({ options: settings.options, sessionId: session.id, env: settings.environment(env), mark }),
+      launch: () => ({ options: settings.options, sessionId: session.id, env: this.environment, mark, own }),
       changed: () => this.#changed(),
     }
     if (settings.kind === 'terminal') return new TerminalDriver(owner, this.screen)
@@ -214,6 +255,7 @@ export class Agent {
 
   #changed(): void {
     this.#settings.learnFrom(this.session, this.#isRunning)
+    this.session.team.learn(this.session.conversation.crew.teammates)
     this.listener.changed()
   }
 }

@@ -11,8 +11,9 @@ const DRAIN_LIMIT_MS = 500
 
 export const launchClaude: Launcher = async (launch, listener) => {
   const { options, mark } = launch
-  const { program, env, capabilities, session } = await prepare(launch)
-  const args = conversationArguments(options, capabilities, session)
+  const plan = await prepare(launch)
+  const { program, env, capabilities, session } = plan
+  const args = conversationArguments(plan)
   const child = spawn(program, args, { cwd: options.folder, env, detached: process.platform !== 'win32' })
   await once(child, 'spawn')
 

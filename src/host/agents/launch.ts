@@ -1,12 +1,8 @@
 // What both kinds of process need before they can start.
 import type { LaunchPreview, RunnableKind } from '../../core/api'
-import {
-  conversationArguments,
-  terminalArguments,
-  type LaunchOptions,
-  type SessionStart,
-} from '../../core/claude/launch'
+import { conversationArguments, terminalArguments, type LaunchOptions, type LaunchPlan } from '../../core/claude/launch'
 import { heldElsewhere, missingProgram, type Problem } from '../../core/conversation/problems'
+import type { OwnCommand } from '../../core/mcp/wiring'
 import { messageOf } from '../../core/text'
 import { claudeFolder, type Environment } from '../claude/environment'
 import { findClaude, type Installation } from '../claude/find-claude'
@@ -22,6 +18,7 @@ export interface Launch {
   env: Environment
   /** The value of `TREE_VARIABLE`. */
   mark: string
+  own: OwnCommand
 }
 
 /** Throws a `LaunchError` if the launch cannot, or must not, go ahead. */
@@ -30,14 +27,15 @@ export async function prepare({
   sessionId,
   env: appEnv,
   mark,
-}: Launch): Promise<Installation & { session: SessionStart }> {
+  own,
+}: Launch): Promise<Installation & LaunchPlan> {
   await checkFolder(options.folder)
   const { program, env, capabilities } = await findClaude(appEnv)
   const holder = await findRunningSession(claudeFolder(env), sessionId)
   if (holder) throw new LaunchError(heldElsewhere(holder.pid))
   const resume = (await findTranscript(claudeFolder(env), sessionId, options.folder)) !== undefined
   const marked = { ...env, PWD: options.folder, [TREE_VARIABLE]: mark }
-  return { program, capabilities, env: marked, session: { id: sessionId, resume } }
+  return { program, options, own, capabilities, env: marked, session: { id: sessionId, resume } }
 }
 
 export function launchProblem(error: unknown): Problem {
@@ -49,11 +47,12 @@ export async function previewLaunch(
   kind: RunnableKind,
   options: LaunchOptions,
   env: Environment,
+  own: OwnCommand,
 ): Promise<LaunchPreview> {
   try {
     const { program, capabilities } = await findClaude(env)
     const argumentsFor = kind === 'terminal' ? terminalArguments : conversationArguments
-    const args = argumentsFor(options, capabilities, { id: '<new id>', resume: false })
+    const args = argumentsFor({ options, capabilities, own, session: { id: '<new id>', resume: false } })
     const command = [`${TREE_VARIABLE}=<new id>`, program, ...args]
     return { version: capabilities.version, modes: capabilities.modes, command }
   } catch (error) {

@@ -5,7 +5,7 @@ import { defined } from '../../core/json'
 import { claudeFolder, type Environment } from '../claude/environment'
 import type { Evidence } from '../claude/link'
 import type { TrackedSession } from '../sessions/tracked-session'
-import type { StoredTab } from '../storage/tab-format'
+import type { ClaudeTab } from '../storage/tab-format'
 
 /** How a tab's next process is to be launched. It learns from the session, so that a resume changes nothing. */
 export class TabSettings {
@@ -16,14 +16,14 @@ export class TabSettings {
   /** A first mode comes from the user's own settings. Only a switch from it needs passing on. */
   #lastMode: string | null = null
 
-  constructor(private readonly tab: StoredTab) {
+  constructor(private readonly tab: ClaudeTab) {
     this.kind = tab.kind
     this.options = tab.options
     this.pickedList = tab.pickedList
     this.#seenList = tab.seenList
   }
 
-  get stored(): StoredTab {
+  get stored(): ClaudeTab {
     return {
       ...this.tab,
       kind: this.kind,

@@ -61,9 +61,10 @@ export class TerminalDriver implements Driver {
     }
     const start = async (): Promise<Root | undefined> => {
       await this.#lastProcessGone
-      const { program, env, capabilities, session } = await prepare(launch)
+      const plan = await prepare(launch)
+      const { program, env, capabilities } = plan
       if (!isCurrent()) return undefined
-      const args = terminalArguments(launch.options, capabilities, session, this.#unsent)
+      const args = terminalArguments(plan, this.#unsent)
       const root = this.#spawn(program, args, launch.options.folder, env, end)
       if (keepsNoSessionFile(capabilities.version)) this.#unsent = undefined
       else void this.#seeItStart(isCurrent)

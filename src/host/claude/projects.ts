@@ -48,6 +48,8 @@ export interface TranscriptHead {
   folder?: string
   title?: string
   firstMessageId?: string
+  /** Set for a teammate that has a process, and so a session, of its own. */
+  teammate?: { team: string; name: string }
 }
 
 /** Reads as far as the first prompt that is no slash command. */
@@ -59,6 +61,7 @@ export async function readHead(path: string): Promise<TranscriptHead> {
       head.folder ??= asText(record.cwd)
       if (record.message) head.firstMessageId ??= asText(record.uuid)
       for (const message of readMessages(record)) {
+        if (message.kind === 'in-team' && message.member) head.teammate ??= { team: message.name, name: message.member }
         if (message.kind === 'prompt' && !message.text.startsWith('/')) head.title ??= message.text
       }
     },

@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
+import type { OwnProcess } from '../../core/claude/origins'
 import type { Conversation } from '../../core/conversation/conversation'
 import { unreadableLog } from '../../core/conversation/problems'
 import { claudeFormat } from '../../core/formats/claude'
@@ -25,6 +26,7 @@ export interface FollowerListener {
   caughtUp(): Promise<void>
   /** A log file seems to have ended. Returns what had to be assumed. */
   finished(): string[]
+  teammates(): OwnProcess[]
   /** The log must be read again from its start. */
   replaced(): void
 }
@@ -85,7 +87,7 @@ export class Follower {
   }
 
   #open(path: string): Transcript {
-    const transcript = new Transcript(path)
+    const transcript = new Transcript(path, () => this.listener.teammates())
     this.#watch(dirname(path), transcript.subagentFolder)
     return transcript
   }
@@ -120,5 +122,19 @@ export class Follower {
       this.conversation.log.add({ kind: 'notice', text: `Warning: ${warning}.` })
       this.#hasAssumedResults = true
     }
+  }
+}
+
+/** Fills a helper's log with what it did in earlier sessions. */
+export async function recallHelper(
+  conversation: Conversation,
+  claudeFolder: string,
+  sessionIds: string[],
+): Promise<void> {
+  for (const sessionId of sessionIds) {
+    const path = await findTranscript(claudeFolder, sessionId)
+    const records = path ? await new Transcript(path).read().catch(() => []) : []
+    // A teammate with a transcript of its own has all its work in that one.
+    for (const record of records) if (!record.agentName) conversation.recall(record)
   }
 }

@@ -58,6 +58,8 @@ export class SessionReader {
     }
     await (this.#hasRead ? replay().then(this.#linked.refresh) : this.#linked.afterReplay(replay))
     this.#hasRead = true
+    // On a shared list, who began what is placed only after one more look at the folder.
+    if (this.#linked.link?.scope === 'namespace') await this.#linked.refresh()
 
     if (this.#running && this.#running.status !== 'idle') this.#tasks.proceed(Date.now())
     else this.#tasks.halt(this.#tasks.lastAt)

@@ -1,11 +1,15 @@
+import { setTimeout as delay } from 'node:timers/promises'
 import { keepsNoSessionFile } from '../../core/claude/versions'
 import { SessionTasks, type TaskMemory } from '../../core/claude/session-tasks'
 import { Conversation } from '../../core/conversation/conversation'
 import type { Facts } from '../../core/conversation/facts'
+import type { Roster } from '../../core/team/roster'
+import { teammateName } from '../../core/team/mail'
 import type { Evidence } from '../claude/link'
 import { SessionMonitor, type RunningSession } from '../claude/running-sessions'
 import { readSessionTodos } from '../claude/todo-files'
-import { Follower } from './follower'
+import { FollowedTeam } from './followed-team'
+import { Follower, recallHelper } from './follower'
 import { LinkedList } from './linked-list'
 
 /** `unknown`: it may be running, and only its records can say what it is doing. */
@@ -14,11 +18,16 @@ export type Presence = RunningSession['status'] | 'stopped' | 'unknown'
 /** With no process to ask, a log that has been silent for this long is taken to have ended. */
 export const SILENCE_MS = 10 * 60_000
 
+/** A transcript trails its process by about a tenth of this. */
+const TRANSCRIPT_LAG_MS = 700
+
 export interface SessionOwner {
   claudeFolder: string
   folder: string
   /** A log that is followed on its own, with no session and no folders. */
   logPath?: string
+  /** The sub-agent or teammate to show, in place of the main agent. */
+  helperId?: string
   /** What the owner knows of the session's list. Undefined if it has no Task list. */
   evidence(): Partial<Evidence> | undefined
   /** Whether someone else started the session. */
@@ -31,9 +40,12 @@ export class TrackedSession {
   tasks: SessionTasks
   linked: LinkedList
   conversation: Conversation
+  readonly team: FollowedTeam
   /** Resolves once the transcript has been read as far as it went. */
   loaded: Promise<void> = Promise.resolve()
   isLoading = false
+  /** After `/clear`, a helper goes on writing under the new session. Its log so far lies in these. */
+  earlierSessions: string[] = []
   /** The process that holds the session, while we follow it. */
   running?: RunningSession
   /** Our own terminal's process, while it lives. */
@@ -41,17 +53,24 @@ export class TrackedSession {
   /** Our terminal shows a question, such as "Trust this folder?", that comes before it writes its session file. */
   isHeldAtStart = false
 
+  /** The process has been waiting for so long that the transcripts must hold the call it waits for. */
+  isWaitRecorded = false
+
   #follower?: Follower
   #stopListening?: () => void
+  #wait?: symbol
+  #hasCaughtUp = false
 
   constructor(
     private readonly owner: SessionOwner,
     sessionId: string,
     memory?: TaskMemory,
+    roster?: Roster,
   ) {
     this.tasks = new SessionTasks(memory)
     this.linked = this.#newLink()
-    this.conversation = new Conversation({ folder: owner.folder, tasks: this.tasks, now: Date.now })
+    this.conversation = this.#newConversation()
+    this.team = new FollowedTeam(owner.claudeFolder, roster, () => this.#settle(Date.now()))
     this.enter(sessionId)
   }
 
@@ -62,6 +81,8 @@ export class TrackedSession {
   /** Undefined unless the session is being followed. */
   get presence(): Presence | undefined {
     if (!this.#follower) return undefined
+    // A lead calls itself busy for as long as any teammate has a process, at work or not.
+    if (this.running?.status === 'busy' && this.team.hasOwnProcesses && !this.tasks.activity.isBusy) return 'idle'
     if (this.running) return this.running.status
     if (this.terminalPid) return 'unknown'
     const isUntraceable = this.owner.logPath !== undefined || keepsNoSessionFile(this.conversation.facts.version)
@@ -79,20 +100,27 @@ export class TrackedSession {
     const { claudeFolder, folder, logPath } = this.owner
     const { tasks } = this
     this.#follower?.close()
-    const conversation = (this.conversation = new Conversation({ folder, tasks, now: Date.now }))
+    const conversation = (this.conversation = this.#newConversation())
     conversation.learn(knownFacts)
     this.enter(sessionId)
 
     const follower = new Follower(logPath ? { path: logPath } : { claudeFolder, sessionId, folder }, conversation, {
       caughtUp: () => this.#catchUp(),
       finished: () => tasks.finish(),
+      teammates: () => this.team.ownProcesses,
       replaced: () => (logPath ? this.startOver() : this.follow()),
     })
     this.#follower = follower
+    this.#hasCaughtUp = false
     const monitor = logPath ? undefined : SessionMonitor.of(claudeFolder)
     this.#stopListening ??= monitor?.listen(() => this.findProcess())
     this.isLoading = true
     const load = async () => {
+      await recallHelper(
+        conversation,
+        claudeFolder,
+        this.earlierSessions.filter((id) => id !== sessionId),
+      )
       await monitor?.refresh()
       this.findProcess()
       if (this.#follower === follower) await this.linked.afterReplay(follower.read)
@@ -122,6 +150,7 @@ export class TrackedSession {
   close(): void {
     this.stopFollowing()
     this.linked.close()
+    this.team.close()
   }
 
   /** Brings `running` and the conversation up to this moment, for a decision that must not rest on old news. */
@@ -138,21 +167,37 @@ export class TrackedSession {
     const { sessions } = SessionMonitor.of(this.owner.claudeFolder)
     const before = this.running
     // A stopped agent of ours keeps its session, even if another process visits that and moves on.
-    const pid = this.terminalPid || this.owner.isOutside() ? (before?.pid ?? this.terminalPid) : undefined
+    // So does a sub-agent that has finished.
+    const { helperId } = this.owner
+    const isOver = helperId && teammateName(helperId) === undefined && !this.tasks.activity.subagents.has(helperId)
+    const movesOn = this.terminalPid || (this.owner.isOutside() && !isOver)
+    const pid = movesOn ? (before?.pid ?? this.terminalPid) : undefined
     // A wrapper script may stand between our terminal and the CLI, so the session id is tried too.
     this.running =
       sessions.find((running) => running.pid === pid) ?? sessions.find(({ sessionId }) => sessionId === this.id)
     if (this.running) this.isHeldAtStart = false
     if (this.running && this.running.sessionId !== this.id) {
       const { model, mode, taskTools } = this.conversation.facts
+      if (helperId) this.earlierSessions = [...new Set([...this.earlierSessions, this.id])]
       return this.follow(this.running.sessionId, { model, mode, taskTools })
     }
+    if (this.running?.status !== before?.status) void this.#awaitRecordOfWait()
     if (this.isLoading) return
     this.#settle(Date.now())
     if (this.running?.status !== before?.status) {
       this.#follower.searchesEverywhere = true
       void this.#follower.read().then(this.linked.refresh)
     }
+  }
+
+  async #awaitRecordOfWait(): Promise<void> {
+    const wait = (this.#wait = Symbol())
+    this.isWaitRecorded = false
+    if (this.running?.status !== 'waiting') return
+    await delay(TRANSCRIPT_LAG_MS, undefined, { ref: false })
+    await this.#follower?.read()
+    if (this.#wait === wait) this.isWaitRecorded = true
+    this.owner.changed()
   }
 
   async #catchUp(): Promise<void> {
@@ -162,15 +207,24 @@ export class TrackedSession {
       ? undefined
       : await readSessionTodos(claudeFolder, id, this.conversation.facts.version ?? undefined)
     if (todos && id === this.id) this.tasks.readTodoFile(todos, Date.now())
+    this.#hasCaughtUp = true
     this.#settle(this.tasks.lastAt)
   }
 
   /** What the process says of itself outranks what its records imply. */
   #settle(stoppedAt: number | undefined): void {
-    const { presence } = this
+    if (this.running && this.#hasCaughtUp) {
+      for (const [name, inTurn] of this.team.turns) this.tasks.setTeammate(name, inTurn, Date.now())
+    }
+    const presence = this.#hasCaughtUp ? this.presence : undefined
     if (presence === 'busy' || presence === 'waiting') this.tasks.proceed(Date.now())
     if (presence === 'idle' || presence === 'stopped') this.conversation.halt(stoppedAt)
     this.owner.changed()
+  }
+
+  #newConversation(): Conversation {
+    const { folder, helperId } = this.owner
+    return new Conversation({ folder, helperId, tasks: this.tasks, now: Date.now })
   }
 
   #newLink(): LinkedList {
@@ -179,7 +233,10 @@ export class TrackedSession {
       claudeFolder: owner.claudeFolder,
       tasks,
       evidence: () => this.#evidence(),
-      changed: () => owner.changed(),
+      changed: () => {
+        this.team.follow(this.linked.link?.team ?? (owner.logPath && tasks.team), !owner.logPath)
+        owner.changed()
+      },
     })
   }
 

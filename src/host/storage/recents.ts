@@ -10,6 +10,8 @@ const schema = z.object({
   folders: z.array(z.string()),
   messages: z.array(z.string()),
   links: z.array(z.object({ sessionId: z.string(), listName: z.string() })),
+  /** Lists of `taskdeck mcp` that were last written before this have had their tab. */
+  todoListsSeenUntil: z.number().optional(),
 })
 type Stored = z.infer<typeof schema>
 
@@ -42,6 +44,10 @@ export class Recents {
 
   listOf(sessionId: string): string | undefined {
     return this.stored.links.find((link) => link.sessionId === sessionId)?.listName
+  }
+
+  seeTodoListsUntil(time: number): void {
+    if (time > (this.stored.todoListsSeenUntil ?? 0)) this.#store({ todoListsSeenUntil: time })
   }
 
   settled(): Promise<void> {

@@ -6,6 +6,9 @@ const text = z.string().optional()
 const number = z.number().optional()
 const flag = z.boolean().optional()
 
+const subagent = z.object({ callId: z.string(), description: z.string() })
+const parent = z.object({ listId: z.string(), taskId: text })
+
 const task = z.object({
   id: z.string(),
   content: z.string(),
@@ -19,6 +22,10 @@ const task = z.object({
   workedMs: number,
   untimed: flag,
   beganAtCall: text,
+  spans: z.array(z.object({ from: z.number(), to: z.number(), owner: text })).optional(),
+  claim: z.object({ sessionId: z.string(), at: number, subagent: subagent.optional(), agentName: text }).optional(),
+  effort: z.object({ tokens: z.number(), files: z.array(z.string()) }).optional(),
+  formerOwner: text,
 })
 
 const list = z.object({
@@ -28,8 +35,8 @@ const list = z.object({
   scope: z.enum(['session', 'namespace', 'team']),
   namespaceId: text,
   teamName: text,
-  subagent: z.object({ callId: z.string(), description: z.string() }).optional(),
-  parent: z.object({ listId: z.string(), taskId: text }).optional(),
+  subagent: subagent.optional(),
+  parent: parent.optional(),
   tasks: z.array(task),
   linkedAgents: z.array(z.string()),
   current: z.boolean(),
@@ -42,10 +49,20 @@ const list = z.object({
   wiped: flag,
 })
 
-const schema = z.object({
-  id: z.string().regex(/^[\w-]+$/),
-  kind: z.enum(['conversation', 'terminal', 'watched']),
+const member = z.object({
   name: z.string(),
+  role: text,
+  job: text,
+  model: text,
+  color: text,
+  ownProcessSince: number,
+  hasLeft: flag,
+})
+
+const tab = z.object({ id: z.string().regex(/^[\w-]+$/), name: z.string() })
+
+const claudeTab = tab.extend({
+  kind: z.enum(['conversation', 'terminal', 'watched']),
   draft: z.string(),
   options: launchOptionsSchema,
   sessionId: z.string(),
@@ -58,8 +75,26 @@ const schema = z.object({
   pickedList: text,
   /** Set on a tab that watches a log file rather than a session. */
   logPath: text,
-  tasks: z.object({ lists: z.array(list), seenUntil: z.record(z.string(), z.number()), pausedAt: number }),
+  /** Set on a tab that shows one sub-agent or teammate of the session. */
+  helper: subagent.optional(),
+  /** The sessions in which that helper's earlier work lies. */
+  earlierSessions: z.array(z.string()).optional(),
+  roster: z.object({ name: z.string(), members: z.array(member) }).optional(),
+  tasks: z.object({
+    lists: z.array(list),
+    seenUntil: z.record(z.string(), z.number()),
+    pausedAt: number,
+    delegations: z.record(z.string(), parent).optional(),
+  }),
 })
 
+/** Watches a list that another program keeps through `taskdeck mcp`. */
+const todoListTab = tab.extend({ kind: z.literal('todo-list'), listId: z.string(), lists: z.array(list) })
+
+const schema = z.discriminatedUnion('kind', [claudeTab, todoListTab])
+
+export type ClaudeTab = z.infer<typeof claudeTab>
+export type TodoListTab = z.infer<typeof todoListTab>
 export type StoredTab = z.infer<typeof schema>
+
 export const TAB_FORMAT = { version: 1, schema }

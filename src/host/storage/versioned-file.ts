@@ -22,6 +22,11 @@ export class VersionedFile<Data extends object> {
     private readonly report: (trouble: string) => void,
   ) {}
 
+  /** Whether the last write succeeded, once it has settled. */
+  get isSaved(): boolean {
+    return this.#mayWrite && this.#written !== undefined
+  }
+
   read(): Data | undefined {
     let text: string
     try {

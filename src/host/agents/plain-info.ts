@@ -1,0 +1,22 @@
+import type { AgentInfo } from '../../core/api'
+import { noFacts } from '../../core/conversation/facts'
+
+/** For an agent that is not Claude Code, and so has no session, requests or team. */
+export const PLAIN_INFO = {
+  ...noFacts,
+  link: null,
+  isLoading: false,
+  waitingFor: null,
+  helperId: null,
+  isDemo: false,
+  isConnected: false,
+  backgroundAgents: 0,
+  backgroundWork: null,
+  modes: [],
+  requests: [],
+  problem: null,
+  team: null,
+  teamMessages: [],
+  subagents: [],
+  asker: null,
+} satisfies Partial<AgentInfo>

@@ -1,0 +1,84 @@
+import { join } from 'node:path'
+import type { OwnProcess } from '../../core/claude/origins'
+import { sameJson } from '../../core/json'
+import { membersIn, mergeMembers, type Member, type Roster } from '../../core/team/roster'
+import { teamFolderPath } from '../claude/teammate-transcripts'
+import { exists, objectIn } from '../files'
+import { coalesce } from '../watch/coalesce'
+import { FolderWatch } from '../watch/folder-watch'
+
+/** Keeps the roster of a session's team equal to its `config.json`, and keeps it when that is deleted. */
+export class FollowedTeam {
+  /** Whether the session is in the roster's team now. */
+  isCurrent = false
+  /** What the team's file holds. Undefined while there is none. */
+  #present?: Member[]
+  #recorded: Member[] = []
+  #watch?: FolderWatch
+  #isClosed = false
+
+  constructor(
+    private readonly claudeFolder: string,
+    public roster: Roster | undefined,
+    private readonly changed: () => void,
+  ) {}
+
+  get hasOwnProcesses(): boolean {
+    return this.#present?.some(({ ownProcessSince }) => ownProcessSince !== undefined) ?? false
+  }
+
+  /** After `/clear`, the lead's records no longer name them. */
+  get ownProcesses(): OwnProcess[] {
+    const { name: team = '', members = [] } = this.roster ?? {}
+    return members.flatMap(({ name, ownProcessSince: since }) => (since === undefined ? [] : { team, name, since }))
+  }
+
+  /** Whether teammates are in a turn, for those of whom the file tells. */
+  get turns(): [name: string, inTurn: boolean][] {
+    const members = this.isCurrent ? (this.roster?.members ?? []) : []
+    return members.flatMap(({ name, isActive, hasLeft }) =>
+      hasLeft || isActive !== undefined ? [[name, isActive ?? false]] : [],
+    )
+  }
+
+  /** `hasFolder` is false for a log, which is read on its own. */
+  follow(name: string | undefined, hasFolder: boolean): void {
+    if (this.#isClosed || (name ? this.isCurrent && name === this.roster?.name : !this.isCurrent)) return
+    this.#watch?.close()
+    this.#present = this.#watch = undefined
+    this.isCurrent = Boolean(name)
+    if (!name) return
+    if (name !== this.roster?.name) this.roster = { name, members: [] }
+    this.#merge()
+    if (!hasFolder) return
+    this.#watch = new FolderWatch(teamFolderPath(this.claudeFolder, name), () => void this.#read())
+    void this.#read()
+  }
+
+  /** Takes in the teammates that the lead's records name. */
+  learn(teammates: Map<string, Member>): void {
+    if (sameJson([...teammates.values()], this.#recorded)) return
+    this.#recorded = [...teammates.values()]
+    this.#merge()
+  }
+
+  close(): void {
+    this.#isClosed = true
+    this.#watch?.close()
+  }
+
+  readonly #read = coalesce(async () => {
+    const watch = this.#watch
+    const path = join(teamFolderPath(this.claudeFolder, this.roster?.name ?? ''), 'config.json')
+    const present = membersIn(await objectIn(path)) ?? ((await exists(path)) ? this.#present : undefined)
+    if (this.#isClosed || watch !== this.#watch || sameJson(present, this.#present)) return
+    this.#present = present
+    this.#merge()
+    this.changed()
+  })
+
+  #merge(): void {
+    if (!this.roster || !this.isCurrent) return
+    this.roster = { ...this.roster, members: mergeMembers(this.roster.members, this.#present, this.#recorded) }
+  }
+}

@@ -1,0 +1,49 @@
+// What a person does to a list from the overlay.
+import { EditRefused, steeringOf, workOnMessage, type Edit } from '../../core/tasks/edits'
+import { titleOf } from '../../core/tasks/model'
+import { clip, oneLine } from '../../core/text'
+import type { ClaudeAgent } from '../agents/claude-agent'
+import { taskFolderPath } from '../claude/task-folder'
+import { whyFileFailed } from '../file-errors'
+import type { Workspace } from '../workspace'
+import { taskIn } from './owners'
+import { writeEdit } from './task-writer'
+
+const MAX_TAB_NAME = 40
+
+/** Resolves to the task's id, once the agent's list shows the change. */
+export async function editTask(agent: ClaudeAgent, listId: string | undefined, edit: Edit): Promise<string> {
+  const { linked } = agent.session
+  await linked.refresh()
+  const list = agent.lists.find(({ id }) => id === listId)
+  if (!linked.link || steeringOf(agent.info, list) !== 'folder' || (!list && edit.type !== 'add')) {
+    throw new Error(`${agent.name} is not on that list, or it has no folder. Nothing was changed.`)
+  }
+  if (list?.wiped && edit.type !== 'add') throw new Error('Claude Code has deleted this finished list.')
+  const folder = taskFolderPath(agent.claudeFolder, linked.link.key)
+  try {
+    return await writeEdit(folder, edit)
+  } catch (error) {
+    throw error instanceof EditRefused
+      ? error
+      : new Error(`The list in ${folder} cannot be changed: ${whyFileFailed(error)}.`)
+  } finally {
+    await linked.refresh()
+  }
+}
+
+/** The new agent is like the one whose list it joins, but never skips permissions because that one does. */
+export async function startOnTask(
+  workspace: Workspace,
+  from: ClaudeAgent,
+  listId: string,
+  taskId: string,
+): Promise<void> {
+  const { list, task } = taskIn(from, listId, taskId)
+  if (!list.current || !list.namespaceId) throw new Error('Another agent can join only a list that has a name.')
+  const { kind, options } = from.tab
+  const mode = options.mode === 'bypassPermissions' ? undefined : options.mode
+  const own = { ...options, mode, taskTools: 'tasks', listName: list.namespaceId, teams: undefined } as const
+  const name = clip(oneLine(`${task.id} ${titleOf(task)}`), MAX_TAB_NAME)
+  await workspace.start(kind === 'terminal' ? kind : 'conversation', own, from.environment, workOnMessage(task), name)
+}

@@ -1,0 +1,137 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect } from 'vitest'
+import { test } from '../support/host.js'
+import { gate, say } from '../support/scripted-model.js'
+import { begin, create, update } from '../support/task-calls.js'
+
+const folderOf = ({ env }) => join(env.CLAUDE_CONFIG_DIR, 'tasks', 'shared')
+const fileOf = (sandbox, id) => JSON.parse(readFileSync(join(folderOf(sandbox), `${id}.json`), 'utf8'))
+const idsIn = (sandbox) => readdirSync(folderOf(sandbox)).flatMap((name) => /^(\d+)\.json$/.exec(name)?.[1] ?? [])
+
+async function steer(host) {
+  const agent = await host.start(undefined, { listName: 'shared' })
+  await expect.poll(() => agent.info().link?.key).toBe('shared')
+  const edit = (edit) => agent.ask('edit-task', { listId: agent.lists().at(-1)?.id, edit })
+  return {
+    agent,
+    edit,
+    add: (subject, block = []) =>
+      edit({ type: 'add', fields: { subject, description: '', status: 'pending', owner: '' }, block }),
+    change: (id, fields, block = [], unblock = []) => edit({ type: 'change', id: `${id}`, fields, block, unblock }),
+  }
+}
+
+test('edits are stored as Claude Code stores them, and keep what we do not know', async ({ host, sandbox }) => {
+  sandbox.writeTask('shared', 1, 'Dig', { owner: 'ann', metadata: { depth: 2 }, fromTheFuture: [1] })
+  const { agent, add, change, edit } = await steer(host)
+  await expect.poll(agent.tasks).toEqual(['- Dig'])
+
+  expect(await add('Plant', ['1'])).toBe('2')
+  expect(fileOf(sandbox, 2)).toEqual({
+    id: '2',
+    subject: 'Plant',
+    description: '',
+    status: 'pending',
+    blocks: [],
+    blockedBy: ['1'],
+  })
+  await change(1, { subject: 'Dig deep', status: 'completed', owner: '' })
+  expect(fileOf(sandbox, 1)).toEqual({
+    ...{ id: '1', subject: 'Dig deep', description: '', status: 'completed', blocks: ['2'], blockedBy: [] },
+    ...{ metadata: { depth: 2 }, fromTheFuture: [1] },
+  })
+  expect(agent.tasks()).toEqual(['x Dig deep', '- Plant'])
+
+  await add('Water', ['1', '2'])
+  await change(3, {}, [], ['1'])
+  expect([fileOf(sandbox, 1).blocks, fileOf(sandbox, 3).blockedBy]).toEqual([['2'], ['2']])
+  await edit({ type: 'delete', id: '3' })
+  expect(fileOf(sandbox, 2).blocks).toEqual([])
+  expect(await add('Harvest')).toBe('4')
+  expect(readdirSync(folderOf(sandbox)).sort()).toEqual(['.highwatermark', '.lock', '1.json', '2.json', '4.json'])
+})
+
+test('a cycle, a missing task and a path for an id are refused, and change nothing', async ({ host, sandbox }) => {
+  const { add, change, edit } = await steer(host)
+  await add('A')
+  await add('B', ['1'])
+  await add('C', ['2'])
+  await expect(change(1, { subject: 'Lost' }, ['3'])).rejects.toThrow(
+    'That would make a cycle: task 3 already waits for task 1.',
+  )
+  await expect(change(1, {}, ['1'])).rejects.toThrow('cannot wait for itself')
+  await expect(add('D', ['9'])).rejects.toThrow('The list has no task 9.')
+  await expect(edit({ type: 'delete', id: '../1' })).rejects.toThrow('must be the number of a task')
+  await expect(add(' ')).rejects.toThrow('must not be empty')
+  expect(fileOf(sandbox, 1)).toMatchObject({ subject: 'A', blockedBy: [] })
+  expect(idsIn(sandbox)).toEqual(['1', '2', '3'])
+})
+
+test("an edit waits for Claude Code's lock, and builds on what its holder wrote", async ({ host, sandbox }) => {
+  const { add, change } = await steer(host)
+  await add('A')
+  const lock = join(folderOf(sandbox), '1.json.lock')
+  mkdirSync(lock)
+  const waiting = change(1, { owner: 'ann' })
+  await add('B')
+  expect(existsSync(lock) && fileOf(sandbox, 1).owner).toBe(undefined)
+  sandbox.writeTask('shared', 1, 'Renamed by the holder')
+  rmdirSync(lock)
+  await waiting
+  expect(fileOf(sandbox, 1)).toMatchObject({ subject: 'Renamed by the holder', owner: 'ann' })
+})
+
+test('we and two real CLIs write one list at once, and no task or change is lost', async ({ host, sandbox, model }) => {
+  const rounds = [...Array(20).keys()]
+  const { add, change, agent } = await steer(host)
+  await add('Common')
+  const [starts, ends] = [
+    [gate(), gate()],
+    [gate(), gate()],
+  ]
+  for (const [index, name] of ['left', 'right'].entries()) {
+    const steps = rounds.map((round) => [
+      create(`${name} ${round}`),
+      update(1, { metadata: { [`${name} ${round}`]: true } }),
+    ])
+    model.on(`${name} job`, [starts[index], begin(1)], ...steps, [ends[index], say('Written')])
+    sandbox.startOutside(`${name} job`, { CLAUDE_CODE_TASK_LIST_ID: 'shared' })
+  }
+  await Promise.all(starts.map(({ reached }) => reached))
+  for (const start of starts) start.open()
+
+  // Each of ours also writes to the task that both CLIs are updating. We go on for as long as they do.
+  let areWriting = true
+  void Promise.all(ends.map(({ reached }) => reached)).then(() => (areWriting = false))
+  const ours = []
+  while (areWriting) {
+    ours.push(await add(`ours ${ours.length}`, ['1']))
+    await change(1, { description: `${ours.length}` })
+  }
+
+  const theirs = ['left', 'right'].flatMap((name) => rounds.map((round) => `${name} ${round}`))
+  const subjects = idsIn(sandbox).map((id) => fileOf(sandbox, id).subject)
+  expect(subjects.sort()).toEqual(['Common', ...theirs, ...ours.map((_, index) => `ours ${index}`)].sort())
+  const common = fileOf(sandbox, 1)
+  expect(Object.keys(common.metadata).sort()).toEqual(theirs.sort())
+  expect(common).toMatchObject({ status: 'in_progress', blocks: ours, description: `${ours.length}` })
+  // The writers did take turns.
+  expect(Number(ours.at(-1)) - Number(ours[0])).toBeGreaterThan(ours.length)
+  await expect.poll(() => agent.tasks().length).toBe(subjects.length)
+})
+
+test('an agent is started on a task of a named list, and of no other', async ({ host, model }) => {
+  model.on('Work on task #1', begin(1))
+  const { add, agent } = await steer(host)
+  await add('Dig')
+  await agent.ask('start-on-task', { listId: agent.lists()[0].id, taskId: '1' })
+  await expect.poll(() => agent.lists()[0].tasks[0].claim?.agentName).toBe('1 Dig')
+
+  model.on('alone', create('Mine'))
+  const alone = await host.start('alone')
+  await expect.poll(alone.tasks).toEqual(['- Mine'])
+  await expect(alone.ask('start-on-task', { listId: alone.lists()[0].id, taskId: '1' })).rejects.toThrow(
+    'a list that has a name',
+  )
+})

@@ -1,10 +1,17 @@
 import { render, screen } from '@testing-library/react'
 import { userEvent } from '@testing-library/user-event'
+import { useState } from 'react'
 import { describe, expect, test } from 'vitest'
+import { changeView, NEW_OVERLAY, useView } from '../../src/renderer/state/ui'
 import { Strip } from '../../src/renderer/tasks/Strip'
 import { TaskOverlay } from '../../src/renderer/tasks/TaskOverlay'
 import { agentAfter, request } from '../support/render.js'
 import { changed, init, made, wrote } from '../support/streams.js'
+
+function OpenOverlay(props) {
+  useState(() => changeView('agent', { overlay: NEW_OVERLAY }))
+  return <TaskOverlay {...props} view={useView('agent', ({ overlay }) => overlay)} />
+}
 
 const names = () => screen.queryAllByRole('treeitem').map((item) => item.getAttribute('aria-label'))
 
@@ -34,7 +41,7 @@ describe('the overlay', () => {
   test('names each task by title, owner, state and priority, and shows details', async () => {
     const urgent = { description: 'All the <b>details</b>', metadata: { priority: 'high' } }
     const records = [made(1, 'Design', urgent), made(2, 'Build'), changed(2, { owner: 'bob', addBlockedBy: ['1'] })]
-    render(<TaskOverlay {...agentAfter(init(), records)} />)
+    render(<OpenOverlay {...agentAfter(init(), records)} />)
     expect(names()).toEqual(['Design, ready, unblocks 2, high priority', 'Build, bob, waits for 1'])
     await userEvent.keyboard(' ')
     expect(screen.getByRole('treeitem', { selected: true }).textContent).toMatch(
@@ -49,7 +56,7 @@ describe('the overlay', () => {
       changed(4, { addBlockedBy: ['3'] }),
     ]
     render(
-      <TaskOverlay
+      <OpenOverlay
         {...agentAfter(
           init(),
           [1, 2, 3, 4, 5].map((id) => made(id, `T${id}`)),
@@ -63,7 +70,7 @@ describe('the overlay', () => {
   })
 
   test('rolls phases up, folds them, and keeps them around a match', async () => {
-    render(<TaskOverlay {...agentAfter(init(), wrote('- Phase', 'x   Saw', '>   Sand', '- Paint'))} />)
+    render(<OpenOverlay {...agentAfter(init(), wrote('- Phase', 'x   Saw', '>   Sand', '- Paint'))} />)
     expect(names()).toEqual(['Phase, in progress, 1/2', 'Saw, done', 'Sand, in progress', 'Paint, pending'])
     await userEvent.keyboard('{ArrowLeft}{ArrowLeft}')
     expect(names()).toEqual(['Phase, in progress, 1/2', 'Paint, pending'])

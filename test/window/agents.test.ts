@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs'
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { join } from 'node:path'
@@ -186,9 +187,17 @@ test('the demo needs no Claude Code, and says that it is a demo', async ({ open,
   await deck.page.getByRole('button', { name: 'Watch a demo' }).click()
   await deck.page.getByText('A replay with made-up content').waitFor()
   await expect.poll(deck.progress).toMatch(/^[1-7] of 7 /)
-  await deck.tab('needs you').click()
+  await deck.tab(/Flaky.*needs you/).click()
   await deck.page.getByRole('button', { name: 'Allow once' }).click()
   await expect.poll(deck.progress).toBe('4 of 4 tasks complete')
+
+  await deck.tab('Search team').click()
+  await deck.page.getByText('4 members').click()
+  await deck.overlay.getByRole('treeitem').getByText('Audit the old index').click()
+  await expect.poll(deck.selectedTab).toMatch(/^index /)
+  await deck.log.getByText('npm run index:stats').waitFor()
+  await deck.close()
+  expect(readdirSync(sandbox.env.TMPDIR).filter((name) => name.startsWith('taskdeck-demo'))).toEqual([])
 })
 
 const onLinux = test.runIf(process.platform === 'linux')

@@ -22,7 +22,7 @@ test("two agents on one oddly named list see each other, and each other's change
   await deck.press('Control+1')
   await expect.poll(deck.selectedTab).toMatch(/^project/)
   await deck.press('Control+t')
-  await expect.poll(deck.taskNames).toEqual(['Backend, pending', 'Frontend, in progress'])
+  await expect.poll(deck.taskNames).toEqual(['Backend, pending', 'Frontend, other, in progress'])
   expect(await deck.overlay.textContent()).toMatch(/Shared: my-app----v1-2---.*set at launch.*Also on it: other\./)
   midway.open()
   await expect.poll(deck.tabTexts).toEqual(['project idle 1/2', 'other idle 1/2'])

@@ -12,13 +12,6 @@ beforeEach(({ sandbox }) => sandbox.prepareTerminal())
 const taskFiles = ({ env }) =>
   readdirSync(join(env.CLAUDE_CONFIG_DIR, 'tasks'), { recursive: true }).filter((path) => /\d+\.json$/.test(path))
 
-/** Text and Enter that arrive together are taken for a paste, so Enter waits until the text is on screen. */
-async function type(deck, text) {
-  await deck.page.keyboard.type(text)
-  await expect.poll(deck.screen).toContain(text)
-  await deck.press('Enter')
-}
-
 test('a finished list is still there after the wipe, and after a restart', async ({
   open,
   openAgent,
@@ -67,7 +60,7 @@ test('the link moves at /clear, and unfinished tasks can be carried on', async (
   model.on('left unfinished', create('Older'))
   const deck = await openAgent('first job', '--terminal')
   await expect.poll(deck.selectedTab).toBe('project idle 1/2')
-  await type(deck, '/clear')
+  await deck.typeInTerminal('/clear')
   await expect.poll(deck.selectedTab).toBe('project idle')
 
   await deck.page.getByRole('button', { name: 'Carry on 1 unfinished task' }).click()
@@ -105,7 +98,7 @@ test('an idle agent reopens as the other kind, in the same session', async ({ op
   await deck.page.getByRole('button', { name: 'Open as Terminal' }).click()
   await expect.poll(deck.screen).toMatch(/Noted[^]*❯/)
   await deck.page.locator('.xterm :focus').waitFor({ state: 'attached' })
-  await type(deck, 'finish it')
+  await deck.typeInTerminal('finish it')
   await expect.poll(deck.selectedTab).toBe('project idle 1/1')
 
   await deck.press('Control+Shift+o')
@@ -125,10 +118,10 @@ test('a team lead is on its team list, and stays a terminal', async ({ openAgent
   await deck.press('Control+Shift+o')
   expect(await deck.page.getByRole('alert').textContent()).toContain('teams exist only in a terminal')
 
-  await type(deck, '/clear')
+  await deck.typeInTerminal('/clear')
   await expect.poll(deck.screen).not.toContain('the job')
   model.on('one more', create('Write up'))
-  await type(deck, 'one more')
+  await deck.typeInTerminal('one more')
   await expect.poll(deck.selectedTab).toBe('project idle 0/2')
 })
 

@@ -9,12 +9,12 @@ import { TaskOverlay } from '../tasks/TaskOverlay'
 import { TerminalView } from '../terminal/TerminalView'
 import { Announcer } from './Announcer'
 import { Footer } from './Footer'
-import { StoppedBar, TranscriptBar } from './StatusBar'
+import { ArrivalBar, StoppedBar, TranscriptBar } from './StatusBar'
 
 export function AgentView({ agentId }: { agentId: string }) {
   const info = useAgent(agentId, (agent) => agent.info)
   const lists = useAgent(agentId, (agent) => agent.lists)
-  const showsTasks = useView(agentId, (view) => view.showsTasks)
+  const overlay = useView(agentId, (view) => view.overlay)
   const showsTranscript = useView(agentId, (view) => view.showsTranscript)
   if (!info || !lists) return null
   const [request, ...others] = info.requests
@@ -24,13 +24,14 @@ export function AgentView({ agentId }: { agentId: string }) {
     <section className="agent" role="tabpanel" aria-labelledby={`tab-${agentId}`}>
       {info.isDemo && (
         <p className="demo-label">
-          <strong>Demo</strong> A replay with made-up content. No model runs, and no file changes.
+          <strong>Demo</strong> A replay with made-up content. No model runs, and none of your files change.
         </p>
       )}
+      <ArrivalBar agentId={agentId} />
       <div className="stage">
         {hasTerminal && !showsTranscript ? <TerminalView agentId={agentId} /> : <Log info={info} lists={lists} />}
         {request && <RequestCard key={request.id} agentId={agentId} request={request} others={others.length} />}
-        {showsTasks && <TaskOverlay info={info} lists={lists} />}
+        {overlay && <TaskOverlay info={info} lists={lists} view={overlay} />}
       </div>
       {hasTerminal && showsTranscript && <TranscriptBar agentId={agentId} />}
       {!info.isConnected && <StoppedBar info={info} />}

@@ -1,6 +1,7 @@
 import type { AgentInfo } from '../../core/api'
 import { modeName } from '../../core/claude/modes'
 import { isBusy } from '../../core/conversation/status'
+import { compactNumber } from '../../core/text'
 import { focusPrompt, interrupt } from '../commands/actions'
 import { COMMANDS, keyLabel } from '../commands/commands'
 import { onKeys } from '../common/keys'
@@ -46,11 +47,9 @@ function open(): void {
   if (document.activeElement instanceof HTMLSelectElement) document.activeElement.showPicker()
 }
 
-const tokenCount = new Intl.NumberFormat('en-US', { notation: 'compact' })
-
 function contextUsed({ contextTokens, contextWindow }: AgentInfo): string | undefined {
   if (contextTokens === null) return undefined
-  return `${tokenCount.format(contextTokens)}${contextWindow ? ` of ${tokenCount.format(contextWindow)}` : ''} context`
+  return `${compactNumber(contextTokens)}${contextWindow ? ` of ${compactNumber(contextWindow)}` : ''} context`
 }
 
 export function Footer({ info }: { info: AgentInfo }) {

@@ -1,10 +1,14 @@
-import { Eye, ScrollText } from 'lucide-react'
+import { ArrowLeft, Eye, ScrollText } from 'lucide-react'
+import { useEffect } from 'react'
 import type { AgentInfo } from '../../core/api'
-import { focusPrompt, showTranscript } from '../commands/actions'
+import { focusPrompt, goBack, showTranscript } from '../commands/actions'
 import { StateIcon } from '../common/StateIcon'
 import { tell } from '../state/host'
+import { useUi } from '../state/ui'
+import { useAgent } from '../state/workspace'
 
-function stoppedText({ kind, link, problem, cannotResume, waitingFor }: AgentInfo): string {
+function stoppedText({ kind, link, problem, cannotResume, waitingFor, helperId }: AgentInfo): string {
+  if (waitingFor && helperId) return `It is waiting in its main agent's window: ${waitingFor}.`
   if (waitingFor) return `It is waiting in its own window: ${waitingFor}.`
   if (cannotResume) return `Watching, read-only. ${cannotResume}`
   if (kind === 'watched' && link?.isCertain === false)
@@ -43,6 +47,22 @@ export function TranscriptBar({ agentId }: { agentId: string }) {
       <button className="button" onClick={() => showTranscript(agentId, false)}>
         Back to the terminal <kbd>Esc</kbd>
       </button>
+    </div>
+  )
+}
+
+/** After a jump from another tab. Leaving this tab in any way ends it. */
+export function ArrivalBar({ agentId }: { agentId: string }) {
+  const arrival = useUi((ui) => (ui.arrival?.toId === agentId ? ui.arrival : undefined))
+  const origin = useAgent(arrival?.fromId ?? '', ({ info }) => info.name)
+  useEffect(() => () => useUi.setState((ui) => (ui.arrival?.toId === agentId ? { arrival: undefined } : ui)), [agentId])
+  if (origin === undefined) return null
+  return (
+    <div className="arrival-bar">
+      <button className="link truncate" onClick={goBack}>
+        <ArrowLeft size={12} aria-hidden /> Back to {origin} <kbd>Esc</kbd>
+      </button>
+      <span role="status">{arrival?.note}</span>
     </div>
   )
 }

@@ -3,13 +3,17 @@ import { Dialog } from '../common/Dialog'
 import { closeDialog } from '../state/ui'
 import { COMMANDS, keyLabel, type Command } from './commands'
 
-const PROMPT_KEYS = [
+const LOCAL_KEYS = [
   ['Send the message', 'Enter'],
   ['New line', 'Shift Enter'],
   ['Earlier and later messages', '↑ ↓'],
   ['Complete a slash command', 'Tab'],
   ['Scroll the conversation', 'PageUp PageDown'],
   ['Copy and paste in a terminal', 'Ctrl Shift C, V'],
+  ['In the tasks: list, graph, timeline, messages', '1 2 3 4'],
+  ['In the tasks: filter, group by owner', '/ G'],
+  ['In the tasks: new, edit, delete', 'N E Del'],
+  ['In the tasks: status, assign, blockers', 'S A B'],
 ]
 
 export function KeysDialog() {
@@ -17,7 +21,7 @@ export function KeysDialog() {
     ...Object.values<Command>(COMMANDS)
       .filter(({ keys }) => keys.length > 0)
       .map((command) => [command.title, keyLabel(command)]),
-    ...PROMPT_KEYS,
+    ...LOCAL_KEYS,
   ]
   return (
     <Dialog title="Keys" onClose={closeDialog}>

@@ -7,10 +7,10 @@ import { plural } from '../../core/text'
 import { stepThrough } from '../common/keys'
 import { draftOf } from '../state/drafts'
 import { tell } from '../state/host'
-import { changeView, useUi, viewOf, type Question } from '../state/ui'
+import { changeView, NEW_OVERLAY, useUi, viewOf, type Question } from '../state/ui'
 import { agentsOf, useWorkspace } from '../state/workspace'
 
-const askFirst = (question: Question) => useUi.setState({ question })
+export const askFirst = (question: Question) => useUi.setState({ question })
 const allAgents = () => agentsOf(useWorkspace.getState()).map(({ info }) => info)
 
 /** A watched agent has no prompt, so its log takes the focus. */
@@ -60,18 +60,31 @@ export function confirmQuit(): void {
 }
 
 export function toggleTasks(agentId: string): void {
-  const showsTasks = !viewOf(agentId).showsTasks
-  changeView(agentId, { showsTasks })
-  if (!showsTasks) focusPrompt()
+  const wasOpen = viewOf(agentId).overlay !== undefined
+  changeView(agentId, { overlay: wasOpen ? undefined : NEW_OVERLAY })
+  if (wasOpen) focusPrompt()
 }
 
 export function showTranscript(agentId: string, showsTranscript: boolean): void {
   refocusAfter(() => changeView(agentId, { showsTranscript }))
 }
 
+export function canGoBack({ id }: AgentInfo): boolean {
+  const { fromId = '', toId } = useUi.getState().arrival ?? {}
+  return toId === id && useWorkspace.getState().order.includes(fromId)
+}
+
+/** Undoes a jump to another tab. */
+export function goBack(): void {
+  const { arrival } = useUi.getState()
+  if (arrival) changeView(arrival.toId, { showsTranscript: false })
+  select(arrival?.fromId)
+}
+
 export function escape(agent: AgentInfo): void {
-  const { showsTasks, showsTranscript } = viewOf(agent.id)
-  if (showsTasks) toggleTasks(agent.id)
+  const { overlay, showsTranscript } = viewOf(agent.id)
+  if (overlay) toggleTasks(agent.id)
+  else if (canGoBack(agent)) goBack()
   else if (showsTranscript) showTranscript(agent.id, false)
   else interrupt(agent)
 }
@@ -101,7 +114,7 @@ export function goToNextInNeed(current: AgentInfo): void {
   const next = inTurn.find(({ status }) => status === 'needs-you') ?? inTurn.find(({ status }) => status === 'failed')
   if (!next) return
   if (next.status === 'needs-you') {
-    changeView(next.id, { showsTasks: false, showsTranscript: false })
+    changeView(next.id, { overlay: undefined, showsTranscript: false })
     if (next.requests.length > 0) useUi.setState({ answeringId: next.id })
   }
   select(next.id)

@@ -35,7 +35,7 @@ function selectByNumber(event?: KeyboardEvent): void {
 
 const isLiveTerminal = (agent?: AgentInfo) => agent?.kind === 'terminal' && agent.isConnected
 const isLiveConversation = ({ kind, isConnected }: AgentInfo) => kind === 'conversation' && isConnected
-const hasSomethingOpen = ({ id }: AgentInfo) => viewOf(id).showsTasks || viewOf(id).showsTranscript === true
+const hasSomethingOpen = ({ id }: AgentInfo) => viewOf(id).overlay !== undefined || viewOf(id).showsTranscript === true
 
 export const COMMANDS = {
   tasks: { title: 'Show or hide tasks', keys: ['Control+t'], ...forAgent(({ id }) => actions.toggleTasks(id)) },
@@ -47,10 +47,19 @@ export const COMMANDS = {
   },
   needsYou: { title: 'Go to the next agent that needs you', keys: ['$mod+j'], ...forAgent(actions.goToNextInNeed) },
   escape: {
-    title: 'Close what is open, or else interrupt',
+    title: 'Close what is open, go back from a jump, or else interrupt',
     keys: ['Escape'],
     isKeyOnly: true,
-    ...forAgent(actions.escape, (agent) => hasSomethingOpen(agent) || isLiveConversation(agent)),
+    ...forAgent(
+      actions.escape,
+      (agent) => hasSomethingOpen(agent) || actions.canGoBack(agent) || isLiveConversation(agent),
+    ),
+  },
+  back: {
+    title: 'Go back from a jump',
+    keys: ['Alt+ArrowLeft'],
+    label: 'Alt+←',
+    ...forAgent(actions.goBack, actions.canGoBack),
   },
   mode: { title: 'Next permission mode', keys: ['$mod+Shift+m'], ...forAgent(actions.nextMode, isLiveConversation) },
   newAgent: { title: 'New agent', keys: ['$mod+n'], run: () => useUi.setState({ dialog: 'launcher' }) },

@@ -10,11 +10,13 @@ import {
   CircleX,
   Contrast,
   Lock,
+  LogOut,
   RefreshCw,
   TriangleAlert,
 } from 'lucide-react'
 import type { AgentStatus } from '../../core/conversation/status'
 import type { TaskState } from '../../core/tasks/standing'
+import type { MemberState } from '../../core/team/roster'
 
 // Each state has its own shape, so that colour is never the only sign.
 const ICONS = {
@@ -32,9 +34,11 @@ const ICONS = {
   idle: Circle,
   failed: CircleX,
   ended: CircleMinus,
+  left: LogOut,
+  unknown: CircleHelp,
 }
 
-export function StateIcon({ state }: { state: TaskState | AgentStatus }) {
+export function StateIcon({ state }: { state: TaskState | AgentStatus | MemberState }) {
   const Icon = ICONS[state]
   return <Icon className="state-icon" data-state={state} size={14} strokeWidth={2.4} aria-hidden />
 }

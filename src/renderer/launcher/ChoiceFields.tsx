@@ -59,6 +59,8 @@ export function ChoiceFields({ choices, modes, onChange }: Props) {
       <select
         id={`${id}-tools`}
         className="field"
+        value={choices.taskTools}
+        disabled={choices.teams}
         onChange={({ target }) =>
           choose({
             taskTools: target.value as Choices['taskTools'],
@@ -94,6 +96,16 @@ export function ChoiceFields({ choices, modes, onChange }: Props) {
         />
         Ask for a list on multi-step work, in the system prompt
       </label>
+      {choices.taskTools !== 'todos' && (
+        <label className="launcher-switch">
+          <input
+            type="checkbox"
+            checked={choices.subagentLists !== false}
+            onChange={({ target }) => choose({ subagentLists: target.checked })}
+          />
+          Give sub-agents lists of their own, with an MCP server and a hook
+        </label>
+      )}
     </>
   )
 }

@@ -3,7 +3,7 @@ import '../common/dialog.css'
 import { useEffect, useId, useState, type ReactNode } from 'react'
 import type { LaunchPreview, RunnableKind } from '../../core/api'
 import { EVERYDAY_MODES } from '../../core/claude/modes'
-import { messageOf } from '../../core/text'
+import { messageOf, shellWord } from '../../core/text'
 import { refocusAfter } from '../commands/actions'
 import { ProblemText } from '../common/ProblemText'
 import { ask } from '../state/host'
@@ -13,7 +13,7 @@ import { ChoiceFields, type Choices } from './ChoiceFields'
 import { ContinueOffer } from './ContinueOffer'
 import { FolderField } from './FolderField'
 
-const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) || word.endsWith('<new id>') ? word : `'${word}'`)
+const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) || word.endsWith('<new id>') ? word : shellWord(word))
 
 const leave = () => refocusAfter(closeDialog)
 
@@ -38,10 +38,17 @@ export function Launcher({ children }: { children: ReactNode }) {
   const [choices, setChoices] = useState<Choices>({ taskTools: 'tasks', askForList: true })
   const [error, setError] = useState<string>()
   const [isStarting, setStarting] = useState(false)
-  const [kind, setKind] = useState<RunnableKind>('conversation')
+  const [runAs, setRunAs] = useState<RunnableKind | 'team'>('conversation')
+  const kind = runAs === 'team' ? 'terminal' : runAs
   const preview = usePreview(kind, choices)
   const found = preview && 'command' in preview ? preview : undefined
   const id = useId()
+
+  const chooseKind = (chosen: typeof runAs) => {
+    setRunAs(chosen)
+    // A team shares a Task list.
+    setChoices({ ...choices, ...(chosen === 'team' ? { teams: true, taskTools: 'tasks' } : { teams: undefined }) })
+  }
 
   const start = async () => {
     setStarting(true)
@@ -67,9 +74,10 @@ export function Launcher({ children }: { children: ReactNode }) {
         <ContinueOffer folder={folder} kind={kind} onOpened={leave} />
 
         <label htmlFor={id}>Run as</label>
-        <select id={id} className="field" onChange={({ target }) => setKind(target.value as RunnableKind)}>
+        <select id={id} className="field" onChange={({ target }) => chooseKind(target.value as typeof runAs)}>
           <option value="conversation">Conversation</option>
           <option value="terminal">Terminal (Claude Code's own interface)</option>
+          <option value="team">Team lead (a Terminal that can start teammates)</option>
         </select>
 
         <ChoiceFields choices={choices} modes={found?.modes ?? EVERYDAY_MODES} onChange={setChoices} />

@@ -32,6 +32,13 @@ function EntryRow({ row, onToggle }: { row: Extract<Row, { kind: 'entry' }>; onT
   switch (entry.kind) {
     case 'prompt':
       return <PromptLine entry={entry} />
+    case 'mail':
+      return (
+        <div className="log-mail">
+          <span className="muted">From {entry.from}</span>
+          <pre>{entry.text}</pre>
+        </div>
+      )
     case 'text':
       return <StreamedText text={entry.text} />
     case 'thinking':

@@ -1,5 +1,8 @@
+import type { Whereabouts } from '../../core/api'
 import type { Entry } from '../../core/conversation/entries'
 import { leavesUnder, type TaskNode } from '../../core/tasks/hierarchy'
+import { refocusAfter } from '../commands/actions'
+import { ask } from '../state/host'
 import { changeView, useUi, viewOf } from '../state/ui'
 import { useWorkspace } from '../state/workspace'
 import { entryKey, markKey } from './rows'
@@ -16,20 +19,37 @@ function callsAround(entries: Entry[], callId: string): Entry[] {
   return around
 }
 
-/** Scrolls the log to where a task, or the first of its children, began. Returns false if it has no such place. */
-export function jumpToTask(agentId: string, listId: string, node: TaskNode): boolean {
-  const task = [node.task, ...leavesUnder(node)].find(({ beganAtCall }) => beganAtCall)
-  if (!task?.beganAtCall) return false
-  const { entries = [], info } = useWorkspace.getState().agents[agentId] ?? {}
-  // An earlier session's work is not in this log.
-  if (!entries.some((entry) => entry.kind === 'tool' && entry.callId === task.beganAtCall)) return false
-  const opened = new Set([...viewOf(agentId).opened, ...callsAround(entries, task.beganAtCall).map(entryKey)])
-  const rowKey = markKey(listId, task.id)
-  changeView(agentId, {
-    opened: [...opened],
-    anchor: { rowKey, offset: 0 },
-    showsTranscript: info?.kind === 'terminal' && info.isConnected,
-  })
+function showPlace(agentId: string, callId: string, taskId: string): void {
+  const { entries = [] } = useWorkspace.getState().agents[agentId] ?? {}
+  const opened = new Set([...viewOf(agentId).opened, ...callsAround(entries, callId).map(entryKey)])
+  const rowKey = markKey(callId, taskId)
+  changeView(agentId, { opened: [...opened], anchor: { rowKey, offset: 0 } })
   useUi.setState({ jump: { rowKey } })
-  return true
+}
+
+/** Returns what is left to say in the tab that the jump began in. */
+function arrive(fromId: string, { agentId: toId, callId, note }: Whereabouts, taskId = ''): string | undefined {
+  const info = useWorkspace.getState().agents[toId ?? '']?.info
+  if (!toId || !info) return note
+  if (callId) showPlace(toId, callId, taskId)
+  const showsTranscript = callId !== undefined && info.kind === 'terminal' && info.isConnected
+  if (toId === fromId) {
+    changeView(toId, { showsTranscript })
+    return note ?? (callId ? undefined : 'That is the agent of this tab.')
+  }
+  refocusAfter(() => {
+    changeView(toId, { showsTranscript, overlay: undefined, ...(!callId && { anchor: 'end' }) })
+    useUi.setState({ arrival: { fromId, toId, note } })
+  })
+  return undefined
+}
+
+/** Goes to the agent that owns a task, or the first of its children, at the place where the task began. */
+export async function jumpToOwner(agentId: string, listId: string, node: TaskNode): Promise<string | undefined> {
+  const { id: taskId } = [node.task, ...leavesUnder(node)].find(({ beganAtCall }) => beganAtCall) ?? node.task
+  return arrive(agentId, await ask({ type: 'go-to-owner', agentId, listId, taskId }), taskId)
+}
+
+export async function jumpToHelper(agentId: string, helperId: string | undefined): Promise<string | undefined> {
+  return arrive(agentId, await ask({ type: 'go-to-helper', agentId, helperId }))
 }

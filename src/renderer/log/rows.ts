@@ -3,6 +3,7 @@ import { isTaskTool } from '../../core/claude/task-calls'
 import type { Entry, ToolEntry } from '../../core/conversation/entries'
 import type { TaskList } from '../../core/tasks/model'
 import { standingsOf, type Standing } from '../../core/tasks/standing'
+import { groupBy } from '../../core/group-by'
 
 /** A run of task calls, which one line stands for. */
 export interface Fold {
@@ -18,17 +19,8 @@ export type Row = { key: string; depth: number } & (
 )
 
 export const entryKey = ({ id }: Entry) => `entry:${id}`
-export const markKey = (listId: string, taskId: string) => `task:${listId}:${taskId}`
-
-function groupBy<Item, Key>(items: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>()
-  for (const item of items) {
-    const group = groups.get(keyOf(item))
-    if (group) group.push(item)
-    else groups.set(keyOf(item), [item])
-  }
-  return groups
-}
+/** The same in every tab, so that one tab can name a place in another. */
+export const markKey = (callId: string | undefined, taskId: string) => `task:${callId}:${taskId}`
 
 /** A refused task call is news, and keeps its own line. */
 function isBookkeeping(entry: Entry): entry is ToolEntry {
@@ -41,10 +33,10 @@ export function layOutLog(entries: Entry[], lists: TaskList[], opened: string[])
   const openKeys = new Set(opened)
   const byParent = groupBy(entries, (entry) => entry.parentCallId)
   const ownLists = new Map(lists.map((list) => [list.subagent?.callId, list]))
+  const begun = lists.flatMap(standingsOf).filter(({ task }) => task.beganAtCall)
+  const byKey = new Map(begun.map((standing) => [markKey(standing.task.beganAtCall, standing.task.id), standing]))
   const marksByCall = groupBy(
-    lists.flatMap((list) =>
-      standingsOf(list).map((standing) => ({ key: markKey(list.id, standing.task.id), standing })),
-    ),
+    [...byKey].map(([key, standing]) => ({ key, standing })),
     ({ standing }) => standing.task.beganAtCall,
   )
   const rows: Row[] = []

@@ -4,11 +4,30 @@ import { create } from 'zustand'
 /** A place in a log: its end, or some pixels into a row. */
 export type LogAnchor = 'end' | { rowKey: string; offset: number }
 
+export type OverlayMode = 'list' | 'graph' | 'timeline' | 'messages'
+
+/** How the overlay is being looked at. It outlives a jump to another tab, and starts afresh each time it is opened. */
+export interface OverlayView {
+  mode: OverlayMode
+  filter: string
+  /** Shows only this owner's tasks. Empty for those that have none. */
+  owner?: string
+  isGrouped?: boolean
+  showsEarlier?: boolean
+  collapsed: string[]
+  /** The keys of the tasks whose details are open. */
+  detailed: string[]
+  selectedKey?: string
+}
+
 export interface AgentView {
   anchor: LogAnchor
   /** The keys of the log rows that are opened. */
   opened: string[]
-  showsTasks: boolean
+  /** Set while the overlay is open. */
+  overlay?: OverlayView
+  /** Edits of its list that the agent has not been told of, a line for each. */
+  untold?: string[]
   /** In place of its terminal. */
   showsTranscript?: boolean
 }
@@ -35,8 +54,8 @@ interface Ui {
   error?: string
   renamingId?: string
   findingId?: string
-  /** The task that an overlay should select when it next draws. */
-  wantedTask?: { agentId: string; key: string }
+  /** The jump that led to the tab in view, for as long as that stays in view. */
+  arrival?: { fromId: string; toId: string; note?: string }
   /** Half-given answers, by request, so that they outlive a tab switch. */
   replies: Record<string, Reply>
   /** The agent whose request should take the focus, because the person asked for that. */
@@ -46,7 +65,8 @@ interface Ui {
 }
 
 const STORAGE_KEY = 'views'
-const NEW_VIEW: AgentView = { anchor: 'end', opened: [], showsTasks: false }
+const NEW_VIEW: AgentView = { anchor: 'end', opened: [] }
+export const NEW_OVERLAY: OverlayView = { mode: 'list', filter: '', collapsed: [], detailed: [] }
 
 // Session storage outlives a reload, but not the window.
 export const useUi = create<Ui>(() => ({
@@ -64,6 +84,11 @@ export function useView<T>(agentId: string, pick: (view: AgentView) => T): T {
 
 export function changeView(agentId: string, change: Partial<AgentView>): void {
   useUi.setState(({ views }) => ({ views: { ...views, [agentId]: { ...viewOf(agentId), ...change } } }))
+}
+
+export function changeOverlay(agentId: string, change: Partial<OverlayView>): void {
+  const { overlay } = viewOf(agentId)
+  if (overlay) changeView(agentId, { overlay: { ...overlay, ...change } })
 }
 
 export const closeDialog = () => useUi.setState({ dialog: undefined })

@@ -7,8 +7,9 @@ import { summarise } from '../../core/tasks/unfinished'
 import { select } from '../commands/actions'
 import { COMMANDS, isAvailable, keyLabel, type Command } from '../commands/commands'
 import { tell } from '../state/host'
-import { changeView, useUi } from '../state/ui'
-import { taskKey } from '../tasks/tree-rows'
+import { changeView, NEW_OVERLAY } from '../state/ui'
+import { focusOverlay } from '../tasks/focus'
+import { taskKey } from '../tasks/placed'
 
 export type Item = { key: string; title: string; open: () => void } & (
   | { kind: 'agent'; folder: string; status: AgentStatus; summary?: ListSummary }
@@ -34,14 +35,14 @@ function sessionItem(session: SessionHead): Item {
 
 function taskItems({ info, lists }: AgentState): Item[] {
   return lists
-    .filter(({ current }) => current)
+    .filter(({ current }) => current && !info.helperId)
     .flatMap((list) =>
       standingsOf(list).map((standing): Item => {
         const key = taskKey(list, standing.task)
         const open = () => {
-          useUi.setState({ wantedTask: { agentId: info.id, key } })
-          changeView(info.id, { showsTasks: true })
+          changeView(info.id, { overlay: { ...NEW_OVERLAY, selectedKey: key } })
           select(info.id)
+          focusOverlay()
         }
         const shown = {
           title: titleOf(standing.task),
@@ -82,7 +83,7 @@ export function findItems(query: string, agents: AgentState[], sessions: Session
     return words.every((word) => text.includes(word))
   }
   const byRank = (a: Item, b: Item) => rank(a) - rank(b)
-  const unopened = sessions.filter(({ id }) => !agents.some(({ info }) => info.sessionId === id))
+  const unopened = sessions.filter(({ id }) => !agents.some(({ info }) => info.sessionId === id && !info.helperId))
   return [
     ...agents.map(agentItem).filter(matches),
     ...unopened.map(sessionItem).filter(matches).sort(byRank).slice(0, MAX_SESSIONS),

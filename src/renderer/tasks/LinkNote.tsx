@@ -1,11 +1,17 @@
 import type { AgentInfo, LinkInfo } from '../../core/api'
 import type { ListName } from '../../core/claude/list-names'
+import type { Team } from '../../core/team/roster'
+import { plural } from '../../core/text'
 import { useListNames } from '../launcher/useListNames'
 import { tell } from '../state/host'
 
-export function scopeLabel({ scope, namespaceId, teamName }: ListName): string {
-  if (scope === 'session') return 'This session'
-  return scope === 'team' ? `Team: ${teamName}` : `Shared: ${namespaceId}`
+/** A team that has only its lead looks like a plain agent. */
+const isAlone = ({ scope }: ListName, team: Team | null) => scope === 'session' || (scope === 'team' && !team)
+
+export function scopeLabel(name: ListName, team: Team | null): string {
+  if (isAlone(name, team)) return 'This session'
+  const members = team && ` · ${plural(team.members.filter(({ hasLeft }) => !hasLeft).length, 'member')}`
+  return `${name.scope === 'team' ? `Team: ${name.teamName}` : `Shared: ${name.namespaceId}`}${members ?? ''}`
 }
 
 function ListPicker({ agentId, link }: { agentId: string; link: LinkInfo }) {
@@ -27,14 +33,15 @@ function ListPicker({ agentId, link }: { agentId: string; link: LinkInfo }) {
 }
 
 /** Why this list belongs to this agent, and who else is on it. */
-export function LinkNote({ info: { id, link } }: { info: AgentInfo }) {
+export function LinkNote({ info: { id, link, team } }: { info: AgentInfo }) {
   if (!link) return null
   const { reason, others, scope, isCertain, trouble } = link
   const company = others.length > 0 ? `Also on it: ${others.join(', ')}.` : 'No other agent that we can see is on it.'
   return (
     <div className="link-note">
       <p className="selectable">
-        <span className="chip">{scopeLabel(link)}</span> {reason} {scope !== 'session' && company}{' '}
+        <span className="chip">{scopeLabel(link, team)}</span>{' '}
+        {scope === 'team' && !team ? 'It is named after this session.' : reason} {scope === 'namespace' && company}{' '}
         {trouble && <span className="danger">{trouble}</span>}
       </p>
       {!isCertain && <ListPicker agentId={id} link={link} />}

@@ -1,7 +1,7 @@
 import './strip.css'
 import { whyNoList } from '../../core/conversation/empty-reason'
 import { caveatsOf } from '../../core/tasks/caveats'
-import { titleOf, type TaskList } from '../../core/tasks/model'
+import { TASKS_SOURCE, titleOf, type TaskList } from '../../core/tasks/model'
 import { fraction, mainList, progressOf } from '../../core/tasks/progress'
 import { standingsOf, type Standing } from '../../core/tasks/standing'
 import { plural } from '../../core/text'
@@ -81,16 +81,19 @@ function NoProgress({ info, lists }: AgentProps) {
 
 export function Strip({ info, lists }: AgentProps) {
   const list = mainList(lists)
-  const showsTasks = useView(info.id, (view) => view.showsTasks)
+  const showsTasks = useView(info.id, (view) => view.overlay !== undefined)
   const hasProgress = list && progressOf(list.tasks).total > 0
   const { link } = info
   const doubts = [link?.trouble, link && !link.isCertain && link.scope === 'session' && link.reason]
   const caveats = [...(list ? caveatsOf(list) : []), ...doubts].filter(Boolean)
-  const scope = link ?? list
+  const scope = list?.source === TASKS_SOURCE || !info.helperId ? (link ?? list) : undefined
 
   return (
     <div className="strip" onClick={() => toggleTasks(info.id)}>
       {hasProgress ? <ListProgress list={list} /> : <NoProgress info={info} lists={lists} />}
+      {info.team && info.waitingFor && (
+        <span className="strip-caveat truncate">{info.asker?.name ?? 'A member'} needs you</span>
+      )}
       <span className="spacer" />
       {hasProgress && caveats.length > 0 && (
         <span className="chip strip-caveat" title={caveats.join('\n')}>
@@ -99,7 +102,7 @@ export function Strip({ info, lists }: AgentProps) {
       )}
       {scope && (
         <span className="chip truncate strip-scope" title={link?.reason}>
-          {scopeLabel(scope)}
+          {scopeLabel(scope, info.team)}
         </span>
       )}
       {/* Its click reaches the strip. It is here for the keyboard and for screen readers. */}

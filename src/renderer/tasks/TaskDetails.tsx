@@ -1,34 +1,48 @@
-import { titleOf, type Task, type TaskList } from '../../core/tasks/model'
-import { stateWord, type Standing } from '../../core/tasks/standing'
+import type { ReactNode } from 'react'
+import type { AgentInfo } from '../../core/api'
+import { titleOf, type Task } from '../../core/tasks/model'
+import { stateWord } from '../../core/tasks/standing'
+import { timeSpent } from '../../core/tasks/timing'
+import { compactNumber, pathWithin } from '../../core/text'
+import type { Placed } from './placed'
+import { TaskTime } from './TaskTime'
 
-const STALLED = 'stalled: marked in progress, but nothing is running'
+const STALLED = 'stalled: marked in progress, but nothing that could work on it is running'
 
 const named = (tasks: Task[]) => tasks.map((task) => `${task.id} ${titleOf(task)}`).join('\n')
 
-export function TaskDetails({ id, standing, list }: { id: string; standing: Standing; list: TaskList }) {
+export function TaskDetails({ id, info, placed }: { id?: string; info: AgentInfo; placed: Placed }) {
+  const { standing, list, owner } = placed
   const { task, state, waitsFor, unblocks, missing } = standing
-  const facts = [
+  const { tokens = 0, files = [] } = task.effort ?? {}
+  const facts: [string, ReactNode][] = [
     ['Description', task.description],
     ['Status', state === 'stalled' ? STALLED : stateWord(standing)],
     ['While active', task.activeForm],
-    ['Owner', task.owner],
+    ['Owner', owner ?? (task.formerOwner && `none; it was ${task.formerOwner}`)],
+    ['Priority', task.metadata?.priority === undefined && task.priority],
     ['Waits for', named(list.tasks.filter((other) => waitsFor.includes(other.id)))],
     ['Unblocks', named(list.tasks.filter((other) => unblocks.includes(other.id)))],
-    ['Missing', missing.length > 0 ? `${missing.join(', ')}: not in the list, so not blocking` : ''],
-    ...Object.entries(task.metadata ?? {}).map(([name, value]) => [
+    ['Missing', missing.length > 0 && `${missing.join(', ')}: not in the list, so not blocking`],
+    ['Duration', timeSpent(task, 0) !== undefined && <TaskTime tasks={[task]} />],
+    ['Files edited', files.map((file) => pathWithin(info.folder, file)).join('\n')],
+    ['Tokens', tokens > 0 && `${compactNumber(tokens)}, while it was its agent's only active task`],
+    ...Object.entries(task.metadata ?? {}).map(([name, value]): [string, string] => [
       name,
       typeof value === 'string' ? value : JSON.stringify(value),
     ]),
-  ].filter(([, value]) => value)
-
+  ]
   return (
     <dl id={id} className="task-details selectable">
-      {facts.map(([name, value], index) => (
-        <div key={index}>
-          <dt>{name}</dt>
-          <dd>{value}</dd>
-        </div>
-      ))}
+      {facts.map(
+        ([name, value], index) =>
+          value && (
+            <div key={index}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ),
+      )}
     </dl>
   )
 }

@@ -4,13 +4,16 @@ import { leavesUnder } from '../../core/tasks/hierarchy'
 import { TASKS_SOURCE, titleOf } from '../../core/tasks/model'
 import { fraction } from '../../core/tasks/progress'
 import { idList, stateText } from '../../core/tasks/standing'
+import type { AgentInfo } from '../../core/api'
 import { StateIcon } from '../common/StateIcon'
+import { OwnerBadge } from '../team/OwnerBadge'
 import { TaskDetails } from './TaskDetails'
 import { TaskTime } from './TaskTime'
 import type { TaskRow } from './tree-rows'
 
 interface Props {
   id: string
+  info: AgentInfo
   row: TaskRow
   isSelected: boolean
   /** Whether the selected task depends on this one, or the other way round. */
@@ -24,6 +27,7 @@ interface Props {
 
 export function TaskItem({
   id,
+  info,
   row,
   isSelected,
   inChain,
@@ -34,10 +38,13 @@ export function TaskItem({
   onToggleChildren,
 }: Props) {
   const { standing, list, depth, isExpanded } = row
+  // The heading above a sub-agent's own list names it already.
+  const owner = list.subagent ? standing.task.owner : row.owner
   const { task, state, rollUp } = standing
   const count = rollUp && fraction(rollUp)
   const unblocks = standing.unblocks.length > 0 && `unblocks ${idList(standing.unblocks)}`
-  const priority = task.priority && `${task.priority} priority`
+  // Most sources give every task this priority, so it says nothing.
+  const priority = task.priority && task.priority !== 'medium' ? `${task.priority} priority` : undefined
   const selectAnd = (act: () => void) => (event: MouseEvent) => {
     event.stopPropagation()
     onSelect()
@@ -49,9 +56,7 @@ export function TaskItem({
       id={id}
       className="task-item"
       role="treeitem"
-      aria-label={[titleOf(task), task.owner, stateText(standing), unblocks, count, priority]
-        .filter(Boolean)
-        .join(', ')}
+      aria-label={[titleOf(task), owner, stateText(standing), unblocks, count, priority].filter(Boolean).join(', ')}
       aria-describedby={showsDetails ? `${id}-details` : undefined}
       aria-level={depth + 1}
       aria-selected={isSelected}
@@ -76,18 +81,18 @@ export function TaskItem({
           <Info size={14} />
         </span>
         <span className="task-notes">
-          {task.priority && (
+          {priority && (
             <span className="chip truncate" title={priority}>
               {task.priority}
             </span>
           )}
-          {task.owner && <span className="truncate">@{task.owner}</span>}
+          {owner && <OwnerBadge name={owner} team={info.team} />}
           {unblocks && <span className="truncate">{unblocks} ·</span>}
           <span className="task-state truncate">{count ?? stateText(standing)}</span>
           <TaskTime tasks={leavesUnder(standing)} />
         </span>
       </div>
-      {showsDetails && <TaskDetails id={`${id}-details`} standing={standing} list={list} />}
+      {showsDetails && <TaskDetails id={`${id}-details`} info={info} placed={row} />}
     </div>
   )
 }

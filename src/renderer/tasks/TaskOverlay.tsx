@@ -1,72 +1,91 @@
 import './overlay.css'
 import './task-item.css'
-import { X } from 'lucide-react'
 import { useLayoutEffect, useMemo, useRef, useState, type KeyboardEvent } from 'react'
-import { whyNoList } from '../../core/conversation/empty-reason'
 import { caveatsOf } from '../../core/tasks/caveats'
-import { earlierLists, fraction, mainList, progressOf } from '../../core/tasks/progress'
+import { longestOpenChain } from '../../core/tasks/dependencies'
+import { mainList } from '../../core/tasks/progress'
+import { messageOf } from '../../core/text'
 import type { AgentProps } from '../agent/agent-props'
-import { toggleTasks } from '../commands/actions'
 import { onKeys } from '../common/keys'
 import { toggled } from '../common/toggled'
-import { jumpToTask } from '../log/jump'
+import { jumpToHelper, jumpToOwner } from '../log/jump'
+import { changeOverlay, type OverlayView } from '../state/ui'
+import { useSteering } from '../steering/useSteering'
+import { Roster } from '../team/Roster'
+import { focusOverlay } from './focus'
+import { Holdups } from './Holdups'
 import { LinkNote } from './LinkNote'
-import { ListOffers } from './ListOffers'
-import { ROW_HEIGHT_PX, TaskTree } from './TaskTree'
-import { layOutTree, type TaskRow } from './tree-rows'
+import { OverlayBody } from './OverlayBody'
+import { OverlayFooter, type OverlayAction } from './OverlayFooter'
+import { modesOf, OverlayHeader } from './OverlayHeader'
+import type { Placed } from './placed'
+import { ROW_HEIGHT_PX } from './TaskTree'
+import { useOverlayTasks } from './useOverlayTasks'
 
 const MIN_ROWS = 8
 const SPARE_ROWS = 2
 
-function NoTasks({ info, lists }: AgentProps) {
-  const { summary, explanation } = whyNoList(info)
+function LongestChain({ lists }: Pick<AgentProps, 'lists'>) {
+  const tasks = mainList(lists)?.tasks
+  const chain = useMemo(() => longestOpenChain(tasks ?? []).join(', '), [tasks])
   return (
-    <div className="overlay-empty">
-      <strong>{summary}</strong>
-      <p className="muted">{explanation}</p>
-      <ListOffers info={info} lists={lists} className="button" />
-    </div>
+    chain && (
+      <span className="overlay-chain truncate" title={chain}>
+        Longest open chain: {chain}
+      </span>
+    )
   )
 }
 
-export function TaskOverlay({ info, lists }: AgentProps) {
-  const [filter, setFilter] = useState('')
-  const [collapsed, setCollapsed] = useState<string[]>([])
-  const [showsEarlier, setShowsEarlier] = useState(false)
+export function TaskOverlay({ info, lists, view }: AgentProps & { view: OverlayView }) {
+  const { rows, tasks, main, owners, selected } = useOverlayTasks({ info, lists }, view)
   const [remark, setRemark] = useState<string>()
-  const rows = useMemo(
-    () => layOutTree(lists, { filter, collapsed, showsEarlier }),
-    [lists, filter, collapsed, showsEarlier],
-  )
+  const steering = useSteering({ info, lists }, selected, owners, setRemark)
+
   // It rises from the strip, so growing moves every row. It grows only until the person starts to use it.
   const [isInUse, setInUse] = useState(false)
   const [rowsOfRoom, setRowsOfRoom] = useState(Math.max(MIN_ROWS, rows.length + SPARE_ROWS))
   if (!isInUse && rows.length > rowsOfRoom) setRowsOfRoom(rows.length + SPARE_ROWS)
+  const isWide = view.mode !== 'list' || info.team !== null
 
   const overlay = useRef<HTMLDivElement>(null)
-  const filterField = useRef<HTMLInputElement>(null)
-  const focusTree = () => (overlay.current?.querySelector<HTMLElement>('[role=tree]') ?? overlay.current)?.focus()
-  useLayoutEffect(focusTree, [])
-  const hasRows = rows.length > 0
+  useLayoutEffect(focusOverlay, [view.mode])
+  const isEmpty = rows.length === 0
   useLayoutEffect(() => {
-    if (document.activeElement === overlay.current || document.activeElement === document.body) focusTree()
-  }, [hasRows])
+    if (document.activeElement === overlay.current || document.activeElement === document.body) focusOverlay()
+  }, [isEmpty])
 
-  const progress = progressOf(mainList(lists)?.tasks ?? [])
-  const caveats = lists.flatMap((list) => (list.current ? caveatsOf(list) : []))
-  const earlierCount = earlierLists(lists).length
+  const report = (jump: Promise<string | undefined>) => void jump.catch(messageOf).then(setRemark)
+  const onJump = ({ list, standing }: Placed) => report(jumpToOwner(info.id, list.id, standing))
+  const onJumpToHelper = (helperId: string | undefined) => report(jumpToHelper(info.id, helperId))
+  const change = (fields: Partial<OverlayView>) => changeOverlay(info.id, fields)
+  const toggleDetails = ({ key }: Placed) =>
+    change({ detailed: view.mode === 'list' || view.detailed.length === 0 ? toggled(view.detailed, key) : [] })
 
-  const jump = ({ list, standing }: TaskRow) => {
-    if (jumpToTask(info.id, list.id, standing)) return setRemark(undefined)
-    setRemark(standing.task.status === 'pending' ? 'Not started yet' : 'It did not begin in this conversation')
-  }
-  const toggleChildren = ({ key }: TaskRow) => setCollapsed(toggled(collapsed, key))
+  const onTask: OverlayAction[] = selected
+    ? [
+        { key: 'Enter', hint: owners.length > 0 ? 'go to its owner' : 'go to its work', run: () => onJump(selected) },
+        { key: ' ', hint: 'details', run: () => toggleDetails(selected) },
+      ]
+    : []
+  const actions: OverlayAction[] = [
+    ...steering.offers,
+    ...onTask,
+    ...steering.actions,
+    { key: '/', hint: 'filter', run: () => document.getElementById('task-filter')?.focus() },
+    { key: 'g', run: () => change({ mode: 'list', isGrouped: !view.isGrouped }) },
+    ...modesOf(info).map((mode, index) => ({ key: `${index + 1}`, run: () => change({ mode }) })),
+  ]
 
   const onKeyDown = (event: KeyboardEvent) => {
+    const target = event.target as HTMLElement
     setInUse(true)
-    if (event.key !== 'Enter') setRemark(undefined)
-    if (event.target === filterField.current) onKeys(event, { ArrowDown: focusTree, Enter: focusTree })
-    else onKeys(event, { '/': () => filterField.current?.focus() })
+    if (target.closest('dialog, select')) return
+    setRemark(undefined)
+    if (target.id === 'task-filter') return onKeys(event, { ArrowDown: focusOverlay, Enter: focusOverlay })
+    const isForButton = target.matches('button') && (event.key === 'Enter' || event.key === ' ')
+    const action = isForButton ? undefined : actions.find(({ key }) => key.toLowerCase() === event.key.toLowerCase())
+    if (action && !event.repeat) onKeys(event, { [event.key]: () => void action.run() })
   }
 
   return (
@@ -76,54 +95,30 @@ export function TaskOverlay({ info, lists }: AgentProps) {
       role="dialog"
       aria-label="Tasks"
       tabIndex={-1}
+      data-wide={isWide || undefined}
       onKeyDown={onKeyDown}
       onPointerEnter={() => setInUse(true)}
     >
-      <header>
-        <h2>Tasks</h2>
-        {progress.total > 0 && <span className="muted">{fraction(progress)}</span>}
-        <span className="spacer" />
-        {earlierCount > 0 && (
-          <button className="overlay-toggle" aria-pressed={showsEarlier} onClick={() => setShowsEarlier(!showsEarlier)}>
-            Earlier ({earlierCount})
-          </button>
-        )}
-        <input
-          ref={filterField}
-          className="field"
-          type="search"
-          aria-label="Filter tasks"
-          placeholder="Filter"
-          value={filter}
-          onChange={({ target }) => setFilter(target.value)}
-        />
-        <button className="overlay-close" aria-label="Close" onClick={() => toggleTasks(info.id)}>
-          <X size={14} />
-        </button>
-      </header>
-      {caveats.map((caveat) => (
-        <p key={caveat} className="overlay-caveat">
-          {caveat}
-        </p>
-      ))}
-      <div className="overlay-body" style={{ height: rowsOfRoom * ROW_HEIGHT_PX }}>
-        {hasRows && <TaskTree agentId={info.id} rows={rows} onJump={jump} onToggleChildren={toggleChildren} />}
-        {!hasRows && filter.trim() && <p className="overlay-empty muted">No task matches.</p>}
-        {!hasRows && !filter.trim() && caveats.length === 0 && <NoTasks info={info} lists={lists} />}
+      <OverlayHeader info={info} lists={lists} view={view} owners={owners} />
+      {lists
+        .flatMap((list) => (list.current ? caveatsOf(list) : []))
+        .map((caveat) => (
+          <p key={caveat} className="overlay-caveat">
+            {caveat}
+          </p>
+        ))}
+      {!isWide && <Holdups info={info} list={mainList(lists)} />}
+      {info.team && <Roster team={info.team} asker={info.asker} tasks={main} onJump={onJumpToHelper} />}
+      <div className="overlay-body" style={isWide ? undefined : { height: rowsOfRoom * ROW_HEIGHT_PX }}>
+        <OverlayBody {...{ info, lists, view, rows, tasks, selected, onJump, onJumpToHelper }} />
       </div>
-      <LinkNote info={info} />
-      <footer>
-        <span role="status">{remark}</span>
-        {!remark && (
-          <span className="truncate">
-            <kbd>Enter</kbd> go to its work <kbd>Space</kbd> details <kbd>/</kbd> filter
-          </span>
-        )}
-        <span className="spacer" />
-        <span>
-          <kbd>Esc</kbd> close
-        </span>
-      </footer>
+      {/* Lines come and go on the side where that moves no task. */}
+      {isWide && <Holdups info={info} list={mainList(lists)} />}
+      {view.mode === 'list' && <LinkNote info={info} />}
+      <OverlayFooter remark={remark} actions={actions}>
+        {view.mode === 'graph' && <LongestChain lists={lists} />}
+      </OverlayFooter>
+      {steering.form}
     </div>
   )
 }

@@ -21,6 +21,11 @@ function onTick(listener: () => void): () => void {
 
 const never = () => () => {}
 
+/** The time, to the second. It moves on only while `isCounting`. */
+export function useNow(isCounting: boolean): number {
+  return useSyncExternalStore(isCounting ? onTick : never, () => Math.ceil(Date.now() / 1000) * 1000)
+}
+
 function totalTime(tasks: Task[]): string | undefined {
   const times = tasks.flatMap((task) => timeSpent(task, Date.now()) ?? [])
   return times.length > 0 ? formatDuration(times.reduce((sum, time) => sum + time)) : undefined

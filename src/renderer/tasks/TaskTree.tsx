@@ -1,11 +1,11 @@
 import { defaultRangeExtractor, useVirtualizer, type Range } from '@tanstack/react-virtual'
-import { useCallback, useEffect, useMemo, useRef, useState, type CSSProperties, type KeyboardEvent } from 'react'
+import { useCallback, useEffect, useMemo, useRef, type CSSProperties, type KeyboardEvent } from 'react'
 import { chainOf } from '../../core/tasks/dependencies'
-import { TODOS_SOURCE, type TaskList } from '../../core/tasks/model'
-import { fraction, progressOf } from '../../core/tasks/progress'
 import { onKeys } from '../common/keys'
 import { toggled } from '../common/toggled'
-import { useUi } from '../state/ui'
+import { changeOverlay } from '../state/ui'
+import type { ViewProps } from './placed'
+import { Heading, SubagentItem } from './SubagentItem'
 import { TaskItem } from './TaskItem'
 import type { TaskRow, TreeRow } from './tree-rows'
 import { useSteadyRow } from './useSteadyRow'
@@ -13,35 +13,20 @@ import { useSteadyRow } from './useSteadyRow'
 export const ROW_HEIGHT_PX = 28
 const PAGE_ROWS = 10
 
-interface Props {
-  agentId: string
+interface Props extends ViewProps {
   rows: TreeRow[]
-  onJump: (row: TaskRow) => void
-  onToggleChildren: (row: TaskRow) => void
+  onJumpToHelper: (helperId: string) => void
 }
 
-function headingOf({ subagent, current, source, tasks }: TaskList): string {
-  const name = subagent ? `Sub-agent: ${subagent.description}` : source === TODOS_SOURCE ? 'Todo list' : 'Task list'
-  return `${current ? '' : 'Earlier · '}${name} · ${fraction(progressOf(tasks))}`
-}
-
-/** Where a person most likely wants to be: at the work in hand. */
-function firstOfInterest(tasks: TaskRow[]): TaskRow | undefined {
-  const leaves = tasks.filter(({ standing }) => !standing.rollUp)
-  return leaves.find(({ standing }) => standing.task.status === 'in_progress') ?? tasks[0]
-}
-
-export function TaskTree({ agentId, rows, onJump, onToggleChildren }: Props) {
-  const tasks = rows.filter((row) => row.kind === 'task')
-  const [selectedKey, setSelectedKey] = useState<string>()
-  const [detailed, setDetailed] = useState<string[]>([])
-  const selected = tasks.find(({ key }) => key === selectedKey) ?? firstOfInterest(tasks)
-  // Once chosen, the selection belongs to that task, and does not wander as the agent moves on.
-  if (selected && selected.key !== selectedKey) setSelectedKey(selected.key)
+export function TaskTree({ info, view, rows, selected: selectedTask, onJump, onJumpToHelper }: Props) {
+  const { selectedKey, detailed, collapsed } = view
+  const items = rows.filter((row) => row.kind !== 'heading')
+  const selected = items.find(({ key }) => key === selectedKey)
   const selectedIndex = selected ? rows.indexOf(selected) : -1
+  const select = (key: string | undefined) => changeOverlay(info.id, { selectedKey: key })
 
-  const selectedId = selected?.standing.task.id
-  const selectedList = selected?.list
+  const selectedId = selectedTask?.standing.task.id
+  const selectedList = selectedTask?.list
   const chain = useMemo(() => chainOf(selectedId ?? '', selectedList?.tasks ?? []), [selectedId, selectedList])
   const placeInChain = ({ list, standing: { task } }: TaskRow) =>
     list === selectedList ? (['before', 'after'] as const).find((side) => chain[side].has(task.id)) : undefined
@@ -67,14 +52,6 @@ export function TaskTree({ agentId, rows, onJump, onToggleChildren }: Props) {
   virtualizer.shouldAdjustScrollPositionOnItemSizeChange = () => false
   const { release, ...pointerHandlers } = useSteadyRow(virtualizer, selectedKey)
 
-  const wantedKey = useUi(({ wantedTask }) => (wantedTask?.agentId === agentId ? wantedTask.key : undefined))
-  useEffect(() => {
-    if (wantedKey === undefined) return
-    setSelectedKey(wantedKey)
-    useUi.setState({ wantedTask: undefined })
-    scroller.current?.focus()
-  }, [wantedKey])
-
   const hasDetails = detailed.includes(selectedKey ?? '')
   useEffect(() => {
     const frame = requestAnimationFrame(() =>
@@ -83,13 +60,14 @@ export function TaskTree({ agentId, rows, onJump, onToggleChildren }: Props) {
     return () => cancelAnimationFrame(frame)
   }, [selectedKey, hasDetails])
 
-  const toggleDetails = ({ key }: TaskRow) => setDetailed(toggled(detailed, key))
+  const toggleChildren = (key: string) => changeOverlay(info.id, { collapsed: toggled(collapsed, key) })
 
   const onKeyDown = (event: KeyboardEvent) => {
     if (!selected) return
     release()
     const move = (step: number) =>
-      setSelectedKey(tasks[Math.max(0, Math.min(tasks.length - 1, tasks.indexOf(selected) + step))]?.key)
+      select(items[Math.max(0, Math.min(items.length - 1, items.indexOf(selected) + step))]?.key)
+    const isExpanded = selected.kind === 'task' ? selected.isExpanded : undefined
     onKeys(event, {
       ArrowDown: () => move(1),
       ArrowUp: () => move(-1),
@@ -97,11 +75,9 @@ export function TaskTree({ agentId, rows, onJump, onToggleChildren }: Props) {
       PageUp: () => move(-PAGE_ROWS),
       Home: () => move(-Infinity),
       End: () => move(Infinity),
-      ArrowLeft: () =>
-        selected.isExpanded ? onToggleChildren(selected) : setSelectedKey(selected.parentKey ?? selected.key),
-      ArrowRight: () => (selected.isExpanded === false ? onToggleChildren(selected) : selected.isExpanded && move(1)),
-      Enter: () => onJump(selected),
-      ' ': () => toggleDetails(selected),
+      ArrowLeft: () => (isExpanded ? toggleChildren(selected.key) : select(selected.parentKey ?? selected.key)),
+      ArrowRight: () => (isExpanded === false ? toggleChildren(selected.key) : isExpanded && move(1)),
+      Enter: () => selected.kind === 'subagent' && onJumpToHelper(selected.subagent.callId),
     })
   }
 
@@ -113,6 +89,7 @@ export function TaskTree({ agentId, rows, onJump, onToggleChildren }: Props) {
       aria-label="Task list"
       aria-activedescendant={selected && `task-row-${selectedIndex}`}
       tabIndex={0}
+      data-takes-keys
       onKeyDown={onKeyDown}
       {...pointerHandlers}
     >
@@ -122,18 +99,28 @@ export function TaskTree({ agentId, rows, onJump, onToggleChildren }: Props) {
           const style = { top: start, '--depth': row?.depth } as CSSProperties
           return (
             <div key={key} ref={virtualizer.measureElement} data-index={index} data-key={key} style={style}>
-              {row?.kind === 'heading' && <p className="task-heading truncate">{headingOf(row.list)}</p>}
+              {row?.kind === 'heading' && <Heading row={row} team={info.team} />}
+              {row?.kind === 'subagent' && (
+                <SubagentItem
+                  id={`task-row-${index}`}
+                  row={row}
+                  isSelected={row === selected}
+                  onSelect={() => select(row.key)}
+                  onJump={() => onJumpToHelper(row.subagent.callId)}
+                />
+              )}
               {row?.kind === 'task' && (
                 <TaskItem
                   id={`task-row-${index}`}
+                  info={info}
                   row={row}
                   isSelected={row === selected}
                   inChain={placeInChain(row)}
                   showsDetails={detailed.includes(row.key)}
-                  onSelect={() => setSelectedKey(row.key)}
+                  onSelect={() => select(row.key)}
                   onJump={() => onJump(row)}
-                  onToggleDetails={() => toggleDetails(row)}
-                  onToggleChildren={() => onToggleChildren(row)}
+                  onToggleDetails={() => changeOverlay(info.id, { detailed: toggled(detailed, row.key) })}
+                  onToggleChildren={() => toggleChildren(row.key)}
                 />
               )}
             </div>

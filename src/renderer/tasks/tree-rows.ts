@@ -1,70 +1,159 @@
-// Lays an agent's lists out as the rows of one tree.
+// Lays an agent's lists, and its running sub-agents, out as the rows of one tree.
+import type { RunningSubagent } from '../../core/api'
 import type { TaskNode } from '../../core/tasks/hierarchy'
-import type { Task, TaskList } from '../../core/tasks/model'
-import { standingsOf, stateWord, type Standing } from '../../core/tasks/standing'
+import { TODOS_SOURCE, type ListParent, type Subagent, type TaskList } from '../../core/tasks/model'
+import { fraction, progressOf } from '../../core/tasks/progress'
+import { teammateName } from '../../core/team/mail'
+import { groupBy } from '../../core/group-by'
+import type { OverlayView } from '../state/ui'
+import { matchesOwner, matchesText, placeAll, progressAmong, type Placed } from './placed'
 
-export interface TaskRow {
-  kind: 'task'
+interface RowBase {
   key: string
   depth: number
-  list: TaskList
-  standing: Standing
-  /** Set on a row that has rows under it. */
-  isExpanded?: boolean
   parentKey?: string
 }
 
-export type TreeRow = TaskRow | { kind: 'heading'; key: string; depth: number; list: TaskList }
-
-export interface TreeOptions {
-  filter: string
-  collapsed: string[]
-  showsEarlier: boolean
+export interface TaskRow extends Placed, RowBase {
+  kind: 'task'
+  /** Set on a row that has rows under it. */
+  isExpanded?: boolean
 }
 
-export const taskKey = (list: TaskList, task: Task) => `${list.id}:${task.id}`
+export type SubagentRow = RowBase & { kind: 'subagent'; subagent: RunningSubagent; count?: string }
+export type HeadingRow = RowBase & { kind: 'heading'; text: string; owner?: string }
+export type TreeRow = TaskRow | SubagentRow | HeadingRow
 
-function matches(standing: Standing, words: string[]): boolean {
-  const { id, content, description, owner, priority } = standing.task
-  const text = [`#${id}`, content, description, owner, priority, stateWord(standing)].join(' ').toLowerCase()
-  return words.every((word) => text.includes(word))
+export type TreeOptions = Omit<OverlayView, 'mode' | 'detailed' | 'selectedKey'> & { self?: string }
+
+/** A sub-agent that is running, or has a list, or both. */
+interface Branch extends Subagent {
+  running?: RunningSubagent
+  lists: TaskList[]
+  parent?: ListParent
+  current: boolean
 }
 
-export function layOutTree(allLists: TaskList[], { filter, collapsed, showsEarlier }: TreeOptions): TreeRow[] {
-  const words = filter.toLowerCase().split(/\s+/).filter(Boolean)
+const countOf = ({ tasks }: TaskList) => fraction(progressOf(tasks))
+
+function headingOf(list: TaskList): string {
+  const { subagent, current, source } = list
+  const helper = teammateName(subagent?.callId) === undefined ? 'Sub-agent' : 'Teammate'
+  const name = subagent ? `${helper}: ${subagent.description}` : source === TODOS_SOURCE ? 'Todo list' : 'Task list'
+  return `${current ? '' : 'Earlier · '}${name} · ${countOf(list)}`
+}
+
+function branchesOf(lists: TaskList[], subagents: RunningSubagent[]): Branch[] {
+  const branches = new Map(
+    subagents.map((running): [string, Branch] => [running.callId, { ...running, running, lists: [], current: true }]),
+  )
+  for (const list of lists) {
+    if (!list.subagent) continue
+    const key = list.current ? list.subagent.callId : list.id
+    const branch = branches.get(key) ?? { ...list.subagent, lists: [], current: list.current }
+    branches.set(key, { ...branch, parent: list.parent ?? branch.parent, lists: [...branch.lists, list] })
+  }
+  return [...branches.values()]
+}
+
+/** Says for each branch what it hangs under: a task, a list, another branch, or nothing. */
+function hangers(branches: Branch[], lists: TaskList[]) {
+  return groupBy(branches, ({ parent, running, current }) => {
+    // A sub-agent's list stays current even when the list that it hung under has moved to "Earlier".
+    const list = lists.find(({ id, ...other }) => id === parent?.listId && other.current === current)
+    const launcher = branches.find((other) => other.running && other.callId === running?.byCallId)
+    if (launcher && !(list && launcher.lists.includes(list))) return `subagent:${launcher.callId}`
+    if (!list) return undefined
+    return list.tasks.some(({ id }) => id === parent?.taskId) ? `${list.id}:${parent?.taskId}` : list.id
+  })
+}
+
+export function layOutTree(allLists: TaskList[], subagents: RunningSubagent[], options: TreeOptions): TreeRow[] {
+  const { collapsed, showsEarlier, isGrouped, self } = options
+  const filter = options.filter.trim()
   const lists = allLists.filter(({ current }) => current || showsEarlier)
-  // A sub-agent's list stays current even when the list that it hung under has moved to "Earlier".
-  const hangsUnder = (child: TaskList, list: TaskList) =>
-    child.parent?.listId === list.id && child.current === list.current
+  const under = hangers(branchesOf(lists, subagents), lists)
 
-  function listRows(list: TaskList, depth: number, hasHeading: boolean, listParentKey?: string): TreeRow[] {
-    const standings = new Map(standingsOf(list).map((standing) => [standing.task, standing]))
-    const subLists = lists.filter((child) => hangsUnder(child, list))
-
-    function taskRows({ task, children }: TaskNode, depth: number, parentKey?: string): TreeRow[] {
-      const standing = standings.get(task) as Standing
-      const key = taskKey(list, task)
-      const below = [
-        ...children.flatMap((child) => taskRows(child, depth + 1, key)),
-        ...subLists.flatMap((child) => (child.parent?.taskId === task.id ? listRows(child, depth + 1, true, key) : [])),
-      ]
-      if (below.length === 0 && !matches(standing, words)) return []
-      const isExpanded = below.length === 0 ? undefined : words.length > 0 || !collapsed.includes(key)
-      return [{ kind: 'task', key, depth, list, standing, isExpanded, parentKey }, ...(isExpanded ? below : [])]
-    }
-
-    const isLoose = ({ parent }: TaskList) => !standingsOf(list).some(({ task }) => task.id === parent?.taskId)
-    const rows = [
-      ...standingsOf(list).flatMap((standing) => (standing.parent ? [] : taskRows(standing, depth, listParentKey))),
-      ...subLists.filter(isLoose).flatMap((child) => listRows(child, depth + 1, true)),
-    ]
-    return hasHeading && rows.length > 0 ? [{ kind: 'heading', key: list.id, depth, list }, ...rows] : rows
+  /** `owner` is the filter that still applies: all that is under a task of that owner is its work. */
+  interface Spot {
+    depth: number
+    parentKey?: string
+    owner?: string
   }
 
-  const roots = lists.filter((child) => !lists.some((list) => hangsUnder(child, list)))
-  const current = roots.filter((list) => list.current)
-  const earlier = roots.filter((list) => !list.current).reverse()
-  return [...current, ...earlier].flatMap((list) =>
-    listRows(list, 0, !list.current || Boolean(list.subagent) || list !== current[0]),
-  )
+  const branchesUnder = (key: string | undefined, spot: Spot) =>
+    (under.get(key) ?? []).flatMap((branch) => branchRows(branch, spot))
+
+  function branchRows({ callId, description, running, lists: own }: Branch, spot: Spot): TreeRow[] {
+    const inner = { ...spot, owner: spot.owner === description ? undefined : spot.owner }
+    if (!running) return own.flatMap((list) => listRows(list, inner, true))
+    const key = `subagent:${callId}`
+    const below = [
+      ...own.flatMap((list) => listRows(list, { ...inner, depth: spot.depth + 1, parentKey: key }, own.length > 1)),
+      ...branchesUnder(key, { ...inner, depth: spot.depth + 1, parentKey: key }),
+    ]
+    const isMatch = inner.owner === undefined && description.toLowerCase().includes(filter.toLowerCase())
+    const count = own.map(countOf).join(', ') || undefined
+    return below.length > 0 || isMatch ? [{ ...spot, kind: 'subagent', key, subagent: running, count }, ...below] : []
+  }
+
+  function listRows(list: TaskList, spot: Spot, hasHeading: boolean): TreeRow[] {
+    const all = placeAll(list, self)
+    const byTask = new Map(all.map((placed) => [placed.standing.task, placed]))
+
+    function taskRows({ task, children }: TaskNode, { depth, parentKey, owner }: Spot): TreeRow[] {
+      const placed = byTask.get(task) as Placed
+      const { key } = placed
+      const isOwners = matchesOwner(placed, owner)
+      const inner = { depth: depth + 1, parentKey: key, owner }
+      const below = [
+        ...(isGrouped ? [] : children.flatMap((child) => taskRows(child, inner))),
+        ...branchesUnder(key, isOwners ? { ...inner, owner: undefined } : inner),
+      ]
+      if (below.length === 0 && !(isOwners && matchesText(placed, filter))) return []
+      const isExpanded = below.length === 0 ? undefined : filter !== '' || !collapsed.includes(key)
+      return [{ ...placed, kind: 'task', depth, isExpanded, parentKey }, ...(isExpanded ? below : [])]
+    }
+
+    function groupRows([owner, tasks]: [string | undefined, Placed[]]): TreeRow[] {
+      const rows = tasks.flatMap(({ standing }) => taskRows(standing, spot))
+      if (rows.length === 0 || list.subagent) return rows
+      const count = fraction(progressAmong(tasks))
+      return [
+        {
+          kind: 'heading',
+          key: `${list.id} @${owner}`,
+          depth: spot.depth,
+          owner,
+          text: owner ? count : `No owner · ${count}`,
+        },
+        ...rows,
+      ]
+    }
+
+    const groups = () =>
+      [...groupBy(all, ({ owner }) => owner)].sort(([a], [b]) => (a && b ? a.localeCompare(b) : a ? -1 : 1))
+    const rows = [
+      ...(isGrouped
+        ? groups().flatMap(groupRows)
+        : all.flatMap(({ standing }) => (standing.parent ? [] : taskRows(standing, spot)))),
+      ...branchesUnder(list.id, { ...spot, depth: spot.depth + 1 }),
+    ]
+    return hasHeading && rows.length > 0
+      ? [{ kind: 'heading', key: list.id, depth: spot.depth, text: headingOf(list) }, ...rows]
+      : rows
+  }
+
+  const top = { depth: 0, owner: options.owner }
+  const roots = (wanted: boolean) => lists.filter(({ subagent, current }) => !subagent && current === wanted)
+  const loose = (wanted: boolean) =>
+    (under.get(undefined) ?? []).flatMap((branch) => (branch.current === wanted ? branchRows(branch, top) : []))
+  return [
+    ...roots(true).flatMap((list, index) => listRows(list, top, index > 0)),
+    ...loose(true),
+    ...roots(false)
+      .toReversed()
+      .flatMap((list) => listRows(list, top, true)),
+    ...loose(false),
+  ]
 }

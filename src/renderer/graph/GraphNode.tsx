@@ -1,0 +1,58 @@
+import type { AgentInfo } from '../../core/api'
+import { TASKS_SOURCE, titleOf } from '../../core/tasks/model'
+import { stateText } from '../../core/tasks/standing'
+import { StateIcon } from '../common/StateIcon'
+import type { Placed } from '../tasks/placed'
+import { TaskTime } from '../tasks/TaskTime'
+import { OwnerBadge } from '../team/OwnerBadge'
+import { NODE, type Point } from './layout'
+
+interface Props {
+  id?: string
+  info: AgentInfo
+  placed: Placed
+  corner: Point
+  isSelected: boolean
+  isInChain: boolean
+  isDimmed: boolean
+  onSelect: () => void
+  onJump: () => void
+}
+
+export function GraphNode({ id, info, placed, corner, isSelected, isInChain, isDimmed, onSelect, onJump }: Props) {
+  const { standing, list, owner } = placed
+  const { task, state } = standing
+  const isAsking =
+    state === 'active' && info.team?.members.some((member) => member.name === owner && member.state === 'needs-you')
+  const note = isAsking ? 'needs permission' : state === 'ready' && !owner ? 'ready, unclaimed' : stateText(standing)
+  const showsTime =
+    !isAsking && (state === 'active' || state === 'completed') && (task.workedMs ?? task.runningSince) !== undefined
+  return (
+    <div
+      id={id}
+      className="graph-node"
+      role="option"
+      aria-label={[titleOf(task), owner, note, isInChain && 'on the longest open chain'].filter(Boolean).join(', ')}
+      aria-selected={isSelected}
+      data-state={isAsking ? 'needs-you' : state}
+      data-chain={isInChain || undefined}
+      data-dimmed={isDimmed || undefined}
+      style={{ left: corner.x, top: corner.y, ...NODE }}
+      onClick={onSelect}
+    >
+      <div>
+        <StateIcon state={isAsking ? 'needs-you' : state} />
+        {list.source === TASKS_SOURCE && <span className="task-id">{task.id}</span>}
+        <span className="task-title truncate" title={titleOf(task)} onClick={onJump}>
+          {titleOf(task)}
+        </span>
+      </div>
+      <div>
+        {owner && <OwnerBadge name={owner} team={info.team} />}
+        <span className="graph-note truncate" title={note}>
+          {showsTime ? <TaskTime tasks={[task]} /> : note}
+        </span>
+      </div>
+    </div>
+  )
+}

@@ -1,0 +1,27 @@
+import { useMemo, useState } from 'react'
+import type { Placed } from '../tasks/placed'
+import { isTooLarge, layOutGraph, neighbourhood, neighboursIn, type Structure } from './layout'
+
+/** The same object for as long as it says the same. */
+function useSteady<Value>(value: Value): Value {
+  const json = JSON.stringify(value)
+  return useMemo(() => JSON.parse(json) as Value, [json])
+}
+
+/** The whole graph or, where that is too large, the part around the selected task. */
+export function useLayout(tasks: Placed[], selectedId: string) {
+  const ids = new Set(tasks.map(({ standing }) => standing.task.id))
+  const whole = useSteady<Structure>(
+    tasks.map(({ standing: { task } }) => [task.id, task.blockedBy.filter((id) => ids.has(id))]),
+  )
+  const isPart = isTooLarge(whole)
+
+  const [centre, setCentre] = useState(selectedId)
+  const shown = useSteady(useMemo(() => (isPart ? neighbourhood(whole, centre) : whole), [whole, isPart, centre]))
+  const layout = useMemo(() => layOutGraph(shown), [shown])
+  const neighbours = useMemo(() => neighboursIn(whole), [whole])
+  // The part moves on only when the selection reaches its rim.
+  const isAtRim = [selectedId, ...(neighbours.get(selectedId) ?? [])].some((id) => !layout.nodes.has(id))
+  if (isPart && isAtRim && centre !== selectedId) setCentre(selectedId)
+  return { layout, isPart }
+}

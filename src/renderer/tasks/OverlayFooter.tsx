@@ -1,0 +1,52 @@
+import type { ReactNode } from 'react'
+import { focusOverlay } from './focus'
+
+/** Something that a key does in the overlay. One with a hint is also a button in its footer. */
+export interface OverlayAction {
+  /** As `KeyboardEvent.key` has it, in lower case for a letter. */
+  key: string
+  hint?: string
+  /** It is news, and stands out. */
+  isOffer?: boolean
+  run: () => unknown
+}
+
+const KEY_NAMES: Record<string, string> = { ' ': 'Space', Delete: 'Del' }
+
+export function OverlayFooter({
+  remark,
+  actions,
+  children,
+}: {
+  remark?: string
+  actions: OverlayAction[]
+  children?: ReactNode
+}) {
+  return (
+    <footer>
+      <span role="status" className="truncate" title={remark}>
+        {remark}
+      </span>
+      <span className="overlay-hints">
+        {actions.map(
+          ({ key, hint, isOffer, run }) =>
+            hint && (
+              <button
+                key={key}
+                className={isOffer ? 'link' : undefined}
+                tabIndex={-1}
+                aria-keyshortcuts={KEY_NAMES[key] ?? key}
+                onClick={() => {
+                  focusOverlay()
+                  run()
+                }}
+              >
+                <kbd aria-hidden>{KEY_NAMES[key] ?? (key.length === 1 ? key.toUpperCase() : key)}</kbd> {hint}
+              </button>
+            ),
+        )}
+      </span>
+      {children}
+    </footer>
+  )
+}

@@ -1,0 +1,104 @@
+import { X } from 'lucide-react'
+import type { AgentInfo } from '../../core/api'
+import { earlierLists, fraction, mainList, progressOf } from '../../core/tasks/progress'
+import { standingsOf, type TaskState } from '../../core/tasks/standing'
+import type { AgentProps } from '../agent/agent-props'
+import { toggleTasks } from '../commands/actions'
+import { changeOverlay, type OverlayMode, type OverlayView } from '../state/ui'
+import { focusOverlay } from './focus'
+
+const MODE_NAMES = { list: 'List', graph: 'Graph', timeline: 'Timeline', messages: 'Messages' }
+
+export const modesOf = ({ team }: AgentInfo): OverlayMode[] => [
+  'list',
+  'graph',
+  'timeline',
+  ...(team ? (['messages'] as const) : []),
+]
+
+function summaryOf({ info, lists }: AgentProps): string {
+  const list = mainList(lists)
+  if (!list || progressOf(list.tasks).total === 0) return ''
+  const count = (state: TaskState) => standingsOf(list).filter((standing) => standing.state === state).length
+  const waiting = info.team?.members.filter(({ state }) => state === 'needs-you').length ?? 0
+  const counts = { 'needs you': waiting, ready: count('ready'), blocked: count('blocked') }
+  const parts = Object.entries(counts).flatMap(([word, number]) => (number > 0 ? `${number} ${word}` : []))
+  return [fraction(progressOf(list.tasks)), ...parts].join(' · ')
+}
+
+function OwnerControls({ agentId, view, owners }: { agentId: string; view: OverlayView; owners: string[] }) {
+  const choices = [undefined, ...new Set([...owners, ...(view.owner ? [view.owner] : [])]), '']
+  return (
+    <>
+      {view.mode === 'list' && (
+        <button
+          className="overlay-toggle"
+          title="Group by owner (G)"
+          aria-label="Group by owner"
+          aria-pressed={view.isGrouped ?? false}
+          onClick={() => changeOverlay(agentId, { isGrouped: !view.isGrouped })}
+        >
+          Group
+        </button>
+      )}
+      <select
+        className="field"
+        aria-label="Filter by owner"
+        value={choices.indexOf(view.owner)}
+        onChange={({ target }) => changeOverlay(agentId, { owner: choices[Number(target.value)] })}
+      >
+        {choices.map((owner, index) => (
+          <option key={index} value={index}>
+            {owner === undefined ? 'All owners' : owner || 'No owner'}
+          </option>
+        ))}
+      </select>
+    </>
+  )
+}
+
+export function OverlayHeader({ info, lists, view, owners }: AgentProps & { view: OverlayView; owners: string[] }) {
+  const earlierCount = earlierLists(lists).length
+  const hasOwners = owners.length > 0 || view.owner !== undefined || view.isGrouped
+  return (
+    <header>
+      <h2>Tasks</h2>
+      <span className="muted truncate spacer">{summaryOf({ info, lists })}</span>
+      {earlierCount > 0 && view.mode !== 'graph' && view.mode !== 'messages' && (
+        <button
+          className="overlay-toggle"
+          aria-pressed={view.showsEarlier ?? false}
+          onClick={() => changeOverlay(info.id, { showsEarlier: !view.showsEarlier })}
+        >
+          Earlier ({earlierCount})
+        </button>
+      )}
+      {hasOwners && <OwnerControls agentId={info.id} view={view} owners={owners} />}
+      <input
+        id="task-filter"
+        className="field"
+        type="search"
+        aria-label="Filter tasks"
+        placeholder="Filter"
+        value={view.filter}
+        onChange={({ target }) => changeOverlay(info.id, { filter: target.value })}
+      />
+      <div className="overlay-modes" role="group" aria-label="View">
+        {modesOf(info).map((mode, index) => (
+          <button
+            key={mode}
+            className="overlay-toggle"
+            title={`${MODE_NAMES[mode]} (${index + 1})`}
+            aria-pressed={view.mode === mode}
+            onClick={() => (view.mode === mode ? focusOverlay() : changeOverlay(info.id, { mode }))}
+          >
+            {MODE_NAMES[mode]}
+          </button>
+        ))}
+      </div>
+      <button className="overlay-close" aria-label="Close" onClick={() => toggleTasks(info.id)}>
+        <X size={14} />
+      </button>
+    </header>
+  )
+}

@@ -1,0 +1,47 @@
+import { Bot } from 'lucide-react'
+import type { Team } from '../../core/team/roster'
+import { OwnerBadge } from '../team/OwnerBadge'
+import type { HeadingRow, SubagentRow } from './tree-rows'
+
+interface Props {
+  id: string
+  row: SubagentRow
+  isSelected: boolean
+  onSelect: () => void
+  onJump: () => void
+}
+
+export function SubagentItem({ id, row: { subagent, count, depth }, isSelected, onSelect, onJump }: Props) {
+  const { description, action = 'Starting' } = subagent
+  return (
+    <div
+      id={id}
+      className="task-item subagent-item"
+      role="treeitem"
+      aria-label={[`Sub-agent: ${description}`, 'running', count].filter(Boolean).join(', ')}
+      aria-describedby={`${id}-action`}
+      aria-level={depth + 1}
+      aria-selected={isSelected}
+      onClick={onSelect}
+    >
+      <div className="task-line">
+        <Bot size={14} aria-hidden />
+        <span className="task-title truncate" onClick={onJump}>
+          Sub-agent: {description}
+          {count && ` · ${count}`}
+        </span>
+        <code id={`${id}-action`} className="muted truncate" title={action}>
+          {action}
+        </code>
+      </div>
+    </div>
+  )
+}
+
+export function Heading({ row: { owner, text }, team }: { row: HeadingRow; team: Team | null }) {
+  return (
+    <p className="task-heading truncate">
+      {owner && <OwnerBadge name={owner} team={team} />} {text}
+    </p>
+  )
+}

@@ -1,0 +1,71 @@
+import type { AgentInfo } from '../../core/api'
+import { ownerOf } from '../../core/tasks/attribution'
+import { TASKS_SOURCE, type Task, type TaskList } from '../../core/tasks/model'
+import { tally, type Progress } from '../../core/tasks/progress'
+import { standingsOf, stateWord, type Standing } from '../../core/tasks/standing'
+import { LEAD } from '../../core/team/mail'
+import type { OverlayView } from '../state/ui'
+
+/** A task as every view of the overlay knows it. */
+export interface Placed {
+  key: string
+  list: TaskList
+  standing: Standing
+  owner?: string
+}
+
+/** What the views of the overlay have in common. */
+export interface ViewProps {
+  info: AgentInfo
+  view: OverlayView
+  selected: Placed | undefined
+  onJump: (task: Placed) => void
+}
+
+export const taskKey = (list: TaskList, task: Task) => `${list.id}:${task.id}`
+
+/** An agent's own work carries its name only where others work beside it. */
+export const selfName = ({ team, helperId }: AgentInfo) => (team ? LEAD : helperId ? 'Main agent' : undefined)
+
+export function place(list: TaskList, standing: Standing, self: string | undefined): Placed {
+  // In a helper's tab, its own list stands as the main one.
+  const isHelpers = !list.subagent && list.source !== TASKS_SOURCE && standing.task.claim?.subagent
+  return {
+    key: taskKey(list, standing.task),
+    list,
+    standing,
+    owner: isHelpers ? undefined : ownerOf(standing.task, list, self),
+  }
+}
+
+export const placeAll = (list: TaskList | undefined, self: string | undefined) =>
+  list ? standingsOf(list).map((standing) => place(list, standing, self)) : []
+
+export function matchesText({ standing, owner }: Placed, filter: string): boolean {
+  if (filter === '') return true
+  const { id, content, description, priority } = standing.task
+  const text = [`#${id}`, content, description, owner && `@${owner}`, priority, stateWord(standing)]
+    .join(' ')
+    .toLowerCase()
+  return filter
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.includes(word))
+}
+
+export const matchesOwner = ({ owner = '' }: Placed, wanted: string | undefined) =>
+  wanted === undefined || owner === wanted
+
+export const matches = (task: Placed, { filter, owner }: OverlayView) =>
+  matchesText(task, filter) && matchesOwner(task, owner)
+
+export function progressAmong(tasks: Placed[]): Progress {
+  return tally(
+    tasks.flatMap(({ standing }) => (standing.rollUp || standing.state === 'cancelled' ? [] : standing.task)),
+  )
+}
+
+/** Where a person most likely wants to be: at the work in hand. */
+export function firstOfInterest<Kind extends Placed>(tasks: Kind[]): Kind | undefined {
+  return tasks.find(({ standing }) => !standing.rollUp && standing.task.status === 'in_progress') ?? tasks[0]
+}

@@ -1,0 +1,24 @@
+import './team.css'
+import type { CSSProperties } from 'react'
+import { LEAD } from '../../core/team/mail'
+import type { Team } from '../../core/team/roster'
+
+/** The colours that Claude Code gives teammates, as hues. */
+const HUES = new Map(
+  Object.entries({ blue: 255, green: 150, yellow: 95, pink: 345, orange: 55, cyan: 205, red: 22, purple: 300 }),
+)
+
+/** A teammate has its colour from Claude Code. Any other name always gives the same one. */
+export function ownerStyle(name: string, team: Team | null): CSSProperties {
+  const color = name === LEAD ? 'purple' : team?.members.find((member) => member.name === name)?.color
+  const hash = [...name].reduce((sum, char) => (sum * 31 + (char.codePointAt(0) ?? 0)) % 9973, 7)
+  return { '--hue': HUES.get(color ?? '') ?? (hash * 137) % 360 } as CSSProperties
+}
+
+export function OwnerBadge({ name, team }: { name: string; team: Team | null }) {
+  return (
+    <span className="chip owner-badge truncate" style={ownerStyle(name, team)} title={name}>
+      {name}
+    </span>
+  )
+}

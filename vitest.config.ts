@@ -2,7 +2,7 @@ import react from '@vitejs/plugin-react'
 import { defineConfig } from 'vitest/config'
 
 // Limits for a condition that never comes. They are generous, because a busy machine starts a CLI slowly.
-const patient = { testTimeout: 120_000, hookTimeout: 60_000, expect: { poll: { timeout: 45_000, interval: 25 } } }
+const patient = { testTimeout: 145_000, hookTimeout: 60_000, expect: { poll: { timeout: 20_000, interval: 25 } } }
 
 export default defineConfig({
   test: {

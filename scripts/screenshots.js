@@ -1,5 +1,5 @@
 // Takes the README's pictures from the built app, with the real Claude Code and a scripted model.
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { createSandbox, ROOT } from '../test/support/sandbox.js'
 import { call, gate, say, think } from '../test/support/scripted-model.js'
@@ -22,6 +22,13 @@ function taking(seconds) {
   const pause = gate()
   pause.reached.then(() => setTimeout(pause.open, seconds * 1000))
   return pause
+}
+
+async function photograph({ page }, name) {
+  for (const colorScheme of ['dark', 'light']) {
+    await page.emulateMedia({ colorScheme })
+    await page.screenshot({ path: join(ROOT, 'docs', 'images', `${name}-${colorScheme}.png`), animations: 'disabled' })
+  }
 }
 
 const sandbox = await createSandbox()
@@ -69,12 +76,22 @@ try {
   await deck.press('Control+t')
   await deck.page.mouse.move(0, 400)
 
-  const pictures = join(ROOT, 'docs', 'images')
-  mkdirSync(pictures, { recursive: true })
-  for (const colorScheme of ['dark', 'light']) {
-    await deck.page.emulateMedia({ colorScheme })
-    await deck.page.screenshot({ path: join(pictures, `agent-${colorScheme}.png`), animations: 'disabled' })
+  await photograph(deck, 'agent')
+
+  await deck.press('Control+k')
+  await deck.page.keyboard.type('watch a demo\n')
+  await deck.tab('Search team').click()
+  await deck.page.getByText('api needs you').waitFor()
+  await deck.press('Control+t')
+  await deck.press('2')
+  for (const name of ['api', 'shop', 'billing', 'website']) {
+    const tab = deck.page.getByRole('tab', { name: new RegExp(`^${name} `) })
+    await tab.click({ button: 'middle' })
+    if (name !== 'website') await deck.page.getByRole('button', { name: 'Close agent' }).click()
+    await tab.waitFor({ state: 'detached' })
   }
+  await deck.overlay.getByRole('option', { name: 'Write the new mapping' }).click({ position: { x: 120, y: 45 } })
+  await photograph(deck, 'team')
 } finally {
   await deck.close()
   await sandbox.dispose()

@@ -1,4 +1,4 @@
-import { Command, CommanderError } from 'commander'
+import { Command, CommanderError, Option } from 'commander'
 import { description, version } from '../../package.json'
 import { MAX_LIST_NAME } from '../core/limits'
 import { HOOK_COMMAND } from '../core/mcp/wiring'
@@ -15,13 +15,16 @@ export type WindowInvocation =
   | { type: 'show' }
   | ({ type: 'start'; folder: string } & StartFlags)
   | { type: 'watch'; target: string }
+  | { type: 'run'; command: string[] }
   | { type: 'demo' }
+
+const OUTPUT_FORMATS = ['text', 'line', 'markdown', 'json'] as const
 
 export interface TasksInvocation {
   type: 'tasks'
   path?: string
   sessionId?: string
-  json: boolean
+  format: (typeof OUTPUT_FORMATS)[number]
   watch: boolean
 }
 
@@ -40,7 +43,7 @@ export const EXIT_UNREADABLE = 1
 export const EXIT_USAGE = 2
 
 export const opensWindow = (invocation: Invocation): invocation is WindowInvocation =>
-  ['show', 'start', 'watch', 'demo'].includes(invocation.type)
+  ['show', 'start', 'watch', 'run', 'demo'].includes(invocation.type)
 
 export function parseArguments(args: string[]): Invocation {
   let invocation: Invocation = { type: 'show' }
@@ -79,6 +82,17 @@ export function parseArguments(args: string[]): Invocation {
     .action((target: string) => void (invocation = { type: 'watch', target }))
 
   program
+    .command('run')
+    .description('run any program in a tab, and follow the task list that it prints')
+    .usage('-- <command...>')
+    .argument('<command...>')
+    .passThroughOptions()
+    .action((command: string[]) => {
+      if (command[0]?.trim() === '') program.error('error: run needs a program')
+      invocation = { type: 'run', command }
+    })
+
+  program
     .command('demo')
     .description('replay a few made-up agents; needs no account')
     .action(() => void (invocation = { type: 'demo' }))
@@ -88,13 +102,24 @@ export function parseArguments(args: string[]): Invocation {
     .description("print task lists; with no source, the current folder's latest unfinished one")
     .argument('[path]', 'a log, a todos file, a list folder, a Claude folder, or - for standard input')
     .option('--session <id>', "print this session's lists")
-    .option('--json', 'print one JSON object')
+    .addOption(
+      new Option('--format <format>', 'a checklist, one line for a status bar, Markdown or JSON').choices(
+        OUTPUT_FORMATS,
+      ),
+    )
+    .option('--json', 'print one JSON object; short for --format json')
     .option('--watch', 'keep running, and print again at each change')
-    .action((path: string | undefined, flags: { session?: string; json?: boolean; watch?: boolean }) => {
-      const { session: sessionId, json = false, watch = false } = flags
-      if (path !== undefined && sessionId !== undefined) program.error('error: give a path or --session, not both')
-      invocation = { type: 'tasks', path, sessionId, json, watch }
-    })
+    .action(
+      (
+        path: string | undefined,
+        flags: { session?: string; json?: boolean; format?: TasksInvocation['format']; watch?: boolean },
+      ) => {
+        const { session: sessionId, json, format = json ? 'json' : 'text', watch = false } = flags
+        if (json && format !== 'json') program.error('error: give --json or --format, not both')
+        if (path !== undefined && sessionId !== undefined) program.error('error: give a path or --session, not both')
+        invocation = { type: 'tasks', path, sessionId, format, watch }
+      },
+    )
 
   program
     .command('mcp')

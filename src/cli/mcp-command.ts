@@ -4,7 +4,8 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { z } from 'zod'
 import { version } from '../../package.json'
-import { checkTodos, isUnfinished, listIdIn, PRIORITIES, SERVER_NAME, STATUSES, writeReply } from '../core/mcp/todos'
+import { asId } from '../core/json'
+import { checkTodos, isUnfinished, PRIORITIES, SERVER_NAME, STATUSES, writeReply } from '../core/mcp/todos'
 import { TREE_VARIABLE } from '../host/agents/process-tree'
 import { whyFileFailed } from '../host/file-errors'
 import { TodoStore } from '../host/mcp/todo-store'
@@ -38,7 +39,7 @@ const todos = z.unknown().meta({
 const answer = (text: string) => ({ content: [{ type: 'text' as const, text }] })
 
 function checkedId(sent: string | number): string {
-  const id = listIdIn(sent)
+  const id = asId(sent)
   if (id === undefined || id.length > MAX_LIST_ID)
     throw new Error(`session_id must have 1 to ${MAX_LIST_ID} characters`)
   return id
@@ -98,7 +99,7 @@ export async function serveTodos(): Promise<number> {
     },
     ({ session_id }) =>
       inTurn(async () => {
-        const id = listIdIn(session_id)
+        const id = asId(session_id)
         // An agent's sub-agents share this server, so even its latest list may be another's.
         const list = id === undefined ? (tabId ? undefined : await latestUnfinished(store)) : store.read(id)
         return JSON.stringify(list?.todos ?? [], null, 2)

@@ -5,9 +5,10 @@ import { isTaskFileName } from '../core/claude/task-files'
 import { LogReader, type LogContents } from '../core/log-reader'
 import { emptyBoard, reduce } from '../core/tasks/reducer'
 import { claudeFolder } from '../host/claude/environment'
-import { LogReplacedError } from '../host/claude/log-tail'
 import { readTodoFile, todoListOfFile } from '../host/claude/todo-files'
 import { Transcript } from '../host/claude/transcript'
+import { LogReplacedError } from '../host/logs/file-tail'
+import { mayBeWritten } from '../host/logs/liveness'
 import { Catalog } from '../host/sessions/catalog'
 import { ClaudeFolderReader, ListFolderReader } from '../host/sessions/folder-readers'
 import { SessionReader } from '../host/sessions/session-reader'
@@ -18,7 +19,8 @@ export type Source = (isFinal: boolean) => Promise<LogContents>
 
 const CLAUDE_FOLDER_SIGNS = ['tasks', 'projects', 'todos', 'sessions', 'teams']
 
-function logSource(path: string): Source {
+/** `showsState`: the output tells work in progress from work that has stalled. */
+function logSource(path: string, showsState: boolean): Source {
   let [transcript, reader] = [new Transcript(path), new LogReader()]
   return async function read(isFinal) {
     try {
@@ -29,7 +31,15 @@ function logSource(path: string): Source {
       return read(isFinal)
     }
     const warnings = transcript.warnings.all
-    return isFinal ? reader.end(warnings) : { ...reader.contents, warnings }
+    if (!isFinal) {
+      // A live log may begin with a banner, so what is not known yet is only a warning.
+      const { warnings: own, ...contents } = reader.contents
+      return { ...contents, warnings: [...warnings, ...own, ...[reader.refusal(warnings) ?? []].flat()] }
+    }
+    reader.finish()
+    if (showsState && reader.isWorking && !(await mayBeWritten(path, reader.lastAt, transcript.changedAt)))
+      reader.halt(reader.lastAt)
+    return reader.end(warnings)
   }
 }
 
@@ -81,9 +91,12 @@ function latestUnfinishedSource(): Source {
   }
 }
 
-export async function sourceFor({ path, sessionId }: TasksInvocation): Promise<Source> {
+export async function sourceFor({ path, sessionId, format }: TasksInvocation): Promise<Source> {
   if (sessionId !== undefined) return sessionSource(sessionId)
   if (path === undefined) return latestUnfinishedSource()
   if ((await stat(path)).isDirectory()) return folderSource(resolve(path))
-  return todoFileSource(path) ?? logSource(path)
+  // The name of a file in `todos/` gives its agent, but only its shape says that it is one.
+  const todos = todoListOfFile(basename(path)) && (await readTodoFile(path))
+  const isTodoFile = todos?.every(({ content }) => content !== '')
+  return (isTodoFile && todoFileSource(path)) || logSource(path, format === 'text' || format === 'line')
 }

@@ -1,28 +1,39 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { LogReader, type LogContents } from '../core/log-reader'
-import { report } from '../core/tasks/report'
+import { listsAsMarkdown } from '../core/tasks/markdown'
+import { report, warningsOf } from '../core/tasks/report'
 import { oneLine } from '../core/text'
 import { errorCode, whyFileFailed } from '../host/file-errors'
 import { EXIT_UNREADABLE, type TasksInvocation } from './arguments'
-import { listsAsText } from './list-text'
+import { listsAsLine, listsAsText } from './list-text'
 import { sourceFor } from './task-sources'
 
 const WATCH_INTERVAL_MS = 200
 
 /** `JSON.stringify` leaves these raw, and a terminal would act on some of them. */
 const escapeControls = (json: string) =>
-  json.replace(/[\u007f-\u009f\u2028\u2029]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`)
+  json.replace(
+    /[\u007f-\u009f\u2028\u2029\p{Bidi_Control}]/gu,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  )
+
+const WRITERS: Record<TasksInvocation['format'], (contents: LogContents) => string> = {
+  text: listsAsText,
+  line: listsAsLine,
+  markdown: ({ lists, phase }) => listsAsMarkdown(lists, phase),
+  json: (contents) => escapeControls(JSON.stringify(report(contents))),
+}
 
 /** Returns what prints contents, unless they would read the same as the last time. */
-function printer(asJson: boolean): (contents: LogContents) => void {
+function printer(format: TasksInvocation['format']): (contents: LogContents) => void {
+  const gap = format === 'text' || format === 'markdown' ? '\n' : ''
   let last: string | undefined
   const warned = new Set<string>()
-  return ({ lists, warnings }) => {
-    const reported = report(lists, warnings)
-    const text = asJson ? escapeControls(JSON.stringify(reported)) : listsAsText(lists)
-    if (text !== last) console.log(asJson || last === undefined ? text : `\n${text}`)
+  return (contents) => {
+    const text = WRITERS[format](contents)
+    if (text !== last) console.log(last === undefined ? text : gap + text)
     last = text
-    for (const warning of asJson ? [] : reported.warnings) {
+    for (const warning of format === 'json' ? [] : warningsOf(contents)) {
       if (!warned.has(warning)) console.error(oneLine(`warning: ${warning}`))
       warned.add(warning)
     }
@@ -33,8 +44,12 @@ async function printInput(watch: boolean, print: (contents: LogContents) => void
   const reader = new LogReader()
   for await (const bytes of process.stdin) {
     reader.push(bytes as Buffer)
-    if (watch) print(reader.contents)
+    if (watch) reader.pause()
+    if (watch && reader.hasKnownRecords) print(reader.contents)
   }
+  // The program that fed the pipe has ended.
+  reader.finish()
+  reader.halt(reader.lastAt)
   print(reader.end())
 }
 
@@ -52,9 +67,9 @@ async function printSource(invocation: TasksInvocation, print: (contents: LogCon
 
 /** Resolves to the exit status. */
 export async function printTasks(invocation: TasksInvocation): Promise<number> {
-  const { path, sessionId, json, watch } = invocation
+  const { path, sessionId, format, watch } = invocation
   try {
-    await (path === '-' ? printInput(watch, printer(json)) : printSource(invocation, printer(json)))
+    await (path === '-' ? printInput(watch, printer(format)) : printSource(invocation, printer(format)))
     return 0
   } catch (error) {
     const source = path === '-' ? 'standard input' : (path ?? (sessionId ? `session ${sessionId}` : "Claude's folder"))

@@ -11,10 +11,11 @@ import type { Progress } from './tasks/progress'
 import type { AgentStatus } from './conversation/status'
 import { editSchema } from './tasks/edits'
 import type { ListParent, Subagent, Task, TaskList } from './tasks/model'
+import type { Phase } from './tasks/phase'
 import type { TeamMessage } from './team/crew'
 import type { Team } from './team/roster'
 
-export type AgentKind = 'conversation' | 'terminal' | 'watched'
+export type AgentKind = 'conversation' | 'terminal' | 'watched' | 'command'
 
 /** Which Task list an agent is on, and how we know. */
 export interface LinkInfo extends ListName {
@@ -56,6 +57,10 @@ export interface AgentInfo extends Facts, CrewInfo {
   waitingFor: string | null
   /** Why no process of ours can take it up just now. */
   cannotResume: string | null
+  /** What a progress file in its folder says, or why that cannot be read. */
+  phase: Phase | { trouble: string } | null
+  /** Set on a Command tab. `exit` is how its last run ended, in words. */
+  command: { line: string; exit: string | null } | null
   /** Set on a tab that shows one sub-agent or teammate of its session. */
   helperId: string | null
   name: string
@@ -169,6 +174,9 @@ export const requestSchema = z.discriminatedUnion('type', [
   request('snapshot', {}),
   request('preview-launch', { kind: runnableKind, options: launchOptionsSchema }),
   request('start', { kind: runnableKind, options: launchOptionsSchema, prompt: someText.optional() }),
+  /** The line is run by the system's shell. */
+  request('start-command', { folder: someText, line: someText }),
+  request('open-log', { path: someText }),
   request('start-demo', {}),
   request('dismiss-notices', {}),
   request('list-names', {}),
@@ -229,6 +237,10 @@ export interface Bridge {
   onChanges(listener: (batch: ChangeBatch) => void): void
   onTerminalOutput(listener: (output: TerminalOutput) => void): void
   pickFolder(): Promise<string | null>
+  /** Asks for a file, and opens it as a log. */
+  pickLog(): void
+  /** Of a `File` that was dropped on the window. */
+  pathOf(file: unknown): string
   /** The person wants to quit while agents are busy. */
   onQuitRequested(listener: () => void): void
   quit(): void

@@ -21,6 +21,12 @@ export function parseJson(text: string): unknown {
   }
 }
 
+/** Models often send an array or an object as a string of JSON, and most tools accept that. */
+export const unstringed = (value: unknown) => (typeof value === 'string' ? parseJson(value) : value)
+
+/** A name that may have been sent as a number. Undefined if it is blank. */
+export const asId = (value: unknown) => (typeof value === 'number' ? String(value) : asText(value)?.trim() || undefined)
+
 /** Drops the undefined fields, so that spreading the result never erases a value. */
 export function defined<T extends object>(fields: T): T {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T

@@ -5,12 +5,13 @@ export function plural(count: number, noun: string, nouns = `${noun}s`): string 
 // eslint-disable-next-line no-control-regex -- matching control characters is the point
 const ESCAPE_CODES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[ -/]*[0-~])/g
 const CONTROLS_AND_OVERRIDES = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]+/gu
+const DIRECTION_MARKS = /[\u061c\u200e\u200f]/g
 
 export const withoutEscapeCodes = (text: string) => text.replace(ESCAPE_CODES, '')
 
 /** Makes anyone's text safe for one line of a terminal, a title or a notification. */
 export function oneLine(text: string): string {
-  return withoutEscapeCodes(text).replace(CONTROLS_AND_OVERRIDES, ' ').trim()
+  return withoutEscapeCodes(text).replace(DIRECTION_MARKS, '').replace(CONTROLS_AND_OVERRIDES, ' ').trim()
 }
 
 export function clip(text: string, length: number): string {
@@ -42,3 +43,7 @@ export const isWebLink = (url: string) => /^https?:\/\//i.test(url)
 export const shellWord = (word: string) => `'${word.replaceAll("'", "'\\''")}'`
 
 export const compactNumber = (count: number) => count.toLocaleString('en-US', { notation: 'compact' })
+
+/** For showing, and for pasting into a shell. */
+export const commandLine = (words: string[]) =>
+  words.map((word) => (/^[\w@%+=:,./-]+(<new id>)?$|^<new id>$/.test(word) ? word : shellWord(word))).join(' ')

@@ -1,5 +1,6 @@
 // Reads of files that another program may not have written yet.
 import { access, readdir, readFile } from 'node:fs/promises'
+import { decodeText } from '../core/records/line-splitter'
 import { asObject, parseJson, type JsonObject } from '../core/json'
 
 export const exists = (path: string) =>
@@ -11,7 +12,7 @@ export const namesIn = (folder: string): Promise<string[]> => readdir(folder).ca
 export const textIn = (path: string) => readFile(path, 'utf8').catch(() => undefined)
 
 export async function jsonIn(path: string): Promise<unknown> {
-  return parseJson((await textIn(path))?.replace(/^\ufeff/, '') ?? '')
+  return parseJson(await readFile(path).then(decodeText, () => ''))
 }
 
 export async function objectIn(path: string): Promise<JsonObject> {

@@ -2,19 +2,20 @@
 import { randomUUID } from 'node:crypto'
 import { stat } from 'node:fs/promises'
 import { basename, dirname, resolve } from 'node:path'
-import type { AgentKind } from '../core/api'
 import type { LaunchOptions } from '../core/claude/launch'
 import { LIST_VARIABLE } from '../core/claude/list-names'
 import type { Subagent } from '../core/tasks/model'
 import { teammateId } from '../core/team/mail'
-import { oneLine } from '../core/text'
+import { clip, oneLine } from '../core/text'
 import { leadSessionOf } from './claude/teammate-transcripts'
 import { claudeFolder, type Environment } from './claude/environment'
 import { findTranscript, readHead, sessionIdOf } from './claude/projects'
 import { findRunningSession } from './claude/running-sessions'
-import type { ClaudeTab } from './storage/tab-format'
+import type { ClaudeTab, CommandTab, LogTab } from './storage/tab-format'
 
-export function newTab(kind: AgentKind, options: LaunchOptions, env: Environment): ClaudeTab {
+const MAX_NAME = 40
+
+export function newTab(kind: ClaudeTab['kind'], options: LaunchOptions, env: Environment): ClaudeTab {
   return {
     id: randomUUID(),
     kind,
@@ -53,14 +54,34 @@ export function relatedTab(from: ClaudeTab, sessionId: string, helper: Subagent 
   return { ...tab, ...(isOwn && { tasks: from.tasks, roster }), name: oneLine(helper?.description ?? name) || name }
 }
 
+async function fileTab(path: string, env: Environment): Promise<ClaudeTab | LogTab> {
+  const { sessionId, folder = dirname(path) } = await readHead(path)
+  const name = oneLine(basename(path)) || 'Log'
+  // A transcript has its sub-agents and teammates in files beside it.
+  return sessionId ? { ...watchedTab(folder, env), name, logPath: path } : { id: randomUUID(), kind: 'log', name, path }
+}
+
 /** `target` is a log's path or a session's id. A session's own transcript is opened as that session. */
-export async function tabToWatch(target: string, cwd: string, env: Environment): Promise<ClaudeTab> {
+export async function tabToWatch(target: string, cwd: string, env: Environment): Promise<ClaudeTab | LogTab> {
   const path = resolve(cwd, target)
   const stats = await stat(path).catch(() => undefined)
   const isSession = !stats?.isFile() || (await findTranscript(claudeFolder(env), sessionIdOf(path))) === path
-  const tab = isSession
-    ? await sessionTab(stats?.isFile() ? sessionIdOf(path) : target, env)
-    : { ...watchedTab((await readHead(path)).folder ?? dirname(path), env), name: basename(path), logPath: path }
+  const tab = isSession ? await sessionTab(stats?.isFile() ? sessionIdOf(path) : target, env) : await fileTab(path, env)
   if (!tab) throw new Error(`${target} is neither a log file nor a session in ${claudeFolder(env)}.`)
   return tab
+}
+
+export function commandTab(folder: string, command: string | string[]): CommandTab {
+  const words = typeof command === 'string' ? command.trim().split(/\s+/) : command
+  const name =
+    clip(
+      oneLine(
+        words
+          .slice(0, 2)
+          .map((word) => basename(word))
+          .join(' '),
+      ),
+      MAX_NAME,
+    ) || 'Command'
+  return { id: randomUUID(), kind: 'command', name, folder, command, runs: 0, lists: [] }
 }

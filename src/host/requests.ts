@@ -1,10 +1,12 @@
+import { homedir } from 'node:os'
 import { requestSchema, type Reply, type Request } from '../core/api'
 import { messageOf, oneLine } from '../core/text'
 import { ClaudeAgent } from './agents/claude-agent'
+import { CommandAgent } from './agents/command-agent'
 import { startDemo } from './demo'
 import { previewLaunch } from './agents/launch'
 import { checkFolder, expandFolder } from './folders'
-import { sessionTab } from './new-tabs'
+import { sessionTab, tabToWatch } from './new-tabs'
 import { goToHelper, goToOwner } from './tasks/owners'
 import { editTask, startOnTask } from './tasks/steering'
 import type { Workspace } from './workspace'
@@ -44,7 +46,9 @@ function actOnAgent(workspace: Workspace, request: AgentRequest): unknown {
     case 'go-to-owner':
       return goToOwner(workspace, agent, request.listId, request.taskId)
   }
-  if (!(agent instanceof ClaudeAgent)) throw new Error(`${agent.name} can only be watched.`)
+  if (agent instanceof CommandAgent && request.type === 'resume') return agent.run()
+  if (agent instanceof CommandAgent && request.type === 'interrupt') return agent.stop()
+  if (!(agent instanceof ClaudeAgent)) throw new Error(`${agent.name} takes no messages or edits.`)
   switch (request.type) {
     case 'send':
       return workspace.send(agent, request.text)
@@ -88,6 +92,13 @@ async function act(workspace: Workspace, request: Exclude<Request, TerminalReque
       await checkFolder(folder)
       return workspace.start(request.kind, { ...request.options, folder }, env, request.prompt)
     }
+    case 'start-command': {
+      const folder = expandFolder(request.folder)
+      await checkFolder(folder)
+      return workspace.run(folder, request.line, env)
+    }
+    case 'open-log':
+      return void workspace.watch(await tabToWatch(request.path, homedir(), env), env)
     case 'start-demo':
       return startDemo(workspace)
     case 'dismiss-notices':
@@ -105,8 +116,8 @@ async function act(workspace: Workspace, request: Exclude<Request, TerminalReque
     case 'open-session': {
       const tab = await sessionTab(request.sessionId, env)
       if (!tab) throw new Error('Claude Code no longer has that session.')
-      const agent = workspace.watch({ tab, env })
-      return request.resumeAs && agent.reopen(request.resumeAs)
+      const agent = workspace.watch(tab, env)
+      return request.resumeAs && agent instanceof ClaudeAgent ? agent.reopen(request.resumeAs) : undefined
     }
     default: {
       const result = await actOnAgent(workspace, request)

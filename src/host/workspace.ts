@@ -5,17 +5,19 @@ import type { LaunchOptions } from '../core/claude/launch'
 import type { OwnCommand } from '../core/mcp/wiring'
 import type { Agent } from './agents/agent'
 import { ClaudeAgent, type AgentSetup } from './agents/claude-agent'
+import { CommandAgent } from './agents/command-agent'
 import { ChangeFeed, type FeedListener } from './change-feed'
 import { claudeFolder, type Environment } from './claude/environment'
+import { LogAgent } from './logs/log-agent'
 import { OutsideLists } from './mcp/outside-lists'
 import { TodoListAgent, todoListTab } from './mcp/todo-list-agent'
 import { TodoStore } from './mcp/todo-store'
-import { newTab } from './new-tabs'
+import { commandTab, newTab } from './new-tabs'
 import { Peers } from './peers'
 import { Catalog } from './sessions/catalog'
 import { Autosave } from './storage/autosave'
 import { Recents } from './storage/recents'
-import type { ClaudeTab, TodoListTab } from './storage/tab-format'
+import type { ClaudeTab, CommandTab, LogTab, StoredTab } from './storage/tab-format'
 import { TabStore } from './storage/tab-store'
 
 export interface WorkspaceListener extends FeedListener {
@@ -54,13 +56,13 @@ export class Workspace {
     this.#autosave = new Autosave(this.#store, this)
 
     const { tabs, selectedId } = this.#store.read()
-    this.agents = tabs.map((tab) => (tab.kind === 'todo-list' ? this.#makeListAgent(tab) : this.make({ tab, env })))
+    this.agents = tabs.map((tab) => this.#restore(tab))
     for (const agent of this.claudeAgents) agent.load()
     this.touch()
     this.#outsideLists = new OutsideLists(new TodoStore(dataFolder, undefined, report), this.recents, {
       agentOf: (listId) =>
         this.agents.find((agent): agent is TodoListAgent => agent instanceof TodoListAgent && agent.listId === listId),
-      open: (listId) => this.add(this.#makeListAgent(todoListTab(listId))),
+      open: (listId) => this.add(this.#restore(todoListTab(listId))),
     })
     this.selectedId = (tabs.find(({ id }) => id === selectedId) ?? tabs[0])?.id ?? null
   }
@@ -121,6 +123,13 @@ export class Workspace {
     await (prompt === undefined ? agent.resume() : this.send(agent, prompt))
   }
 
+  run(folder: string, command: string | string[], env: Environment): void {
+    const agent = this.add(this.#makeCommand(commandTab(folder, command), env))
+    this.select(agent.id)
+    this.recents.addFolder(folder)
+    agent.run()
+  }
+
   /** The open tab that shows the same session, log or helper. */
   showing({
     logPath,
@@ -136,11 +145,15 @@ export class Workspace {
   }
 
   /** Goes to the tab that shows this, and opens one if there is none. */
-  watch({ tab, ...setup }: NewAgent): ClaudeAgent {
-    const open = this.showing(tab)
-    const agent =
-      open ?? this.add(this.make({ ...setup, tab: { ...tab, seenList: this.recents.listOf(tab.sessionId) } }))
-    if (!open) agent.load()
+  watch(tab: ClaudeTab | LogTab, env: Environment): Agent {
+    const isOnIt = (agent: Agent) => tab.kind === 'log' && agent instanceof LogAgent && agent.path === tab.path
+    const open = tab.kind === 'log' ? this.agents.find(isOnIt) : this.showing(tab)
+    const made = () =>
+      tab.kind === 'log'
+        ? this.#restore(tab)
+        : this.make({ env, tab: { ...tab, seenList: this.recents.listOf(tab.sessionId) } })
+    const agent = open ?? this.add(made())
+    if (!open && agent instanceof ClaudeAgent) agent.load()
     this.select(agent.id)
     return agent
   }
@@ -202,7 +215,14 @@ export class Workspace {
     return agent
   }
 
-  #makeListAgent(tab: TodoListTab): TodoListAgent {
-    return new TodoListAgent(tab, () => this.touch(tab.id))
+  #restore(tab: StoredTab): Agent {
+    const changed = () => this.touch(tab.id)
+    if (tab.kind === 'todo-list') return new TodoListAgent(tab, changed)
+    if (tab.kind === 'log') return new LogAgent(tab, changed)
+    return tab.kind === 'command' ? this.#makeCommand(tab, this.env) : this.make({ tab, env: this.env })
+  }
+
+  #makeCommand(tab: CommandTab, env: Environment): CommandAgent {
+    return new CommandAgent(tab, { env, mark: join(this.dataFolder, tab.id) }, () => this.touch(tab.id))
   }
 }

@@ -8,7 +8,7 @@ import { tabToWatch } from '../host/new-tabs'
 import type { Environment } from '../host/claude/environment'
 import { Workspace } from '../host/workspace'
 import { CHANNELS } from '../preload/channels'
-import { answerWindow } from './ipc'
+import { answerWindow, pickLog } from './ipc'
 import { installMenu } from './menu'
 import { Notifier } from './notifications'
 import { servePage } from './page'
@@ -24,7 +24,8 @@ export interface Call {
 
 async function carryOut({ invocation, cwd, env }: Call, workspace: Workspace): Promise<void> {
   if (invocation.type === 'demo') await startDemo(workspace)
-  if (invocation.type === 'watch') workspace.watch({ tab: await tabToWatch(invocation.target, cwd, env), env })
+  if (invocation.type === 'watch') workspace.watch(await tabToWatch(invocation.target, cwd, env), env)
+  if (invocation.type === 'run') workspace.run(cwd, invocation.command, env)
   if (invocation.type !== 'start') return
   const { folder, terminal, todos, list: listName, team: teams, prompt } = invocation
   const options = {
@@ -69,9 +70,9 @@ export const ownCommand = (buildFolder: string): OwnCommand => ({
 /** Opens the window on a new workspace. Returns what carries out a call. */
 export function openApp(buildFolder: string, dataFolder: string): (call: Call) => void {
   servePage(join(buildFolder, 'renderer'))
-  installMenu()
   const window = createWindow(join(buildFolder, 'preload', 'index.cjs'))
   const workspace = connectWorkspace(window, dataFolder, ownCommand(buildFolder))
+  installMenu(() => void pickLog(window, workspace))
   answerWindow(window, workspace, guardQuitting(window, workspace))
   return (call) => {
     carryOut(call, workspace).catch((error: unknown) => workspace.addNotice(messageOf(error)))

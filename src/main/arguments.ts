@@ -6,5 +6,11 @@ const RUNTIME_SWITCH =
 export function userArguments(argv: string[], isPackaged: boolean): string[] {
   const all = argv.slice(1)
   const args = isPackaged ? all : all.slice(all.findIndex((arg) => !arg.startsWith('-')) + 1)
-  return args.filter((arg, index) => !RUNTIME_SWITCH.test(arg) || args[index - 1] === '--prompt')
+  // A program that is to be run keeps all its own switches.
+  const end = args.findIndex(
+    (arg, index) => (arg === 'run' && index === args.findIndex((some) => !RUNTIME_SWITCH.test(some))) || arg === '--',
+  )
+  return args.filter(
+    (arg, index) => !RUNTIME_SWITCH.test(arg) || args[index - 1] === '--prompt' || (end !== -1 && index > end),
+  )
 }

@@ -4,6 +4,17 @@ import type { Workspace } from '../host/workspace'
 import { CHANNELS } from '../preload/channels'
 import { PAGE_URL } from './page'
 
+export async function pickLog(window: BrowserWindow, workspace: Workspace): Promise<void> {
+  const { filePaths } = await dialog.showOpenDialog(window, {
+    title: 'Open a log',
+    properties: ['openFile', 'multiSelections', 'showHiddenFiles'],
+  })
+  for (const path of filePaths) {
+    const reply = await handleRequest(workspace, { type: 'open-log', path })
+    if ('error' in reply) workspace.addNotice(reply.error)
+  }
+}
+
 export function answerWindow(window: BrowserWindow, workspace: Workspace, quit: () => void): void {
   const handle = (channel: string, answer: (sent: unknown) => unknown) =>
     ipcMain.handle(channel, ({ senderFrame }, sent: unknown) => {
@@ -13,6 +24,7 @@ export function answerWindow(window: BrowserWindow, workspace: Workspace, quit: 
 
   handle(CHANNELS.request, (request) => handleRequest(workspace, request))
   handle(CHANNELS.quit, quit)
+  handle(CHANNELS.pickLog, () => pickLog(window, workspace))
   handle(CHANNELS.pickFolder, async () => {
     const { filePaths } = await dialog.showOpenDialog(window, { properties: ['openDirectory', 'createDirectory'] })
     return filePaths[0] ?? null

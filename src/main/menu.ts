@@ -1,9 +1,12 @@
 import { Menu, type BrowserWindow, type ContextMenuParams, type MenuItemConstructorOptions } from 'electron'
 
 /** Agent and task keys belong to the page. The stock menu would take some of them, such as Ctrl+W. */
-export function installMenu(): void {
-  const appMenu: MenuItemConstructorOptions =
-    process.platform === 'darwin' ? { role: 'appMenu' } : { label: 'File', submenu: [{ role: 'quit' }] }
+export function installMenu(openLog: () => void): void {
+  const open = { id: 'open-log', label: 'Open Log…', click: openLog }
+  const first: MenuItemConstructorOptions[] =
+    process.platform === 'darwin'
+      ? [{ role: 'appMenu' }, { label: 'File', submenu: [open] }]
+      : [{ label: 'File', submenu: [open, { role: 'quit' }] }]
   const view: MenuItemConstructorOptions[] = [
     { role: 'resetZoom' },
     { role: 'zoomIn' },
@@ -14,7 +17,7 @@ export function installMenu(): void {
     { role: 'forceReload', label: 'Reload Window' },
     { role: 'toggleDevTools' },
   ]
-  Menu.setApplicationMenu(Menu.buildFromTemplate([appMenu, { role: 'editMenu' }, { label: 'View', submenu: view }]))
+  Menu.setApplicationMenu(Menu.buildFromTemplate([...first, { role: 'editMenu' }, { label: 'View', submenu: view }]))
 }
 
 export function showContextMenu(window: BrowserWindow, { isEditable, selectionText }: ContextMenuParams): void {

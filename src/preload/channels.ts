@@ -3,6 +3,7 @@ export const CHANNELS = {
   changes: 'taskdeck:changes',
   terminalOutput: 'taskdeck:terminal-output',
   pickFolder: 'taskdeck:pick-folder',
+  pickLog: 'taskdeck:pick-log',
   quitRequested: 'taskdeck:quit-requested',
   quit: 'taskdeck:quit',
 } as const

@@ -1,4 +1,4 @@
-import { contextBridge, ipcRenderer } from 'electron'
+import { contextBridge, ipcRenderer, webUtils } from 'electron'
 import type { Bridge, ChangeBatch, TerminalOutput } from '../core/api'
 import { CHANNELS } from './channels'
 
@@ -9,6 +9,8 @@ const bridge: Bridge = {
   onTerminalOutput: (listener) =>
     void ipcRenderer.on(CHANNELS.terminalOutput, (_event, output: TerminalOutput) => listener(output)),
   pickFolder: () => ipcRenderer.invoke(CHANNELS.pickFolder),
+  pickLog: () => void ipcRenderer.invoke(CHANNELS.pickLog),
+  pathOf: (file) => webUtils.getPathForFile(file as File),
   onQuitRequested: (listener) => void ipcRenderer.on(CHANNELS.quitRequested, () => listener()),
   quit: () => void ipcRenderer.invoke(CHANNELS.quit),
 }

@@ -124,7 +124,7 @@ test("an outside client's list has a tab, which stays closed until the next writ
   await write('garden', todoItems('x Dig', '> Plant'))
   await expect.poll(agent.tasks).toEqual(['x Dig', '> Plant'])
   expect(agent.info()).toMatchObject({ name: 'garden', kind: 'watched', status: 'working' })
-  await expect(agent.ask('send', { text: 'hello' })).rejects.toThrow('garden can only be watched.')
+  await expect(agent.ask('send', { text: 'hello' })).rejects.toThrow('garden takes no messages or edits.')
   await agent.ask('close')
 
   const second = await restart(sandbox, first.host)

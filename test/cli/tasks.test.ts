@@ -60,7 +60,7 @@ test.for([[[]], [['--json']]])('control characters never reach the terminal (%j)
 
 test.for([
   [['tasks', '/absent.jsonl'], 1, 'cannot read /absent.jsonl: it does not exist'],
-  [['tasks', '-'], 1, 'not a log of a known format'],
+  [['tasks', '-'], 1, 'not a known format'],
   [['tasks', '-', '--yaml'], 2, "unknown option '--yaml'"],
   [['/absent'], 2, 'An agent cannot start in /absent: it does not exist'],
   [['.', '--prompt', ' '], 2, '--prompt needs some text'],

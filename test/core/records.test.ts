@@ -61,7 +61,7 @@ test('warnings stop at a hundred, and say how many more there were', () => {
 
 test('an empty log has no tasks, but a foreign one is refused', () => {
   expect(reportOf('')).toEqual({ version: 1, lists: [], warnings: [] })
-  expect(() => reportOf('{"name":"package"}\n')).toThrow('not a log of a known format')
+  expect(() => reportOf('{"name":"package"}\n')).toThrow('not a known format')
   expect(() => reportOf('Dear diary\n')).toThrow('line 1: not JSON')
 })
 

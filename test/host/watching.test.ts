@@ -74,10 +74,10 @@ test.runIf(process.platform === 'linux')(
 describe('a log in a tab', () => {
   async function openLog(host, sandbox, text) {
     sandbox.write('run.jsonl', text)
-    const { id } = host.workspace.watch({
-      tab: await tabToWatch(join(sandbox.home, 'run.jsonl'), '/', sandbox.env),
-      env: sandbox.env,
-    })
+    const { id } = host.workspace.watch(
+      await tabToWatch(join(sandbox.home, 'run.jsonl'), '/', sandbox.env),
+      sandbox.env,
+    )
     host.workspace.feed.flush()
     return host.agent(id)
   }
@@ -97,6 +97,6 @@ describe('a log in a tab', () => {
 
   test.for(['Dear diary\n', '{"name":"package"}\n'])('%j is said to be no log', async (text, { host, sandbox }) => {
     const agent = await openLog(host, sandbox, text)
-    await expect.poll(() => agent.info().problem?.cause).toContain('not a log of a known format')
+    await expect.poll(() => agent.info().problem?.cause).toContain('not a known format')
   })
 })

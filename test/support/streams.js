@@ -39,8 +39,7 @@ function readChunks(chunks) {
 export const listsIn = (...records) => readChunks([Buffer.from(jsonLines(...records))]).lists
 
 export function reportOf(...chunks) {
-  const { lists, warnings } = readChunks(chunks.map((chunk) => Buffer.from(chunk)))
-  return JSON.parse(JSON.stringify(report(lists, warnings)))
+  return JSON.parse(JSON.stringify(report(readChunks(chunks.map((chunk) => Buffer.from(chunk))))))
 }
 
 /** Cuts bytes at the given places, which may be in any order and of any size. */

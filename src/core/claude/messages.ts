@@ -7,6 +7,8 @@ export interface ToolCall {
   id: string
   name: string
   input: JsonObject
+  /** On another program's call that writes its list, the number of items. */
+  writes?: number
 }
 
 export interface ToolResult {

@@ -1,16 +1,15 @@
 // What each of Claude Code's task tools did, judged by its result. The stream shows a call's input
 // as the model wrote it, before the CLI repaired or refused it.
-import { asObject, asText, defined, isObject, objectsIn, parseJson, textsIn, type JsonObject } from '../json'
-import { isTodoWriteTool, itemsIn } from '../mcp/todos'
+import { asArray, asId, asObject, asText, defined, isObject, objectsIn, unstringed, type JsonObject } from '../json'
+import { isTodoWriteTool, storedItems } from '../mcp/todos'
 import type { ListChange, ListedTask } from '../tasks/events'
-import type { TaskFields } from '../tasks/model'
+import { itemsIn, statusIn } from '../tasks/items'
 import type { ToolResult } from './messages'
 
 export type Outcome = Pick<ToolResult, 'text' | 'data'>
 type CallReader = (input: JsonObject, outcome: Outcome) => ListChange | undefined
 
-/** The CLI accepts an array that was sent as a JSON string. */
-const parsed = (value: unknown) => (typeof value === 'string' ? parseJson(value) : value)
+export const idsIn = (value: unknown) => asArray(unstringed(value)).flatMap((id) => asId(id) ?? [])
 
 function detailsIn(input: JsonObject) {
   const metadata = isObject(input.metadata) ? input.metadata : undefined
@@ -23,16 +22,8 @@ function detailsIn(input: JsonObject) {
 }
 
 const readTodoWrite: CallReader = (input, { data }) => {
-  const todos = [data?.newTodos, parsed(input.todos)].find(Array.isArray)
-  return todos && { type: 'written', items: todoItems(todos) }
-}
-
-export function todoItems(todos: unknown): TaskFields[] {
-  return objectsIn(todos).map((todo): TaskFields => ({
-    content: asText(todo.content) ?? '',
-    status: asText(todo.status) ?? 'pending',
-    ...detailsIn(todo),
-  }))
+  const items = itemsIn(data?.newTodos) ?? itemsIn(input.todos)
+  return items && { type: 'written', items }
 }
 
 const unwrapped = (input: JsonObject) => (isObject(input.task) ? input.task : input)
@@ -40,7 +31,7 @@ const unwrapped = (input: JsonObject) => (isObject(input.task) ? input.task : in
 const readTaskCreate: CallReader = (input, { text, data }) => {
   const [, idInText, subjectInText] = /^Task #(\d+) created successfully: ?(.*)$/s.exec(text) ?? []
   const made = asObject(data?.task)
-  const id = asText(made.id) ?? idInText
+  const id = asId(made.id) ?? idInText
   if (id === undefined) return undefined
   const content = asText(made.subject) ?? subjectInText ?? ''
   // A status, owner or blocker in the input is dropped by the CLI, so it is here too.
@@ -48,7 +39,7 @@ const readTaskCreate: CallReader = (input, { text, data }) => {
   return { type: 'created', id, fields: { content, status: 'pending', ...details } }
 }
 
-const updatedId = (input: JsonObject) => asText(input.taskId) ?? asText(input.id) ?? asText(input.task_id)
+const updatedId = (input: JsonObject) => asId(input.taskId ?? input.id ?? input.task_id)
 
 /** A result names the fields that really changed: `Updated task #1 owner, status`. */
 export const namesUpdatedField = (text: string, field: string) =>
@@ -57,28 +48,29 @@ export const namesUpdatedField = (text: string, field: string) =>
 const readTaskUpdate: CallReader = (input, { text, data }) => {
   // An unknown id or a hook's veto is no `is_error`.
   const succeeded = data ? data.success === true : text.startsWith('Updated task #')
-  const id = asText(data?.taskId) ?? updatedId(input)
+  const id = asId(data?.taskId) ?? updatedId(input)
   if (!succeeded || id === undefined) return undefined
 
-  const status = asText(asObject(data?.statusChange).to) ?? asText(input.status)
+  const word = asText(asObject(data?.statusChange).to) ?? asText(input.status)
+  const status = word && statusIn(word)
   if (status === 'deleted') return { type: 'deleted', id }
   const details = detailsIn({ ...input, priority: undefined })
   return {
     type: 'updated',
     id,
     fields: { content: asText(input.subject), status, owner: asText(input.owner), ...details },
-    addBlockedBy: textsIn(parsed(input.addBlockedBy)),
-    addBlocks: textsIn(parsed(input.addBlocks)),
+    addBlockedBy: idsIn(input.addBlockedBy),
+    addBlocks: idsIn(input.addBlocks),
     isClaim: status === 'in_progress' && (text === '' || namesUpdatedField(text, 'status')),
   }
 }
 
 export function listedTask(task: JsonObject): ListedTask {
   return {
-    id: asText(task.id) ?? '',
+    id: asId(task.id) ?? '',
     content: asText(task.subject) ?? '',
-    status: asText(task.status) ?? 'pending',
-    blockedBy: textsIn(task.blockedBy),
+    status: statusIn(task.status),
+    blockedBy: idsIn(task.blockedBy),
     ...detailsIn(task),
   }
 }
@@ -92,13 +84,13 @@ const readTaskList: CallReader = (_input, { data }) => {
 
 const readTaskGet: CallReader = (input, { data }) => {
   if (isObject(data?.task)) return { type: 'fetched', task: listedTask(data.task) }
-  const id = asText(input.taskId)
+  const id = asId(input.taskId)
   return data?.task === null && id !== undefined ? { type: 'deleted', id } : undefined
 }
 
 /** Some servers return their errors as ordinary text. */
 const readMcpWrite: CallReader = (input, { text }) => {
-  const items = text.startsWith('Error') ? undefined : itemsIn(input.todos)
+  const items = text.startsWith('Error') ? undefined : storedItems(input.todos)
   return items && { type: 'written', items }
 }
 
@@ -127,4 +119,11 @@ export function subjectIn(input: JsonObject): string | undefined {
 export function assumedOutcome(name: string, input: JsonObject, nextId: () => string): Outcome {
   if (name === 'TaskCreate') return { text: '', data: { task: { id: nextId(), subject: subjectIn(input) } } }
   return { text: '', data: { success: true } }
+}
+
+/** The tool whose structured result this is, where that result says enough without its call. */
+export function toolBehind({ text, data = {} }: Outcome): string | undefined {
+  if (Array.isArray(data.newTodos) && Array.isArray(data.oldTodos)) return 'TodoWrite'
+  if (isObject(data.task) && text.startsWith('Task #')) return 'TaskCreate'
+  return isObject(data.statusChange) && data.taskId !== undefined ? 'TaskUpdate' : undefined
 }

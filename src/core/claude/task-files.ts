@@ -1,6 +1,7 @@
-import { asText, defined, isObject, parseJson, textsIn } from '../json'
+import { asText, defined, isObject, nestsDeeperThan, parseJson } from '../json'
+import { MAX_NESTING } from '../limits'
 import type { ListedTask } from '../tasks/events'
-import { listedTask } from './task-calls'
+import { idsIn, listedTask } from './task-calls'
 
 export type TaskFile = ListedTask & { blocks: string[] }
 
@@ -8,10 +9,16 @@ export const isTaskFileName = (name: string) => /^\d+\.json$/.test(name)
 
 /** Undefined for a file that is empty, half written or no task. The CLI skips such files too. */
 export function readTaskFile(name: string, text: string): TaskFile | undefined {
-  const task = parseJson(text.replace(/^\ufeff/, ''))
-  if (!isObject(task) || typeof task.subject !== 'string' || typeof task.status !== 'string') return undefined
+  const task = parseJson(text)
+  if (
+    !isObject(task) ||
+    typeof task.subject !== 'string' ||
+    typeof task.status !== 'string' ||
+    nestsDeeperThan(task, MAX_NESTING)
+  )
+    return undefined
   const id = name.replace('.json', '')
-  return defined({ ...listedTask(task), id, owner: asText(task.owner) || undefined, blocks: textsIn(task.blocks) })
+  return defined({ ...listedTask(task), id, owner: asText(task.owner) || undefined, blocks: idsIn(task.blocks) })
 }
 
 /** In numeric order. An edge is stored at both its ends by two writes, so either end proves it. */

@@ -5,7 +5,7 @@ import { textOf } from './content'
 import type { Meaning, TurnEnd } from './messages'
 import { isVersion20 } from './versions'
 
-export const isTranscriptRecord = (record: JsonObject) => typeof record.sessionId === 'string'
+export const isTranscriptRecord = (record: JsonObject) => typeof record.sessionId === 'string' && 'type' in record
 
 const turnEnd = (outcome: TurnEnd['outcome']): TurnEnd => ({ kind: 'turn-end', outcome, text: '', contextWindows: {} })
 const tagged = (text: string, tag: string) => new RegExp(`<${tag}>(.*?)</${tag}>`, 's').exec(text)?.[1]

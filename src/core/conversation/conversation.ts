@@ -171,7 +171,7 @@ export class Conversation {
   #newRecordReader(): RecordReader {
     return new RecordReader({
       record: (record) => readMessages(record).forEach((message) => this.#read(message, this.surroundings.now())),
-      skipped: (warning) => this.log.add({ kind: 'notice', text: `Claude Code's output, ${warning}.` }),
+      skipped: ({ warning }) => warning && this.log.add({ kind: 'notice', text: `Claude Code's output, ${warning}.` }),
     })
   }
 

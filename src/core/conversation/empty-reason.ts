@@ -8,7 +8,16 @@ export interface EmptyReason {
 }
 
 /** Why an agent has no list. */
-export function whyNoList({ problem, taskTools, isDemo, kind, link, isLoading, helperId }: AgentInfo): EmptyReason {
+export function whyNoList({
+  problem,
+  taskTools,
+  isDemo,
+  kind,
+  link,
+  isLoading,
+  helperId,
+  isConnected,
+}: AgentInfo): EmptyReason {
   if (isLoading) return { summary: 'Reading its tasks…', explanation: '', canAsk: false }
   const unreadable = problem?.kind === 'unreadable' ? problem.cause : link?.trouble
   if (unreadable) return { summary: 'Cannot tell: its tasks are unreadable', explanation: unreadable, canAsk: false }
@@ -20,6 +29,10 @@ export function whyNoList({ problem, taskTools, isDemo, kind, link, isLoading, h
   }
   if (problem?.kind === 'logged-out') {
     return { summary: 'No tasks: Claude Code is logged out', explanation: problem.nextStep, canAsk: false }
+  }
+  if (kind === 'command') {
+    const explanation = 'A list shows once the program prints one as JSON, in a format that Taskdeck knows.'
+    return { summary: isConnected ? 'No tasks yet' : 'No tasks: it printed no list', explanation, canAsk: false }
   }
   if (helperId) return { summary: 'No list of its own', explanation: 'It has not made a list.', canAsk: false }
   if (taskTools === 'none') {

@@ -11,6 +11,8 @@ export interface ToolUse {
   state: 'running' | 'waiting' | 'done' | 'failed' | 'denied' | 'stopped'
   /** What it acts on: a path, a command, a pattern. */
   target: string
+  /** It only keeps the agent's list. */
+  isBookkeeping?: boolean
   /** The result in a few words. */
   outcome?: string
   result?: string
@@ -25,6 +27,8 @@ export type EntryBody =
   | { kind: 'text' | 'thinking'; text: string; streaming: boolean }
   /** What a slash command printed. */
   | { kind: 'output'; text: string }
+  /** What a program printed, in no format that we know. */
+  | { kind: 'plain'; text: string; isError: boolean }
   | ToolUse
   | { kind: 'notice'; text: string }
   | { kind: 'problem'; problem: Problem }

@@ -1,4 +1,5 @@
 import { startsSubagent, type Message, type ToolCall, type ToolResult } from '../claude/messages'
+import { isTaskTool } from '../claude/task-calls'
 import { defined } from '../json'
 import { clip, plural, withoutEscapeCodes } from '../text'
 import { appliedDiff, proposedDiff } from './edits'
@@ -42,6 +43,10 @@ export class Log {
     const id = this.entries.length
     this.#put(defined({ ...body, id, parentCallId }))
     return id
+  }
+
+  replace(entry: Entry): void {
+    this.#put(entry)
   }
 
   addPrompt(text: string, uuid: string, isQueued: boolean): void {
@@ -160,11 +165,15 @@ export class Log {
     this.#streaming.delete(parentCallId)
   }
 
-  #addCall({ id: callId, name, input }: ToolCall, parentCallId: string | undefined): void {
+  #addCall({ id: callId, name, input, writes }: ToolCall, parentCallId: string | undefined): void {
     this.#endStream(parentCallId)
-    const target = targetOf(name, input, this.folder)
+    const target = writes === undefined ? targetOf(name, input, this.folder) : plural(writes, 'task')
+    const isBookkeeping = writes !== undefined || isTaskTool(name) || undefined
     const diff = proposedDiff(name, input)
-    const id = this.add({ kind: 'tool', callId, name, input, target, diff, state: 'running' }, parentCallId)
+    const id = this.add(
+      { kind: 'tool', callId, name, input, target, diff, isBookkeeping, state: 'running' },
+      parentCallId,
+    )
     this.#entryOfCall.set(callId, id)
     this.#runningCalls.add(callId)
   }

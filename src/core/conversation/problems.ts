@@ -69,11 +69,11 @@ export function failedTurn(text: string): Problem {
   }
 }
 
-export function crash({ code, signal, stderr }: Exit): Problem {
+export function crash(exit: Exit): Problem {
   return {
     kind: 'crash',
-    cause: `Claude Code ${signal ? `was ended by ${signal}` : `exited with status ${code}`}.`,
-    detail: detailFrom(stderr),
+    cause: `Claude Code ${exitText(exit)}.`,
+    detail: detailFrom(exit.stderr),
     nextStep: 'Resume to go on with the same conversation.',
   }
 }
@@ -85,6 +85,13 @@ export function missingProgram(cause: string, detail = ''): Problem {
     detail: detailFrom(detail),
     nextStep: 'Install Claude Code (npm install -g @anthropic-ai/claude-code), or set TASKDECK_CLAUDE to its path.',
   }
+}
+
+export const exitText = ({ code, signal }: Omit<Exit, 'stderr'>) =>
+  signal ? `was ended by ${signal}` : `exited with status ${code}`
+
+export function failedCommand(cause: string): Problem {
+  return { kind: 'crash', cause, nextStep: 'Mend the cause, and run it again.' }
 }
 
 export function badFolder(cause: string): Problem {

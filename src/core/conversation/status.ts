@@ -16,3 +16,6 @@ export const STATUS_WORDS: Record<AgentStatus, string> = {
   failed: 'failed',
   ended: 'ended',
 }
+
+/** Whether the tab is a Claude Code of ours, running or not, which can be sent messages. */
+export const isClaude = ({ kind }: AgentInfo) => kind === 'conversation' || kind === 'terminal'

@@ -1,4 +1,26 @@
+import type { JsonObject } from '../json'
+import { acpFormat } from './acp'
 import { claudeFormat } from './claude'
+import { codexExecFormat } from './codex-exec'
+import { codexRolloutFormat } from './codex-rollout'
 import type { Format } from './format'
+import { geminiSessionFormat } from './gemini-session'
+import { geminiStreamFormat } from './gemini-stream'
+import { langchainFormat } from './langchain'
+import { openCodeFormat } from './opencode'
+import { progressFormat } from './progress-file'
 
-export const FORMATS: Format[] = [claudeFormat]
+/** The first that recognises a record reads it. LangChain's shapes are the loosest, so it comes last. */
+export const FORMATS: Format[] = [
+  claudeFormat,
+  codexExecFormat,
+  codexRolloutFormat,
+  geminiStreamFormat,
+  geminiSessionFormat,
+  openCodeFormat,
+  acpFormat,
+  progressFormat,
+  langchainFormat,
+]
+
+export const isKnownRecord = (record: JsonObject) => FORMATS.some((format) => format.recognises(record))

@@ -1,7 +1,8 @@
 // The `todo_write` tool: what any server makes of its input, and what ours refuses.
-import { asText, isObject, parseJson } from '../json'
+import { asId, isObject, unstringed } from '../json'
 import { MAX_TASKS } from '../limits'
 import type { Item } from '../tasks/events'
+import { itemsIn } from '../tasks/items'
 import { isClosed } from '../tasks/model'
 import { plural } from '../text'
 
@@ -19,31 +20,21 @@ export interface Todo {
 /** The user names the server, so any will do. */
 export const isTodoWriteTool = (name: string) => /^mcp__.+__todo_write$/.test(name)
 
-const idIn = (value: unknown) => (typeof value === 'number' ? String(value) : asText(value)?.trim() || undefined)
-
-/** A `session_id` is a string or a number, and 42 names the same list as "42". */
-export const listIdIn = idIn
-
 /** With the defaults filled in, but nothing checked. What is no object is left out. */
 function normalised(sent: unknown) {
-  const todos = typeof sent === 'string' ? parseJson(sent) : sent
+  const todos = unstringed(sent)
   if (!Array.isArray(todos)) return undefined
   const kept = todos.flatMap((todo: unknown, index) => {
     if (!isObject(todo)) return []
     const [status, priority] = [todo.status ?? 'pending', todo.priority ?? 'medium']
-    return [{ id: idIn(todo.id) ?? `todo-${index + 1}`, content: todo.content, status, priority, position: index + 1 }]
+    return [{ id: asId(todo.id) ?? `todo-${index + 1}`, content: todo.content, status, priority, position: index + 1 }]
   })
   return { kept, dropped: todos.length - kept.length }
 }
 
 /** The list that a server holds after it accepted these `todos`. */
-export function itemsIn(sent: unknown): Item[] | undefined {
-  return normalised(sent)?.kept.map(({ id, content, status, priority }) => ({
-    id,
-    content: asText(content) ?? '',
-    status: asText(status) ?? 'pending',
-    priority: asText(priority),
-  }))
+export function storedItems(sent: unknown): Item[] | undefined {
+  return itemsIn(normalised(sent)?.kept.map(({ position: _, ...todo }) => todo))
 }
 
 function oneOf(allowed: string[], value: unknown, what: string): string {

@@ -15,8 +15,13 @@ export interface Line {
 function encodingOf(first: number, second: number | undefined): string {
   if (first === 0xff && second === 0xfe) return 'utf-16le'
   if (first === 0xfe && second === 0xff) return 'utf-16be'
-  return 'utf-8'
+  // With no mark, UTF-16 shows by the zero byte of its first character.
+  if (first !== 0 && second === 0) return 'utf-16le'
+  return first === 0 && second !== 0 ? 'utf-16be' : 'utf-8'
 }
+
+/** A whole file, in UTF-8 or UTF-16, less any byte-order mark. */
+export const decodeText = (bytes: Uint8Array) => new TextDecoder(encodingOf(bytes[0] ?? 1, bytes[1])).decode(bytes)
 
 function utf8Length(text: string): number {
   let length = text.length
@@ -28,17 +33,21 @@ function utf8Length(text: string): number {
   return length
 }
 
-/** Turns bytes, however they are cut, into lines. Only `\n` ends a line: JSON may hold a raw U+2028. */
+/** Turns bytes, however they are cut, into lines. Only CR and LF end a line: JSON may hold a raw U+2028. */
 export class LineSplitter {
   #decoder?: Decoder
   #firstByte?: number
   #partial: string | undefined = ''
   #count = 0
+  #endedInReturn = false
 
   constructor(private readonly maxBytes = MAX_RECORD_BYTES) {}
 
   push(bytes: Uint8Array): Line[] {
-    const [first = '', ...others] = this.#decode(bytes).split('\n')
+    const decoded = this.#decode(bytes)
+    const text = this.#endedInReturn && decoded.startsWith('\n') ? decoded.slice(1) : decoded
+    if (decoded !== '') this.#endedInReturn = decoded.endsWith('\r')
+    const [first = '', ...others] = text.split(text.includes('\r') ? /\r\n?|\n/ : '\n')
     this.#append(first)
     return others.map((next) => {
       const line = this.#takeLine()

@@ -1,51 +1,202 @@
+import { isKnownRecord } from '../formats'
 import { isObject, nestsDeeperThan, parseJson, type JsonObject } from '../json'
-import { MAX_NESTING, MAX_RECORD_MIB } from '../limits'
+import { MAX_NESTING, MAX_RECORD_BYTES, MAX_RECORD_MIB } from '../limits'
 import { withoutEscapeCodes } from '../text'
+import type { JsonScanner } from './json-scanner'
 import { LineSplitter, type Line } from './line-splitter'
+import { valuesIn } from './line-values'
+import type { Skipped } from './warnings'
 
 export interface RecordListener {
-  record(record: JsonObject): void
-  skipped(warning: string): void
+  /** An array that is one record comes as `{ tuple }`, and a named server-sent event as `{ event, data }`. */
+  record(record: JsonObject, text: string): void
+  skipped(skipped: Skipped): void
 }
 
-/** A terminal may leave escape codes around a record, and joined files a byte-order mark. */
-function parseLine(text: string): unknown {
-  return parseJson(text) ?? parseJson(withoutEscapeCodes(text).trim())
+/** A value that is written over several lines. */
+interface OpenValue {
+  scanner: JsonScanner
+  lines: string[]
+  length: number
+  number: number
+  indent: number
 }
 
-/** Turns the bytes of a JSON-lines log into records. A bad line is reported and never ends the read. */
+/** Above this, a line's depth is checked before it is parsed: deep nesting costs far more memory than its bytes. */
+const PARSE_AT_ONCE = 1024 * 1024
+const TOO_DEEP = `nested over ${MAX_NESTING} levels deep`
+const TOO_LARGE = `over ${MAX_RECORD_MIB} MiB`
+const SSE_FIELD = /^(event|data|id|retry|): ?/
+const SIGNS_OF_JSON = /^\s*\{|[{[,:]\s*"|"\s*[:,}\]]|[}\]]\s*\}|\0/
+
+const indentOf = (text: string) => text.search(/\S/)
+const isTuple = (value: unknown[]) =>
+  value.length > 1 &&
+  value.length < 4 &&
+  typeof value.at(-1) === 'object' &&
+  !isObject(value[0]) &&
+  !value.every(Array.isArray)
+
+function recordsIn(value: unknown): unknown[] {
+  if (!Array.isArray(value)) return [value]
+  const asRecord = (item: unknown) => (Array.isArray(item) && isTuple(item) ? { tuple: item } : item)
+  return isTuple(value) ? [asRecord(value)] : value.map(asRecord)
+}
+
+/** A terminal leaves escape codes around records, and joined files leave byte-order marks. */
+const cleaned = (text: string) => withoutEscapeCodes(text).replace(/^[\ufeff\p{Cc}]*?[\ufeff\x1e]/u, '')
+
+/**
+ * Turns bytes into records: JSON lines, an array, pretty-printed objects or server-sent events.
+ * Whatever is damaged is reported, and never ends the read.
+ */
 export class RecordReader {
   readonly #lines = new LineSplitter()
+  #open?: OpenValue
+  #isInArray = false
+  #sse: { event?: string; hasSentData?: boolean } = {}
 
   constructor(private readonly listener: RecordListener) {}
 
   push(bytes: Uint8Array): void {
-    for (const line of this.#lines.push(bytes)) this.#read(line, 'not JSON')
+    for (const line of this.#lines.push(bytes)) this.#readLine(line)
   }
 
-  /** The bytes have paused. A last line that is a whole object is read now; any other waits for its end. */
+  /** The bytes have paused. A last line that ends a value is read now; any other waits for its end. */
   pause(): void {
-    const isWhole = (text: string) => text.trimEnd().endsWith('}') && isObject(parseLine(text))
-    for (const line of this.#lines.takeIf(isWhole)) this.#read(line, 'not JSON')
+    const isWhole = (text: string) => {
+      const json = cleaned(text)
+        .replace(/^data: ?/, '')
+        .trim()
+      if (this.#open || this.#isInArray) return /^[}\]]+$/.test(json)
+      return /[}\]]$/.test(json) && parseJson(json) !== undefined
+    }
+    for (const line of this.#lines.takeIf(isWhole)) this.#readLine(line)
   }
 
   end(): void {
-    for (const line of this.#lines.end()) this.#read(line, 'cut short')
+    for (const line of this.#lines.end()) this.#readLine(line, true)
+    this.#giveUp('cut short')
   }
 
-  #read({ number, text }: Line, whyUnreadable: string): void {
-    const skip = (reason: string) => this.listener.skipped(`line ${number}: ${reason}, skipped`)
-    if (text === undefined) return skip(`over ${MAX_RECORD_MIB} MiB`)
-
-    const value = parseLine(text)
-    if (value === undefined) {
-      if (withoutEscapeCodes(text).trim() !== '') skip(whyUnreadable)
-    } else if (!isObject(value)) {
-      skip('not a JSON object')
-    } else if (nestsDeeperThan(value, MAX_NESTING)) {
-      skip(`nested over ${MAX_NESTING} levels deep`)
-    } else {
-      this.listener.record(value)
+  #readLine({ number, text }: Line, isLast = false): void {
+    if (text === undefined) {
+      this.#giveUp('cut short')
+      return this.#skip(number, TOO_LARGE, '', true)
     }
+    const isPlain = !this.#open && text.length < PARSE_AT_ONCE && (text[0] === '{' || text[0] === '[')
+    const value = isPlain ? parseJson(text) : undefined
+    if (value !== undefined) return this.#emit(value, text, number)
+    const data = this.#withoutSseField(cleaned(text))
+    const rest = data !== undefined && this.#open ? this.#continue(this.#open, data) : data
+    if (rest !== undefined) this.#search(rest, number, isLast, rest === data ? cleaned(text) : rest)
+  }
+
+  /** Undefined for a line that is only framing. */
+  #withoutSseField(text: string): string | undefined {
+    const [prefix, field] = SSE_FIELD.exec(text) ?? []
+    if (text === '' && !this.#open) this.#sse.event = undefined
+    if (prefix === undefined) return text
+    const value = text.slice(prefix.length)
+    if (field === 'event') this.#sse.event = value.trim()
+    if (field === 'data' && (this.#open || /^\s*[{[]/.test(value)) && value !== '[DONE]') {
+      this.#sse.hasSentData = true
+      return value
+    }
+    // Until data comes, this may be a program's ordinary output.
+    if (!this.#sse.hasSentData && !this.#open) this.listener.skipped({ text })
+    return undefined
+  }
+
+  /** Returns what of the line is not part of the open value. */
+  #continue(open: OpenValue, text: string): string | undefined {
+    const { scanner, lines, indent } = open
+    const [first = '', second] = lines
+    if (text.trim() === '') return undefined
+    if (lines.length === 1 && first.trim() === '[' && text.trimStart().startsWith('{')) {
+      this.#open = undefined
+      this.#isInArray = true
+      return text
+    }
+    // A torn record would swallow the next one as its own value. Its indentation gives that away.
+    const isIndented = second === undefined ? !/^[{[\s]*$/.test(first) : indentOf(second) > indent
+    const startsAnother = isIndented && indentOf(text) <= indent && /^\s*[{[]/.test(text)
+    const scan = startsAnother ? undefined : scanner.scan(text, 0)
+    open.length += text.length
+    if (!scan || scan.state === 'broken' || scan.state === 'too-deep' || open.length > MAX_RECORD_BYTES) {
+      this.#giveUp(scan?.state === 'too-deep' ? TOO_DEEP : open.length > MAX_RECORD_BYTES ? TOO_LARGE : 'not JSON')
+      return text
+    }
+    lines.push(scan.state === 'whole' ? text.slice(0, scan.end) : text)
+    if (scan.state === 'open') return undefined
+    const whole = lines.join('\n')
+    const value = parseJson(whole)
+    if (value === undefined) this.#giveUp('not JSON')
+    else this.#emit(value, whole, open.number)
+    this.#open = undefined
+    return text.slice(scan.end).trim() || undefined
+  }
+
+  #search(text: string, number: number, isLast: boolean, line: string): void {
+    if (text.trim() === '') return this.#sse.hasSentData ? undefined : this.listener.skipped({ text })
+    const isRecord = (value: unknown) =>
+      recordsIn(value).some((record) => isObject(record) && isKnownRecord(this.#named(record)))
+    const { values, rest, open, opensArray, isTooDeep } = valuesIn(text, this.#isInArray, isRecord)
+    const records = rest === '' ? values : values.filter(({ value }) => isRecord(value))
+    this.#isInArray ||= (opensArray === true && records.length > 0) || (opensArray === true && open !== undefined)
+    const isDamaged = SIGNS_OF_JSON.test(rest)
+    if (isTooDeep) this.#skip(number, TOO_DEEP, '', true)
+    else if (records.length > 0 || open) {
+      if (rest !== '') this.#skip(number, isDamaged ? 'a torn record' : undefined, rest, isDamaged)
+    } else if (rest !== '' || !this.#isInArray) {
+      this.#skip(
+        number,
+        parseJson(text) !== undefined ? 'not a JSON object' : isLast && isDamaged ? 'cut short' : 'not JSON',
+        line,
+        isDamaged,
+      )
+    }
+    for (const { value, text: json } of records) this.#emit(value, json, number)
+    if (open)
+      this.#open = {
+        scanner: open.scanner,
+        lines: [open.text],
+        length: open.text.length,
+        number,
+        indent: indentOf(text),
+      }
+  }
+
+  #named(record: JsonObject): JsonObject {
+    const { event } = this.#sse
+    return event === undefined || !this.#sse.hasSentData ? record : { event, data: record.tuple ?? record }
+  }
+
+  #emit(value: unknown, text: string, number: number): void {
+    // In a named event, an array is the event's data, and no list of records.
+    const isData = Array.isArray(value) && this.#sse.event !== undefined && this.#sse.hasSentData
+    const records = isData ? [{ tuple: value }] : recordsIn(value)
+    const objects = records.filter(isObject)
+    if (objects.length < records.length) this.#skip(number, 'not a JSON object', objects.length > 0 ? '' : text, false)
+    for (const [index, record] of objects.entries()) {
+      if (nestsDeeperThan(record, MAX_NESTING)) this.#skip(number, TOO_DEEP, '', true)
+      else this.listener.record(this.#named(record), index === 0 ? text : '')
+    }
+  }
+
+  #giveUp(reason: string): void {
+    const open = this.#open
+    this.#open = undefined
+    if (open)
+      this.#skip(
+        open.number,
+        reason,
+        open.lines.join('\n'),
+        open.lines.some((line) => SIGNS_OF_JSON.test(line)),
+      )
+  }
+
+  #skip(number: number, reason: string | undefined, text: string, isDamaged: boolean): void {
+    this.listener.skipped({ text, isDamaged, warning: reason && `line ${number}: ${reason}, skipped` })
   }
 }

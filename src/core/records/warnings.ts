@@ -1,18 +1,28 @@
 import { plural } from '../text'
 
-const MAX_WARNINGS = 100
+/** Something in a log that is no record. */
+export interface Skipped {
+  text: string
+  /** Absent for what is plainly harmless, such as a blank line or a prefix before a record. */
+  warning?: string
+  /** It looks like JSON, and so could have held a task record. */
+  isDamaged?: boolean
+}
 
-/** Warnings about skipped lines. A file of noise must not fill memory, or the screen, with them. */
+const MAX_NAMED = { noise: 100, damage: 10_000 }
+
+/** Warnings about skipped lines. A file of noise must not fill memory with them, nor crowd out those that matter. */
 export class Warnings {
-  #count = 0
-  readonly #first: string[] = []
+  readonly #counts = { noise: 0, damage: 0 }
+  readonly #named: string[] = []
 
-  add(warning: string): void {
-    if (++this.#count <= MAX_WARNINGS) this.#first.push(warning)
+  add({ warning, isDamaged }: Skipped, prefix = ''): void {
+    const kind = isDamaged ? 'damage' : 'noise'
+    if (warning && ++this.#counts[kind] <= MAX_NAMED[kind]) this.#named.push(prefix + warning)
   }
 
   get all(): string[] {
-    const unlisted = this.#count - MAX_WARNINGS
-    return unlisted > 0 ? [...this.#first, `${plural(unlisted, 'more line')} skipped`] : [...this.#first]
+    const unnamed = this.#counts.noise + this.#counts.damage - this.#named.length
+    return unnamed > 0 ? [...this.#named, `${plural(unnamed, 'more line')} skipped`] : [...this.#named]
   }
 }

@@ -1,6 +1,7 @@
 // A change that a person makes to an agent's list.
 import { z } from 'zod'
 import type { AgentInfo } from '../api'
+import { isClaude } from '../conversation/status'
 import { oneLine } from '../text'
 import { chainOf } from './dependencies'
 import { TASKS_SOURCE, titleOf, type Task, type TaskList } from './model'
@@ -35,11 +36,12 @@ export type Edit = z.infer<typeof editSchema>
 export type EditableFields = z.infer<typeof fields>
 
 /** How a list can be changed: in its folder, only by asking its agent, or not at all. With no list, a first task. */
-export function steeringOf({ link, kind }: AgentInfo, list: TaskList | undefined): 'folder' | 'message' | undefined {
+export function steeringOf(info: AgentInfo, list: TaskList | undefined): 'folder' | 'message' | undefined {
+  const { link } = info
   if (list && (!list.current || list.subagent)) return undefined
   const hasFolder = link !== null && (link.isCertain || link.scope !== 'session')
   if (hasFolder && (!list || (list.source === TASKS_SOURCE && list.key === link.key))) return 'folder'
-  return kind === 'conversation' || kind === 'terminal' ? 'message' : undefined
+  return isClaude(info) ? 'message' : undefined
 }
 
 export class EditRefused extends Error {}

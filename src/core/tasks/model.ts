@@ -1,4 +1,4 @@
-import type { JsonObject } from '../json'
+import { asId, type JsonObject } from '../json'
 
 /** As the source says it. An unknown word is kept, and counts as open. */
 export type TaskStatus = 'pending' | 'in_progress' | 'completed' | 'cancelled' | 'blocked' | (string & {})
@@ -125,5 +125,12 @@ export const isAttended = ({ owner }: TaskFields, { working, idleOwners }: TaskL
   working && !(owner !== undefined && idleOwners?.includes(owner))
 
 export const isClosed = ({ status }: TaskFields) => status === 'completed' || status === 'cancelled'
+/** The source itself says so, with a status or a field of that name. */
+export const isMarkedBlocked = ({ status, metadata }: TaskFields) => status === 'blocked' || metadata?.blocked === true
 export const isInternal = ({ metadata }: TaskFields) => Boolean(metadata?._internal)
+export function estimateOf({ metadata }: TaskFields): string | undefined {
+  const minutes = asId(metadata?.estimated_minutes)
+  return minutes && `about ${minutes} min`
+}
+
 export const titleOf = ({ content }: TaskFields) => content.trim() || '(no title)'

@@ -26,7 +26,7 @@ export function boardOf(lists: TaskList[]): Board {
 }
 
 /** As it would be if everything stopped now. */
-export const stopAll = (board: Board, at: number) => withClocks({ ...board, workers: [] }, at)
+export const stopAll = (board: Board, at: number | undefined) => withClocks({ ...board, workers: [] }, at)
 
 function isWorkedOn(list: TaskList, workers: string[]): boolean {
   const ownWorkers = list.subagent ? [list.subagent.callId] : list.linkedAgents

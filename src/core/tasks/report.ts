@@ -1,6 +1,8 @@
 // The output of `taskdeck tasks --json`. Its fields are a public contract: add to them, never rename.
+import type { LogContents } from '../log-reader'
 import { caveatsOf } from './caveats'
-import { isClosed, type TaskList } from './model'
+import { isClosed, isMarkedBlocked, type TaskList } from './model'
+import type { Phase } from './phase'
 import { progressOf } from './progress'
 import { standingsOf, type Standing } from './standing'
 
@@ -15,7 +17,7 @@ function reportTask({ task, parent, waitsFor, rollUp }: Standing) {
     priority,
     owner,
     blockedBy,
-    blocked: !isClosed(task) && (waitsFor.length > 0 || status === 'blocked'),
+    blocked: !isClosed(task) && (waitsFor.length > 0 || isMarkedBlocked(task)),
     parentId: parent?.task.id,
     progress: rollUp,
     metadata,
@@ -27,24 +29,49 @@ export function publicId(list: TaskList, lists: TaskList[]): string {
   return lists.findLast(({ key }) => key === list.key) === list ? list.key : list.id
 }
 
-export function report(lists: TaskList[], warnings: string[]) {
+/** A list that was taken back leaves an empty one behind, which is no news. */
+export const isWorthTelling = ({ current, tasks, unseenIds }: TaskList) =>
+  current || tasks.length + unseenIds.length > 0
+
+function reportPhase({ completed, total, ...phase }: Phase) {
+  const list = {
+    id: 'progress',
+    source: 'progress-file',
+    scope: 'session',
+    agent: 'main',
+    current: true,
+    linkedAgents: [],
+  }
+  return { ...list, progress: { completed, total }, phase, tasks: [] }
+}
+
+export function warningsOf({ lists, warnings }: LogContents): string[] {
+  return [
+    ...warnings,
+    ...lists.flatMap((list) => caveatsOf(list).map((caveat) => `list ${publicId(list, lists)}: ${caveat}`)),
+  ]
+}
+
+export function report(contents: LogContents) {
+  const { phase } = contents
+  const lists = contents.lists.filter(isWorthTelling)
   return {
     version: 1,
-    lists: lists.map((list) => ({
-      id: publicId(list, lists),
-      source: list.source,
-      scope: list.scope,
-      namespaceId: list.namespaceId,
-      teamName: list.teamName,
-      agent: list.subagent?.description ?? 'main',
-      current: list.current,
-      linkedAgents: list.linkedAgents,
-      progress: progressOf(list.tasks),
-      tasks: standingsOf(list).map(reportTask),
-    })),
-    warnings: [
-      ...warnings,
-      ...lists.flatMap((list) => caveatsOf(list).map((caveat) => `list ${publicId(list, lists)}: ${caveat}`)),
+    lists: [
+      ...lists.map((list) => ({
+        id: publicId(list, lists),
+        source: list.source,
+        scope: list.scope,
+        namespaceId: list.namespaceId,
+        teamName: list.teamName,
+        agent: list.subagent?.description ?? 'main',
+        current: list.current,
+        linkedAgents: list.linkedAgents,
+        progress: progressOf(list.tasks),
+        tasks: standingsOf(list).map(reportTask),
+      })),
+      ...(phase ? [reportPhase(phase)] : []),
     ],
+    warnings: warningsOf(contents),
   }
 }

@@ -1,7 +1,7 @@
 // How each task stands, which is more than its status says: blocked, stalled and rolled up are derived.
 import { dependenciesIn, type Dependencies } from './dependencies'
 import { leavesUnder, outline, type TaskNode } from './hierarchy'
-import { isAttended, isClosed, type Task, type TaskList } from './model'
+import { isAttended, isClosed, isMarkedBlocked, type Task, type TaskList } from './model'
 import { rollUp, type Progress } from './progress'
 
 export type TaskState = 'active' | 'stalled' | 'completed' | 'cancelled' | OpenState
@@ -14,11 +14,11 @@ export interface Standing extends TaskNode, Dependencies {
   rollUp?: Progress
 }
 
-function openState({ status }: Task, { waitsFor, missing, cycle }: Dependencies, hasEdges: boolean): OpenState {
+function openState(task: Task, { waitsFor, missing, cycle }: Dependencies, hasEdges: boolean): OpenState {
   if (cycle !== undefined) return 'cycle'
-  if (waitsFor.length > 0 || status === 'blocked') return 'blocked'
+  if (waitsFor.length > 0 || isMarkedBlocked(task)) return 'blocked'
   if (missing.length > 0) return 'missing'
-  return hasEdges && status === 'pending' ? 'ready' : 'pending'
+  return hasEdges && task.status === 'pending' ? 'ready' : 'pending'
 }
 
 function ownState(task: Task, whileOpen: OpenState, list: TaskList): TaskState {

@@ -22,7 +22,8 @@ export function withClock(task: Task, isAttended: boolean, at: number | undefine
   const isHandedOver = before.owner !== undefined && before.owner !== task.owner
   const stops = task.runningSince !== undefined && (!shouldRun || isHandedOver)
   const next = stops ? stopClock(task, at, before.owner) : task
-  return shouldRun && next.runningSince === undefined && at !== undefined ? { ...next, runningSince: at } : next
+  if (!shouldRun || next.runningSince !== undefined) return next
+  return at === undefined ? { ...next, untimed: true } : { ...next, runningSince: at }
 }
 
 /** Undefined when no work on the task was timed. */

@@ -6,7 +6,8 @@ import type { AgentStatus } from '../../core/conversation/status'
 import { teammateName } from '../../core/team/mail'
 import type { ClaudeTab } from '../storage/tab-format'
 import { STATUS_OF } from '../sessions/catalog'
-import { SILENCE_MS, type TrackedSession } from '../sessions/tracked-session'
+import { SILENCE_MS } from '../logs/liveness'
+import type { TrackedSession } from '../sessions/tracked-session'
 
 /** A file that is unreadable for less than this is only being written. */
 const FAULT_PATIENCE_MS = 1_000

@@ -7,6 +7,7 @@ import type { OwnCommand } from '../../core/mcp/wiring'
 import type { TaskList } from '../../core/tasks/model'
 import { listsSeenBy } from '../../core/team/helper-view'
 import type { Environment } from '../claude/environment'
+import { PhaseWatch } from '../logs/phase-watch'
 import { TrackedSession, type SessionOwner } from '../sessions/tracked-session'
 import type { ClaudeTab } from '../storage/tab-format'
 import { Screen } from '../terminal/screen'
@@ -55,6 +56,7 @@ export class ClaudeAgent implements Agent {
   company: Company = { others: [], endedSessions: [] }
 
   readonly #settings: TabSettings
+  readonly #phase?: PhaseWatch
   #driver?: Driver
   #screen?: Screen
   /** What must end before the next process may start. */
@@ -73,6 +75,8 @@ export class ClaudeAgent implements Agent {
     this.name = tab.name
     this.draft = tab.draft
     this.#settings = new TabSettings(tab)
+    if (!setup.isDemo && !tab.helper && !tab.logPath)
+      this.#phase = new PhaseWatch(tab.options.folder, () => listener.changed())
     const owner: SessionOwner = {
       claudeFolder: tab.claudeFolder,
       folder: tab.options.folder,
@@ -118,6 +122,8 @@ export class ClaudeAgent implements Agent {
       ...crew,
       ...(this.helperId && helperInfo(this.helperId, this.session, crew)),
       helperId: this.helperId ?? null,
+      phase: this.#phase?.phase ?? null,
+      command: null,
       id: this.id,
       name: this.name,
       kind,
@@ -218,6 +224,7 @@ export class ClaudeAgent implements Agent {
   async close(): Promise<void> {
     this.#isClosed = true
     this.session.close()
+    this.#phase?.close()
     await Promise.all([this.#cleared, this.#driver?.stop(), this.setup.cleanUp?.()])
   }
 

@@ -3,11 +3,9 @@ import spawn from 'cross-spawn'
 import { conversationArguments } from '../../core/claude/launch'
 import { prepare } from './launch'
 import type { Launcher } from './piped-process'
-import { endProcessTree } from './process-tree'
+import { stopperOf } from './process-tree'
 
 const STDERR_KEPT = 2_000
-/** A child that inherited the pipes can hold them open long after the agent has died. */
-const DRAIN_LIMIT_MS = 500
 
 export const launchClaude: Launcher = async (launch, listener) => {
   const { options, mark } = launch
@@ -22,16 +20,12 @@ export const launchClaude: Launcher = async (launch, listener) => {
   child.stderr?.setEncoding('utf8').on('data', (text: string) => (stderr = (stderr + text).slice(-STDERR_KEPT)))
   // A write to a dying process fails; its exit is what gets reported.
   child.stdin?.on('error', () => {})
-  child.on('exit', () => setTimeout(() => child.stdio.forEach((pipe) => pipe?.destroy()), DRAIN_LIMIT_MS).unref())
   child.on('close', (code, signal) => listener.exit({ code, signal, stderr }))
 
-  const isRootAlive = () => child.exitCode === null && child.signalCode === null
   return {
     modes: capabilities.modes,
     didResume: session.resume,
     write: (record) => child.stdin?.write(`${JSON.stringify(record)}\n`),
-    stop: async () => {
-      if (child.pid) await endProcessTree(mark, { pid: child.pid, isAlive: isRootAlive })
-    },
+    stop: stopperOf(child, mark),
   }
 }

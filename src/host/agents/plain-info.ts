@@ -8,6 +8,8 @@ export const PLAIN_INFO = {
   isLoading: false,
   waitingFor: null,
   helperId: null,
+  phase: null,
+  command: null,
   isDemo: false,
   isConnected: false,
   backgroundAgents: 0,

@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process'
+import { execFile, type ChildProcess } from 'node:child_process'
 import { setTimeout as delay } from 'node:timers/promises'
 import pidtree from 'pidtree'
 import { errorCode } from '../file-errors'
@@ -11,6 +11,8 @@ export const TREE_VARIABLE = 'TASKDECK_AGENT'
 /** Time for Claude Code to write its transcript and for servers to close, before they are killed. */
 const GRACE_MS = 2_000
 const POLL_MS = 25
+/** A child that inherited the pipes can hold them open long after its parent has died. */
+const DRAIN_LIMIT_MS = 500
 
 /** The process that we started. It leads its own process group. */
 export interface Root {
@@ -63,4 +65,11 @@ export async function endProcessTree(mark: string, root?: Root): Promise<void> {
   const forced = [...(await survivorsAfter(GRACE_MS, asked)), ...(await members(mark, root))]
   for (const pid of [...group, ...forced]) signal(pid, 'SIGKILL')
   await survivorsAfter(GRACE_MS, forced)
+}
+
+/** Returns what ends a piped child and all that it started. Its `close` event is made sure to follow its exit. */
+export function stopperOf(child: ChildProcess, mark: string): () => Promise<void> {
+  child.on('exit', () => setTimeout(() => child.stdio.forEach((pipe) => pipe?.destroy()), DRAIN_LIMIT_MS).unref())
+  const isAlive = () => child.exitCode === null && child.signalCode === null
+  return () => endProcessTree(mark, child.pid ? { pid: child.pid, isAlive } : undefined)
 }

@@ -1,4 +1,4 @@
-import type { AgentKind, RunnableKind } from '../../core/api'
+import type { RunnableKind } from '../../core/api'
 import type { LaunchOptions } from '../../core/claude/launch'
 import { LIST_VARIABLE } from '../../core/claude/list-names'
 import { defined } from '../../core/json'
@@ -9,7 +9,7 @@ import type { ClaudeTab } from '../storage/tab-format'
 
 /** How a tab's next process is to be launched. It learns from the session, so that a resume changes nothing. */
 export class TabSettings {
-  kind: AgentKind
+  kind: ClaudeTab['kind']
   options: LaunchOptions
   pickedList?: string
   #seenList?: string

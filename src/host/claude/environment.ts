@@ -35,6 +35,9 @@ function withoutNpmScript(env: Environment): Environment {
   return { ...Object.fromEntries(variables), [pathName(env)]: usersOwn.join(delimiter) }
 }
 
+/** Started from a terminal, we already have that shell's PATH, with whatever was activated in it. */
+export const isFromTerminal = ({ TERM }: Environment) => Boolean(TERM) && TERM !== 'dumb'
+
 export function environmentForAgents(env: Environment): Environment {
   return Object.fromEntries(Object.entries(withoutNpmScript(env)).filter(([name]) => !PARENT_MARKERS.has(name)))
 }

@@ -1,13 +1,13 @@
 import { stat } from 'node:fs/promises'
-import { delimiter, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import which from 'which'
 import { readCapabilities, type Capabilities } from '../../core/claude/launch'
 import { missingProgram } from '../../core/conversation/problems'
 import { messageOf } from '../../core/text'
 import { LaunchError } from '../launch-error'
 import { capture } from './capture'
-import { environmentForAgents, pathName, type Environment } from './environment'
-import { forgetLoginShell, loginShellPath } from './login-shell'
+import { environmentForAgents, isFromTerminal, pathName, type Environment } from './environment'
+import { forgetLoginShell, withLoginPath } from './login-shell'
 
 export interface Installation {
   program: string
@@ -33,12 +33,6 @@ async function probe(program: string, env: Environment): Promise<Capabilities> {
   return answer
 }
 
-async function withLoginPath(env: Environment): Promise<Environment> {
-  const paths = [await loginShellPath(env), env[pathName(env)]]
-  const folders = paths.flatMap((path) => path?.split(delimiter) ?? [])
-  return { ...env, [pathName(env)]: [...new Set(folders)].join(delimiter) }
-}
-
 async function search(env: Environment): Promise<Installation> {
   const chosen = env.TASKDECK_CLAUDE
   const found = await which(chosen || 'claude', { path: env[pathName(env)], nothrow: true })
@@ -59,8 +53,7 @@ async function search(env: Environment): Promise<Installation> {
 /** Finds `claude` as the user's shell would. Throws a `LaunchError` if there is none that works. */
 export async function findClaude(appEnv: Environment): Promise<Installation> {
   const env = environmentForAgents(appEnv)
-  // Started from a terminal, we already have that shell's PATH, with whatever was activated in it.
-  const fromTerminal = env.TERM && env.TERM !== 'dumb' ? await search(env).catch(() => undefined) : undefined
+  const fromTerminal = isFromTerminal(env) ? await search(env).catch(() => undefined) : undefined
   try {
     return fromTerminal ?? (await search(await withLoginPath(env)))
   } catch (error) {

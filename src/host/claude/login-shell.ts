@@ -1,5 +1,6 @@
+import { delimiter } from 'node:path'
 import { capture } from './capture'
-import type { Environment } from './environment'
+import { pathName, type Environment } from './environment'
 
 /** Version managers make profiles slow, but one that waits for input must not block every launch. */
 const SHELL_LIMIT_MS = 10_000
@@ -15,12 +16,18 @@ async function askShell(shell: string, env: Environment): Promise<string | undef
 }
 
 /** The PATH that the user has in a terminal. An app started from a dock or a menu has a shorter one. */
-export function loginShellPath(env: Environment): Promise<string | undefined> {
+function loginShellPath(env: Environment): Promise<string | undefined> {
   if (process.platform === 'win32' || !env.SHELL) return Promise.resolve(undefined)
   const key = JSON.stringify([env.SHELL, env.HOME, env.PATH])
   const answer = answers.get(key) ?? askShell(env.SHELL, env)
   answers.set(key, answer)
   return answer
+}
+
+export async function withLoginPath(env: Environment): Promise<Environment> {
+  const paths = [await loginShellPath(env), env[pathName(env)]]
+  const folders = paths.flatMap((path) => path?.split(delimiter) ?? [])
+  return { ...env, [pathName(env)]: [...new Set(folders)].join(delimiter) }
 }
 
 /** After a failed search, the user may install something and change their profile. */

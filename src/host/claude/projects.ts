@@ -3,6 +3,7 @@ import { createReadStream } from 'node:fs'
 import { realpath } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { readMessages } from '../../core/claude/read-messages'
+import { claudeFormat } from '../../core/formats/claude'
 import { asText } from '../../core/json'
 import { RecordReader } from '../../core/records/record-reader'
 import { exists, mapInBatches, namesIn } from '../files'
@@ -48,6 +49,8 @@ export interface TranscriptHead {
   folder?: string
   title?: string
   firstMessageId?: string
+  /** Set once a message shows that it is a transcript, and not a stream or another program's log. */
+  sessionId?: string
   /** Set for a teammate that has a process, and so a session, of its own. */
   teammate?: { team: string; name: string }
 }
@@ -60,6 +63,7 @@ export async function readHead(path: string): Promise<TranscriptHead> {
     record: (record) => {
       head.folder ??= asText(record.cwd)
       if (record.message) head.firstMessageId ??= asText(record.uuid)
+      if (record.message && claudeFormat.recognises(record)) head.sessionId ??= asText(record.sessionId)
       for (const message of readMessages(record)) {
         if (message.kind === 'in-team' && message.member) head.teammate ??= { team: message.name, name: message.member }
         if (message.kind === 'prompt' && !message.text.startsWith('/')) head.title ??= message.text

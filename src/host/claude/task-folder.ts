@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import type { FolderContents } from '../../core/claude/session-tasks'
 import { isTaskFileName, readTaskFile, tasksInFiles, type TaskFile } from '../../core/claude/task-files'
 import { MAX_RECORD_BYTES, MAX_RECORD_MIB } from '../../core/limits'
+import { decodeText } from '../../core/records/line-splitter'
 import { errorCode, whyFileFailed } from '../file-errors'
 import { mapInBatches, namesIn } from '../files'
 
@@ -62,7 +63,7 @@ export class TaskFolder {
       if (known?.stamp === stamp && !known.fault) return [name, known]
       if (!stats.isFile()) throw new Error('it is not a file')
       if (stats.size > MAX_RECORD_BYTES) throw new Error(`it is over ${MAX_RECORD_MIB} MiB`)
-      const task = readTaskFile(name, await readFile(path, 'utf8'))
+      const task = readTaskFile(name, decodeText(await readFile(path)))
       if (!task) throw new Error('it is not a whole task')
       return [name, { stamp, task }]
     } catch (error) {

@@ -1,9 +1,10 @@
 // Version 2.0 keeps each TodoWrite list in `todos/<session>-agent-<session or sub-agent>.json`.
 import { join } from 'node:path'
 import { todoListRef } from '../../core/claude/list-names'
-import { todoItems } from '../../core/claude/task-calls'
 import { isVersion20 } from '../../core/claude/versions'
-import type { ListRef, TaskFields } from '../../core/tasks/model'
+import type { Item } from '../../core/tasks/events'
+import { itemsIn } from '../../core/tasks/items'
+import type { ListRef } from '../../core/tasks/model'
 import { jsonIn } from '../files'
 
 export const todoFolder = (claudeFolder: string) => join(claudeFolder, 'todos')
@@ -15,9 +16,8 @@ export function todoListOfFile(name: string): ListRef | undefined {
 }
 
 /** Undefined for a file that is missing, half written or no list. */
-export async function readTodoFile(path: string): Promise<TaskFields[] | undefined> {
-  const todos = await jsonIn(path)
-  return Array.isArray(todos) ? todoItems(todos) : undefined
+export async function readTodoFile(path: string): Promise<Item[] | undefined> {
+  return itemsIn(await jsonIn(path))
 }
 
 /** A file that an old version left says nothing of a session that a newer one has resumed since. */

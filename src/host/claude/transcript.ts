@@ -1,5 +1,6 @@
 import { basename, dirname, join } from 'node:path'
 import { asText, type JsonObject } from '../../core/json'
+import { RecordFilter } from '../../core/claude/record-filter'
 import { Warnings } from '../../core/records/warnings'
 import { Origins, type Origin, type OwnProcess } from '../../core/claude/origins'
 import { mapInBatches, namesIn, objectIn } from '../files'
@@ -34,6 +35,7 @@ export class Transcript {
   readonly subagentFolder: string
   readonly #main: LogTail
   readonly #helpers = new Map<string, Helper>()
+  readonly #filter = new RecordFilter()
   readonly #origins = new Origins()
   readonly #teammates: TeammateTranscripts
 
@@ -42,13 +44,13 @@ export class Transcript {
     readonly path: string,
     private readonly knownTeammates: () => OwnProcess[] = () => [],
   ) {
-    this.#main = new LogTail(path, (warning) => this.warnings.add(warning))
+    this.#main = new LogTail(path, (skipped) => this.warnings.add(skipped))
     this.subagentFolder = join(dirname(path), basename(path, '.jsonl'), 'subagents')
     this.#teammates = new TeammateTranscripts(dirname(path))
   }
 
   get changedAt(): number {
-    return this.#main.changedAt
+    return this.#main.file.changedAt
   }
 
   /** The records that are new since the last call. */
@@ -56,6 +58,8 @@ export class Transcript {
     // Listed first, so that the call which started each is in the main log by the time that is read.
     const names = (await namesIn(this.subagentFolder)).filter((name) => /^agent-.+\.jsonl$/.test(name))
     const main = inOrderWritten(await this.#main.read(isFinal))
+      .map((record) => this.#filter.take(record))
+      .filter((record) => record !== undefined)
     main.forEach((record) => this.#origins.note(record))
     const paths = [
       ...names.map((name) => join(this.subagentFolder, name)),
@@ -74,7 +78,7 @@ export class Transcript {
 
   async #readHelper(path: string, isFinal: boolean): Promise<JsonObject[]> {
     const helper = this.#helpers.get(path) ?? {
-      tail: new LogTail(path, (warning) => this.warnings.add(`${basename(path)}, ${warning}`)),
+      tail: new LogTail(path, (skipped) => this.warnings.add(skipped, `${basename(path)}, `)),
     }
     this.#helpers.set(path, helper)
     const records = await helper.tail.read(isFinal).catch(() => [])

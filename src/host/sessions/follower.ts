@@ -3,9 +3,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { OwnProcess } from '../../core/claude/origins'
 import type { Conversation } from '../../core/conversation/conversation'
 import { unreadableLog } from '../../core/conversation/problems'
-import { claudeFormat } from '../../core/formats/claude'
-import type { JsonObject } from '../../core/json'
-import { LogReplacedError } from '../claude/log-tail'
+import { LogReplacedError } from '../logs/file-tail'
 import { findTranscript, projectFolder } from '../claude/projects'
 import { Transcript } from '../claude/transcript'
 import { errorCode, whyFileFailed } from '../file-errors'
@@ -38,7 +36,6 @@ export class Follower {
   searchesEverywhere = true
   #watches = new Map<string, FolderWatch>()
   #warningsShown = 0
-  #isOfKnownFormat?: boolean
   #hasAssumedResults = false
   #isClosed = false
 
@@ -95,7 +92,7 @@ export class Follower {
   async #takeIn(transcript: Transcript | undefined): Promise<void> {
     if (!transcript) return
     const records = await transcript.read()
-    if ('path' in this.source) this.#checkLog(transcript, records)
+    if (records.length > 0 && this.#hasAssumedResults) throw new LogReplacedError()
     if (this.conversation.problem?.kind === 'unreadable') this.conversation.problem = null
     for (const [index, record] of records.entries()) {
       if (index % SLICE === SLICE - 1) await nextTurn()
@@ -108,13 +105,6 @@ export class Follower {
       this.#warningsShown++
     }
     if ('path' in this.source && Date.now() - transcript.changedAt > SETTLE_MS) this.#assumeResults()
-  }
-
-  #checkLog({ warnings }: Transcript, records: JsonObject[]): void {
-    if (records.length > 0 && this.#hasAssumedResults) throw new LogReplacedError()
-    if (records.length + warnings.all.length > 0)
-      this.#isOfKnownFormat ||= records.some((record) => claudeFormat.recognises(record))
-    if (this.#isOfKnownFormat === false) throw new Error('it is not a log of a known format')
   }
 
   #assumeResults(): void {

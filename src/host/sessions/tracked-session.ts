@@ -8,15 +8,13 @@ import { teammateName } from '../../core/team/mail'
 import type { Evidence } from '../claude/link'
 import { SessionMonitor, type RunningSession } from '../claude/running-sessions'
 import { readSessionTodos } from '../claude/todo-files'
+import { SILENCE_MS } from '../logs/liveness'
 import { FollowedTeam } from './followed-team'
 import { Follower, recallHelper } from './follower'
 import { LinkedList } from './linked-list'
 
 /** `unknown`: it may be running, and only its records can say what it is doing. */
 export type Presence = RunningSession['status'] | 'stopped' | 'unknown'
-
-/** With no process to ask, a log that has been silent for this long is taken to have ended. */
-export const SILENCE_MS = 10 * 60_000
 
 /** A transcript trails its process by about a tenth of this. */
 const TRANSCRIPT_LAG_MS = 700

@@ -91,10 +91,25 @@ const claudeTab = tab.extend({
 /** Watches a list that another program keeps through `taskdeck mcp`. */
 const todoListTab = tab.extend({ kind: z.literal('todo-list'), listId: z.string(), lists: z.array(list) })
 
-const schema = z.discriminatedUnion('kind', [claudeTab, todoListTab])
+/** Follows a log file that is not a transcript of Claude Code. It is read afresh at each start. */
+const logTab = tab.extend({ kind: z.literal('log'), path: z.string() })
+
+const commandTab = tab.extend({
+  kind: z.literal('command'),
+  folder: z.string(),
+  /** A line for the shell, or a program and its arguments. */
+  command: z.union([z.string(), z.array(z.string())]),
+  runs: z.number(),
+  exit: text,
+  lists: z.array(list),
+})
+
+const schema = z.discriminatedUnion('kind', [claudeTab, todoListTab, logTab, commandTab])
 
 export type ClaudeTab = z.infer<typeof claudeTab>
 export type TodoListTab = z.infer<typeof todoListTab>
+export type LogTab = z.infer<typeof logTab>
+export type CommandTab = z.infer<typeof commandTab>
 export type StoredTab = z.infer<typeof schema>
 
 export const TAB_FORMAT = { version: 1, schema }

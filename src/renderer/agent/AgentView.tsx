@@ -1,4 +1,5 @@
 import './agent.css'
+import { isClaude } from '../../core/conversation/status'
 import { Log } from '../log/Log'
 import { Prompt } from '../prompt/Prompt'
 import { RequestCard } from '../requests/RequestCard'
@@ -9,7 +10,7 @@ import { TaskOverlay } from '../tasks/TaskOverlay'
 import { TerminalView } from '../terminal/TerminalView'
 import { Announcer } from './Announcer'
 import { Footer } from './Footer'
-import { ArrivalBar, StoppedBar, TranscriptBar } from './StatusBar'
+import { ArrivalBar, CommandBar, StoppedBar, TranscriptBar } from './StatusBar'
 
 export function AgentView({ agentId }: { agentId: string }) {
   const info = useAgent(agentId, (agent) => agent.info)
@@ -34,9 +35,9 @@ export function AgentView({ agentId }: { agentId: string }) {
         {overlay && <TaskOverlay info={info} lists={lists} view={overlay} />}
       </div>
       {hasTerminal && showsTranscript && <TranscriptBar agentId={agentId} />}
-      {!info.isConnected && <StoppedBar info={info} />}
+      {info.command ? <CommandBar info={info} /> : !info.isConnected && <StoppedBar info={info} />}
       <Strip info={info} lists={lists} />
-      {!hasTerminal && info.kind !== 'watched' && <Prompt info={info} />}
+      {!hasTerminal && isClaude(info) && <Prompt info={info} />}
       <Footer info={info} />
       <Announcer info={info} lists={lists} />
     </section>

@@ -1,6 +1,6 @@
 import type { AgentInfo } from '../../core/api'
 import { modeName } from '../../core/claude/modes'
-import { isBusy } from '../../core/conversation/status'
+import { isBusy, isClaude } from '../../core/conversation/status'
 import { compactNumber } from '../../core/text'
 import { focusPrompt, interrupt } from '../commands/actions'
 import { COMMANDS, keyLabel } from '../commands/commands'
@@ -65,14 +65,14 @@ export function Footer({ info }: { info: AgentInfo }) {
       </span>
       <Picker
         label="Model"
-        current={info.model ?? (kind === 'watched' ? '' : 'Default model')}
+        current={info.model ?? (!isClaude(info) ? '' : 'Default model')}
         choices={info.models}
         disabled={isFixed}
         onPick={(model) => void tell({ type: 'set-model', agentId, model })}
       />
       <Picker
         label="Permission mode"
-        current={info.mode ? modeName(info.mode) : kind === 'watched' ? '' : 'Default permissions'}
+        current={info.mode ? modeName(info.mode) : !isClaude(info) ? '' : 'Default permissions'}
         choices={info.modes.map((value) => ({ value, label: modeName(value) }))}
         disabled={isFixed}
         onPick={(mode) => void tell({ type: 'set-mode', agentId, mode })}
@@ -81,7 +81,7 @@ export function Footer({ info }: { info: AgentInfo }) {
       {context && <span title="Tokens in the context window">{context}</span>}
       <span className="spacer" />
       {backgroundWork && <span className="truncate">{backgroundWork}</span>}
-      {kind !== 'watched' && !info.isDemo && !isBusy(info.status) && (
+      {isClaude(info) && !info.isDemo && !isBusy(info.status) && (
         <button title={keyLabel(COMMANDS.reopen)} onClick={COMMANDS.reopen.run}>
           Open as {kind === 'terminal' ? 'Conversation' : 'Terminal'}
         </button>

@@ -2,6 +2,7 @@ import { ArrowLeft, Eye, ScrollText } from 'lucide-react'
 import { useEffect } from 'react'
 import type { AgentInfo } from '../../core/api'
 import { focusPrompt, goBack, showTranscript } from '../commands/actions'
+import { COMMANDS, keyLabel } from '../commands/commands'
 import { StateIcon } from '../common/StateIcon'
 import { tell } from '../state/host'
 import { useUi } from '../state/ui'
@@ -35,6 +36,24 @@ export function StoppedBar({ info }: { info: AgentInfo }) {
           {neverStarted(problem) ? 'Try again' : 'Resume'}
         </button>
       )}
+    </div>
+  )
+}
+
+export function CommandBar({ info: { command, status, isConnected } }: { info: AgentInfo }) {
+  const action = isConnected ? COMMANDS.stop : COMMANDS.runAgain
+  return (
+    <div className="status-bar">
+      <StateIcon state={status} />
+      <code className="truncate selectable" title={command?.line}>
+        {command?.line}
+      </code>
+      <span className={`command-exit spacer ${status === 'failed' ? 'danger' : 'muted'}`}>
+        {command?.exit ?? 'is running'}
+      </span>
+      <button className="button" onClick={action.run}>
+        {isConnected ? 'Stop' : 'Run again'} <kbd aria-hidden>{keyLabel(action)}</kbd>
+      </button>
     </div>
   )
 }

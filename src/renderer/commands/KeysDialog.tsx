@@ -11,7 +11,7 @@ const LOCAL_KEYS = [
   ['Scroll the conversation', 'PageUp PageDown'],
   ['Copy and paste in a terminal', 'Ctrl Shift C, V'],
   ['In the tasks: list, graph, timeline, messages', '1 2 3 4'],
-  ['In the tasks: filter, group by owner', '/ G'],
+  ['In the tasks: filter, group by owner, copy', '/ G C'],
   ['In the tasks: new, edit, delete', 'N E Del'],
   ['In the tasks: status, assign, blockers', 'S A B'],
 ]

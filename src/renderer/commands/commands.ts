@@ -1,5 +1,6 @@
 // The one table of commands. The key handler, the hints, the switcher and the list of keys all read it.
 import type { AgentInfo } from '../../core/api'
+import { isClaude } from '../../core/conversation/status'
 import { tell } from '../state/host'
 import { useUi, viewOf } from '../state/ui'
 import { selectedAgent, useWorkspace } from '../state/workspace'
@@ -63,10 +64,24 @@ export const COMMANDS = {
   },
   mode: { title: 'Next permission mode', keys: ['$mod+Shift+m'], ...forAgent(actions.nextMode, isLiveConversation) },
   newAgent: { title: 'New agent', keys: ['$mod+n'], run: () => useUi.setState({ dialog: 'launcher' }) },
+  openLog: { title: 'Open a log', keys: ['$mod+l'], run: () => window.taskdeck.pickLog() },
+  runAgain: {
+    title: 'Run the command again',
+    keys: ['F5'],
+    ...forAgent(
+      ({ id }) => void tell({ type: 'resume', agentId: id }),
+      ({ kind, isConnected }) => kind === 'command' && !isConnected,
+    ),
+  },
+  stop: {
+    title: 'Stop the command',
+    keys: ['Shift+F5'],
+    ...forAgent(actions.interrupt, ({ kind, isConnected }) => kind === 'command' && isConnected),
+  },
   reopen: {
     title: 'Reopen as Terminal or Conversation',
     keys: ['$mod+Shift+o'],
-    ...forAgent(actions.reopen, ({ kind, isDemo }) => kind !== 'watched' && !isDemo),
+    ...forAgent(actions.reopen, (agent) => isClaude(agent) && !agent.isDemo),
   },
   find: { title: 'Find in the terminal', keys: ['$mod+f'], ...forAgent(({ id }) => actions.find(id), isLiveTerminal) },
   transcript: {

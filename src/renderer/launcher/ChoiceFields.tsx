@@ -37,6 +37,7 @@ export function ChoiceFields({ choices, modes, onChange }: Props) {
         className="field"
         list={`${id}-models`}
         placeholder={OWN_SETTINGS}
+        defaultValue={choices.model}
         onChange={({ target }) => choose({ model: target.value.trim() || undefined })}
       />
       <Suggestions id={`${id}-models`} values={MODEL_ALIASES} />
@@ -45,6 +46,7 @@ export function ChoiceFields({ choices, modes, onChange }: Props) {
       <select
         id={`${id}-mode`}
         className="field"
+        value={choices.mode ?? ''}
         onChange={({ target }) => choose({ mode: target.value || undefined })}
       >
         <option value="">{OWN_SETTINGS}</option>
@@ -82,6 +84,7 @@ export function ChoiceFields({ choices, modes, onChange }: Props) {
             list={`${id}-lists`}
             placeholder="None, unless your settings name one"
             maxLength={MAX_LIST_NAME}
+            defaultValue={choices.listName}
             onChange={({ target }) => choose({ listName: target.value.trim() || undefined })}
           />
           <Suggestions id={`${id}-lists`} values={listNames} />

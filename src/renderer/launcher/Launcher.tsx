@@ -3,7 +3,7 @@ import '../common/dialog.css'
 import { useEffect, useId, useState, type ReactNode } from 'react'
 import type { LaunchPreview, RunnableKind } from '../../core/api'
 import { EVERYDAY_MODES } from '../../core/claude/modes'
-import { messageOf, shellWord } from '../../core/text'
+import { commandLine, messageOf } from '../../core/text'
 import { refocusAfter } from '../commands/actions'
 import { ProblemText } from '../common/ProblemText'
 import { ask } from '../state/host'
@@ -12,8 +12,6 @@ import { useShortFolder, useWorkspace } from '../state/workspace'
 import { ChoiceFields, type Choices } from './ChoiceFields'
 import { ContinueOffer } from './ContinueOffer'
 import { FolderField } from './FolderField'
-
-const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) || word.endsWith('<new id>') ? word : shellWord(word))
 
 const leave = () => refocusAfter(closeDialog)
 
@@ -31,6 +29,23 @@ function usePreview(kind: RunnableKind, choices: Choices): LaunchPreview | undef
   return preview
 }
 
+function CommandField({ line, onChange }: { line: string; onChange: (line: string) => void }) {
+  const id = useId()
+  return (
+    <>
+      <label htmlFor={id}>Command</label>
+      <input
+        id={id}
+        className="field"
+        value={line}
+        placeholder="python agent.py"
+        required
+        onChange={({ target }) => onChange(target.value)}
+      />
+    </>
+  )
+}
+
 /** The form that starts an agent. `children` are the buttons that go beside its own. */
 export function Launcher({ children }: { children: ReactNode }) {
   const shorten = useShortFolder()
@@ -38,8 +53,10 @@ export function Launcher({ children }: { children: ReactNode }) {
   const [choices, setChoices] = useState<Choices>({ taskTools: 'tasks', askForList: true })
   const [error, setError] = useState<string>()
   const [isStarting, setStarting] = useState(false)
-  const [runAs, setRunAs] = useState<RunnableKind | 'team'>('conversation')
-  const kind = runAs === 'team' ? 'terminal' : runAs
+  const [runAs, setRunAs] = useState<RunnableKind | 'team' | 'command'>('conversation')
+  const [line, setLine] = useState('')
+  const isCommand = runAs === 'command'
+  const kind = runAs === 'team' || runAs === 'terminal' ? 'terminal' : 'conversation'
   const preview = usePreview(kind, choices)
   const found = preview && 'command' in preview ? preview : undefined
   const id = useId()
@@ -53,7 +70,9 @@ export function Launcher({ children }: { children: ReactNode }) {
   const start = async () => {
     setStarting(true)
     try {
-      await ask({ type: 'start', kind, options: { ...choices, folder } })
+      await ask(
+        isCommand ? { type: 'start-command', folder, line } : { type: 'start', kind, options: { ...choices, folder } },
+      )
       leave()
     } catch (refusal) {
       setError(messageOf(refusal))
@@ -71,25 +90,30 @@ export function Launcher({ children }: { children: ReactNode }) {
       <div className="launcher-fields">
         <FolderField folder={folder} onChange={setFolder} />
 
-        <ContinueOffer folder={folder} kind={kind} onOpened={leave} />
+        {!isCommand && <ContinueOffer folder={folder} kind={kind} onOpened={leave} />}
 
         <label htmlFor={id}>Run as</label>
         <select id={id} className="field" onChange={({ target }) => chooseKind(target.value as typeof runAs)}>
           <option value="conversation">Conversation</option>
           <option value="terminal">Terminal (Claude Code's own interface)</option>
           <option value="team">Team lead (a Terminal that can start teammates)</option>
+          <option value="command">Command (any other program)</option>
         </select>
 
-        <ChoiceFields choices={choices} modes={found?.modes ?? EVERYDAY_MODES} onChange={setChoices} />
+        {isCommand ? (
+          <CommandField line={line} onChange={setLine} />
+        ) : (
+          <ChoiceFields choices={choices} modes={found?.modes ?? EVERYDAY_MODES} onChange={setChoices} />
+        )}
       </div>
 
-      <div className="launcher-command">
+      <div className="launcher-command" hidden={isCommand}>
         {!preview && <p className="muted">Looking for Claude Code…</p>}
         {preview && 'problem' in preview && <ProblemText problem={preview.problem} />}
         {found && (
           <details>
             <summary className="muted">Claude Code {found.version}: the exact command</summary>
-            <pre className="selectable">{found.command.map(quoted).join(' ')}</pre>
+            <pre className="selectable">{commandLine(found.command)}</pre>
           </details>
         )}
       </div>
@@ -101,7 +125,7 @@ export function Launcher({ children }: { children: ReactNode }) {
       )}
       <div className="dialog-actions">
         {children}
-        <button className="button primary">Start agent</button>
+        <button className="button primary">{isCommand ? 'Run' : 'Start agent'}</button>
       </div>
     </form>
   )

@@ -63,7 +63,9 @@ export function Log({ info: { id: agentId, kind, isLoading }, lists }: AgentProp
           <p className="log-empty">
             {kind === 'conversation'
               ? 'Tell the agent what to do. Its tasks will show below.'
-              : 'Nothing has been said yet.'}
+              : kind === 'command'
+                ? 'It has printed nothing.'
+                : 'Nothing has been said yet.'}
           </p>
         )}
         <div className="virtual-rows" style={{ height: virtualizer.getTotalSize() }}>

@@ -54,6 +54,8 @@ function EntryRow({ row, onToggle }: { row: Extract<Row, { kind: 'entry' }>; onT
       return <ToolRow call={entry} ownList={ownList} isOpen={isOpen} onToggle={onToggle} />
     case 'output':
       return entry.text.startsWith('#') ? <Markdown text={entry.text} /> : <pre className="muted">{entry.text}</pre>
+    case 'plain':
+      return <pre className={entry.isError ? 'log-stderr' : undefined}>{entry.text}</pre>
     case 'notice':
       return <p className="log-notice">{entry.text}</p>
     case 'problem':

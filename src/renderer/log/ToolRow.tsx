@@ -1,4 +1,3 @@
-import { isTaskTool } from '../../core/claude/task-calls'
 import type { ToolEntry } from '../../core/conversation/entries'
 import type { TaskList } from '../../core/tasks/model'
 import { fraction, progressOf } from '../../core/tasks/progress'
@@ -20,7 +19,7 @@ export function ToolRow({ call, ownList, isOpen, onToggle }: Props) {
   const wentWrong = state === 'failed' || state === 'denied'
 
   return (
-    <div className={isTaskTool(name) && !wentWrong ? 'muted' : undefined}>
+    <div className={call.isBookkeeping && !wentWrong ? 'muted' : undefined}>
       <FoldLine isOpen={isOpen} onToggle={onToggle}>
         <strong>{name}</strong> <span className="truncate">{target}</span>{' '}
         {notes && <span className={`tool-notes truncate ${wentWrong ? 'danger' : 'muted'}`}>{notes}</span>}

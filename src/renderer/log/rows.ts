@@ -25,7 +25,7 @@ export const markKey = (callId: string | undefined, taskId: string) => `task:${c
 /** A refused task call is news, and keeps its own line. */
 function isBookkeeping(entry: Entry): entry is ToolEntry {
   if (entry.kind !== 'tool' || (entry.state !== 'done' && entry.state !== 'running')) return false
-  if (entry.name !== 'ToolSearch') return isTaskTool(entry.name)
+  if (entry.name !== 'ToolSearch') return entry.isBookkeeping === true
   return entry.target.replace('select:', '').split(',').every(isTaskTool)
 }
 

@@ -1,6 +1,7 @@
 import { Eye, X } from 'lucide-react'
 import { memo, useEffect, useRef, type DragEvent, type KeyboardEvent } from 'react'
 import { STATUS_WORDS } from '../../core/conversation/status'
+import { knownPhase } from '../../core/tasks/phase'
 import { fraction, isFinished, mainList, progressOf } from '../../core/tasks/progress'
 import { closeAgent, focusPrompt, select, selectNeighbour } from '../commands/actions'
 import { onKeys } from '../common/keys'
@@ -26,7 +27,7 @@ export const Tab = memo(function Tab({ agentId, index }: { agentId: string; inde
   }, [isSelected, index])
 
   if (!info) return null
-  const progress = progressOf(tasks)
+  const progress = tasks.length > 0 ? progressOf(tasks) : (knownPhase(info) ?? progressOf(tasks))
   const status = STATUS_WORDS[info.status]
 
   const onKeyDown = (event: KeyboardEvent) => {
@@ -42,6 +43,7 @@ export const Tab = memo(function Tab({ agentId, index }: { agentId: string; inde
     })
   }
   const onDrop = ({ dataTransfer }: DragEvent) =>
+    dataTransfer.types.includes(DRAG_TYPE) &&
     void tell({ type: 'move', agentId: dataTransfer.getData(DRAG_TYPE), index })
 
   return (

@@ -2,7 +2,8 @@ import './strip.css'
 import { whyNoList } from '../../core/conversation/empty-reason'
 import { caveatsOf } from '../../core/tasks/caveats'
 import { TASKS_SOURCE, titleOf, type TaskList } from '../../core/tasks/model'
-import { fraction, mainList, progressOf } from '../../core/tasks/progress'
+import { knownPhase, phaseLine, type Phase } from '../../core/tasks/phase'
+import { fraction, mainList, progressOf, type Progress } from '../../core/tasks/progress'
 import { standingsOf, type Standing } from '../../core/tasks/standing'
 import { plural } from '../../core/text'
 import type { AgentProps } from '../agent/agent-props'
@@ -33,30 +34,47 @@ function CurrentWork({ counted }: { counted: Standing[] }) {
   )
 }
 
+/** With no `segments`, or too many, it is a plain bar. */
+function Bar({ progress: { completed, total }, segments = [] }: { progress: Progress; segments?: Standing[] }) {
+  const isPlain = segments.length === 0 || total > MAX_SEGMENTS
+  return (
+    <div
+      className="strip-bar"
+      role="progressbar"
+      aria-label="Task progress"
+      aria-valuemin={0}
+      aria-valuenow={completed}
+      aria-valuemax={total}
+      aria-valuetext={`${completed} of ${total} tasks complete`}
+      data-plain={isPlain || undefined}
+    >
+      {isPlain ? (
+        <span data-state="completed" style={{ width: `${(completed / Math.max(1, total)) * 100}%` }} />
+      ) : (
+        segments.map(({ task, state }) => <span key={task.id} data-state={state} title={titleOf(task)} />)
+      )}
+    </div>
+  )
+}
+
 function ListProgress({ list }: { list: TaskList }) {
   const progress = progressOf(list.tasks)
-  const { completed, total } = progress
   const counted = standingsOf(list).filter(({ rollUp, state }) => !rollUp && state !== 'cancelled')
   return (
     <>
-      <div
-        className="strip-bar"
-        role="progressbar"
-        aria-label="Task progress"
-        aria-valuemin={0}
-        aria-valuenow={completed}
-        aria-valuemax={total}
-        aria-valuetext={`${completed} of ${total} tasks complete`}
-        data-plain={total > MAX_SEGMENTS || undefined}
-      >
-        {total > MAX_SEGMENTS ? (
-          <span data-state="completed" style={{ width: `${(completed / total) * 100}%` }} />
-        ) : (
-          counted.map(({ task, state }) => <span key={task.id} data-state={state} title={titleOf(task)} />)
-        )}
-      </div>
+      <Bar progress={progress} segments={counted} />
       <strong>{fraction(progress)} tasks complete</strong>
       <CurrentWork counted={counted} />
+    </>
+  )
+}
+
+function PhaseProgress({ phase }: { phase: Phase }) {
+  return (
+    <>
+      <Bar progress={phase} />
+      <strong>{fraction(phase)} complete</strong>
+      <span className="muted truncate">{phaseLine(phase)}</span>
     </>
   )
 }
@@ -84,13 +102,20 @@ export function Strip({ info, lists }: AgentProps) {
   const showsTasks = useView(info.id, (view) => view.overlay !== undefined)
   const hasProgress = list && progressOf(list.tasks).total > 0
   const { link } = info
+  const phase = knownPhase(info)
   const doubts = [link?.trouble, link && !link.isCertain && link.scope === 'session' && link.reason]
   const caveats = [...(list ? caveatsOf(list) : []), ...doubts].filter(Boolean)
   const scope = list?.source === TASKS_SOURCE || !info.helperId ? (link ?? list) : undefined
 
   return (
     <div className="strip" onClick={() => toggleTasks(info.id)}>
-      {hasProgress ? <ListProgress list={list} /> : <NoProgress info={info} lists={lists} />}
+      {hasProgress ? (
+        <ListProgress list={list} />
+      ) : phase ? (
+        <PhaseProgress phase={phase} />
+      ) : (
+        <NoProgress info={info} lists={lists} />
+      )}
       {info.team && info.waitingFor && (
         <span className="strip-caveat truncate">{info.asker?.name ?? 'A member'} needs you</span>
       )}
@@ -100,7 +125,12 @@ export function Strip({ info, lists }: AgentProps) {
           May be incomplete
         </span>
       )}
-      {scope && (
+      {phase && (
+        <span className="chip truncate strip-scope" title={`${phaseLine(phase)}, from a progress file`}>
+          {hasProgress ? `${phase.name || 'Progress file'} · ${fraction(phase)}` : 'Progress file'}
+        </span>
+      )}
+      {scope && (hasProgress || !phase) && (
         <span className="chip truncate strip-scope" title={link?.reason}>
           {scopeLabel(scope, info.team)}
         </span>

@@ -1,7 +1,7 @@
 import { ChevronRight, Info } from 'lucide-react'
 import type { MouseEvent } from 'react'
 import { leavesUnder } from '../../core/tasks/hierarchy'
-import { TASKS_SOURCE, titleOf } from '../../core/tasks/model'
+import { estimateOf, TASKS_SOURCE, titleOf } from '../../core/tasks/model'
 import { fraction } from '../../core/tasks/progress'
 import { idList, stateText } from '../../core/tasks/standing'
 import type { AgentInfo } from '../../core/api'
@@ -45,6 +45,7 @@ export function TaskItem({
   const unblocks = standing.unblocks.length > 0 && `unblocks ${idList(standing.unblocks)}`
   // Most sources give every task this priority, so it says nothing.
   const priority = task.priority && task.priority !== 'medium' ? `${task.priority} priority` : undefined
+  const estimate = estimateOf(task)
   const selectAnd = (act: () => void) => (event: MouseEvent) => {
     event.stopPropagation()
     onSelect()
@@ -56,7 +57,9 @@ export function TaskItem({
       id={id}
       className="task-item"
       role="treeitem"
-      aria-label={[titleOf(task), owner, stateText(standing), unblocks, count, priority].filter(Boolean).join(', ')}
+      aria-label={[titleOf(task), owner, stateText(standing), unblocks, count, priority, estimate]
+        .filter(Boolean)
+        .join(', ')}
       aria-describedby={showsDetails ? `${id}-details` : undefined}
       aria-level={depth + 1}
       aria-selected={isSelected}
@@ -86,6 +89,7 @@ export function TaskItem({
               {task.priority}
             </span>
           )}
+          {estimate && <span className="truncate">{estimate}</span>}
           {owner && <OwnerBadge name={owner} team={info.team} />}
           {unblocks && <span className="truncate">{unblocks} ·</span>}
           <span className="task-state truncate">{count ?? stateText(standing)}</span>

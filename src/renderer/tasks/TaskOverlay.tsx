@@ -3,6 +3,8 @@ import './task-item.css'
 import { useLayoutEffect, useMemo, useRef, useState, type KeyboardEvent } from 'react'
 import { caveatsOf } from '../../core/tasks/caveats'
 import { longestOpenChain } from '../../core/tasks/dependencies'
+import { listsAsMarkdown } from '../../core/tasks/markdown'
+import { knownPhase } from '../../core/tasks/phase'
 import { mainList } from '../../core/tasks/progress'
 import { messageOf } from '../../core/text'
 import type { AgentProps } from '../agent/agent-props'
@@ -18,6 +20,7 @@ import { LinkNote } from './LinkNote'
 import { OverlayBody } from './OverlayBody'
 import { OverlayFooter, type OverlayAction } from './OverlayFooter'
 import { modesOf, OverlayHeader } from './OverlayHeader'
+import { PhaseNote } from './PhaseNote'
 import type { Placed } from './placed'
 import { ROW_HEIGHT_PX } from './TaskTree'
 import { useOverlayTasks } from './useOverlayTasks'
@@ -55,9 +58,11 @@ export function TaskOverlay({ info, lists, view }: AgentProps & { view: OverlayV
     if (document.activeElement === overlay.current || document.activeElement === document.body) focusOverlay()
   }, [isEmpty])
 
-  const report = (jump: Promise<string | undefined>) => void jump.catch(messageOf).then(setRemark)
+  const report = (outcome: Promise<string | undefined>) => void outcome.catch(messageOf).then(setRemark)
   const onJump = ({ list, standing }: Placed) => report(jumpToOwner(info.id, list.id, standing))
   const onJumpToHelper = (helperId: string | undefined) => report(jumpToHelper(info.id, helperId))
+  const copy = () =>
+    navigator.clipboard.writeText(listsAsMarkdown(lists, knownPhase(info))).then(() => 'Copied as Markdown.')
   const change = (fields: Partial<OverlayView>) => changeOverlay(info.id, fields)
   const toggleDetails = ({ key }: Placed) =>
     change({ detailed: view.mode === 'list' || view.detailed.length === 0 ? toggled(view.detailed, key) : [] })
@@ -72,6 +77,7 @@ export function TaskOverlay({ info, lists, view }: AgentProps & { view: OverlayV
     ...steering.offers,
     ...onTask,
     ...steering.actions,
+    { key: 'c', hint: isEmpty ? undefined : 'copy', run: () => report(copy()) },
     { key: '/', hint: 'filter', run: () => document.getElementById('task-filter')?.focus() },
     { key: 'g', run: () => change({ mode: 'list', isGrouped: !view.isGrouped }) },
     ...modesOf(info).map((mode, index) => ({ key: `${index + 1}`, run: () => change({ mode }) })),
@@ -107,6 +113,7 @@ export function TaskOverlay({ info, lists, view }: AgentProps & { view: OverlayV
             {caveat}
           </p>
         ))}
+      <PhaseNote phase={info.phase} />
       {!isWide && <Holdups info={info} list={mainList(lists)} />}
       {info.team && <Roster team={info.team} asker={info.asker} tasks={main} onJump={onJumpToHelper} />}
       <div className="overlay-body" style={isWide ? undefined : { height: rowsOfRoom * ROW_HEIGHT_PX }}>

@@ -1,7 +1,7 @@
 // Lays an agent's lists, and its running sub-agents, out as the rows of one tree.
 import type { RunningSubagent } from '../../core/api'
 import type { TaskNode } from '../../core/tasks/hierarchy'
-import { TODOS_SOURCE, type ListParent, type Subagent, type TaskList } from '../../core/tasks/model'
+import { TASKS_SOURCE, type ListParent, type Subagent, type TaskList } from '../../core/tasks/model'
 import { fraction, progressOf } from '../../core/tasks/progress'
 import { teammateName } from '../../core/team/mail'
 import { groupBy } from '../../core/group-by'
@@ -39,7 +39,7 @@ const countOf = ({ tasks }: TaskList) => fraction(progressOf(tasks))
 function headingOf(list: TaskList): string {
   const { subagent, current, source } = list
   const helper = teammateName(subagent?.callId) === undefined ? 'Sub-agent' : 'Teammate'
-  const name = subagent ? `${helper}: ${subagent.description}` : source === TODOS_SOURCE ? 'Todo list' : 'Task list'
+  const name = subagent ? `${helper}: ${subagent.description}` : source === TASKS_SOURCE ? 'Task list' : 'Todo list'
   return `${current ? '' : 'Earlier · '}${name} · ${countOf(list)}`
 }
 

@@ -1,0 +1,50 @@
+import { once } from 'node:events'
+import spawn from 'cross-spawn'
+import { environmentForAgents, isFromTerminal, type Environment } from '../claude/environment'
+import { withLoginPath } from '../claude/login-shell'
+import { errorCode, whyFileFailed } from '../file-errors'
+import { checkFolder } from '../folders'
+import { stopperOf, TREE_VARIABLE } from './process-tree'
+
+export interface CommandLaunch {
+  folder: string
+  /** A line for the system's shell, or a program and its arguments. */
+  command: string | string[]
+  env: Environment
+  mark: string
+}
+
+export interface CommandListener {
+  stdout(bytes: Uint8Array): void
+  stderr(bytes: Uint8Array): void
+  exit(exit: { code: number | null; signal: string | null }): void
+}
+
+export interface RunningCommand {
+  /** Ends it and all that it started. */
+  stop(): Promise<void>
+}
+
+/** Rejects, with the cause, if the program cannot start. */
+export async function runCommand(
+  { folder, command, env: appEnv, mark }: CommandLaunch,
+  listener: CommandListener,
+): Promise<RunningCommand> {
+  await checkFolder(folder)
+  const inherited = environmentForAgents(appEnv)
+  const found = isFromTerminal(inherited) ? inherited : await withLoginPath(inherited)
+  // Into a pipe, Python would hold its lines back until it has 8 KB of them.
+  const env = { PYTHONUNBUFFERED: '1', ...found, PWD: folder, [TREE_VARIABLE]: mark }
+  const [program = '', ...args] = [command].flat()
+  const options = { cwd: folder, env, shell: typeof command === 'string', detached: process.platform !== 'win32' }
+  const child = spawn(program, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] })
+  await once(child, 'spawn').catch((error: unknown) => {
+    throw new Error(
+      `${program} cannot be run: ${errorCode(error) === 'ENOENT' ? 'there is no such program' : whyFileFailed(error)}.`,
+    )
+  })
+  child.stdout?.on('data', (bytes: Buffer) => listener.stdout(bytes))
+  child.stderr?.on('data', (bytes: Buffer) => listener.stderr(bytes))
+  child.on('close', (code, signal) => listener.exit({ code, signal }))
+  return { stop: stopperOf(child, mark) }
+}

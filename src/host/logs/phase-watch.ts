@@ -1,0 +1,54 @@
+import { readFile, stat } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { AgentInfo } from '../../core/api'
+import { LogReader } from '../../core/log-reader'
+import { errorCode, whyFileFailed } from '../file-errors'
+import { coalesce } from '../watch/coalesce'
+import { FolderWatch } from '../watch/folder-watch'
+
+const MAX_BYTES = 1024 * 1024
+/** A file that is unreadable for less than this is only being written. */
+const PATIENCE_MS = 1_000
+
+/** Follows `.claude/progress.json` in an agent's folder. */
+export class PhaseWatch {
+  phase: AgentInfo['phase'] = null
+  readonly #path: string
+  readonly #watch: FolderWatch
+  #stamp?: string
+
+  constructor(
+    folder: string,
+    private readonly changed: () => void,
+  ) {
+    this.#path = join(folder, '.claude', 'progress.json')
+    this.#watch = new FolderWatch(join(folder, '.claude'), () => void this.#refresh())
+    void this.#refresh()
+  }
+
+  close(): void {
+    this.#watch.close()
+  }
+
+  readonly #refresh = coalesce(async () => {
+    const phase = await this.#read().catch((error: unknown) =>
+      ['ENOENT', 'ENOTDIR'].includes(errorCode(error) ?? '') ? null : { trouble: whyFileFailed(error) },
+    )
+    if (phase === this.phase) return
+    this.phase = phase
+    this.changed()
+  })
+
+  async #read(): Promise<AgentInfo['phase']> {
+    const stats = await stat(this.#path)
+    const stamp = [stats.ino, stats.size, stats.mtimeMs].join()
+    if (stamp === this.#stamp) return this.phase
+    const reader = new LogReader()
+    if (stats.isFile() && stats.size <= MAX_BYTES) reader.push(await readFile(this.#path))
+    reader.finish()
+    const { phase } = reader.contents
+    if (!phase && Math.abs(Date.now() - stats.mtimeMs) < PATIENCE_MS) return this.phase
+    this.#stamp = stamp
+    return phase ?? { trouble: 'it is not a known format' }
+  }
+}

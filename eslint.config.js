@@ -42,7 +42,10 @@ export default defineConfig(
     plugins: { 'react-hooks': reactHooks },
     rules: { 'react-hooks/rules-of-hooks': 'error', 'react-hooks/exhaustive-deps': 'error' },
   },
-  { files: ['*.js', 'scripts/**', 'test/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ['*.js', '{scripts,examples}/**', 'test/**'],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
 
   boundary('core', [], [NODE, ELECTRON, REACT]),
   boundary('host', ['core'], [ELECTRON, REACT]),

@@ -1,17 +1,24 @@
 import { basename } from 'node:path'
 import { isBusy } from '../core/conversation/status'
 import { sameJson } from '../core/json'
-import type { Task, TaskList } from '../core/tasks/model'
+import type { Attendance, Task, TaskList } from '../core/tasks/model'
 import { LEAD } from '../core/team/mail'
 import type { Company } from './agents/agent-info'
 import type { ClaudeAgent } from './agents/claude-agent'
 import { Outsiders, type Outsider } from './outsiders'
 
-const ALONE = { others: [], endedSessions: [], isAnyWorking: false }
+const ALONE = { others: [], endedSessions: [], isAnyWorking: false, attendance: [] }
 
 const linkOf = ({ session }: ClaudeAgent) => session.linked.link
 const listOn = (key: string | undefined, lists: TaskList[]) => lists.find((list) => list.current && list.key === key)
 const nameOf = ({ running }: Outsider) => `${basename(running.folder)} (started elsewhere)`
+
+/** Under its name, and under each session that it has had on its list. */
+function attendanceOf(agent: ClaudeAgent): Attendance {
+  const { name, session, helperId } = agent
+  const sessions = listOn(linkOf(agent)?.key, session.tasks.lists)?.linkedAgents ?? []
+  return [...(helperId ? [] : [name]), ...sessions].map((who) => [who, session.tasks.activity.mayBeWorking])
+}
 
 /** The tasks that a list's own agent began, under that agent's name. */
 function claimedOn(list: TaskList | undefined, agentName: string): Task[] {
@@ -35,11 +42,11 @@ export class Peers {
       const { tasks } = agent.session
       const { lists } = tasks
       const tabs = sharing.filter((other) => other.claudeFolder === agent.claudeFolder && !other.helperId)
-      const { isAnyWorking, ...company } = sharing.includes(agent) ? this.#around(agent, tabs) : ALONE
+      const { isAnyWorking, attendance, ...company } = sharing.includes(agent) ? this.#around(agent, tabs) : ALONE
       // A teammate of whom we have no record may be at work.
       const hasUnseen =
         agent.session.team.isCurrent && agent.info.team?.members.some(({ state }) => state === 'unknown')
-      tasks.setPeersWorking(isAnyWorking || hasUnseen === true, Date.now())
+      tasks.setPeers(isAnyWorking || hasUnseen === true, attendance, Date.now())
       if (linkOf(agent)?.scope === 'namespace' && !agent.session.isLoading) this.#attribute(agent, tabs)
       if (lists === tasks.lists && sameJson(agent.company, company)) continue
       agent.company = company
@@ -58,15 +65,22 @@ export class Peers {
     return all.filter(({ running }) => !tabs.some(({ session }) => session.id === running.sessionId))
   }
 
-  #around(agent: ClaudeAgent, neighbours: ClaudeAgent[]): Company & { isAnyWorking: boolean } {
+  #around(agent: ClaudeAgent, neighbours: ClaudeAgent[]): Company & { isAnyWorking: boolean; attendance: Attendance } {
     const key = linkOf(agent)?.key
     const tabs = neighbours.filter((other) => other.session.id !== agent.session.id && linkOf(other)?.key === key)
     const outsiders = this.#withoutTab(agent.claudeFolder, [agent, ...neighbours])
     // A session whose list we cannot tell could be on this one.
     const possible = outsiders.filter(({ link }) => link.key === key || !link.isCertain)
+    const endedSessions = this.#ended(agent, tabs)
+    const attendance: Attendance = [
+      ...[agent, ...tabs].flatMap(attendanceOf),
+      ...outsiders.map(({ running }): Attendance[number] => [running.sessionId, running.status !== 'idle']),
+      ...endedSessions.map((sessionId): Attendance[number] => [sessionId, false]),
+    ]
     return {
       others: [...tabs.map(({ name }) => name), ...outsiders.filter(({ link }) => link.key === key).map(nameOf)],
-      endedSessions: this.#ended(agent, tabs),
+      endedSessions,
+      attendance: linkOf(agent)?.scope === 'namespace' ? attendance : [],
       isAnyWorking:
         tabs.some(({ info }) => isBusy(info.status)) || possible.some(({ running }) => running.status !== 'idle'),
     }

@@ -55,7 +55,7 @@ function actOnAgent(workspace: Workspace, request: AgentRequest): unknown {
     case 'go-to-helper':
       return goToHelper(workspace, agent, request.helperId)
     case 'edit-task':
-      return editTask(agent, request.listId, request.edit)
+      return editTask(workspace, agent, request.listId, request.edit)
     case 'start-on-task':
       return startOnTask(workspace, agent, request.listId, request.taskId)
     case 'ask-for-list':

@@ -1,9 +1,10 @@
 import { expect } from 'vitest'
 import { holdupsOf } from '../../src/core/tasks/holdups.ts'
+import { standingsOf } from '../../src/core/tasks/standing.ts'
 import { restart, test } from '../support/host.js'
 import { CLAUDE, hasSaved } from '../support/sandbox.js'
 import { call, gate, say } from '../support/scripted-model.js'
-import { begin, complete, create, delegate, ownList, update } from '../support/task-calls.js'
+import { asLines, begin, complete, create, delegate, ownList, update } from '../support/task-calls.js'
 
 const texts = (agent) => agent.entries('text').map(({ text }) => text)
 
@@ -116,4 +117,46 @@ test('switched off, neither the server nor the hook reaches an agent', async ({ 
   model.on('job', delegate('Helper', 'helper work'))
   await (await host.start('job', { subagentLists: false })).reaches('idle')
   expect([model.saw('helper work'), model.saw('mcp__taskdeck')]).toEqual([true, false])
+})
+
+test("an idle agent's task stays stalled while another works, until that one takes it over", async ({
+  host,
+  model,
+  sandbox,
+}) => {
+  const [working, takingOver] = [gate(), gate()]
+  model.on('first job', create('Dig'), create('Plant'), begin(1))
+  model.on('second job', begin(2), [working, begin(1)], takingOver)
+  const first = await host.start('first job', { listName: 'garden' })
+  await first.reaches('idle')
+  await host.start('second job', { listName: 'garden', folder: sandbox.makeFolder('other') })
+  const states = () => standingsOf(first.lists()[0]).map(({ state, task }) => `${state} ${task.claim?.agentName}`)
+  await expect.poll(states).toEqual(['stalled project', 'active other'])
+  expect(first.lists()[0].tasks[0].runningSince).toBe(undefined)
+  expect(holdupsOf(first.info(), first.lists()[0])).toMatchObject([
+    { text: 'project finished its turn with task 1 open.' },
+  ])
+  working.open()
+  await expect.poll(states).toEqual(['active other', 'active other'])
+})
+
+test("a background sub-agent keeps its name and its list through a terminal's /clear", async ({
+  host,
+  model,
+  sandbox,
+}) => {
+  sandbox.prepareTerminal()
+  const later = gate()
+  model.on('job', call('ToolSearch', { query: 'todo_write' }), delegate('Painter', 'paint it', true), say('Launched'))
+  model.on('paint it', ownList('> Sand', '- Paint'), (said) => [later, ownList('x Sand', '> Paint')(said)], gate())
+  const agent = await host.start('job', { kind: 'terminal' })
+  const shown = () =>
+    agent.lists().map(({ current, subagent, tasks }) => [current, subagent.description, ...asLines(tasks)])
+  await expect.poll(shown).toEqual([[true, 'Painter', '> Sand', '- Paint']])
+  const { sessionId } = agent.info()
+  await agent.type('/clear')
+  await expect.poll(() => agent.info().sessionId).not.toBe(sessionId)
+  expect([shown()[0][0], agent.info().subagents[0].description]).toEqual([true, 'Painter'])
+  later.open()
+  await expect.poll(shown).toEqual([[true, 'Painter', 'x Sand', '> Paint']])
 })

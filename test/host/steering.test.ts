@@ -135,3 +135,13 @@ test('an agent is started on a task of a named list, and of no other', async ({ 
     'a list that has a name',
   )
 })
+
+test('finished tasks that a person deletes are gone, and are not taken for a wipe', async ({ host, sandbox }) => {
+  for (const id of [1, 2]) sandbox.writeTask('shared', id, `Task ${id}`, { status: 'completed' })
+  const { agent, edit, add } = await steer(host)
+  await expect.poll(agent.tasks).toHaveLength(2)
+  for (const id of ['1', '2']) await edit({ type: 'delete', id })
+  expect(agent.tasks()).toEqual([])
+  await add('New')
+  expect([agent.tasks(), agent.earlier()]).toEqual([['- New'], []])
+})

@@ -20,6 +20,9 @@ export function gate() {
   return created
 }
 
+const pass = ({ reach, opened }) => (reach(), opened)
+const stopReasonOf = (blocks) => (blocks.some(({ type }) => type === 'tool_use') ? 'tool_use' : 'end_turn')
+
 const USAGE = { input_tokens: 1200, cache_read_input_tokens: 18_800, output_tokens: 40 }
 
 function typedText({ role, content }) {
@@ -87,8 +90,12 @@ export class ScriptedModel {
     if (failure) return sendJson(failure.status, { type: 'error', error: failure.error }, failure.headers)
 
     const message = { id: `msg_${++this.#ids}`, type: 'message', role: 'assistant', model: body.model, usage: USAGE }
-    if (!body.stream) return sendJson(200, { ...message, content: [say('Done.')], stop_reason: 'end_turn' })
-    await this.#stream(response, message, blocks)
+    if (body.stream) return this.#stream(response, message, blocks)
+    for (const block of blocks.filter(({ type }) => type === 'gate')) await pass(block)
+    const content = blocks.flatMap((block) =>
+      block.type === 'gate' ? [] : { ...block, ...(block.name && { id: `toolu_${++this.#ids}` }) },
+    )
+    sendJson(200, { ...message, content, stop_reason: stopReasonOf(blocks) })
   }
 
   async #stream(response, message, blocks) {
@@ -100,8 +107,7 @@ export class ScriptedModel {
     let openType
     for (const block of blocks) {
       if (block.type === 'gate') {
-        block.reach()
-        await block.opened
+        await pass(block)
         continue
       }
       // Neighbouring texts are one block, so that a gate can stop a reply in mid-sentence.
@@ -116,7 +122,7 @@ export class ScriptedModel {
     }
     if (openType === 'text') send('content_block_stop', { index })
 
-    const stop_reason = blocks.some(({ type }) => type === 'tool_use') ? 'tool_use' : 'end_turn'
+    const stop_reason = stopReasonOf(blocks)
     send('message_delta', { delta: { stop_reason }, usage: { output_tokens: USAGE.output_tokens } })
     send('message_stop')
     response.end()

@@ -5,6 +5,7 @@ import { ROOT } from './sandbox.js'
 
 export const RECORDINGS = join(ROOT, '..', 'shared', 'claude-code', 'recordings')
 export const AWKWARD_INPUTS = join(ROOT, '..', 'shared', 'awkward-inputs')
+export const PUBLIC_SAMPLES = join(ROOT, '..', 'shared', 'public-samples')
 export const hasShared = existsSync(RECORDINGS)
 
 const MARKS = { completed: ' done', in_progress: ' active' }

@@ -50,6 +50,8 @@ test("a task added in the overlay is in the CLI's next TaskList, and every edit 
   await names().toEqual(['Plant <b>, ann, pending'])
 
   await deck.press('r')
+  await deck.page.getByRole('alertdialog').getByText('It belongs to ann.').waitFor()
+  await deck.page.getByRole('button', { name: 'Start agent' }).press('Enter')
   await expect.poll(deck.selectedTab).toMatch(/^2 Plant <b> /)
   await expect.poll(() => model.saw('Work on task #2')).toBe(true)
 })

@@ -123,7 +123,9 @@ test('a dismissed owner is reported, and an owner that cannot be found is said t
   await expect.poll(deck.screen).toContain('❯')
   await deck.typeInTerminal('form a team')
   await deck.press('Control+t')
-  await expect.poll(holdups(deck)).toEqual(['bob finished its turn with task 1 open.'])
+  await expect
+    .poll(holdups(deck))
+    .toEqual(['ghost owns task 2, but is not in the team.', 'bob finished its turn with task 1 open.'])
   expect(await deck.taskNames()).toEqual(['Review, bob, stalled', 'Haunt, ghost, pending'])
 
   later.open()

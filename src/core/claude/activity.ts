@@ -1,3 +1,4 @@
+import type { Attendance } from '../tasks/model'
 import { LEAD, teammateName } from '../team/mail'
 import { startsSubagent, type Message, type ToolResult } from './messages'
 
@@ -43,11 +44,10 @@ export class Activity {
     return [...this.teammates].flatMap(([name, inTurn]) => (inTurn ? [name] : []))
   }
 
-  /** The members of the team who are certainly not at work. */
-  get idleMembers(): string[] {
+  /** Empty with no team, and while a teammate that cannot be named is at work. */
+  get attendance(): Attendance {
     if (this.teammates.size === 0 || this.teammates.get('')) return []
-    const idle = [...this.teammates].flatMap(([name, inTurn]) => (inTurn || !name ? [] : [name]))
-    return this.inTurn || this.subagents.size > 0 ? idle : [...idle, LEAD]
+    return [...this.teammates, [LEAD, this.inTurn || this.subagents.size > 0]]
   }
 
   get backgroundCount(): number {

@@ -6,7 +6,7 @@ import { WorkInHand } from './work-in-hand'
 import { asId, asText, sameJson } from '../json'
 import { isTodoWriteTool } from '../mcp/todos'
 import type { ListChange, TaskEvent } from '../tasks/events'
-import type { ListRef, Subagent } from '../tasks/model'
+import type { Attendance, ListRef, Subagent } from '../tasks/model'
 import { teammateId, teammateName } from '../team/mail'
 import { ASSUMED_RESULTS } from '../formats/format'
 
@@ -33,12 +33,14 @@ export class ClaudeReader {
   /** Version 2.1.63 gives teammates another folder than their lead's, if the team's name has capitals. */
   #teammatesAreApart = false
   #workers: string[] = []
-  #idleMembers: string[] = []
+  #attendance: Attendance = []
   #sawResult = false
   readonly #work = new WorkInHand()
   readonly #openCalls = new Map<string, OpenCall>()
   /** A log may hold a record twice. */
   readonly #seenCalls = new Set<string>()
+  /** A helper that outlives `/clear` keeps the list that it had. */
+  readonly #homeSessions = new Map<string, string>()
   readonly #subagentNames = new Map<string, string>()
 
   readMessage(message: Message, at: number | undefined): TaskEvent[] {
@@ -73,6 +75,10 @@ export class ClaudeReader {
 
   leaveSession(at: number): TaskEvent[] {
     this.activity.leaveSession()
+    const { subagents, busyTeammates } = this.activity
+    for (const id of this.#homeSessions.keys()) {
+      if (!subagents.has(id) && !busyTeammates.includes(teammateName(id) ?? '')) this.#homeSessions.delete(id)
+    }
     return [...this.#activityEvents(at), { type: 'left', sessionId: this.sessionId, at }]
   }
 
@@ -101,15 +107,15 @@ export class ClaudeReader {
   }
 
   #activityEvents(at: number | undefined): TaskEvent[] {
-    const { mayBeWorking, subagents, busyTeammates, idleMembers } = this.activity
+    const { mayBeWorking, subagents, busyTeammates, attendance } = this.activity
     const before = this.#workers
     const now = mayBeWorking ? [this.sessionId, ...subagents.keys(), ...busyTeammates.map(teammateId)] : []
     const events = [...new Set([...before, ...now])]
       .filter((worker) => before.includes(worker) !== now.includes(worker))
       .map((worker): TaskEvent => ({ type: 'activity', worker, working: now.includes(worker), at }))
-    if (!sameJson(idleMembers, this.#idleMembers)) events.unshift({ type: 'idle-owners', names: idleMembers, at })
+    if (!sameJson(attendance, this.#attendance)) events.unshift({ type: 'attendance', of: 'team', attendance, at })
     this.#workers = now
-    this.#idleMembers = idleMembers
+    this.#attendance = attendance
     return events
   }
 
@@ -176,8 +182,14 @@ export class ClaudeReader {
 
   #listFor(call: OpenCall): ListRef {
     const { name, sessionId, input } = call
-    if (name === 'TodoWrite') return todoListRef(sessionId, this.#makerOf(call))
-    if (isTodoWriteTool(name)) return mcpListRef(sessionId, asId(input.session_id) ?? 'mcp', this.#makerOf(call))
+    if (name === 'TodoWrite' || isTodoWriteTool(name)) {
+      const maker = this.#makerOf(call)
+      const home = (maker && this.#homeSessions.get(maker.callId)) ?? sessionId
+      if (maker) this.#homeSessions.set(maker.callId, home)
+      const list =
+        name === 'TodoWrite' ? todoListRef(home, maker) : mcpListRef(home, asId(input.session_id) ?? 'mcp', maker)
+      return { ...list, sessionId }
+    }
     // Sub-agents write into their parent's Task list.
     return taskListRef(this.linkedList ?? (this.team ? teamList(this.team) : sessionList(sessionId)), sessionId)
   }

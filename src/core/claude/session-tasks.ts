@@ -1,8 +1,14 @@
-import { sameJson } from '../json'
 import { isTodoWriteTool } from '../mcp/todos'
 import { PEERS, type ListedTask, type ListEvent, type TaskEvent } from '../tasks/events'
 import { sharesTask } from '../tasks/identity'
-import { TASKS_SOURCE, type ListParent, type Task, type TaskFields, type TaskList } from '../tasks/model'
+import {
+  TASKS_SOURCE,
+  type Attendance,
+  type ListParent,
+  type Task,
+  type TaskFields,
+  type TaskList,
+} from '../tasks/model'
 import { boardOf, reduce, stopAll, type Board } from '../tasks/reducer'
 import { teammateId } from '../team/mail'
 import { ClaudeReader } from './claude-reader'
@@ -143,8 +149,8 @@ export class SessionTasks {
     if (this.activity.isBusy) this.#restartClocks()
     else this.#apply(this.#reader.proceed(at))
     // The turn may have begun in records that were skipped as seen.
-    const { subagents, busyTeammates, idleMembers: names } = this.activity
-    if (!sameJson(names, this.#board.idleOwners ?? [])) this.#apply([{ type: 'idle-owners', names, at }])
+    const { subagents, busyTeammates, attendance } = this.activity
+    this.#apply([{ type: 'attendance', of: 'team', attendance, at }])
     for (const worker of [this.sessionId, ...subagents.keys(), ...busyTeammates.map(teammateId)]) {
       if (!this.#board.workers.includes(worker)) this.#apply([{ type: 'activity', worker, working: true, at }])
     }
@@ -159,7 +165,13 @@ export class SessionTasks {
     this.#apply([{ type: 'attributed', key, tasks }])
   }
 
-  setPeersWorking(working: boolean, at: number): void {
+  /** A person has deleted a task from the list `name`. */
+  forget(name: ListName, id: string): void {
+    this.#apply([{ type: 'deleted', id, isByHand: true, list: taskListRef(name, this.sessionId) }])
+  }
+
+  setPeers(working: boolean, attendance: Attendance, at: number): void {
+    this.#apply([{ type: 'attendance', of: 'peers', attendance, at }])
     if (this.#board.workers.includes(PEERS) !== working) this.#apply([{ type: 'activity', worker: PEERS, working, at }])
   }
 
@@ -210,8 +222,8 @@ export class SessionTasks {
 
   #markBeginning(event: ListEvent): void {
     if (event.type !== 'updated' || !['in_progress', 'completed'].includes(event.fields.status ?? '')) return
-    const { id, list, callId, by, at, isClaim } = event
-    if (this.hasFolder) this.#apply([{ type: 'began', id, list, callId, by, at, isClaim }])
+    const { id, list, callId, by, at, claim } = event
+    if (this.hasFolder) this.#apply([{ type: 'began', id, list, callId, by, at, claim }])
   }
 
   #apply(events: TaskEvent[]): void {

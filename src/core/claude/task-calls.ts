@@ -61,7 +61,8 @@ const readTaskUpdate: CallReader = (input, { text, data }) => {
     fields: { content: asText(input.subject), status, owner: asText(input.owner), ...details },
     addBlockedBy: idsIn(input.addBlockedBy),
     addBlocks: idsIn(input.addBlocks),
-    isClaim: status === 'in_progress' && (text === '' || namesUpdatedField(text, 'status')),
+    claim:
+      status === 'in_progress' ? (text === '' || namesUpdatedField(text, 'status') ? 'made' : 'repeated') : undefined,
   }
 }
 

@@ -85,7 +85,7 @@ export class WorkInHand {
     ) {
       const task = { key: event.list.key, id: event.id, isFresh: true }
       const isTaken = event.type === 'updated' && event.fields.status === 'in_progress'
-      if (isTaken && !event.isClaim) return
+      if (isTaken && hands.tasks.some((held) => nameOf(held) === nameOf(task))) return
       for (const other of this.#byAgent.values())
         other.tasks = other.tasks.filter((held) => nameOf(held) !== nameOf(task))
       if (isTaken) hands.tasks.push(task)

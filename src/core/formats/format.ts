@@ -29,6 +29,8 @@ export interface Format {
   recognises(record: JsonObject): boolean
   /** Records that are too plain to tell, but belong to a log that has shown this format. */
   alsoReads?(record: JsonObject): boolean
+  /** Names the record's shape, if that also occurs inside other records. */
+  innerShape?(record: JsonObject): string | undefined
   createReader(sink: Sink): FormatReader
 }
 

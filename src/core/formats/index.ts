@@ -24,3 +24,11 @@ export const FORMATS: Format[] = [
 ]
 
 export const isKnownRecord = (record: JsonObject) => FORMATS.some((format) => format.recognises(record))
+
+/** For an object at the very end of a torn record: whether it is the next record, or only the torn one's last part. */
+export function standsAlone(record: JsonObject, previous: JsonObject | undefined): boolean {
+  const format = FORMATS.find((some) => some.recognises(record))
+  const shape = format?.innerShape?.(record)
+  if (!format || shape === undefined) return format !== undefined
+  return previous !== undefined && format.innerShape?.(previous) === shape
+}

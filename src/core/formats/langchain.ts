@@ -161,5 +161,9 @@ export const langchainFormat: Format = {
   name: 'LangChain',
   recognises,
   alsoReads: (record) => Object.values(record).every((value) => typeof value === 'object'),
+  innerShape: (record) => {
+    if (chunkIn(record)?.data !== record) return undefined
+    return isState(record) ? ('messages' in record ? 'state' : 'todos') : 'update'
+  },
   createReader,
 }

@@ -46,5 +46,6 @@ export const openCodeFormat: Format = {
   name: 'OpenCode',
   recognises,
   alsoReads: ({ type, text }) => (type === 'text' || type === 'reasoning') && typeof text === 'string',
+  innerShape: ({ part, properties }) => ((part ?? properties) ? undefined : 'part'),
   createReader,
 }

@@ -49,9 +49,13 @@ export function checkTodos(sent: unknown): { todos: Todo[]; dropped: number } {
   if (kept.length > MAX_TASKS) throw new Error(`a list holds at most ${plural(MAX_TASKS, 'todo')}`)
   const ids = new Set<string>()
   const todos = kept.map(({ id, content, status, priority, position }) => {
+    if (typeof (content ?? '') !== 'string') throw new Error(`the content of todo ${position} must be text`)
     if (typeof content !== 'string' || content.trim() === '')
       throw new Error(`the content of todo ${position} is blank`)
-    if (ids.has(id)) throw new Error(`the id ${JSON.stringify(id)} is a duplicate`)
+    if (ids.has(id))
+      throw new Error(
+        `the id ${JSON.stringify(id)} is a duplicate${id.startsWith('todo-') ? ' (a missing id becomes todo-<position>)' : ''}`,
+      )
     ids.add(id)
     return {
       id,

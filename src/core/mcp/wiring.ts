@@ -29,8 +29,8 @@ export function hookAnswer(payload: string): string {
   const agentId = asText(asObject(parseJson(payload)).agent_id)
   if (!agentId) return '{}'
   const additionalContext =
-    `The user follows your progress. For work of three or more steps, keep a list of your own steps with the tool ` +
-    `mcp__${SERVER_NAME}__todo_write, always with session_id ${JSON.stringify(agentId)}. Write it before you start, and ` +
+    `The user follows your progress. If you have the tool mcp__${SERVER_NAME}__todo_write, keep a list of your own steps ` +
+    `with it for work of three or more steps, always with session_id ${JSON.stringify(agentId)}. Write it before you start, and ` +
     'again as each step begins and ends. A task that you were given from a shared list is still updated with TaskUpdate.'
   return JSON.stringify({ hookSpecificOutput: { hookEventName: 'SubagentStart', additionalContext } })
 }

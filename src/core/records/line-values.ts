@@ -1,5 +1,5 @@
 // Finds the JSON in a line that is more, or less, than one value.
-import { parseJson } from '../json'
+import { isObject, parseJson } from '../json'
 import { JsonScanner } from './json-scanner'
 
 export interface Found {
@@ -17,8 +17,17 @@ export interface LineValues {
   isTooDeep?: boolean
 }
 
+export interface Judge {
+  isRecord(value: unknown): boolean
+  /** For a value that could also be the last part of a torn record. */
+  standsAlone(value: unknown): boolean
+}
+
+export const SIGNS_OF_JSON = /^\s*\{|[{[,:]\s*"|"\s*[:,}\]]|[}\]]\s*\}|\0/
+
 const OPENER = /[{[]/g
-const ARRAY_OF_OBJECTS = /^\s*\[(?=\s*\{)/
+/** Of objects, or of tuples. */
+const ARRAY_OF_RECORDS = /^\s*\[(?=\s*(\{|\[\s*(\[|"\w+"\s*,\s*[{[])))/
 const SEPARATORS = /^[\s,\]]*$/
 const FOLLOWS_INNER = /\s*[,}\]]/y
 
@@ -27,44 +36,49 @@ function indexOf(pattern: RegExp, text: string, from: number): number {
   return pattern.exec(text)?.index ?? -1
 }
 
-/** In a damaged line, an object may be only a part of a record. There `isRecord` decides. */
-export function valuesIn(line: string, isInArray: boolean, isRecord: (value: unknown) => boolean): LineValues {
-  const array = ARRAY_OF_OBJECTS.exec(line)?.[0].length
+/** Beside anything but other values, an object may be only a part of a record or of a sentence. There `judge` decides. */
+export function valuesIn(line: string, wasInArray: boolean, judge: Judge): LineValues {
+  const array = wasInArray ? undefined : ARRAY_OF_RECORDS.exec(line)?.[0].length
+  const isInArray = wasInArray || array !== undefined
   const found: LineValues = { values: [], rest: '', opensArray: array !== undefined }
   let taken = array ?? 0
-  let isDamaged = false
+  let isClean = true
 
   const skipTo = (start: number) => {
     const between = line.slice(taken, start)
     if (!SEPARATORS.test(between)) found.rest += between
   }
-  const take = (start: number, end: number, mustBeRecord: boolean) => {
+  const take = ({ start, end }: { start: number; end: number }, accepts: (value: unknown) => boolean) => {
     const text = line.slice(start, end)
     const value = parseJson(text)
-    const isInner = mustBeRecord && !isInArray && array === undefined && indexOf(FOLLOWS_INNER, line, end) !== -1
-    if (value === undefined || isInner || (mustBeRecord && !isRecord(value))) return false
+    if (value === undefined || !accepts(value)) return false
     skipTo(start)
     found.values.push({ value, text })
     taken = end
     return true
   }
+  const isWanted = (value: unknown, start: number, end: number) => {
+    if (isClean && SEPARATORS.test(line.slice(taken, start))) return true
+    if (!isInArray && indexOf(FOLLOWS_INNER, line, end) !== -1) return false
+    const isBehindPrefix =
+      end === line.length && taken === 0 && isObject(value) && !SIGNS_OF_JSON.test(line.slice(0, start))
+    return isBehindPrefix || judge.isRecord(value)
+  }
 
   for (let start = indexOf(OPENER, line, taken); start !== -1;) {
-    const isClean: boolean = !isDamaged && SEPARATORS.test(line.slice(taken, start))
     const scanner = new JsonScanner()
     const scan = scanner.scan(line, start)
     if (scan.state === 'too-deep') return { ...found, isTooDeep: true }
     // A record that was cut off where a value was due takes the next record for that value.
-    const { lastInner: inner } = scanner
-    const isTaken: boolean =
+    const { lastInner } = scanner
+    isClean =
       scan.state === 'whole'
-        ? take(start, scan.end, !isClean)
-        : inner !== undefined && take(inner.start, inner.end, true)
-    if (scan.state === 'open' && !isTaken && !line.slice(taken, start).includes('"')) {
+        ? take({ start, end: scan.end }, (value) => isWanted(value, start, scan.end))
+        : lastInner !== undefined && take(lastInner, (value) => judge.standsAlone(value))
+    if (scan.state === 'open' && !isClean && !line.slice(taken, start).includes('"')) {
       skipTo(start)
       return { ...found, open: { scanner, text: line.slice(start) } }
     }
-    isDamaged = !isTaken
     const next =
       scan.state === 'broken'
         ? Math.max(scan.resumeAt, start + 1, taken)

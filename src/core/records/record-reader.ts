@@ -1,10 +1,10 @@
-import { isKnownRecord } from '../formats'
+import { isKnownRecord, standsAlone } from '../formats'
 import { isObject, nestsDeeperThan, parseJson, type JsonObject } from '../json'
 import { MAX_NESTING, MAX_RECORD_BYTES, MAX_RECORD_MIB } from '../limits'
 import { withoutEscapeCodes } from '../text'
 import type { JsonScanner } from './json-scanner'
 import { LineSplitter, type Line } from './line-splitter'
-import { valuesIn } from './line-values'
+import { SIGNS_OF_JSON, valuesIn, type Judge } from './line-values'
 import type { Skipped } from './warnings'
 
 export interface RecordListener {
@@ -27,7 +27,6 @@ const PARSE_AT_ONCE = 1024 * 1024
 const TOO_DEEP = `nested over ${MAX_NESTING} levels deep`
 const TOO_LARGE = `over ${MAX_RECORD_MIB} MiB`
 const SSE_FIELD = /^(event|data|id|retry|): ?/
-const SIGNS_OF_JSON = /^\s*\{|[{[,:]\s*"|"\s*[:,}\]]|[}\]]\s*\}|\0/
 
 const indentOf = (text: string) => text.search(/\S/)
 const isTuple = (value: unknown[]) =>
@@ -55,6 +54,14 @@ export class RecordReader {
   #open?: OpenValue
   #isInArray = false
   #sse: { event?: string; hasSentData?: boolean } = {}
+  #previous?: JsonObject
+  readonly #judge: Judge = {
+    isRecord: (value) => recordsIn(value).some((record) => isObject(record) && isKnownRecord(this.#named(record))),
+    standsAlone: (value) => {
+      const [record] = Array.isArray(value) && !isTuple(value) ? [] : recordsIn(value)
+      return isObject(record) && standsAlone(this.#named(record), this.#previous)
+    },
+  }
 
   constructor(private readonly listener: RecordListener) {}
 
@@ -95,10 +102,13 @@ export class RecordReader {
   /** Undefined for a line that is only framing. */
   #withoutSseField(text: string): string | undefined {
     const [prefix, field] = SSE_FIELD.exec(text) ?? []
-    if (text === '' && !this.#open) this.#sse.event = undefined
+    const endsEvent = text === '' || field === 'event'
+    if (endsEvent && this.#sse.hasSentData) this.#giveUp('cut short')
+    if (endsEvent) this.#sse.event = undefined
     if (prefix === undefined) return text
     const value = text.slice(prefix.length)
-    if (field === 'event') this.#sse.event = value.trim()
+    // The default name says nothing.
+    if (field === 'event') this.#sse.event = value.trim() === 'message' ? undefined : value.trim()
     if (field === 'data' && (this.#open || /^\s*[{[]/.test(value)) && value !== '[DONE]') {
       this.#sse.hasSentData = true
       return value
@@ -120,7 +130,7 @@ export class RecordReader {
     }
     // A torn record would swallow the next one as its own value. Its indentation gives that away.
     const isIndented = second === undefined ? !/^[{[\s]*$/.test(first) : indentOf(second) > indent
-    const startsAnother = isIndented && indentOf(text) <= indent && /^\s*[{[]/.test(text)
+    const startsAnother = !this.#sse.hasSentData && isIndented && indentOf(text) <= indent && /^\s*[{[]/.test(text)
     const scan = startsAnother ? undefined : scanner.scan(text, 0)
     open.length += text.length
     if (!scan || scan.state === 'broken' || scan.state === 'too-deep' || open.length > MAX_RECORD_BYTES) {
@@ -137,26 +147,30 @@ export class RecordReader {
     return text.slice(scan.end).trim() || undefined
   }
 
+  /** `line` is what to show if the text holds no record. */
   #search(text: string, number: number, isLast: boolean, line: string): void {
     if (text.trim() === '') return this.#sse.hasSentData ? undefined : this.listener.skipped({ text })
-    const isRecord = (value: unknown) =>
-      recordsIn(value).some((record) => isObject(record) && isKnownRecord(this.#named(record)))
-    const { values, rest, open, opensArray, isTooDeep } = valuesIn(text, this.#isInArray, isRecord)
-    const records = rest === '' ? values : values.filter(({ value }) => isRecord(value))
-    this.#isInArray ||= (opensArray === true && records.length > 0) || (opensArray === true && open !== undefined)
+    const { values, rest, open, opensArray, isTooDeep } = valuesIn(text.trimEnd(), this.#isInArray, this.#judge)
     const isDamaged = SIGNS_OF_JSON.test(rest)
+    const records =
+      rest === ''
+        ? values
+        : values.filter(({ value }) => (isObject(value) && !isDamaged) || this.#judge.isRecord(value))
+    const hasRecords = records.length > 0 || open !== undefined
+    this.#isInArray ||= opensArray === true && hasRecords
+    // JSON of no known kind within a sentence is shown with that sentence.
+    const isSentence = rest !== '' && !open && !records.some(({ value }) => this.#judge.isRecord(value))
+
     if (isTooDeep) this.#skip(number, TOO_DEEP, '', true)
-    else if (records.length > 0 || open) {
-      if (rest !== '') this.#skip(number, isDamaged ? 'a torn record' : undefined, rest, isDamaged)
-    } else if (rest !== '' || !this.#isInArray) {
-      this.#skip(
-        number,
-        parseJson(text) !== undefined ? 'not a JSON object' : isLast && isDamaged ? 'cut short' : 'not JSON',
-        line,
-        isDamaged,
-      )
+    else if (hasRecords && rest !== '' && !isSentence)
+      this.#skip(number, isDamaged ? 'a torn record' : undefined, rest, isDamaged)
+    else if (!hasRecords && (rest !== '' || !this.#isInArray)) {
+      const reason =
+        parseJson(text) !== undefined ? 'not a JSON object' : isLast && isDamaged ? 'cut short' : 'not JSON'
+      this.#skip(number, reason, line, isDamaged)
     }
-    for (const { value, text: json } of records) this.#emit(value, json, number)
+    for (const [index, { value, text: json }] of records.entries())
+      this.#emit(value, isSentence ? (index === 0 ? line : '') : json, number)
     if (open)
       this.#open = {
         scanner: open.scanner,
@@ -180,7 +194,7 @@ export class RecordReader {
     if (objects.length < records.length) this.#skip(number, 'not a JSON object', objects.length > 0 ? '' : text, false)
     for (const [index, record] of objects.entries()) {
       if (nestsDeeperThan(record, MAX_NESTING)) this.#skip(number, TOO_DEEP, '', true)
-      else this.listener.record(this.#named(record), index === 0 ? text : '')
+      else this.listener.record((this.#previous = this.#named(record)), index === 0 ? text : '')
     }
   }
 

@@ -1,5 +1,6 @@
 // Who worked on a task, where that began, and what it cost.
 import { defined, sameJson } from '../json'
+import { LEAD } from '../team/mail'
 import type { ListEvent } from './events'
 import type { Claim, Task, TaskList } from './model'
 
@@ -15,9 +16,19 @@ export function ownerOf({ owner, status, claim }: Task, list: TaskList, self?: s
   return claim.subagent?.description ?? claim.agentName ?? self
 }
 
-function isClaimedBy(event: ListEvent, task: Task, before: Task | undefined): boolean {
+/** Whether anything that could be working on the task is running. Where its owner is known, only that one could. */
+export function isAttended({ owner, claim }: Task, { working, attendance, linkedAgents }: TaskList): boolean {
+  if (!working || !attendance) return working
+  const inTeam = claim && linkedAgents.includes(claim.sessionId) ? (claim.subagent?.description ?? LEAD) : undefined
+  const [known] = [owner, inTeam, claim?.sessionId].flatMap((name) => attendance.filter(([who]) => who === name))
+  return known?.[1] ?? true
+}
+
+function isClaimedBy(event: ListEvent, task: Task, before: Task | undefined, list: TaskList): boolean {
   if (event.type === 'written') return task.status === 'in_progress' && before?.status !== 'in_progress'
-  return (event.type === 'updated' || event.type === 'began') && event.id === task.id && event.isClaim === true
+  if ((event.type !== 'updated' && event.type !== 'began') || event.id !== task.id) return false
+  // Repeating the status takes a task over only from an agent that has stopped.
+  return event.claim === 'made' || (event.claim === 'repeated' && list.working && !isAttended(task, list))
 }
 
 /** For a task that nobody is known to have claimed, such as one that was completed straight away. */
@@ -34,16 +45,17 @@ const isSameAgent = (a: Claim | undefined, b: Claim) =>
   a?.sessionId === b.sessionId && a.subagent?.callId === b.subagent?.callId
 
 /** A task's place is where its latest owner first took it up. */
-export function withBeginning(task: Task, before: Task | undefined, event: ListEvent): Task {
-  const { callId, list, by: subagent, at } = event
+export function withBeginning(task: Task, before: Task | undefined, event: ListEvent, list: TaskList): Task {
+  const { callId, by: subagent, at } = event
   if (!callId) return task
-  const claim = defined({ sessionId: list.sessionId, at, subagent })
-  if (!isClaimedBy(event, task, before)) {
+  const claim = defined({ sessionId: event.list.sessionId, at, subagent })
+  if (!isClaimedBy(event, task, before, list)) {
     // With no time, it yields to any agent that did set the task in progress.
     const lesser = defined({ ...claim, at: undefined })
     return firstShowsIn(event, task, before) ? { ...task, beganAtCall: callId, claim: lesser } : task
   }
-  if (isNewer(task.claim, claim)) return task
+  // A fork's transcript repeats the call under its own session.
+  if (isNewer(task.claim, claim) || (callId === task.beganAtCall && task.claim?.at === at)) return task
   if (isSameAgent(task.claim, claim)) return { ...task, claim: { ...task.claim, ...claim } }
   return { ...task, beganAtCall: callId, claim }
 }

@@ -51,6 +51,7 @@ export function checkEdit(edit: Edit, tasks: Task[]): void {
   const named = [...(edit.type === 'add' ? [] : [edit.id]), ...(edit.type === 'delete' ? [] : edit.block)]
   const absent = named.find((id) => !tasks.some((task) => task.id === id))
   if (absent !== undefined) throw new EditRefused(`The list has no task ${absent}.`)
+  if (edit.type !== 'delete' && edit.fields.subject?.trim() === '') throw new EditRefused('A task needs a title.')
   if (edit.type !== 'change') return
   if (edit.block.includes(edit.id)) throw new EditRefused('A task cannot wait for itself: that is a cycle.')
   const { after } = chainOf(edit.id, tasks)
@@ -89,8 +90,10 @@ export function describeEdit(edit: Edit, task: Task | undefined, id?: string): s
   return `Added: ${name} (${details})`
 }
 
-export const changesMade = (lines: string[]) =>
-  ['I have changed your task list. Read it again with TaskList before you go on.', ...lines].join('\n')
+export function changesMade(lines: string[], isLead: boolean): string {
+  const passOn = isLead ? ' Your teammates have not been told: message those whom it concerns.' : ''
+  return [`I have changed your task list. Read it again with TaskList before you go on.${passOn}`, ...lines].join('\n')
+}
 
 export const changeWanted = (line: string) => `Please write your task list again with this change.\n${line}`
 

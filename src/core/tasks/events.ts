@@ -1,4 +1,4 @@
-import type { ListRef, Subagent, Task, TaskFields } from './model'
+import type { Attendance, ListRef, Subagent, Task, TaskFields } from './model'
 
 /** A task as its source has it. A listing leaves completed blockers out; a file does not. */
 export type ListedTask = TaskFields & { id: string; blockedBy: string[] }
@@ -8,6 +8,9 @@ export type Item = TaskFields & { id?: string }
 
 /** Names a task by what a call knows of it: its id or, in a list that is written whole, its text. */
 export type TaskPointer = { key: string } & ({ id: string } | { content: string })
+
+/** For a call that asks for `in_progress`: whether that is what set it, or it was so already. */
+type ClaimKind = 'made' | 'repeated'
 
 export type ListChange =
   | { type: 'written'; items: Item[] }
@@ -19,10 +22,10 @@ export type ListChange =
       fields: Partial<TaskFields>
       addBlockedBy?: string[]
       addBlocks?: string[]
-      /** This call is what set the task in progress. */
-      isClaim?: boolean
+      claim?: ClaimKind
     }
-  | { type: 'deleted'; id: string }
+  /** `isByHand`: a person did it, so it is no wipe. */
+  | { type: 'deleted'; id: string; isByHand?: boolean }
   /** Every task that the source has. Corrects the fold. */
   | { type: 'listed'; tasks: ListedTask[] }
   /** One task as the source has it. */
@@ -30,7 +33,7 @@ export type ListChange =
   /** All that the list's folder holds. On the first read, anything may have happened since we last looked. */
   | { type: 'read'; tasks: ListedTask[]; isFirst: boolean; mayBeWiped: boolean }
   /** A call began work on a task whose state comes from its folder. */
-  | { type: 'began'; id: string; isClaim?: boolean }
+  | { type: 'began'; id: string; claim?: ClaimKind }
 
 /** `by` is the sub-agent or teammate that made the call. */
 export type ListEvent = ListChange & { list: ListRef; callId?: string; by?: Subagent; at?: number }
@@ -41,8 +44,7 @@ export type TaskEvent =
   | { type: 'activity'; worker: string; working: boolean; at?: number }
   /** A sub-agent was started, by the main agent or by the sub-agent `byCallId`. */
   | { type: 'delegated'; sessionId: string; callId: string; byCallId?: string; serves?: TaskPointer }
-  /** These members of the team, and no others, are known not to be at work. */
-  | { type: 'idle-owners'; names: string[]; at?: number }
+  | { type: 'attendance'; of: 'team' | 'peers'; attendance: Attendance; at?: number }
   | { type: 'spent'; task: TaskPointer; tokens?: number; file?: string }
   /** Tasks of a shared list, as the agents who began them have seen them. */
   | { type: 'attributed'; key: string; tasks: Task[] }

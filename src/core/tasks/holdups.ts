@@ -51,6 +51,10 @@ function inTeam({ members }: Team, open: Standing[], list: TaskList): Holdup[] {
     ]
   })
 
+  // On a named list, an owner may be an agent outside the team.
+  const strays = open.filter(
+    ({ task: { owner } }) => list.scope === 'team' && owner && !members.some(({ name }) => name === owner),
+  )
   const idle = members.filter(({ state }) => state === 'idle').map(({ name }) => name)
   const inHandOf = (name: string) =>
     ownedBy(name).filter((standing) => canStart(standing) || standing.task.status === 'in_progress')
@@ -58,26 +62,31 @@ function inTeam({ members }: Team, open: Standing[], list: TaskList): Holdup[] {
   const unclaimed = free.length > 0 ? open.filter((standing) => canStart(standing) && !standing.task.owner) : []
   return [
     ...gone,
+    ...[...groupBy(strays, ({ task }) => task.owner)].flatMap(([name, own]) =>
+      line('owner-gone', own, () => `${name} owns ${named(own)}, but is not in the team.`),
+    ),
     ...line('unclaimed', unclaimed, () => {
       const idlers = `${free.join(', ')} ${verb(free, 'is', 'are')} idle`
       return `${capitalised(named(unclaimed))} ${verb(unclaimed, 'is', 'are')} ready and unclaimed, while ${idlers}.`
     }),
-    ...idle.flatMap((name) =>
-      line('turn-ended', inHandOf(name), () => `${name} finished its turn with ${named(inHandOf(name))} open.`),
-    ),
+    ...idle.flatMap((name) => {
+      const [begun, due] = [inHandOf(name).filter((standing) => !canStart(standing)), inHandOf(name).filter(canStart)]
+      return [
+        ...line('turn-ended', begun, () => `${name} finished its turn with ${named(begun)} open.`),
+        ...line('turn-ended', due, () => `${name} is idle, and has not begun its ${named(due)}.`),
+      ]
+    }),
   ]
 }
 
-/** On a shared list, for an agent that no longer runs. */
+/** On a shared list, for each agent that has stopped with a task in hand. */
 function abandoned({ link }: AgentInfo, open: Standing[]): Holdup[] {
-  const tasks = open.filter(
-    ({ task }) => task.status === 'in_progress' && link?.endedSessions.includes(task.claim?.sessionId ?? ''),
+  const stalled = open.filter(({ state, task }) => state === 'stalled' && task.claim?.agentName)
+  return [...groupBy(stalled, ({ task }) => task.claim?.agentName)].map(([name, own]) =>
+    own.some(({ task }) => link?.endedSessions.includes(task.claim?.sessionId ?? ''))
+      ? { kind: 'owner-gone', text: `${name} has ended, and left ${named(own)} in progress.` }
+      : { kind: 'turn-ended', text: `${name} finished its turn with ${named(own)} open.` },
   )
-  const byOwner = groupBy(tasks, ({ task }) => task.claim?.agentName ?? 'An agent')
-  return [...byOwner].map(([name, own]) => ({
-    kind: 'owner-gone',
-    text: `${name} has ended, and left ${named(own)} in progress.`,
-  }))
 }
 
 export function holdupsOf(info: AgentInfo, list: TaskList | undefined): Holdup[] {
@@ -105,7 +114,7 @@ export function holdupsOf(info: AgentInfo, list: TaskList | undefined): Holdup[]
       return `${capitalised(named(lacking))} ${verb(lacking, 'waits', 'wait')} for ${absent}.`
     }),
     ...line('turn-ended', isAtRest && info.contextTokens !== null ? open : [], () => {
-      return `${info.team ? 'Every member' : 'The agent'} finished its turn with ${plural(open.length, 'task')} open.`
+      return `${info.team?.members.some(({ name, hasLeft }) => name !== LEAD && !hasLeft) ? 'Every member' : 'The agent'} finished its turn with ${plural(open.length, 'task')} open.`
     }),
   ]
 }

@@ -1,10 +1,10 @@
 import { defined, sameJson } from '../json'
 import { MAX_TASKS } from '../limits'
-import { withBeginning, withFormerOwner } from './attribution'
+import { isAttended, withBeginning, withFormerOwner } from './attribution'
 import type { ListEvent } from './events'
 import { sharesTask, sharesText } from './identity'
 import { changeTasks } from './list-changes'
-import { isAttended, type Task, type TaskFields, type TaskList } from './model'
+import type { Attendance, Task, TaskFields, TaskList } from './model'
 import { isFinished } from './progress'
 import { withClock } from './timing'
 
@@ -50,8 +50,8 @@ function stamp(list: TaskList, tasks: Task[], event: ListEvent): Task[] {
     if (task === list.tasks[index]) return task
     const isNew = event.type === 'created' && event.id === task.id
     const before = isNew ? undefined : (byId ??= new Map(list.tasks.map((old) => [old.id, old]))).get(task.id)
-    const attributed = withFormerOwner(withBeginning(task, before, event), before)
-    const stamped = withClock(attributed, isAttended(task, list), event.at, before)
+    const attributed = withFormerOwner(withBeginning(task, before, event, list), before)
+    const stamped = withClock(attributed, isAttended(attributed, list), event.at, before)
     return before && sameJson(before, stamped) ? before : stamped
   })
 }
@@ -69,6 +69,10 @@ function isPartlyWiped({ tasks, beforeWipe = tasks }: TaskList, event: ListEvent
 }
 
 export function reduceList(list: TaskList, event: ListEvent): TaskList {
+  if (event.type === 'deleted' && event.isByHand) {
+    const tasks = changeTasks(list.tasks, event)
+    return { ...list, tasks, beforeWipe: undefined, wiped: (list.wiped && tasks.length > 0) || undefined }
+  }
   if (list.wiped && !(event.type === 'read' && event.tasks.length > 0)) return list
   if (event.type === 'updated' && !has(list.tasks, event.id)) {
     const isExpected = list.omitted > 0 || list.unseenIds.includes(event.id)
@@ -92,8 +96,13 @@ export function reduceList(list: TaskList, event: ListEvent): TaskList {
   }
 }
 
-export function setWorking(list: TaskList, working: boolean, at: number | undefined, idleOwners?: string[]): TaskList {
-  if (list.working === working && sameJson(list.idleOwners, idleOwners)) return list
-  const changed = defined({ ...list, working, idleOwners })
+export function setWorking(
+  list: TaskList,
+  working: boolean,
+  at: number | undefined,
+  attendance?: Attendance,
+): TaskList {
+  if (list.working === working && sameJson(list.attendance, attendance)) return list
+  const changed = defined({ ...list, working, attendance })
   return { ...changed, tasks: list.tasks.map((task) => withClock(task, isAttended(task, changed), at)) }
 }

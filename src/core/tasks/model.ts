@@ -84,6 +84,9 @@ export interface ListParent {
   taskId?: string
 }
 
+/** Of those who share a list, whether each is at work, by name or by session id. */
+export type Attendance = [who: string, isAtWork: boolean][]
+
 export interface TaskList extends Omit<ListRef, 'sessionId'> {
   id: string
   tasks: Task[]
@@ -94,8 +97,7 @@ export interface TaskList extends Omit<ListRef, 'sessionId'> {
   current: boolean
   /** Whether anything that could be working on the list is running. */
   working: boolean
-  /** The members of its team who are known not to be at work. */
-  idleOwners?: string[]
+  attendance?: Attendance
   /** Higher means changed more recently. */
   revision: number
   /** Ids that the agent changed but that we never saw made: the list is known to be incomplete. */
@@ -119,10 +121,6 @@ export function observedOf(task: Observed = {}): Observed {
   const { workedMs, runningSince, untimed, beganAtCall, spans, claim, effort, formerOwner } = task
   return { workedMs, runningSince, untimed, beganAtCall, spans, claim, effort, formerOwner }
 }
-
-/** Whether anything that could be working on the task is running. */
-export const isAttended = ({ owner }: TaskFields, { working, idleOwners }: TaskList) =>
-  working && !(owner !== undefined && idleOwners?.includes(owner))
 
 export const isClosed = ({ status }: TaskFields) => status === 'completed' || status === 'cancelled'
 /** The source itself says so, with a status or a field of that name. */

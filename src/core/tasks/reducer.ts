@@ -1,8 +1,9 @@
 // The one reducer: every source's task events end here.
+import { sameJson } from '../json'
 import { withEffort, withOthersWork } from './attribution'
 import { PEERS, type ListEvent, type TaskEvent, type TaskPointer } from './events'
 import { beginsNewList, reduceList, setWorking } from './list-reducer'
-import { TASKS_SOURCE, type ListParent, type ListRef, type Task, type TaskList } from './model'
+import { TASKS_SOURCE, type Attendance, type ListParent, type ListRef, type Task, type TaskList } from './model'
 
 type Delegation = Extract<TaskEvent, { type: 'delegated' }>
 
@@ -11,14 +12,19 @@ export interface Board {
   lists: TaskList[]
   /** The sessions and sub-agents that are running. */
   workers: string[]
-  /** The members of a team who are known not to be at work. */
-  idleOwners?: string[]
+  attendance: Record<'team' | 'peers', Attendance>
   /** Where each sub-agent's list will hang, by the call that started it. */
   delegations: ReadonlyMap<string, ListParent>
   revision: number
 }
 
-export const emptyBoard: Board = { lists: [], workers: [], delegations: new Map(), revision: 0 }
+export const emptyBoard: Board = {
+  lists: [],
+  workers: [],
+  attendance: { team: [], peers: [] },
+  delegations: new Map(),
+  revision: 0,
+}
 
 /** Takes up lists that were stored. */
 export function boardOf(lists: TaskList[]): Board {
@@ -34,9 +40,14 @@ function isWorkedOn(list: TaskList, workers: string[]): boolean {
   return list.current && (isShared || ownWorkers.some((worker) => workers.includes(worker)))
 }
 
-function withWorkers(list: TaskList, { workers, idleOwners }: Board, at: number | undefined): TaskList {
+function withWorkers(
+  list: TaskList,
+  { workers, attendance: { team, peers } }: Board,
+  at: number | undefined,
+): TaskList {
   const working = isWorkedOn(list, workers)
-  return setWorking(list, working, at, working && list.source === TASKS_SOURCE ? idleOwners : undefined)
+  const isShared = working && list.source === TASKS_SOURCE && team.length + peers.length > 0
+  return setWorking(list, working, at, isShared ? [...team, ...peers] : undefined)
 }
 
 const withClocks = (board: Board, at: number | undefined): Board => ({
@@ -55,7 +66,7 @@ function enter(lists: TaskList[], sessionId: string): TaskList[] {
   const newest = new Map(lists.map((list) => [list.key, list]))
   return lists.map((list) => {
     const isLinked = list.linkedAgents.includes(sessionId)
-    const follows = list.current && list.scope !== 'session' && !isLinked
+    const follows = list.current && (list.scope !== 'session' || (list.subagent && list.working)) && !isLinked
     const returns = !list.current && list.source !== TASKS_SOURCE && isLinked && newest.get(list.key) === list
     return follows || returns ? joined(list, sessionId) : list
   })
@@ -128,8 +139,9 @@ export function reduce(board: Board, event: TaskEvent): Board {
       const others = board.workers.filter((worker) => worker !== event.worker)
       return withClocks({ ...board, workers: event.working ? [...others, event.worker] : others }, event.at)
     }
-    case 'idle-owners':
-      return withClocks({ ...board, idleOwners: event.names.length > 0 ? event.names : undefined }, event.at)
+    case 'attendance':
+      if (sameJson(board.attendance[event.of], event.attendance)) return board
+      return withClocks({ ...board, attendance: { ...board.attendance, [event.of]: event.attendance } }, event.at)
     case 'delegated':
       return delegate(board, event)
     case 'spent': {
@@ -142,8 +154,11 @@ export function reduce(board: Board, event: TaskEvent): Board {
       return list ? withTasks(board, list, withOthersWork(list.tasks, event.tasks)) : board
     }
     case 'left': {
-      const isLeft = ({ current, key, scope, linkedAgents }: TaskList) =>
-        current && (event.key ? key === event.key : scope === 'session' && linkedAgents.includes(event.sessionId))
+      // A background agent goes on in the next session.
+      const isLeft = ({ current, key, scope, linkedAgents, subagent }: TaskList) =>
+        current &&
+        !(subagent && board.workers.includes(subagent.callId)) &&
+        (event.key ? key === event.key : scope === 'session' && linkedAgents.includes(event.sessionId))
       return { ...board, lists: board.lists.map((list) => (isLeft(list) ? retire(list, event.at) : list)) }
     }
     case 'entered':

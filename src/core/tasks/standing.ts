@@ -1,7 +1,8 @@
 // How each task stands, which is more than its status says: blocked, stalled and rolled up are derived.
+import { isAttended } from './attribution'
 import { dependenciesIn, type Dependencies } from './dependencies'
 import { leavesUnder, outline, type TaskNode } from './hierarchy'
-import { isAttended, isClosed, isMarkedBlocked, type Task, type TaskList } from './model'
+import { isClosed, isMarkedBlocked, type Task, type TaskList } from './model'
 import { rollUp, type Progress } from './progress'
 
 export type TaskState = 'active' | 'stalled' | 'completed' | 'cancelled' | OpenState

@@ -87,6 +87,12 @@ export class Crew {
     }
   }
 
+  /** For the session that follows `/clear`, in which the helpers go on. */
+  inherit({ workers, mainModel }: Crew): void {
+    for (const [id, worker] of workers) this.workers.set(id, worker)
+    this.mainModel = mainModel
+  }
+
   halt(): void {
     this.isMainInTurn = false
     this.#openCalls.clear()
@@ -110,7 +116,7 @@ export class Crew {
     const { id, name, input } = call
     const action = `${name} ${targetOf(name, input, this.folder)}`.trim()
     this.#openCalls.set(id, { ...call, workerId, action })
-    this.#note(workerId, isTaskTool(name) ? '' : action)
+    this.#note(workerId, isTaskTool(name) ? (this.workers.get(workerId)?.action ?? 'Updating its list') : action)
     if (startsSubagent(name))
       this.workers.set(id, { description: asText(input.description) ?? 'Sub-agent', byId: workerId })
   }

@@ -16,9 +16,9 @@ const timeOf = ({ message, timestamp }: JsonObject) => (message ? Date.parse(asT
 const startOf = (records: JsonObject[]) => records.map(timeOf).find(Boolean) ?? 0
 
 /** Version 2.1.63 can append records that were made in quick succession in the wrong order. */
-function inOrderWritten(records: JsonObject[]): JsonObject[] {
-  return records.some(({ version }) => version === '2.1.63') ? records.sort((a, b) => timeOf(a) - timeOf(b)) : records
-}
+const byTime = (records: JsonObject[]) => records.sort((a, b) => timeOf(a) - timeOf(b))
+const inOrderWritten = (records: JsonObject[]) =>
+  records.some(({ version }) => version === '2.1.63') ? byTime(records) : records
 
 /** Merges logs by time. Each keeps its own order, and a record with no time stays behind the one before it. */
 function inTimeOrder(logs: JsonObject[][]): JsonObject[] {
@@ -82,7 +82,7 @@ export class Transcript {
     }
     this.#helpers.set(path, helper)
     const records = await helper.tail.read(isFinal).catch(() => [])
-    return inOrderWritten(records.filter(({ message }) => message))
+    return byTime(records.filter(({ message }) => message))
   }
 
   async #withOrigin(path: string, records: JsonObject[]): Promise<JsonObject[]> {

@@ -98,7 +98,9 @@ export class TrackedSession {
     const { claudeFolder, folder, logPath } = this.owner
     const { tasks } = this
     this.#follower?.close()
+    const { crew } = this.conversation
     const conversation = (this.conversation = this.#newConversation())
+    if (sessionId !== this.id) conversation.crew.inherit(crew)
     conversation.learn(knownFacts)
     this.enter(sessionId)
 

@@ -12,7 +12,12 @@ import { writeEdit } from './task-writer'
 const MAX_TAB_NAME = 40
 
 /** Resolves to the task's id, once the agent's list shows the change. */
-export async function editTask(agent: ClaudeAgent, listId: string | undefined, edit: Edit): Promise<string> {
+export async function editTask(
+  workspace: Workspace,
+  agent: ClaudeAgent,
+  listId: string | undefined,
+  edit: Edit,
+): Promise<string> {
   const { linked } = agent.session
   await linked.refresh()
   const list = agent.lists.find(({ id }) => id === listId)
@@ -22,7 +27,12 @@ export async function editTask(agent: ClaudeAgent, listId: string | undefined, e
   if (list?.wiped && edit.type !== 'add') throw new Error('Claude Code has deleted this finished list.')
   const folder = taskFolderPath(agent.claudeFolder, linked.link.key)
   try {
-    return await writeEdit(folder, edit)
+    const id = await writeEdit(folder, edit)
+    for (const { session, claudeFolder } of edit.type === 'delete' ? workspace.claudeAgents : []) {
+      const { link } = session.linked
+      if (link && taskFolderPath(claudeFolder, link.key) === folder) session.tasks.forget(link, id)
+    }
+    return id
   } catch (error) {
     throw error instanceof EditRefused
       ? error

@@ -11,7 +11,7 @@ import { GraphNode } from './GraphNode'
 import type { Layout, Point } from './layout'
 import { along, nearest } from './moves'
 import { useLayout } from './useLayout'
-import { SMALLEST_SCALE, usePanZoom } from './usePanZoom'
+import { usePanZoom } from './usePanZoom'
 
 const PAN_PX = 120
 const EDGE_KINDS = ['plain', 'selected', 'chain', 'cycle'] as const
@@ -60,7 +60,7 @@ export function Graph({ info, view, tasks, selected, onJump }: ViewProps & { tas
     () => new Map(longestOpenChain(tasks.map(({ standing }) => standing.task)).map((id, index) => [id, index])),
     [tasks],
   )
-  const { layout, isPart } = useLayout(tasks, selectedId)
+  const { layout, isPart, impliedEdges } = useLayout(tasks, selectedId)
   const { frame, canvas, controls } = usePanZoom()
   const select = (id: string | undefined) =>
     id !== undefined && changeOverlay(info.id, { selectedKey: byId.get(id)?.key })
@@ -109,7 +109,7 @@ export function Graph({ info, view, tasks, selected, onJump }: ViewProps & { tas
       '+': () => controls.zoomBy(1),
       '=': () => controls.zoomBy(1),
       '-': () => controls.zoomBy(-1),
-      0: () => controls.fit(layout, SMALLEST_SCALE),
+      0: () => controls.fit(layout, 0),
     })
   }
 
@@ -154,12 +154,11 @@ export function Graph({ info, view, tasks, selected, onJump }: ViewProps & { tas
           })}
         </div>
       </div>
-      {isPart && (
-        <p className="graph-part muted">
-          The {layout.nodes.size} nearest of {plural(tasks.length, 'task')}. <kbd>PageUp</kbd> <kbd>PageDown</kbd> go
-          through all.
-        </p>
-      )}
+      <p className="graph-part muted">
+        {isPart &&
+          `The ${layout.nodes.size} nearest of ${plural(tasks.length, 'task')}. PageUp and PageDown go through all. `}
+        {impliedEdges > 0 && `Not drawn: ${plural(impliedEdges, 'edge')} that others imply.`}
+      </p>
       <div className="graph-zoom">
         <button
           className="overlay-close"
@@ -172,12 +171,7 @@ export function Graph({ info, view, tasks, selected, onJump }: ViewProps & { tas
         <button className="overlay-close" aria-label="Zoom in" title="Zoom in (+)" onClick={() => controls.zoomBy(1)}>
           <Plus size={14} />
         </button>
-        <button
-          className="overlay-close"
-          aria-label="Fit"
-          title="Fit (0)"
-          onClick={() => controls.fit(layout, SMALLEST_SCALE)}
-        >
+        <button className="overlay-close" aria-label="Fit" title="Fit (0)" onClick={() => controls.fit(layout, 0)}>
           <Maximize size={14} />
         </button>
       </div>

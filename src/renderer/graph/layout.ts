@@ -1,21 +1,15 @@
 // Where each task of a dependency graph lies. It depends on ids and edges alone, so a status moves nothing.
 import { Graph, layout, type EdgeLabel, type GraphLabel, type NodeLabel } from '@dagrejs/dagre'
+import { neighboursIn, type Structure } from './structure'
 
 export const NODE = { width: 228, height: 60 }
 const GAP = { across: 64, down: 18 }
 const MARGIN = 12
 
-/** Past either of these a whole graph can neither be read nor laid out quickly. */
-const MAX_WHOLE = { tasks: 200, edges: 500 }
-const MAX_NEIGHBOURHOOD = { tasks: 40, edges: 150 }
-
 export interface Point {
   x: number
   y: number
 }
-
-/** Each task's id, with the ids of its blockers. */
-export type Structure = [id: string, blockedBy: string[]][]
 
 export interface Layout {
   /** Top left corners. */
@@ -23,34 +17,6 @@ export interface Layout {
   edges: { from: string; to: string; points: Point[] }[]
   width: number
   height: number
-}
-
-const edgeCount = (structure: Structure) => structure.reduce((sum, [, blockers]) => sum + blockers.length, 0)
-
-export const isTooLarge = (structure: Structure) =>
-  structure.length > MAX_WHOLE.tasks || edgeCount(structure) > MAX_WHOLE.edges
-
-export function neighboursIn(structure: Structure): Map<string, string[]> {
-  const neighbours = new Map(structure.map(([id, blockers]) => [id, [...blockers]]))
-  for (const [id, blockers] of structure) for (const blocker of blockers) neighbours.get(blocker)?.push(id)
-  return neighbours
-}
-
-/** The tasks nearest to `centre`, along edges in either direction. */
-export function neighbourhood(structure: Structure, centre: string): Structure {
-  const neighbours = neighboursIn(structure)
-  const near = new Set([centre])
-  let edges = 0
-  for (const id of near) {
-    for (const other of neighbours.get(id) ?? []) {
-      if (near.has(other) || near.size >= MAX_NEIGHBOURHOOD.tasks || edges >= MAX_NEIGHBOURHOOD.edges) continue
-      edges += neighbours.get(other)?.filter((next) => near.has(next)).length ?? 0
-      near.add(other)
-    }
-  }
-  return structure.flatMap(([id, blockers]): Structure =>
-    near.has(id) ? [[id, blockers.filter((other) => near.has(other))]] : [],
-  )
 }
 
 function route(from: Point, to: Point, bends: Point[]): Point[] {

@@ -1,6 +1,7 @@
 import { useMemo, useState } from 'react'
 import type { Placed } from '../tasks/placed'
-import { isTooLarge, layOutGraph, neighbourhood, neighboursIn, type Structure } from './layout'
+import { layOutGraph } from './layout'
+import { isTooLarge, neighbourhood, neighboursIn, simplified, type Structure } from './structure'
 
 /** The same object for as long as it says the same. */
 function useSteady<Value>(value: Value): Value {
@@ -14,14 +15,15 @@ export function useLayout(tasks: Placed[], selectedId: string) {
   const whole = useSteady<Structure>(
     tasks.map(({ standing: { task } }) => [task.id, task.blockedBy.filter((id) => ids.has(id))]),
   )
-  const isPart = isTooLarge(whole)
+  const isPart = useMemo(() => isTooLarge(whole), [whole])
 
   const [centre, setCentre] = useState(selectedId)
   const shown = useSteady(useMemo(() => (isPart ? neighbourhood(whole, centre) : whole), [whole, isPart, centre]))
-  const layout = useMemo(() => layOutGraph(shown), [shown])
+  const layout = useMemo(() => layOutGraph(simplified(shown)), [shown])
   const neighbours = useMemo(() => neighboursIn(whole), [whole])
   // The part moves on only when the selection reaches its rim.
   const isAtRim = [selectedId, ...(neighbours.get(selectedId) ?? [])].some((id) => !layout.nodes.has(id))
   if (isPart && isAtRim && centre !== selectedId) setCentre(selectedId)
-  return { layout, isPart }
+  const impliedEdges = shown.reduce((sum, [, blockers]) => sum + blockers.length, 0) - layout.edges.length
+  return { layout, isPart, impliedEdges }
 }

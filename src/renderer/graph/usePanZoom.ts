@@ -3,7 +3,7 @@ import { zoom, zoomIdentity, zoomTransform, type D3ZoomEvent } from 'd3-zoom'
 import { useLayoutEffect, useMemo, useRef } from 'react'
 import { NODE, type Layout, type Point } from './layout'
 
-const SCALES: [number, number] = [0.1, 2]
+const SCALES: [number, number] = [0.01, 2]
 /** A graph opens no smaller than this, even if it then does not fit. */
 const READABLE_SCALE = 0.8
 const ZOOM_STEP = 1.25
@@ -60,5 +60,3 @@ export function usePanZoom() {
   useLayoutEffect(() => controls.attach(), [controls])
   return { frame, canvas, controls }
 }
-
-export const SMALLEST_SCALE = SCALES[0]

@@ -32,7 +32,8 @@ export function TaskForm({ task, field, tasks, owners, onSave, onClose }: Props)
   useEffect(() => {
     const control = form.current?.elements.namedItem(field)
     if (control instanceof HTMLElement) control.focus()
-    if (control instanceof HTMLInputElement && field === 'owner') control.select()
+    const isText = control instanceof HTMLInputElement || control instanceof HTMLTextAreaElement
+    if (isText) control.setSelectionRange(field === 'owner' ? 0 : control.value.length, control.value.length)
   }, [field])
 
   const save = async () => {

@@ -1,7 +1,9 @@
 import { useState } from 'react'
 import { changesMade, changeWanted, describeEdit, steeringOf, type Edit } from '../../core/tasks/edits'
+import { canStart } from '../../core/tasks/holdups'
 import { titleOf, type Task, type TaskList } from '../../core/tasks/model'
 import { mainList } from '../../core/tasks/progress'
+import { stateText } from '../../core/tasks/standing'
 import { messageOf, plural } from '../../core/text'
 import type { AgentProps } from '../agent/agent-props'
 import { askFirst, showTranscript, toggleTasks } from '../commands/actions'
@@ -37,6 +39,7 @@ export function useSteering(
     const id = await ask({ type: 'edit-task', agentId, listId: list?.id, edit })
     if (info.kind !== 'watched')
       changeView(agentId, { untold: [...(viewOf(agentId).untold ?? []), describeEdit(edit, task, id)] })
+    if (info.team && edit.type !== 'delete' && edit.fields.owner) remark(`${edit.fields.owner} has not been told yet.`)
     const now = mainList(useWorkspace.getState().agents[agentId]?.lists ?? [])
     if (edit.type === 'add' && now) changeOverlay(agentId, { selectedKey: `${now.id}:${id}` })
   }
@@ -50,16 +53,29 @@ export function useSteering(
     askFirst({ title: `Delete "${titleOf(task)}"?`, body, action: isDirect ? 'Delete' : 'Send as a message', confirm })
   }
 
-  function actionsOn({ list, standing: { task } }: Placed): OverlayAction[] {
+  function actionsOn({ list, standing, owner }: Placed): OverlayAction[] {
+    const { task } = standing
     const way = steeringOf(info, list)
     const edit = (field: FormRequest['field']) => () => setRequest({ list, task, field })
     const startAgent = () =>
       ask({ type: 'start-on-task', agentId, listId: list.id, taskId: task.id }).catch(reportFailure)
+    const doubt = [owner && `It belongs to ${owner}.`, !canStart(standing) && `Its state: ${stateText(standing)}.`]
+      .filter(Boolean)
+      .join(' ')
+    const startOrAsk = () =>
+      doubt
+        ? askFirst({
+            title: 'Start another agent on this task?',
+            body: doubt,
+            action: 'Start agent',
+            confirm: () => void startAgent(),
+          })
+        : startAgent()
     const canStartAgent = way === 'folder' && list.namespaceId && task.status !== 'completed'
     if (!way || (way === 'folder' && list.wiped)) return []
     return [
       { key: 'e', hint: 'edit', run: edit('subject') },
-      ...(canStartAgent ? [{ key: 'r', hint: 'start an agent on it', run: startAgent }] : []),
+      ...(canStartAgent ? [{ key: 'r', hint: 'start an agent on it', run: startOrAsk }] : []),
       ...(way === 'folder' ? [{ key: 'a', hint: 'assign', run: edit('owner') }] : []),
       { key: 'Delete', hint: 'delete', run: () => confirmDelete(list, task) },
       { key: 's', hint: 'status', run: edit('status') },
@@ -70,7 +86,10 @@ export function useSteering(
   const list = mainList(lists)
   const add = { key: 'n', hint: 'new task', run: () => setRequest({ list, field: 'subject' }) }
   const tellAgent = () =>
-    send(changesMade(untold ?? [])).then(() => changeView(agentId, { untold: undefined }), reportFailure)
+    send(changesMade(untold ?? [], info.team !== null)).then(
+      () => changeView(agentId, { untold: undefined }),
+      reportFailure,
+    )
   const members = info.team?.members.flatMap(({ name, hasLeft }) => (hasLeft ? [] : name)) ?? []
   const colleagues = info.link?.scope === 'namespace' ? [info.name, ...info.link.others] : []
   const editedTasks = lists.find(({ id, wiped }) => id === request?.list?.id && !wiped)?.tasks ?? []

@@ -27,16 +27,18 @@ import { useOverlayTasks } from './useOverlayTasks'
 
 const MIN_ROWS = 8
 const SPARE_ROWS = 2
+const MAX_CHAIN_NAMED = 6
 
 function LongestChain({ lists }: Pick<AgentProps, 'lists'>) {
   const tasks = mainList(lists)?.tasks
-  const chain = useMemo(() => longestOpenChain(tasks ?? []).join(', '), [tasks])
+  const chain = useMemo(() => longestOpenChain(tasks ?? []), [tasks])
+  if (chain.length === 0) return null
+  const text =
+    chain.length > MAX_CHAIN_NAMED ? `${chain[0]} … ${chain.at(-1)} (${chain.length} tasks)` : chain.join(', ')
   return (
-    chain && (
-      <span className="overlay-chain truncate" title={chain}>
-        Longest open chain: {chain}
-      </span>
-    )
+    <span className="overlay-chain truncate" title={chain.join(', ')}>
+      Longest open chain: {text}
+    </span>
   )
 }
 

@@ -43,7 +43,7 @@ export default defineConfig(
     rules: { 'react-hooks/rules-of-hooks': 'error', 'react-hooks/exhaustive-deps': 'error' },
   },
   {
-    files: ['*.js', '{scripts,examples}/**', 'test/**'],
+    files: ['*.js', '{scripts,examples,bench}/**', 'test/**'],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
 

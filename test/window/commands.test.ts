@@ -10,19 +10,13 @@ test('the LangChain example runs in a tab, with the real package', async ({ open
   const write = (...lines) => call('write_todos', { todos: todoItems(...lines) })
   const midway = gate()
   const refused = [write('x Pack', 'x Walk'), write('x Pack', 'x Walk')]
-  model.on(
-    'picnic',
-    [say('First a **list**'), write('> Pack', '- Walk')],
-    [midway, write('x Pack', '> Walk')],
-    refused,
-    say('Enough'),
-  )
+  model.on('picnic', [say('First a **list**'), write('> Pack', '- Walk')], [midway, write('x Pack', '> Walk')], refused)
   const deck = await open('run', '--', process.execPath, join(ROOT, 'examples', 'langchain-agent.js'), 'Plan a picnic')
   await expect.poll(deck.selectedTab).toBe('node langchain-agent.js working 0/2')
   await deck.log.locator('strong', { hasText: 'list' }).waitFor()
   midway.open()
   await deck.page.getByText('exited with status 0').waitFor()
-  await deck.log.getByText('Enough').waitFor()
+  await expect.poll(() => deck.log.getByText('never be called multiple times').count()).toBe(2)
 
   await deck.press('Control+t')
   await expect.poll(deck.taskNames).toEqual(['Pack, done', 'Walk, stalled'])

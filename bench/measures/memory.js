@@ -1,0 +1,42 @@
+import { setTimeout as delay } from 'node:timers/promises'
+import { BARE, launch, median, startAgent } from '../app.js'
+import { createWorld } from '../world.js'
+
+async function typicalMb(app, seconds) {
+  const samples = []
+  for (let sample = 0; sample < seconds / 5; sample++) samples.push(await delay(5_000).then(app.memoryMb))
+  return median(samples)
+}
+
+/** Each agent makes a tool call a second. The first minute is left out, for the heaps to find their size. */
+export async function* memory({ isQuick }) {
+  const world = createWorld(0)
+  try {
+    const bare = await launch(world.newEnv(), { entry: BARE })
+    const baseline = await typicalMb(bare, 10).finally(bare.close)
+    const app = await launch(world.newEnv())
+    for (let agent = 0; agent < 10; agent++) await startAgent(app, world.home, { work: 'tools', perSecond: 1 })
+    const minutes = []
+    for (let minute = 0; minute <= (isQuick ? 1 : 10); minute++) minutes.push(await typicalMb(app, 60))
+    await app.close()
+    yield {
+      name: 'Memory, ten busy tabs',
+      unit: 'MB',
+      value: minutes.at(-1),
+      baseline,
+      against: 'a bare window',
+      limit: 1.5,
+    }
+    if (!isQuick)
+      yield {
+        name: 'Memory after ten minutes',
+        unit: 'MB',
+        value: minutes.at(-1),
+        baseline: minutes[1],
+        against: 'after one',
+        limit: 1.05,
+      }
+  } finally {
+    world.remove()
+  }
+}

@@ -1,0 +1,98 @@
+// How the window answers under load.
+import { setTimeout as delay } from 'node:timers/promises'
+import { keyToPaint, launch, percentile, startAgent } from '../app.js'
+import { createWorld, putTask } from '../world.js'
+
+const FRAME_MS = 1000 / 60
+
+async function streamToScreen(app, world) {
+  await startAgent(app, world.home, { work: 'stamps', perSecond: 13 })
+  await app.page.getByText('stamp-').first().waitFor()
+  await delay(1_000)
+  const lags = await app.page.evaluate(async () => {
+    const log = document.getElementById('log')
+    const stampsIn = () => log.textContent.match(/(?<=stamp-)[\d.]+(?=!)/g) ?? []
+    const [seen, found] = [new Set(stampsIn()), []]
+    const note = () => {
+      for (const stamp of stampsIn().filter((some) => !seen.has(some))) {
+        seen.add(stamp)
+        requestAnimationFrame(() => setTimeout(() => found.push(performance.timeOrigin + performance.now() - stamp)))
+      }
+    }
+    new MutationObserver(note).observe(log, { childList: true, subtree: true, characterData: true })
+    while (found.length < 150) await new Promise((resolve) => setTimeout(resolve, 500))
+    return found
+  })
+  return percentile(lags, 0.95)
+}
+
+async function overlayOnMany(app, world) {
+  const { id, tasks } = world.live[0]
+  for (let task = 1; task <= 5_000; task++) putTask(tasks, task, { blockedBy: task % 4 ? [] : [`${task - 1}`] })
+  await app.ask({ type: 'open-session', sessionId: id })
+  await app.page.getByText('0/5000 tasks complete').waitFor()
+  await app.settled()
+  const times = []
+  for (let run = 0; run < 5; run++) {
+    times.push(await keyToPaint(app, 'Control+t', '[role=treeitem]'))
+    await app.page.keyboard.press('Escape')
+    await delay(300)
+  }
+  return Math.max(...times)
+}
+
+async function switchToLong(app, world) {
+  await startAgent(app, world.home, { work: 'entries', count: 100_000 })
+  await app.page.getByText('Line 99999').waitFor()
+  await startAgent(app, world.home)
+  await app.settled()
+  const times = []
+  for (let run = 0; run < 5; run++) {
+    times.push(await keyToPaint(app, 'Control+1', '.log-row'))
+    await app.page.keyboard.press('Control+2')
+    await delay(300)
+  }
+  return Math.max(...times)
+}
+
+async function typeUnderLoad(app, world) {
+  // Each step prints four lines.
+  for (let agent = 0; agent < 20; agent++) await startAgent(app, world.home, { work: 'mixed', perSecond: 25 })
+  await app.page.waitForFunction(() => document.querySelectorAll('.tab-count').length === 20)
+  await app.page.locator('#prompt').focus()
+  await delay(3_000)
+  const times = []
+  for (let key = 0; key < 150; key++) {
+    times.push(await keyToPaint(app, 'a'))
+    await delay(60)
+  }
+  return percentile(times, 0.95)
+}
+
+async function inNewApp(measure) {
+  const world = createWorld(1)
+  const app = await launch(world.newEnv())
+  try {
+    return await measure(app, world)
+  } finally {
+    await app.close()
+    world.remove()
+  }
+}
+
+export async function* responsiveness() {
+  yield { name: 'Stream line → painted, p95', unit: 'ms', value: await inNewApp(streamToScreen), max: 2 * FRAME_MS }
+  yield { name: 'Overlay on 5,000 tasks, slowest of 5', unit: 'ms', value: await inNewApp(overlayOnMany), max: 100 }
+  yield {
+    name: 'Switch to a tab of 100,000 entries, slowest of 5',
+    unit: 'ms',
+    value: await inNewApp(switchToLong),
+    max: 100,
+  }
+  yield {
+    name: 'Key → painted, p95, 20 agents at 100 lines a second',
+    unit: 'ms',
+    value: await inNewApp(typeUnderLoad),
+    max: 50,
+  }
+}

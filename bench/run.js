@@ -1,0 +1,36 @@
+// npm run bench -- [--quick] [history] [responsiveness] [reading] [scaling] [memory]
+import { cpus } from 'node:os'
+import { parseArgs } from 'node:util'
+import { history } from './measures/history.js'
+import { memory } from './measures/memory.js'
+import { reading, scaling } from './measures/reading.js'
+import { responsiveness } from './measures/responsiveness.js'
+
+const MEASURES = { history, responsiveness, reading, scaling, memory }
+
+const { values, positionals } = parseArgs({ options: { quick: { type: 'boolean' } }, allowPositionals: true })
+const unknown = positionals.find((name) => !(name in MEASURES))
+if (unknown || process.platform !== 'linux') {
+  console.error(
+    unknown
+      ? `There is no measure "${unknown}". There are: ${Object.keys(MEASURES).join(', ')}.`
+      : 'The benchmark needs Linux.',
+  )
+  process.exit(2)
+}
+
+const figure = (value, unit) =>
+  `${value.toLocaleString('en-US', { maximumFractionDigits: value < 10 ? 2 : value < 100 ? 1 : 0 })} ${unit}`.trim()
+
+console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.versions.node}\n`)
+console.log('| Measure | Taskdeck | Baseline | Target | Met |\n| --- | --- | --- | --- | --- |')
+for (const name of positionals.length > 0 ? positionals : Object.keys(MEASURES)) {
+  for await (const { name: measure, unit, value, baseline, against, limit, max = baseline * limit } of MEASURES[name]({
+    isQuick: values.quick,
+  })) {
+    const beside = against ? `${figure(baseline, unit)}: ${against}` : ''
+    console.log(
+      `| ${[measure, figure(value, unit), beside, figure(max, unit), value <= max ? 'yes' : '**no**'].join(' | ')} |`,
+    )
+  }
+}

@@ -1,7 +1,7 @@
 import { Command, CommanderError, Option } from 'commander'
 import { description, version } from '../../package.json'
 import { MAX_LIST_NAME } from '../core/limits'
-import { HOOK_COMMAND } from '../core/mcp/wiring'
+import { HOOK_COMMAND, REAP_COMMAND } from '../core/mcp/wiring'
 
 interface StartFlags {
   prompt?: string
@@ -33,6 +33,7 @@ export type Invocation =
   | TasksInvocation
   | { type: 'mcp' }
   | { type: 'subagent-hook' }
+  | { type: 'end-orphan'; mark: string; pid: number }
   /** Help, the version or wrong usage: there is only something to say. */
   | { type: 'print'; text: string; status: number }
 
@@ -127,6 +128,11 @@ export function parseArguments(args: string[]): Invocation {
     .action(() => void (invocation = { type: 'mcp' }))
 
   program.command(HOOK_COMMAND, { hidden: true }).action(() => void (invocation = { type: 'subagent-hook' }))
+
+  program.command(`${REAP_COMMAND} <mark> <pid>`, { hidden: true }).action((mark: string, pid: string) => {
+    if (!(Number(pid) > 1)) program.error('error: that is no process id')
+    invocation = { type: 'end-orphan', mark, pid: Number(pid) }
+  })
 
   try {
     program.parse(args, { from: 'user' })

@@ -19,6 +19,11 @@ async function run(args: string[]): Promise<number> {
     case 'subagent-hook':
       console.log(hookAnswer(await text(process.stdin)))
       return 0
+    case 'end-orphan': {
+      const { mark, pid } = invocation
+      await (await import('../host/agents/process-tree')).endProcessTree(mark, { pid, isAlive: () => true }, true)
+      return 0
+    }
     default:
       return (await import('./open-window')).openWindow(
         fileURLToPath(new URL('../..', import.meta.url)),

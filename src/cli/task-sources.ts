@@ -21,13 +21,13 @@ const CLAUDE_FOLDER_SIGNS = ['tasks', 'projects', 'todos', 'sessions', 'teams']
 
 /** `showsState`: the output tells work in progress from work that has stalled. */
 function logSource(path: string, showsState: boolean): Source {
-  let [transcript, reader] = [new Transcript(path), new LogReader()]
+  let [transcript, reader] = [new Transcript(path, { onlyLists: true }), new LogReader()]
   return async function read(isFinal) {
     try {
-      for (const record of await transcript.read(isFinal)) reader.read(record)
+      for await (const records of transcript.read({ isFinal })) for (const record of records) reader.read(record)
     } catch (error) {
       if (!(error instanceof LogReplacedError)) throw error
-      ;[transcript, reader] = [new Transcript(path), new LogReader()]
+      ;[transcript, reader] = [new Transcript(path, { onlyLists: true }), new LogReader()]
       return read(isFinal)
     }
     const warnings = transcript.warnings.all

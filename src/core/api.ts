@@ -1,7 +1,7 @@
 // Everything that crosses between the host and a window. All of it is plain JSON.
 import { z } from 'zod'
 import { flagValueSchema, launchOptionsSchema } from './claude/launch'
-import type { Entry } from './conversation/entries'
+import type { Entry, ToolDetail } from './conversation/entries'
 import type { Facts } from './conversation/facts'
 import type { Problem } from './conversation/problems'
 import { answerSchema, type AgentRequest } from './conversation/requests'
@@ -180,7 +180,8 @@ export const requestSchema = z.discriminatedUnion('type', [
   request('start-demo', {}),
   request('dismiss-notices', {}),
   request('list-names', {}),
-  request('list-sessions', {}),
+  /** The newest, and all that are running. */
+  request('list-sessions', { limit: z.int().positive().optional() }),
   request('summarise-session', { sessionId: z.string() }),
   request('find-unfinished', { folder: someText }),
   request('open-session', { sessionId: z.string(), resumeAs: runnableKind.optional() }),
@@ -199,6 +200,7 @@ export const requestSchema = z.discriminatedUnion('type', [
   request('reopen', { agentId, kind: runnableKind }),
   request('carry-on', { agentId }),
   request('pick-list', { agentId, listName: z.string().max(MAX_LIST_NAME) }),
+  request('read-call', { agentId, callId: z.string() }),
   request('go-to-owner', { agentId, listId: z.string(), taskId: z.string() }),
   /** With no `helperId`, to the session's main agent. */
   request('go-to-helper', { agentId, helperId: z.string().optional() }),
@@ -221,6 +223,7 @@ interface Results {
   'list-sessions': SessionHead[]
   'summarise-session': ListSummary | null
   'find-unfinished': (SessionHead & ListSummary) | null
+  'read-call': ToolDetail
   'go-to-owner': Whereabouts
   'go-to-helper': Whereabouts
   /** The id of the task. */

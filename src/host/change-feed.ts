@@ -12,17 +12,22 @@ export interface FeedListener {
 export interface FeedSource {
   readonly info: WorkspaceInfo
   readonly agents: Agent[]
+  readonly selectedId: string | null
   /** The last chance to change something before a batch is made. */
   beforeBatch(): void
 }
 
 /** About one frame: a flood of tokens costs the window one redraw, not one each. */
 const BATCH_MS = 16
+/** A tab that is out of view shows only its state and its count. */
+const BACKGROUND_BATCH_MS = 200
 
 /** Tells windows what changed, in numbered batches, by comparing the truth with what they were last told. */
 export class ChangeFeed {
   #number = 0
   #timer?: NodeJS.Timeout
+  #backgroundTimer?: NodeJS.Timeout
+  #sentInViewAt = -Infinity
   #toldInfo?: WorkspaceInfo
   readonly #told = new Map<string, AgentState & { log: Log }>()
   readonly #touched = new Set<string>()
@@ -35,7 +40,13 @@ export class ChangeFeed {
   /** Something may have changed: in the workspace, and in the agent if one is named. */
   touch(agentId?: string): void {
     if (agentId) this.#touched.add(agentId)
-    this.#timer ??= setTimeout(() => this.flush(), BATCH_MS)
+    if (agentId && agentId !== this.source.selectedId) {
+      this.#backgroundTimer ??= setTimeout(() => this.flush(), BACKGROUND_BATCH_MS)
+    } else {
+      // After a quiet spell, a change goes out at once.
+      const wait = this.#sentInViewAt + BATCH_MS - performance.now()
+      this.#timer ??= setTimeout(() => this.flush(true), Math.max(0, wait))
+    }
   }
 
   snapshot(): Snapshot {
@@ -49,13 +60,21 @@ export class ChangeFeed {
     }
   }
 
-  flush(): void {
+  flush(onlyInView = false): void {
     this.source.beforeBatch()
     clearTimeout(this.#timer)
     this.#timer = undefined
     const { info, agents } = this.source
-    const changes = agents.flatMap((agent) => this.#changesOf(agent))
-    this.#touched.clear()
+    const due = agents.filter(
+      ({ id }) => !this.#told.has(id) || ((!onlyInView || id === info.selectedId) && this.#touched.has(id)),
+    )
+    const changes = due.flatMap((agent) => this.#changesOf(agent))
+    if (changes.length > 0 && onlyInView) this.#sentInViewAt = performance.now()
+    for (const { id } of due) this.#touched.delete(id)
+    if (!onlyInView) {
+      clearTimeout(this.#backgroundTimer)
+      this.#backgroundTimer = undefined
+    }
 
     const patch = this.#toldInfo ? patchBetween(this.#toldInfo, info) : info
     this.#toldInfo = info
@@ -70,7 +89,6 @@ export class ChangeFeed {
 
   #changesOf(agent: Agent): Change[] {
     const told = this.#told.get(agent.id)
-    if (told && !this.#touched.has(agent.id)) return []
     const { info, log, lists } = agent
     const entries = log.takeTouched()
     if (told?.log !== log) {

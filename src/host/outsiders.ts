@@ -26,7 +26,7 @@ export class OutsideWork {
     private readonly changed: () => void,
   ) {
     const { running, link } = outsider
-    const reader = new SessionReader(claudeFolder, running.sessionId, { seen: link.namespaceId })
+    const reader = new SessionReader(claudeFolder, running.sessionId, { seen: link.namespaceId, withEffort: true })
     this.#read = coalesce(async () => {
       const { lists } = await reader.read().catch(() => this)
       if (lists === this.lists) return

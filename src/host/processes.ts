@@ -15,14 +15,17 @@ async function statFields(pid: number): Promise<string[] | undefined> {
 
 export const startTicksOf = async (pid: number) => (await statFields(pid))?.[19]
 
+export function takesSignals(pid: number): boolean {
+  try {
+    return Number.isInteger(pid) && pid > 0 && process.kill(pid, 0)
+  } catch (error) {
+    return errorCode(error) === 'EPERM'
+  }
+}
+
 /** `startTicks` tells a process from a later one that was given the same id. */
 export async function isAlive(pid: number, startTicks?: string): Promise<boolean> {
-  if (!Number.isInteger(pid) || pid <= 0) return false
-  try {
-    process.kill(pid, 0)
-  } catch (error) {
-    if (errorCode(error) !== 'EPERM') return false
-  }
+  if (!takesSignals(pid)) return false
   const fields = await statFields(pid)
   if (!fields) return true
   // A zombie takes signals for as long as nobody collects it.

@@ -43,6 +43,8 @@ function actOnAgent(workspace: Workspace, request: AgentRequest): unknown {
       return void (agent.name = oneLine(request.name) || agent.name)
     case 'save-draft':
       return void (agent.draft = request.text)
+    case 'read-call':
+      return agent.log.detailOf(request.callId)
     case 'go-to-owner':
       return goToOwner(workspace, agent, request.listId, request.taskId)
   }
@@ -106,7 +108,7 @@ async function act(workspace: Workspace, request: Exclude<Request, TerminalReque
     case 'list-names':
       return catalog.listNames()
     case 'list-sessions':
-      return catalog.sessions()
+      return catalog.sessions(request.limit)
     case 'summarise-session':
       return catalog.summary(request.sessionId)
     case 'find-unfinished': {
@@ -121,7 +123,7 @@ async function act(workspace: Workspace, request: Exclude<Request, TerminalReque
     }
     default: {
       const result = await actOnAgent(workspace, request)
-      workspace.touch(request.agentId)
+      workspace.touch(request.agentId, true)
       return result
     }
   }

@@ -19,10 +19,14 @@ import { Autosave } from './storage/autosave'
 import { Recents } from './storage/recents'
 import type { ClaudeTab, CommandTab, LogTab, StoredTab } from './storage/tab-format'
 import { TabStore } from './storage/tab-store'
+import { onWatchesUsedUp } from './watch/folder-watch'
 
 export interface WorkspaceListener extends FeedListener {
   terminalOutput(output: TerminalOutput): void
 }
+
+const POLLING =
+  'The system has no file watchers left, so Taskdeck is polling twice a second. On Linux, raise fs.inotify.max_user_watches and max_user_instances.'
 
 export type NewAgent = Omit<AgentSetup, 'mark' | 'own'>
 
@@ -40,6 +44,11 @@ export class Workspace {
   readonly #outsideLists: OutsideLists
   readonly #closing = new Set<Promise<void>>()
   #isShutDown = false
+  /** Said once, though every poll tries for a watch again. */
+  readonly #notePolling = (): void => {
+    onWatchesUsedUp.delete(this.#notePolling)
+    this.addNotice(POLLING)
+  }
 
   /** `env` is the app's own. Agents that come back after a restart, or are started in the window, get it. */
   constructor(
@@ -47,8 +56,11 @@ export class Workspace {
     readonly env: Environment,
     readonly own: OwnCommand,
     private readonly listener: WorkspaceListener,
+    /** Stored lists are shown first. Transcripts are read after this, so that they do not hold up the window. */
+    shown?: Promise<unknown>,
   ) {
     const report = (trouble: string) => this.addNotice(trouble)
+    onWatchesUsedUp.add(this.#notePolling)
     this.feed = new ChangeFeed(this, listener)
     this.catalog = new Catalog(claudeFolder(env), (sessionId) => this.recents.listOf(sessionId))
     this.recents = new Recents(dataFolder, report)
@@ -57,7 +69,7 @@ export class Workspace {
 
     const { tabs, selectedId } = this.#store.read()
     this.agents = tabs.map((tab) => this.#restore(tab))
-    for (const agent of this.claudeAgents) agent.load()
+    for (const agent of this.claudeAgents) agent.load(shown)
     this.touch()
     this.#outsideLists = new OutsideLists(new TodoStore(dataFolder, undefined, report), this.recents, {
       agentOf: (listId) =>
@@ -89,9 +101,9 @@ export class Workspace {
   }
 
   /** Something may have changed: in the workspace, and in the agent if one is named. */
-  touch(agentId?: string): void {
+  touch(agentId?: string, isByPerson = false): void {
     this.feed.touch(agentId)
-    this.#autosave.touch(agentId)
+    this.#autosave.touch(agentId, isByPerson)
   }
 
   beforeBatch(): void {
@@ -165,7 +177,7 @@ export class Workspace {
 
   select(agentId: string): void {
     this.selectedId = this.agent(agentId).id
-    this.touch()
+    this.touch(agentId, true)
   }
 
   move(agentId: string, index: number): void {
@@ -191,6 +203,7 @@ export class Workspace {
   async shutDown(): Promise<void> {
     this.#isShutDown = true
     this.#outsideLists.close()
+    onWatchesUsedUp.delete(this.#notePolling)
     this.beforeBatch()
     const saved = [this.#autosave.close(), this.recents.settled()]
     await Promise.allSettled([...saved, ...this.#closing, ...this.agents.map((agent) => agent.close())])
@@ -211,7 +224,7 @@ export class Workspace {
       agent.name = `${name} (${count})`
     this.agents = [...this.agents, agent]
     this.selectedId ??= agent.id
-    this.touch(agent.id)
+    this.touch(agent.id, true)
     return agent
   }
 
@@ -223,6 +236,6 @@ export class Workspace {
   }
 
   #makeCommand(tab: CommandTab, env: Environment): CommandAgent {
-    return new CommandAgent(tab, { env, mark: join(this.dataFolder, tab.id) }, () => this.touch(tab.id))
+    return new CommandAgent(tab, { env, own: this.own, mark: join(this.dataFolder, tab.id) }, () => this.touch(tab.id))
   }
 }

@@ -13,7 +13,7 @@ import { installMenu } from './menu'
 import { Notifier } from './notifications'
 import { servePage } from './page'
 import { guardQuitting } from './quitting'
-import { bringToFront, createWindow } from './window'
+import { bringToFront, createWindow, firstShown } from './window'
 
 /** One run of `taskdeck`: the first, or a later one handed over to it. */
 export interface Call {
@@ -47,17 +47,23 @@ function connectWorkspace(window: BrowserWindow, dataFolder: string, own: OwnCom
     if (workspace.info.order.includes(agentId)) workspace.select(agentId)
     bringToFront(window)
   })
-  const workspace: Workspace = new Workspace(dataFolder, process.env, own, {
-    terminalOutput: (output) => window.isDestroyed() || window.webContents.send(CHANNELS.terminalOutput, output),
-    changes: (batch) => {
-      if (window.isDestroyed()) return
-      window.webContents.send(CHANNELS.changes, batch)
-      withdrawSeen()
+  const workspace: Workspace = new Workspace(
+    dataFolder,
+    process.env,
+    own,
+    {
+      terminalOutput: (output) => window.isDestroyed() || window.webContents.send(CHANNELS.terminalOutput, output),
+      changes: (batch) => {
+        if (window.isDestroyed()) return
+        window.webContents.send(CHANNELS.changes, batch)
+        withdrawSeen()
+      },
+      attention: (attention) => {
+        if (!isInView(attention.agentId)) notifier.show(attention)
+      },
     },
-    attention: (attention) => {
-      if (!isInView(attention.agentId)) notifier.show(attention)
-    },
-  })
+    firstShown(window),
+  )
   window.on('focus', withdrawSeen)
   return workspace
 }

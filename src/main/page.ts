@@ -1,7 +1,7 @@
 // Serves the built page from a scheme of our own: a `file:` page could read any file on the machine.
-import { isAbsolute, join, relative } from 'node:path'
-import { pathToFileURL } from 'node:url'
-import { net, protocol } from 'electron'
+import { readFile } from 'node:fs/promises'
+import { extname, isAbsolute, join, relative } from 'node:path'
+import { protocol } from 'electron'
 
 const SCHEME = 'taskdeck'
 export const PAGE_URL = `${SCHEME}://app/index.html`
@@ -16,9 +16,18 @@ const CONTENT_SECURITY_POLICY = [
   "form-action 'none'",
 ].join('; ')
 
+const TYPES: Record<string, string> = {
+  '.html': 'text/html',
+  '.js': 'text/javascript',
+  '.css': 'text/css',
+  '.woff2': 'font/woff2',
+}
+
 /** Must run before the app is ready. */
 export function declarePageScheme(): void {
-  protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true } }])
+  protocol.registerSchemesAsPrivileged([
+    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
+  ])
 }
 
 export function servePage(folder: string): void {
@@ -26,8 +35,8 @@ export function servePage(folder: string): void {
     const path = join(folder, new URL(url).pathname)
     const inner = relative(folder, path)
     if (inner.startsWith('..') || isAbsolute(inner)) return new Response(null, { status: 404 })
-    const { body, headers } = await net.fetch(pathToFileURL(path).href)
-    const type = headers.get('content-type') ?? 'application/octet-stream'
+    const body = await readFile(path)
+    const type = TYPES[extname(path)] ?? 'application/octet-stream'
     return new Response(body, { headers: { 'content-type': type, 'content-security-policy': CONTENT_SECURITY_POLICY } })
   })
 }

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises'
 import { BrowserWindow, nativeTheme, shell } from 'electron'
 import icon from '../../resources/icon.png?asset'
 import { isWebLink } from '../core/text'
@@ -6,6 +7,8 @@ import { PAGE_URL } from './page'
 
 /** A page that dies again this soon after a reload would only loop. */
 const CRASH_LOOP_MS = 5_000
+const SHOW_LIMIT_MS = 3_000
+const PAINT_MS = 100
 
 /** If the GPU process dies at startup, a page may never be told its size and stay blank. Only a resize tells it. */
 async function ensurePageHasSize(window: BrowserWindow): Promise<void> {
@@ -65,4 +68,13 @@ export function bringToFront(window: BrowserWindow): void {
   if (window.isMinimized()) window.restore()
   window.show()
   window.focus()
+}
+
+/** Resolves once the page has drawn its first state, or has had time enough to. */
+export function firstShown(window: BrowserWindow): Promise<unknown> {
+  // The page names the agent in view as soon as it has drawn it.
+  const drawn = new Promise((resolve) =>
+    window.on('page-title-updated', (_event, title) => title !== 'Taskdeck' && resolve(title)),
+  )
+  return Promise.race([drawn.then(() => delay(PAINT_MS)), delay(SHOW_LIMIT_MS)])
 }

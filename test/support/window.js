@@ -68,7 +68,7 @@ export async function openApp(sandbox, args = []) {
       await launcher.waitFor({ state: 'detached' })
     },
     async close(signal = 'SIGTERM') {
-      child.kill(signal)
+      if (!child.kill(signal)) return
       const limit = setTimeout(() => child.kill('SIGKILL'), WAIT_LIMIT_MS)
       await exited.finally(() => clearTimeout(limit))
       if (signal !== 'SIGKILL' && child.signalCode === 'SIGKILL') throw new Error(`The app did not end on ${signal}.`)

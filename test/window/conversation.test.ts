@@ -73,6 +73,7 @@ test('a selection survives scrolling, and can be copied', async ({ openAgent, mo
   await deck.log.getByText('Line 99').click({ clickCount: 3 })
   await deck.log.evaluate((log) => log.scrollTo({ top: 0 }))
   await deck.log.getByText('Line 0').click({ modifiers: ['Shift'], position: { x: 0, y: 5 } })
+  await deck.log.getByText('Line 50').waitFor({ state: 'attached' })
   await deck.press('Control+c')
   await expect
     .poll(() => deck.app.evaluate(({ clipboard }) => clipboard.readText()))
@@ -123,11 +124,12 @@ test("Enter on a task, or a click on its title, scrolls to its work, even in a s
   await deck.press('Home')
   await deck.press('Enter')
   await expect.poll(() => markTop('First')).toSatisfy((top) => top > 30 && top < 80)
-  await deck.overlay.getByText('Inner', { exact: true }).click()
-  await expect.poll(() => markTop('Inner')).toSatisfy((top) => top > 30 && top < 80)
   await deck.press('End')
   await deck.press('Enter')
   await deck.overlay.getByText('Not started yet').waitFor()
+  await deck.overlay.getByText('Inner', { exact: true }).click()
+  await expect.poll(deck.selectedTab).toMatch(/^Helper /)
+  await deck.log.locator('[data-jumped-to]').getByRole('heading', { name: 'Inner' }).waitFor()
 })
 
 test('the overlay updates without moving the row under the pointer', async ({ openAgent, model }) => {

@@ -39,8 +39,7 @@ test("a task added in the overlay is in the CLI's next TaskList, and every edit 
 
   await deck.overlay.getByText('tell the agent of 3 changes').waitFor()
   await deck.press('t')
-  await deck.log.getByText('Read it').waitFor()
-  expect(model.saw('#2 [pending] Plant <b> (ann) [blocked by #1]')).toBe(true)
+  await expect.poll(() => model.saw('#2 [pending] Plant <b> (ann) [blocked by #1]')).toBe(true)
 
   await typeIn(deck, 's', 'c\n')
   await names().toEqual(['Dig, done', 'Plant <b>, ann, ready'])

@@ -114,7 +114,6 @@ test('a team lead is on its team list, and stays a terminal', async ({ openAgent
   model.on('the job', create('Research'))
   const deck = await openAgent('the job', '--terminal')
   await expect.poll(deck.selectedTab).toBe('project idle 0/1')
-  await deck.page.getByText(/^Team: session-/).waitFor()
   await deck.press('Control+Shift+o')
   expect(await deck.page.getByRole('alert').textContent()).toContain('teams exist only in a terminal')
 

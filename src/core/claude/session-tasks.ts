@@ -31,6 +31,8 @@ export interface FolderContents {
   tasks: ListedTask[]
   /** Whether a task was ever deleted from it. */
   hasHighWaterMark: boolean
+  /** Those of `tasks` that were in the last reading too. */
+  known?: ReadonlySet<ListedTask>
 }
 
 const isTaskCall = (event: TaskEvent): event is ListEvent => 'list' in event && event.list.source === TASKS_SOURCE
@@ -38,7 +40,7 @@ const isTaskCall = (event: TaskEvent): event is ListEvent => 'list' in event && 
 /** One agent's lists, from its records and from its folder, through every session that it passes. */
 export class SessionTasks {
   /** Called after each Task call. `then` is to be run once the list's folder has been read again. */
-  onTaskCall: (then: () => void) => void = (then) => then()
+  onTaskCall: (then: () => void, taskId?: string) => void = (then) => then()
 
   /** Whether the session has the Task tools, once its records have shown it. */
   hasTaskTools?: boolean
@@ -127,7 +129,8 @@ export class SessionTasks {
     for (const event of events) {
       // A fold misses the tasks of a shared list that others made.
       const isPlaced = isFolded && !(isTaskCall(event) && event.list.scope === 'namespace')
-      if (isTaskCall(event)) this.onTaskCall(() => isPlaced || this.#markBeginning(event))
+      if (isTaskCall(event))
+        this.onTaskCall(() => isPlaced || this.#markBeginning(event), 'id' in event ? event.id : undefined)
       // Its task may be in the folder, but not yet read.
       if (event.type === 'delegated' && !isFolded) this.onTaskCall(() => this.#apply([event]))
     }
@@ -189,9 +192,9 @@ export class SessionTasks {
   }
 
   /** `isFirst`: we were not watching until now. */
-  readFolder(name: ListName, { tasks, hasHighWaterMark }: FolderContents, at: number, isFirst: boolean): void {
+  readFolder(name: ListName, { tasks, known, hasHighWaterMark }: FolderContents, at: number, isFirst: boolean): void {
     const list = taskListRef(name, this.#reader.sessionId)
-    this.#apply([{ type: 'read', list, tasks, isFirst, mayBeWiped: hasHighWaterMark, at }])
+    this.#apply([{ type: 'read', list, tasks, known, isFirst, mayBeWiped: hasHighWaterMark, at }])
     this.hasFolder = true
   }
 

@@ -1,3 +1,4 @@
+import { groupBy } from '../group-by'
 import { asText, defined, isObject, nestsDeeperThan, parseJson } from '../json'
 import { MAX_NESTING } from '../limits'
 import type { ListedTask } from '../tasks/events'
@@ -21,11 +22,26 @@ export function readTaskFile(name: string, text: string): TaskFile | undefined {
   return defined({ ...listedTask(task), id, owner: asText(task.owner) || undefined, blocks: idsIn(task.blocks) })
 }
 
+const listed = new WeakMap<TaskFile, ListedTask>()
+
+/** The same object for as long as it says the same, so that the reducer can pass over it. */
+function listedFrom(file: TaskFile, blockedBy: string[]): ListedTask {
+  const known = listed.get(file)
+  if (known?.blockedBy.join() === blockedBy.join()) return known
+  const { blocks: _, ...task } = { ...file, blockedBy }
+  listed.set(file, task)
+  return task
+}
+
 /** In numeric order. An edge is stored at both its ends by two writes, so either end proves it. */
 export function tasksInFiles(files: TaskFile[]): ListedTask[] {
-  const blockers = new Map(files.map(({ id, blockedBy }) => [id, new Set(blockedBy)]))
-  for (const { id, blocks } of files) for (const blocked of blocks) blockers.get(blocked)?.add(id)
+  const edges = groupBy(
+    files.flatMap(({ id, blocks }) => blocks.map((blocked) => ({ id, blocked }))),
+    ({ blocked }) => blocked,
+  )
   return files
-    .map(({ blocks: _, ...task }) => ({ ...task, blockedBy: [...(blockers.get(task.id) ?? [])] }))
+    .map((file) =>
+      listedFrom(file, [...new Set([...file.blockedBy, ...(edges.get(file.id)?.map(({ id }) => id) ?? [])])]),
+    )
     .sort((a, b) => Number(a.id) - Number(b.id))
 }

@@ -9,7 +9,7 @@ import { asSeenBy } from '../team/helper-view'
 import { LEAD } from '../team/mail'
 import { plural } from '../text'
 import { factsFromMessage, factsFromResponse, noFacts, type Facts } from './facts'
-import { Log } from './log'
+import { Log, type DetailStore } from './log'
 import { apiProblem, failedTurn, type Problem } from './problems'
 import { readRequest, responseTo, type AgentRequest, type Answer } from './requests'
 import type { AgentStatus } from './status'
@@ -20,6 +20,7 @@ export interface Surroundings {
   tasks: SessionTasks
   /** The sub-agent or teammate whose log this is, if not the main agent's. */
   helperId?: string
+  details?: DetailStore
   now(): number
 }
 
@@ -52,7 +53,7 @@ export class Conversation {
   #uncountedCost = 0
 
   constructor(private readonly surroundings: Surroundings) {
-    this.log = new Log(surroundings.folder)
+    this.log = new Log(surroundings.folder, surroundings.details)
     this.#tasks = surroundings.tasks
     this.crew = new Crew(surroundings.folder, () => this.#tasks.member ?? LEAD)
   }

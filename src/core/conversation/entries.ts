@@ -17,7 +17,11 @@ export interface ToolUse {
   outcome?: string
   result?: string
   diff?: DiffLine[]
+  /** Set once its input, diff and result have been moved out of memory. They must then be asked for. */
+  storedAt?: [offset: number, length: number]
 }
+
+export type ToolDetail = Pick<ToolUse, 'input' | 'diff' | 'result'>
 
 export type EntryBody =
   /** `queued`: sent mid-turn and not yet taken up. `undelivered`: the agent ended first. */

@@ -3,13 +3,23 @@ import { isTaskTool } from '../claude/task-calls'
 import { defined } from '../json'
 import { clip, plural, withoutEscapeCodes } from '../text'
 import { appliedDiff, proposedDiff } from './edits'
-import type { Entry, EntryBody, ToolEntry } from './entries'
+import type { Entry, EntryBody, ToolDetail, ToolEntry, ToolUse } from './entries'
 import { retryNotice } from './problems'
 import { outcomeOf, targetOf } from './tool-summary'
 
 type Prose = Extract<Entry, { kind: 'text' | 'thinking' }>
 
-/** More than this of one result helps nobody read, and would sit in memory all day. */
+export type StoredAt = NonNullable<ToolUse['storedAt']>
+
+/** Somewhere other than memory, for what is seen only when a call is opened. */
+export interface DetailStore {
+  /** Undefined if it cannot be stored. */
+  put(text: string): StoredAt | undefined
+  get(at: StoredAt): string
+}
+
+const MAX_DETAIL_IN_MEMORY = 500
+/** More than this of one result helps nobody read. */
 const MAX_RESULT = 100_000
 
 function shownResult(text: string): string {
@@ -30,7 +40,10 @@ export class Log {
   readonly #outputs = new Set<string | undefined>()
   #retryNotice?: number
 
-  constructor(private folder: string) {}
+  constructor(
+    private folder: string,
+    private readonly details?: DetailStore,
+  ) {}
 
   /** The entries added or replaced since the last call, oldest first. */
   takeTouched(): Entry[] {
@@ -57,6 +70,11 @@ export class Log {
   call(callId: string): ToolEntry | undefined {
     const entry = this.entries[this.#entryOfCall.get(callId) ?? -1]
     return entry?.kind === 'tool' ? entry : undefined
+  }
+
+  detailOf(callId: string): ToolDetail {
+    const { input = {}, diff, result, storedAt } = this.call(callId) ?? {}
+    return storedAt && this.details ? (JSON.parse(this.details.get(storedAt)) as ToolDetail) : { input, diff, result }
   }
 
   /** For a call that an interrupt cut short. Its error is addressed to the model, and is no failure. */
@@ -185,7 +203,12 @@ export class Log {
     const state = call.state === 'denied' ? 'denied' : failed ? 'failed' : 'done'
     const diff = call.diff && (appliedDiff(result.data) ?? call.diff)
     const outcome = outcomeOf({ ...call, state, diff }, result)
-    this.#endCall(result.id, { state, diff, outcome, result: shownResult(result.text) })
+    const detail = { input: call.input, diff, result: shownResult(result.text) }
+    // A sub-agent's call gets another result each time that it is woken.
+    const json = this.details && !call.storedAt && !startsSubagent(call.name) ? JSON.stringify(detail) : ''
+    const storedAt = json.length > MAX_DETAIL_IN_MEMORY ? this.details?.put(json) : undefined
+    if (storedAt) this.#put({ ...call, input: {}, diff: undefined, storedAt })
+    this.#endCall(result.id, { state, outcome, ...(!storedAt && detail) })
   }
 
   #endCall(callId: string, fields: Partial<ToolEntry>): void {

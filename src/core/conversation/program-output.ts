@@ -4,7 +4,7 @@ import type { Skipped } from '../records/warnings'
 import type { TaskList } from '../tasks/model'
 import { clip, withoutEscapeCodes } from '../text'
 import { factsFromMessage, noFacts, type Facts } from './facts'
-import { Log } from './log'
+import { Log, type DetailStore } from './log'
 import { apiProblem } from './problems'
 
 /** Plain lines share an entry up to this length, so that a flood makes few of them. */
@@ -19,6 +19,7 @@ export interface OutputOptions {
   /** Of earlier runs. */
   lists?: TaskList[]
   defaultSession?: string
+  details?: DetailStore
   now(): number | undefined
 }
 
@@ -32,8 +33,8 @@ export class ProgramOutput {
   /** The entry that holds the newest plain text, once there is too much to keep. */
   #tailId?: number
 
-  constructor({ folder, ...options }: OutputOptions) {
-    this.log = new Log(folder)
+  constructor({ folder, details, ...options }: OutputOptions) {
+    this.log = new Log(folder, details)
     this.reader = new LogReader({
       ...options,
       message: (message) => this.#show(message),

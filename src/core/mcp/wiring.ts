@@ -10,6 +10,7 @@ export interface OwnCommand {
 }
 
 export const HOOK_COMMAND = 'subagent-hook'
+export const REAP_COMMAND = 'end-orphan'
 
 export function serverArguments({ program, script }: OwnCommand): string[] {
   // Without `alwaysLoad`, a sub-agent would have to search for the tool first.

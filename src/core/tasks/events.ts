@@ -31,7 +31,7 @@ export type ListChange =
   /** One task as the source has it. */
   | { type: 'fetched'; task: ListedTask }
   /** All that the list's folder holds. On the first read, anything may have happened since we last looked. */
-  | { type: 'read'; tasks: ListedTask[]; isFirst: boolean; mayBeWiped: boolean }
+  | { type: 'read'; tasks: ListedTask[]; known?: ReadonlySet<ListedTask>; isFirst: boolean; mayBeWiped: boolean }
   /** A call began work on a task whose state comes from its folder. */
   | { type: 'began'; id: string; claim?: ClaimKind }
 

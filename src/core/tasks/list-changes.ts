@@ -77,10 +77,14 @@ function correctOne(tasks: Task[], listed: ListedTask): Task[] {
 }
 
 /** The folder says what each task is. We keep only what we saw of it ourselves. */
-function readFolder(tasks: Task[], { tasks: stored, isFirst }: Extract<ListChange, { type: 'read' }>): Task[] {
+function readFolder(
+  tasks: Task[],
+  { tasks: stored, known: unchanged, isFirst }: Extract<ListChange, { type: 'read' }>,
+): Task[] {
   const known = new Map(tasks.map((task) => [task.id, task]))
   return stored.map((task) => {
     const old = known.get(task.id)
+    if (old && unchanged?.has(task)) return old
     const before = old && (!isFirst || isSameTask(old, task)) ? old : undefined
     const wasMissed = isFirst && task.status !== 'pending' && task.status !== before?.status
     const unknownTime = wasMissed && { untimed: true, workedMs: undefined, runningSince: undefined, spans: undefined }

@@ -158,9 +158,10 @@ export class ClaudeAgent implements Agent {
   }
 
   /** Shows the session from its files, with no process of ours. One that a killed Taskdeck left behind is ended. */
-  load(): void {
-    if (this.#settings.kind !== 'watched') this.#cleared = endProcessTree(this.setup.mark)
-    this.session.follow()
+  load(after?: Promise<unknown>): void {
+    if (this.#settings.kind !== 'watched')
+      this.#cleared = Promise.resolve(after).then(() => endProcessTree(this.setup.mark))
+    this.session.follow(this.session.id, {}, after)
   }
 
   async send(text: string): Promise<void> {

@@ -3,7 +3,8 @@ import spawn from 'cross-spawn'
 import { conversationArguments } from '../../core/claude/launch'
 import { prepare } from './launch'
 import type { Launcher } from './piped-process'
-import { stopperOf } from './process-tree'
+import { rootOf } from './process-tree'
+import { guard } from './watchdog'
 
 const STDERR_KEPT = 2_000
 
@@ -26,6 +27,6 @@ export const launchClaude: Launcher = async (launch, listener) => {
     modes: capabilities.modes,
     didResume: session.resume,
     write: (record) => child.stdin?.write(`${JSON.stringify(record)}\n`),
-    stop: stopperOf(child, mark),
+    stop: guard(launch.own, mark, rootOf(child)),
   }
 }

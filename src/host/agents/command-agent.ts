@@ -4,12 +4,12 @@ import { ProgramOutput } from '../../core/conversation/program-output'
 import { LineSplitter } from '../../core/records/line-splitter'
 import { boardOf, stopAll } from '../../core/tasks/reducer'
 import { commandLine, messageOf } from '../../core/text'
-import type { Environment } from '../claude/environment'
 import { LaunchError } from '../launch-error'
 import { PhaseWatch } from '../logs/phase-watch'
+import { Spool } from '../logs/spool'
 import type { CommandTab } from '../storage/tab-format'
 import type { Agent } from './agent'
-import { runCommand, type RunningCommand } from './command-process'
+import { runCommand, type CommandLaunch, type RunningCommand } from './command-process'
 import { PLAIN_INFO } from './plain-info'
 import { endProcessTree } from './process-tree'
 
@@ -32,7 +32,7 @@ export class CommandAgent implements Agent {
 
   constructor(
     private readonly tab: CommandTab,
-    private readonly launch: { env: Environment; mark: string },
+    private readonly launch: Omit<CommandLaunch, 'folder' | 'command'>,
     private readonly changed: () => void,
   ) {
     this.id = tab.id
@@ -89,7 +89,13 @@ export class CommandAgent implements Agent {
     if (this.#run) throw new Error(`${this.name} is running already. Stop it first.`)
     const { folder, command } = this.tab
     const lists = this.lists.map((list) => ({ ...list, current: false, wiped: true }))
-    const output = new ProgramOutput({ folder, lists, defaultSession: `run-${++this.#runs}`, now: Date.now })
+    const output = new ProgramOutput({
+      folder,
+      lists,
+      details: new Spool(),
+      defaultSession: `run-${++this.#runs}`,
+      now: Date.now,
+    })
     const errors = new LineSplitter()
     const showErrors = (lines: { text?: string }[]) =>
       lines.forEach(({ text = '(a line too long to show)' }) => output.addPlain(text, true))

@@ -1,10 +1,12 @@
 import { once } from 'node:events'
 import spawn from 'cross-spawn'
+import type { OwnCommand } from '../../core/mcp/wiring'
 import { environmentForAgents, isFromTerminal, type Environment } from '../claude/environment'
 import { withLoginPath } from '../claude/login-shell'
 import { errorCode, whyFileFailed } from '../file-errors'
 import { checkFolder } from '../folders'
-import { stopperOf, TREE_VARIABLE } from './process-tree'
+import { rootOf, TREE_VARIABLE } from './process-tree'
+import { guard } from './watchdog'
 
 export interface CommandLaunch {
   folder: string
@@ -12,6 +14,7 @@ export interface CommandLaunch {
   command: string | string[]
   env: Environment
   mark: string
+  own: OwnCommand
 }
 
 export interface CommandListener {
@@ -27,7 +30,7 @@ export interface RunningCommand {
 
 /** Rejects, with the cause, if the program cannot start. */
 export async function runCommand(
-  { folder, command, env: appEnv, mark }: CommandLaunch,
+  { folder, command, env: appEnv, mark, own }: CommandLaunch,
   listener: CommandListener,
 ): Promise<RunningCommand> {
   await checkFolder(folder)
@@ -46,5 +49,5 @@ export async function runCommand(
   child.stdout?.on('data', (bytes: Buffer) => listener.stdout(bytes))
   child.stderr?.on('data', (bytes: Buffer) => listener.stderr(bytes))
   child.on('close', (code, signal) => listener.exit({ code, signal }))
-  return { stop: stopperOf(child, mark) }
+  return { stop: guard(own, mark, rootOf(child)) }
 }

@@ -37,9 +37,9 @@ function signal(pid: number, name: NodeJS.Signals): void {
   }
 }
 
-async function members(mark: string, root: Root | undefined): Promise<number[]> {
+async function members(mark: string | undefined, root: Root | undefined): Promise<number[]> {
   const descendants = root?.isAlive() ? await pidtree(root.pid, { root: true }).catch(() => [root.pid]) : []
-  return [...new Set([...descendants, ...(await markedProcesses(mark))])]
+  return [...new Set([...descendants, ...(mark ? await markedProcesses(mark) : [])])]
 }
 
 async function survivorsAfter(limitMs: number, pids: number[]): Promise<number[]> {
@@ -52,8 +52,11 @@ async function survivorsAfter(limitMs: number, pids: number[]): Promise<number[]
   }
 }
 
-/** Ends a process and all that it started: politely first, then by force. With no root, only what bears the mark. */
-export async function endProcessTree(mark: string, root?: Root): Promise<void> {
+/**
+ * Ends a process and all that it started: politely first, then by force. With no root, only what bears the mark.
+ * `isOrphaned`: a new Taskdeck may soon start the same agent again, so only what bears the mark now is ended.
+ */
+export async function endProcessTree(mark: string, root?: Root, isOrphaned = false): Promise<void> {
   if (process.platform === 'win32') {
     if (root?.isAlive()) await new Promise((done) => execFile('taskkill', ['/pid', `${root.pid}`, '/T', '/F'], done))
     return
@@ -62,14 +65,14 @@ export async function endProcessTree(mark: string, root?: Root): Promise<void> {
   const asked = await members(mark, root)
   for (const pid of [...group, ...asked]) signal(pid, 'SIGTERM')
   // A dying process may have started others.
-  const forced = [...(await survivorsAfter(GRACE_MS, asked)), ...(await members(mark, root))]
+  const survivors = await survivorsAfter(GRACE_MS, asked)
+  const forced = [...survivors, ...(await members(isOrphaned ? undefined : mark, root))]
   for (const pid of [...group, ...forced]) signal(pid, 'SIGKILL')
   await survivorsAfter(GRACE_MS, forced)
 }
 
-/** Returns what ends a piped child and all that it started. Its `close` event is made sure to follow its exit. */
-export function stopperOf(child: ChildProcess, mark: string): () => Promise<void> {
+/** Makes sure that a piped child's `close` event follows its exit. */
+export function rootOf(child: ChildProcess): Root {
   child.on('exit', () => setTimeout(() => child.stdio.forEach((pipe) => pipe?.destroy()), DRAIN_LIMIT_MS).unref())
-  const isAlive = () => child.exitCode === null && child.signalCode === null
-  return () => endProcessTree(mark, child.pid ? { pid: child.pid, isAlive } : undefined)
+  return { pid: child.pid as number, isAlive: () => child.exitCode === null && child.signalCode === null }
 }

@@ -8,7 +8,8 @@ import { oneLine } from '../../core/text'
 import type { Screen } from '../terminal/screen'
 import type { Driver, DriverOwner } from './driver'
 import { launchProblem, prepare } from './launch'
-import { endProcessTree, type Root } from './process-tree'
+import type { Root } from './process-tree'
+import { guard } from './watchdog'
 
 const LINES_SHOWN_OF_A_CRASH = 8
 /** A terminal that has drawn something, but has no session file after this long, is asking a question. */
@@ -20,8 +21,8 @@ const OUTER_TERMINAL =
   /^(TERM_PROGRAM.*|TERM_SESSION_ID|TMUX.*|STY|COLUMNS|LINES|KITTY_.*|ITERM_.*|WT_SESSION|VTE_VERSION)$/
 
 interface Run {
-  mark: string
-  root: Promise<Root | undefined>
+  /** What ends its processes, once there are any. */
+  stopper: Promise<(() => Promise<void>) | undefined>
 }
 
 /** Claude Code's own interface in a pseudo-terminal. All that we know of it comes from its files. */
@@ -59,7 +60,7 @@ export class TerminalDriver implements Driver {
       if (problem) this.owner.session.conversation.fail(problem)
       this.owner.changed()
     }
-    const start = async (): Promise<Root | undefined> => {
+    const start = async () => {
       await this.#lastProcessGone
       const plan = await prepare(launch)
       const { program, env, capabilities } = plan
@@ -68,9 +69,9 @@ export class TerminalDriver implements Driver {
       const root = this.#spawn(program, args, launch.options.folder, env, end)
       if (keepsNoSessionFile(capabilities.version)) this.#unsent = undefined
       else void this.#seeItStart(isCurrent)
-      return root
+      return guard(launch.own, launch.mark, root)
     }
-    const run: Run = { mark: launch.mark, root: start().catch((error: unknown) => void end(launchProblem(error))) }
+    const run: Run = { stopper: start().catch((error: unknown) => void end(launchProblem(error))) }
     this.#run = run
     this.owner.session.conversation.problem = null
   }
@@ -78,7 +79,7 @@ export class TerminalDriver implements Driver {
   stop(): Promise<void> {
     const run = this.#run
     const { session } = this.owner
-    if (run) this.#lastProcessGone = run.root.then((root) => root && endProcessTree(run.mark, root))
+    if (run) this.#lastProcessGone = run.stopper.then((stop) => stop?.())
     this.#run = this.screen.pty = session.terminalPid = undefined
     if (session.running) this.#unsent = undefined
     session.isHeldAtStart = false

@@ -71,7 +71,7 @@ export async function readHead(path: string): Promise<TranscriptHead> {
     },
   })
   try {
-    for await (const bytes of createReadStream(path, { end: HEAD_BYTES, highWaterMark: 16 * 1024 })) {
+    for await (const bytes of createReadStream(path, { end: HEAD_BYTES, highWaterMark: 4 * 1024 })) {
       reader.push(bytes as Buffer)
       if (head.title !== undefined) break
     }

@@ -3,6 +3,7 @@ import { asNumber, asText, sameJson } from '../../core/json'
 import { namesIn, objectIn } from '../files'
 import { isAlive } from '../processes'
 import { coalesce } from '../watch/coalesce'
+import { ExitWatch } from '../watch/exit-watch'
 import { FolderWatch } from '../watch/folder-watch'
 
 export interface RunningSession {
@@ -54,6 +55,7 @@ const monitors = new Map<string, SessionMonitor>()
 export class SessionMonitor {
   sessions: RunningSession[] = []
   readonly #listeners = new Set<() => void>()
+  readonly #exits: ExitWatch = new ExitWatch(() => void this.refresh())
   #watch?: FolderWatch
 
   static of(claudeFolder: string): SessionMonitor {
@@ -66,6 +68,7 @@ export class SessionMonitor {
 
   readonly refresh = coalesce(async () => {
     const sessions = await readRunningSessions(this.claudeFolder, this.sessions)
+    this.#exits.follow(this.#watch ? sessions.map(({ pid }) => pid) : [])
     if (sameJson(sessions, this.sessions)) return
     this.sessions = sessions
     for (const listener of [...this.#listeners]) listener()
@@ -81,6 +84,7 @@ export class SessionMonitor {
       if (this.#listeners.size > 0) return
       this.#watch?.close()
       this.#watch = undefined
+      this.#exits.follow([])
     }
   }
 }

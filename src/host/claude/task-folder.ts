@@ -6,6 +6,7 @@ import { MAX_RECORD_BYTES, MAX_RECORD_MIB } from '../../core/limits'
 import { decodeText } from '../../core/records/line-splitter'
 import { errorCode, whyFileFailed } from '../file-errors'
 import { mapInBatches, namesIn } from '../files'
+import type { Changed } from '../watch/folder-watch'
 
 interface Known {
   stamp: string
@@ -34,13 +35,20 @@ export class TaskFolder {
   constructor(readonly path: string) {}
 
   /** Undefined if there is no folder. Rejects if there is one that cannot be read. */
-  async read(): Promise<FolderReading | undefined> {
+  async read(changed?: Changed): Promise<FolderReading | undefined> {
     const names = await readdir(this.path).catch((error: unknown) => {
       if (errorCode(error) !== 'ENOENT') throw error
     })
     const before = this.#files
-    const read = await mapInBatches(names?.filter(isTaskFileName) ?? [], (name) => this.#readFile(name))
-    const files = read.filter((file) => file !== undefined)
+    const taskNames = names?.filter(isTaskFileName) ?? []
+    const inDoubt = taskNames.filter(
+      (name) => !changed || changed.has(name) || (before.get(name)?.fault ?? !before.has(name)),
+    )
+    const read = new Map(await mapInBatches(inDoubt, async (name) => [name, await this.#readFile(name)] as const))
+    const files = taskNames.flatMap((name) => {
+      const known = (read.has(name) ? read : before).get(name)
+      return known ? [[name, known] as const] : []
+    })
     this.#files = new Map(files)
     if (!names) return undefined
     return {
@@ -53,24 +61,24 @@ export class TaskFolder {
     }
   }
 
-  async #readFile(name: string): Promise<[string, Known] | undefined> {
+  async #readFile(name: string): Promise<Known | undefined> {
     const known = this.#files.get(name)
     const path = join(this.path, name)
     let stamp = ''
     try {
       const stats = await stat(path)
       stamp = [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join()
-      if (known?.stamp === stamp && !known.fault) return [name, known]
+      if (known?.stamp === stamp && !known.fault) return known
       if (!stats.isFile()) throw new Error('it is not a file')
       if (stats.size > MAX_RECORD_BYTES) throw new Error(`it is over ${MAX_RECORD_MIB} MiB`)
       const task = readTaskFile(name, decodeText(await readFile(path)))
       if (!task) throw new Error('it is not a whole task')
-      return [name, { stamp, task }]
+      return { stamp, task }
     } catch (error) {
       if (errorCode(error) === 'ENOENT') return undefined
-      if (known?.fault && known.stamp === stamp) return [name, known]
+      if (known?.fault && known.stamp === stamp) return known
       // A new file is empty for a moment, and an edited one may be half written.
-      return [name, { stamp, task: known?.task, fault: { why: whyFileFailed(error), since: Date.now() } }]
+      return { stamp, task: known?.task, fault: { why: whyFileFailed(error), since: Date.now() } }
     }
   }
 }

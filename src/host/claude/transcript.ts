@@ -1,19 +1,29 @@
 import { basename, dirname, join } from 'node:path'
-import { asText, type JsonObject } from '../../core/json'
-import { RecordFilter } from '../../core/claude/record-filter'
-import { Warnings } from '../../core/records/warnings'
 import { Origins, type Origin, type OwnProcess } from '../../core/claude/origins'
+import { RecordFilter } from '../../core/claude/record-filter'
+import { asText, type JsonObject } from '../../core/json'
+import { Warnings } from '../../core/records/warnings'
 import { mapInBatches, namesIn, objectIn } from '../files'
+import type { Changed } from '../watch/folder-watch'
 import { LogTail } from './log-tail'
 import { TeammateTranscripts } from './teammate-transcripts'
 
+export interface TranscriptOptions {
+  /** The teammates with a process of their own whom the log itself may not name. */
+  teammates?: () => OwnProcess[]
+  /** Only its lists are wanted, and not its conversation. */
+  onlyLists?: boolean
+}
+
 interface Helper {
+  path: string
   tail: LogTail
+  /** Read, but later than the main log has got. */
+  waiting: JsonObject[]
   origin?: Origin
 }
 
 const timeOf = ({ message, timestamp }: JsonObject) => (message ? Date.parse(asText(timestamp) ?? '') || 0 : 0)
-const startOf = (records: JsonObject[]) => records.map(timeOf).find(Boolean) ?? 0
 
 /** Version 2.1.63 can append records that were made in quick succession in the wrong order. */
 const byTime = (records: JsonObject[]) => records.sort((a, b) => timeOf(a) - timeOf(b))
@@ -39,12 +49,11 @@ export class Transcript {
   readonly #origins = new Origins()
   readonly #teammates: TeammateTranscripts
 
-  /** `knownTeammates` gives those with a process of their own whom the log itself may not name. */
   constructor(
     readonly path: string,
-    private readonly knownTeammates: () => OwnProcess[] = () => [],
+    private readonly options: TranscriptOptions = {},
   ) {
-    this.#main = new LogTail(path, (skipped) => this.warnings.add(skipped))
+    this.#main = new LogTail(path, (skipped) => this.warnings.add(skipped), options.onlyLists)
     this.subagentFolder = join(dirname(path), basename(path, '.jsonl'), 'subagents')
     this.#teammates = new TeammateTranscripts(dirname(path))
   }
@@ -53,48 +62,81 @@ export class Transcript {
     return this.#main.file.changedAt
   }
 
-  /** The records that are new since the last call. */
-  async read(isFinal = false): Promise<JsonObject[]> {
-    // Listed first, so that the call which started each is in the main log by the time that is read.
-    const names = (await namesIn(this.subagentFolder)).filter((name) => /^agent-.+\.jsonl$/.test(name))
-    const main = inOrderWritten(await this.#main.read(isFinal))
-      .map((record) => this.#filter.take(record))
-      .filter((record) => record !== undefined)
-    main.forEach((record) => this.#origins.note(record))
-    const paths = [
-      ...names.map((name) => join(this.subagentFolder, name)),
-      ...this.#origins.besideMain.map((agentId) => join(dirname(this.path), `agent-${agentId}.jsonl`)),
-      ...(await this.#teammates.find([...this.#origins.ownProcesses, ...this.knownTeammates()])),
-    ]
-    const read = await mapInBatches(paths, async (path) => ({ path, records: await this.#readHelper(path, isFinal) }))
-    const others: JsonObject[][] = []
-    // One transcript may be known only by a call in an earlier one.
-    const news = read
-      .filter(({ records }) => records.length > 0)
-      .sort((a, b) => startOf(a.records) - startOf(b.records))
-    for (const { path, records } of news) others.push(await this.#withOrigin(path, records))
-    return others.length > 0 ? inTimeOrder([main, ...others]) : main
+  /** Whether helpers' transcripts lie beside it, among those of other sessions. */
+  get hasNeighbours(): boolean {
+    return this.#origins.besideMain.length + this.#ownProcesses.length > 0
   }
 
-  async #readHelper(path: string, isFinal: boolean): Promise<JsonObject[]> {
-    const helper = this.#helpers.get(path) ?? {
-      tail: new LogTail(path, (skipped) => this.warnings.add(skipped, `${basename(path)}, `)),
+  get #ownProcesses(): OwnProcess[] {
+    return [...this.#origins.ownProcesses, ...(this.options.teammates?.() ?? [])]
+  }
+
+  /** The records that are new since the last call, in batches, so that a long transcript is never in memory whole. */
+  async *read({ isFinal = false, changed }: { isFinal?: boolean; changed?: Changed } = {}): AsyncGenerator<
+    JsonObject[]
+  > {
+    // Read first, so that the call which started each is in the main log by the time that is read.
+    const names = [...(changed ?? (await namesIn(this.subagentFolder)))].filter((name) =>
+      /^agent-.+\.jsonl$/.test(name),
+    )
+    await this.#readHelpers(
+      [...names.map((name) => join(this.subagentFolder, name)), ...(await this.#neighbours())],
+      isFinal,
+    )
+    for await (const batch of this.#main.read(isFinal)) {
+      const known = this.#origins.besideMain.length + this.#origins.ownProcesses.length
+      const main = inOrderWritten(batch)
+        .map((record) => this.#filter.take(record))
+        .filter((record) => record !== undefined)
+      main.forEach((record) => this.#origins.note(record))
+      if (this.#origins.besideMain.length + this.#origins.ownProcesses.length > known)
+        await this.#readHelpers(await this.#neighbours(), isFinal)
+      const others = await this.#release(() => main.reduce((latest, record) => Math.max(latest, timeOf(record)), -1))
+      yield others.length > 0 ? inTimeOrder([main, ...others]) : main
     }
-    this.#helpers.set(path, helper)
-    const records = await helper.tail.read(isFinal).catch(() => [])
-    return byTime(records.filter(({ message }) => message))
+    yield inTimeOrder(await this.#release(() => Infinity))
   }
 
-  async #withOrigin(path: string, records: JsonObject[]): Promise<JsonObject[]> {
-    const helper = this.#helpers.get(path) as Helper
-    const agentId = basename(path, '.jsonl').replace('agent-', '')
-    const origin = (helper.origin ??= this.#origins.of(
-      agentId,
-      await objectIn(path.replace(/\.jsonl$/, '.meta.json')),
-      records,
-    ))
-    const placed = records.map((record) => ({ ...record, ...origin }))
-    placed.forEach((record) => this.#origins.note(record))
-    return placed
+  async #neighbours(): Promise<string[]> {
+    const besideMain = this.#origins.besideMain.map((agentId) => join(dirname(this.path), `agent-${agentId}.jsonl`))
+    return [...besideMain, ...(await this.#teammates.find(this.#ownProcesses))]
+  }
+
+  async #readHelpers(paths: string[], isFinal: boolean): Promise<void> {
+    await mapInBatches(paths, async (path) => {
+      const newTail = () =>
+        new LogTail(path, (skipped) => this.warnings.add(skipped, `${basename(path)}, `), this.options.onlyLists)
+      const helper = this.#helpers.get(path) ?? { path, tail: newTail(), waiting: [] }
+      this.#helpers.set(path, helper)
+      try {
+        for await (const records of helper.tail.read(isFinal))
+          helper.waiting.push(...records.filter(({ message }) => message))
+      } catch {
+        // A helper whose transcript is gone, or is not there yet, has nothing to add.
+      }
+      byTime(helper.waiting)
+    })
+  }
+
+  /** Each helper's records up to a time, marked as that helper's. */
+  async #release(horizon: () => number): Promise<JsonObject[][]> {
+    const startOf = ({ waiting: [first] }: Helper) => (first ? timeOf(first) : Infinity)
+    const waiting = [...this.#helpers.values()].filter((helper) => helper.waiting.length > 0)
+    const until = waiting.length > 0 ? horizon() : 0
+    const released: JsonObject[][] = []
+    // One transcript may be known only by a call in an earlier one.
+    for (const helper of waiting.filter((some) => startOf(some) <= until).sort((a, b) => startOf(a) - startOf(b))) {
+      const meta = helper.origin ? {} : await objectIn(helper.path.replace(/\.jsonl$/, '.meta.json'))
+      const origin = (helper.origin ??= this.#origins.of(
+        basename(helper.path, '.jsonl').replace('agent-', ''),
+        meta,
+        helper.waiting,
+      ))
+      const due = helper.waiting.splice(0, helper.waiting.findLastIndex((record) => timeOf(record) <= until) + 1)
+      const placed = due.map((record) => ({ ...record, ...origin }))
+      placed.forEach((record) => this.#origins.note(record))
+      released.push(placed)
+    }
+    return released
   }
 }

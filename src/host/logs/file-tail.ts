@@ -1,5 +1,4 @@
-import { createReadStream, type Stats } from 'node:fs'
-import { open, stat } from 'node:fs/promises'
+import { open, stat, type FileHandle } from 'node:fs/promises'
 
 /** Small enough that parsing one never holds up a key. */
 const CHUNK_BYTES = 256 * 1024
@@ -17,37 +16,45 @@ export class FileTail {
   #head: Buffer = Buffer.alloc(0)
   #tail: Buffer = Buffer.alloc(0)
 
-  constructor(readonly path: string) {}
+  constructor(
+    readonly path: string,
+    private readonly chunkBytes = CHUNK_BYTES,
+  ) {}
 
   /** The bytes that are new since the last call. */
   async *read(): AsyncGenerator<Buffer> {
     const stats = await stat(this.path)
-    if (stats.isFile() && (await this.#isReplaced(stats))) throw new LogReplacedError()
-    this.changedAt = stats.mtimeMs
-    if (stats.isFile() && stats.size <= this.#offset) return
-    const start = stats.isFile() ? this.#offset : undefined
-    for await (const bytes of createReadStream(this.path, {
-      start,
-      highWaterMark: CHUNK_BYTES,
-    }) as AsyncIterable<Buffer>) {
-      if (this.#offset < SAMPLE_BYTES)
-        this.#head = Buffer.concat([this.#head, bytes.subarray(0, SAMPLE_BYTES - this.#offset)])
-      this.#tail = Buffer.concat([this.#tail, bytes.subarray(-SAMPLE_BYTES)]).subarray(-SAMPLE_BYTES)
-      this.#offset += bytes.length
-      yield bytes
-    }
-  }
-
-  async #isReplaced({ size, ino, mtimeMs }: Stats): Promise<boolean> {
-    if (size < this.#offset || (this.#inode ??= ino) !== ino) return true
-    if (this.#offset === 0 || (mtimeMs === this.changedAt && size === this.#offset)) return false
+    const isFile = stats.isFile()
+    if (isFile && (stats.size < this.#offset || (this.#inode ??= stats.ino) !== stats.ino)) throw new LogReplacedError()
+    if (isFile && stats.size === this.#offset && stats.mtimeMs === this.changedAt) return
     const file = await open(this.path)
-    const holds = async (sample: Buffer, position: number) =>
-      (await file.read(Buffer.alloc(sample.length), 0, sample.length, position)).buffer.equals(sample)
     try {
-      return !(await holds(this.#head, 0)) || !(await holds(this.#tail, this.#offset - this.#tail.length))
+      if (isFile && !(await this.#holdsWhatWasRead(file))) throw new LogReplacedError()
+      this.changedAt = stats.mtimeMs
+      // A pipe has no size, and is read to its end.
+      for (let left; (left = isFile ? stats.size - this.#offset : Infinity) > 0;) {
+        const buffer = Buffer.allocUnsafe(Math.min(left, this.chunkBytes))
+        const { bytesRead } = await file.read(buffer, 0, buffer.length, isFile ? this.#offset : null)
+        if (bytesRead === 0) return
+        yield this.#take(buffer.subarray(0, bytesRead))
+      }
     } finally {
       await file.close()
     }
+  }
+
+  #take(bytes: Buffer): Buffer {
+    if (this.#offset < SAMPLE_BYTES)
+      this.#head = Buffer.concat([this.#head, bytes.subarray(0, SAMPLE_BYTES - this.#offset)])
+    this.#tail = Buffer.concat([this.#tail, bytes.subarray(-SAMPLE_BYTES)]).subarray(-SAMPLE_BYTES)
+    this.#offset += bytes.length
+    return bytes
+  }
+
+  async #holdsWhatWasRead(file: FileHandle): Promise<boolean> {
+    const holds = async (sample: Buffer, position: number) =>
+      sample.length === 0 ||
+      (await file.read(Buffer.alloc(sample.length), 0, sample.length, position)).buffer.equals(sample)
+    return (await holds(this.#head, 0)) && holds(this.#tail, this.#offset - this.#tail.length)
   }
 }

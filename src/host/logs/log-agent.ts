@@ -1,4 +1,4 @@
-import { dirname } from 'node:path'
+import { basename, dirname } from 'node:path'
 import type { AgentInfo } from '../../core/api'
 import { unreadableLog, type Problem } from '../../core/conversation/problems'
 import { ProgramOutput } from '../../core/conversation/program-output'
@@ -10,6 +10,7 @@ import { coalesce } from '../watch/coalesce'
 import { FolderWatch } from '../watch/folder-watch'
 import { FileTail, LogReplacedError } from './file-tail'
 import { mayBeWritten } from './liveness'
+import { Spool } from './spool'
 
 /** Looking at every process's open files is too dear to do often. */
 const LIVENESS_MS = 15_000
@@ -44,7 +45,11 @@ export class LogAgent implements Agent {
     this.path = tab.path
     this.name = tab.name
     this.#reading = this.#newReading()
-    this.#watch = new FolderWatch(dirname(tab.path), () => void this.#refresh())
+    this.#watch = new FolderWatch(
+      dirname(tab.path),
+      () => void this.#refresh(),
+      (name) => name === basename(tab.path),
+    )
     void this.#refresh()
   }
 
@@ -87,7 +92,7 @@ export class LogAgent implements Agent {
 
   #newReading(grewAt?: number): Reading {
     const now = () => (reading.isCaughtUp ? Date.now() : undefined)
-    const output = new ProgramOutput({ folder: dirname(this.path), now })
+    const output = new ProgramOutput({ folder: dirname(this.path), details: new Spool(), now })
     const reading: Reading = {
       tail: new FileTail(this.path),
       output,

@@ -22,7 +22,11 @@ export class PhaseWatch {
     private readonly changed: () => void,
   ) {
     this.#path = join(folder, '.claude', 'progress.json')
-    this.#watch = new FolderWatch(join(folder, '.claude'), () => void this.#refresh())
+    this.#watch = new FolderWatch(
+      join(folder, '.claude'),
+      () => void this.#refresh(),
+      (name) => name === 'progress.json',
+    )
     void this.#refresh()
   }
 
@@ -47,7 +51,10 @@ export class PhaseWatch {
     if (stats.isFile() && stats.size <= MAX_BYTES) reader.push(await readFile(this.#path))
     reader.finish()
     const { phase } = reader.contents
-    if (!phase && Math.abs(Date.now() - stats.mtimeMs) < PATIENCE_MS) return this.phase
+    if (!phase && Math.abs(Date.now() - stats.mtimeMs) < PATIENCE_MS) {
+      setTimeout(() => void this.#refresh(), PATIENCE_MS).unref()
+      return this.phase
+    }
     this.#stamp = stamp
     return phase ?? { trouble: 'it is not a known format' }
   }

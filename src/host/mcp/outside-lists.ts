@@ -3,6 +3,7 @@ import { mapInBatches } from '../files'
 import { isAlive } from '../processes'
 import type { Recents } from '../storage/recents'
 import { coalesce } from '../watch/coalesce'
+import { ExitWatch } from '../watch/exit-watch'
 import { FolderWatch } from '../watch/folder-watch'
 import type { TodoListAgent } from './todo-list-agent'
 import type { StoredTodos, TodoStore } from './todo-store'
@@ -18,6 +19,7 @@ export interface ListTabs {
 /** Gives a tab to each list that another program writes through `taskdeck mcp`. A closed one returns at its next write. */
 export class OutsideLists {
   readonly #watch: FolderWatch
+  readonly #exits: ExitWatch = new ExitWatch(() => void this.#refresh())
   #known?: Map<string, { stamp: string; list?: StoredTodos }>
   #isClosed = false
 
@@ -26,13 +28,18 @@ export class OutsideLists {
     private readonly recents: Recents,
     private readonly tabs: ListTabs,
   ) {
-    this.#watch = new FolderWatch(store.folder, () => void this.#refresh())
+    this.#watch = new FolderWatch(
+      store.folder,
+      () => void this.#refresh(),
+      (name) => name.endsWith('.json'),
+    )
     void this.#refresh()
   }
 
   close(): void {
     this.#isClosed = true
     this.#watch.close()
+    this.#exits.follow([])
   }
 
   readonly #refresh = coalesce(async () => {
@@ -47,9 +54,14 @@ export class OutsideLists {
     const seenUntil = before ? 0 : (this.recents.stored.todoListsSeenUntil ?? 0)
     const written = files.flatMap(([path, file]) => (file === before?.get(path) ? [] : (file.list ?? [])))
     this.#openTabs(written.filter(({ last_updated }) => last_updated > seenUntil))
+    const writers = []
     for (const list of files.flatMap(([, file]) => file.list ?? [])) {
-      this.tabs.agentOf(list.session_id)?.show(list, await isAlive(list.writer.pid, list.writer.startTicks))
+      const agent = this.tabs.agentOf(list.session_id)
+      const isThere = agent !== undefined && (await isAlive(list.writer.pid, list.writer.startTicks))
+      agent?.show(list, isThere)
+      if (isThere) writers.push(list.writer.pid)
     }
+    this.#exits.follow(this.#isClosed ? [] : writers)
   })
 
   #openTabs(written: StoredTodos[]): void {

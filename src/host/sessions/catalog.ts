@@ -1,6 +1,7 @@
 // The sessions on this machine, for choosing among them. Read only when asked: nothing here is watched.
-import { stat } from 'node:fs/promises'
+import { statSync } from 'node:fs'
 import { join } from 'node:path'
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { ListSummary, SessionHead } from '../../core/api'
 import { isOwnTeamName, isSessionId } from '../../core/claude/list-names'
 import type { LogContents } from '../../core/log-reader'
@@ -22,14 +23,25 @@ const MAX_LISTED = 1_000
 /** How far back to look for an unfinished list. */
 const MAX_SEARCHED = 50
 const MAX_TITLE = 120
+const STATS_AT_ONCE = 500
 
 export const STATUS_OF = { idle: 'idle', busy: 'working', waiting: 'needs-you' } as const
 
+function changedAtOf(path: string): number {
+  try {
+    return statSync(path).mtimeMs
+  } catch {
+    return 0
+  }
+}
+
 async function newestFirst(paths: string[]): Promise<{ path: string; changedAt: number }[]> {
-  const dated = await mapInBatches(paths, async (path) => {
-    const { mtimeMs } = await stat(path).catch(() => ({ mtimeMs: 0 }))
-    return { path, changedAt: mtimeMs }
-  })
+  const dated = []
+  for (const path of paths) {
+    // A call that waits costs a fifth of one that goes through the thread pool, so these yield only now and then.
+    if (dated.length % STATS_AT_ONCE === STATS_AT_ONCE - 1) await nextTurn()
+    dated.push({ path, changedAt: changedAtOf(path) })
+  }
   return dated.sort((a, b) => b.changedAt - a.changedAt)
 }
 
@@ -42,10 +54,13 @@ export class Catalog {
     private readonly seenListOf: (sessionId: string) => string | undefined = () => undefined,
   ) {}
 
-  async sessions(): Promise<SessionHead[]> {
+  async sessions(limit = MAX_LISTED): Promise<SessionHead[]> {
     const running = await readRunningSessions(this.claudeFolder)
     const paths = (await mapInBatches(await allProjectFolders(this.claudeFolder), transcriptsIn)).flat()
-    const recent = (await newestFirst(paths)).slice(0, MAX_LISTED)
+    const isRunning = (path: string) => running.some(({ sessionId }) => path.endsWith(`${sessionId}.jsonl`))
+    const recent = (await newestFirst(paths)).filter(
+      ({ path }, index) => index < Math.min(limit, MAX_LISTED) || isRunning(path),
+    )
     const past = await mapInBatches(recent, (transcript) => this.#headOf(transcript, running))
     const unwritten = running
       .filter(({ sessionId }) => !past.some(({ id }) => id === sessionId))

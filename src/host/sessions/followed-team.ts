@@ -51,7 +51,11 @@ export class FollowedTeam {
     if (name !== this.roster?.name) this.roster = { name, members: [] }
     this.#merge()
     if (!hasFolder) return
-    this.#watch = new FolderWatch(teamFolderPath(this.claudeFolder, name), () => void this.#read())
+    this.#watch = new FolderWatch(
+      teamFolderPath(this.claudeFolder, name),
+      () => void this.#read(),
+      (file) => file === 'config.json',
+    )
     void this.#read()
   }
 

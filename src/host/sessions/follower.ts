@@ -1,5 +1,4 @@
-import { dirname, join } from 'node:path'
-import { setImmediate as nextTurn } from 'node:timers/promises'
+import { basename, dirname, join } from 'node:path'
 import type { OwnProcess } from '../../core/claude/origins'
 import type { Conversation } from '../../core/conversation/conversation'
 import { unreadableLog } from '../../core/conversation/problems'
@@ -9,10 +8,7 @@ import { Transcript } from '../claude/transcript'
 import { errorCode, whyFileFailed } from '../file-errors'
 import { exists } from '../files'
 import { coalesce } from '../watch/coalesce'
-import { FolderWatch } from '../watch/folder-watch'
-
-/** Records taken in between two chances for keys and other agents. */
-const SLICE = 200
+import { Changes, FolderWatch, type Changed } from '../watch/folder-watch'
 
 /** A log that holds calls but no results may only be a moment behind. */
 const SETTLE_MS = 1_000
@@ -35,8 +31,10 @@ export class Follower {
   /** Whether to look beyond the folder where the transcript should appear. That costs a pass over all projects. */
   searchesEverywhere = true
   #watches = new Map<string, FolderWatch>()
+  readonly #changes = new Changes()
   #warningsShown = 0
   #hasAssumedResults = false
+  #settling?: NodeJS.Timeout
   #isClosed = false
 
   constructor(
@@ -45,7 +43,12 @@ export class Follower {
     private readonly listener: FollowerListener,
   ) {}
 
-  readonly read = coalesce(async () => {
+  read(changed?: Changed): Promise<void> {
+    this.#changes.add(changed)
+    return this.#read()
+  }
+
+  readonly #read = coalesce(async () => {
     try {
       await this.#takeIn((this.transcript ??= await this.#find()))
     } catch (error) {
@@ -66,7 +69,13 @@ export class Follower {
   /** Watches these folders, and no others. */
   #watch(...folders: string[]): void {
     const old = this.#watches
-    const watchOf = (folder: string) => old.get(folder) ?? new FolderWatch(folder, () => void this.read())
+    const own = 'path' in this.source ? basename(this.source.path) : `${this.source.sessionId}.jsonl`
+    const watchOf = (folder: string) => {
+      // Every session of a project writes in its folder.
+      const matters = (name: string) =>
+        name === own || folder === this.transcript?.subagentFolder || this.transcript?.hasNeighbours === true
+      return old.get(folder) ?? new FolderWatch(folder, (changed) => void this.read(changed), matters)
+    }
     this.#watches = new Map(this.#isClosed ? [] : folders.map((folder) => [folder, watchOf(folder)]))
     for (const [folder, watch] of old) if (!this.#watches.has(folder)) watch.close()
   }
@@ -84,27 +93,32 @@ export class Follower {
   }
 
   #open(path: string): Transcript {
-    const transcript = new Transcript(path, () => this.listener.teammates())
+    const transcript = new Transcript(path, { teammates: () => this.listener.teammates() })
+    this.#changes.add(undefined)
     this.#watch(dirname(path), transcript.subagentFolder)
     return transcript
   }
 
   async #takeIn(transcript: Transcript | undefined): Promise<void> {
     if (!transcript) return
-    const records = await transcript.read()
-    if (records.length > 0 && this.#hasAssumedResults) throw new LogReplacedError()
-    if (this.conversation.problem?.kind === 'unreadable') this.conversation.problem = null
-    for (const [index, record] of records.entries()) {
-      if (index % SLICE === SLICE - 1) await nextTurn()
+    for await (const records of transcript.read({ changed: this.#changes.take() })) {
       if (this.#isClosed) return
-      // A transcript may hold records that were copied from another session.
-      this.conversation.replay('sessionId' in this.source ? { ...record, sessionId: this.source.sessionId } : record)
+      if (records.length > 0 && this.#hasAssumedResults) throw new LogReplacedError()
+      if (this.conversation.problem?.kind === 'unreadable') this.conversation.problem = null
+      for (const record of records) {
+        // A transcript may hold records that were copied from another session.
+        if ('sessionId' in this.source) record.sessionId = this.source.sessionId
+        this.conversation.replay(record)
+      }
     }
     for (const warning of transcript.warnings.all.slice(this.#warningsShown)) {
       this.conversation.log.add({ kind: 'notice', text: `In the log, ${warning}.` })
       this.#warningsShown++
     }
-    if ('path' in this.source && Date.now() - transcript.changedAt > SETTLE_MS) this.#assumeResults()
+    if (!('path' in this.source)) return
+    clearTimeout(this.#settling)
+    if (Math.abs(Date.now() - transcript.changedAt) > SETTLE_MS) this.#assumeResults()
+    else this.#settling = setTimeout(() => void this.read(), SETTLE_MS).unref()
   }
 
   #assumeResults(): void {
@@ -123,8 +137,13 @@ export async function recallHelper(
 ): Promise<void> {
   for (const sessionId of sessionIds) {
     const path = await findTranscript(claudeFolder, sessionId)
-    const records = path ? await new Transcript(path).read().catch(() => []) : []
-    // A teammate with a transcript of its own has all its work in that one.
-    for (const record of records) if (!record.agentName) conversation.recall(record)
+    try {
+      for await (const records of path ? new Transcript(path).read() : []) {
+        // A teammate with a transcript of its own has all its work in that one.
+        for (const record of records) if (!record.agentName) conversation.recall(record)
+      }
+    } catch {
+      // Its log then begins with the current session.
+    }
   }
 }

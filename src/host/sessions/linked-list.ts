@@ -1,11 +1,12 @@
 import type { SessionTasks } from '../../core/claude/session-tasks'
+import { isTaskFileName } from '../../core/claude/task-files'
 import type { ListedTask } from '../../core/tasks/events'
 import { resolveLink, type Evidence, type Link } from '../claude/link'
 import { findTranscript, isFork } from '../claude/projects'
 import { TaskFolder, taskFolderPath, type FolderReading } from '../claude/task-folder'
 import { whyFileFailed } from '../file-errors'
 import { coalesce } from '../watch/coalesce'
-import { FolderWatch } from '../watch/folder-watch'
+import { Changes, FolderWatch, type Changed } from '../watch/folder-watch'
 
 /** A wipe deletes its files one by one. For this long, a finished list that shrinks may be in the middle of one. */
 const WIPE_SETTLE_MS = 1_500
@@ -31,15 +32,31 @@ export class LinkedList {
   #shown?: ListedTask[]
   #shrunkAt?: number
   #replay?: () => Promise<void>
+  readonly #changes = new Changes()
+  #isLinkInDoubt = true
+  #recheck?: NodeJS.Timeout
   #isClosed = false
 
   constructor(private readonly owner: ListOwner) {
-    owner.tasks.onTaskCall = (then) => void this.refresh().then(then)
+    owner.tasks.onTaskCall = (then, id) =>
+      void this.refresh(id === undefined ? undefined : new Set([`${id}.json`])).then(then)
   }
 
-  /** Checks the link, and reads the folder again. */
-  readonly refresh = coalesce(async () => {
-    await this.#relink(false)
+  /** Checks the link, and reads the folder again. Of the files that it had, only those named are looked at. */
+  refresh(changed?: Changed): Promise<void> {
+    this.#isLinkInDoubt = true
+    return this.#look(changed)
+  }
+
+  #look(changed: Changed): Promise<void> {
+    this.#changes.add(changed)
+    return this.#run()
+  }
+
+  readonly #run = coalesce(async () => {
+    const isInDoubt = this.#isLinkInDoubt
+    this.#isLinkInDoubt = false
+    if (isInDoubt) await this.#relink(false)
     const replay = this.#replay
     if (replay) {
       this.#replay = undefined
@@ -50,6 +67,12 @@ export class LinkedList {
     }
     await this.#read()
     this.owner.changed?.()
+    // Neither the end of a wipe's pause nor a file's staying broken makes an event.
+    clearTimeout(this.#recheck)
+    const isPending =
+      this.#shrunkAt !== undefined || this.faults.some(({ since }) => Date.now() - since < WIPE_SETTLE_MS)
+    if (isPending && this.#watch && !this.#isClosed)
+      this.#recheck = setTimeout(() => void this.#look(new Set()), WIPE_SETTLE_MS).unref()
   })
 
   /** Runs `replay` of the session's past, and only then reads the folder, which has the last word. */
@@ -80,7 +103,9 @@ export class LinkedList {
     tasks.link(link, Date.now(), hasLearntMore)
     this.#watch?.close()
     this.#folder = link && new TaskFolder(taskFolderPath(claudeFolder, link.key))
-    this.#watch = this.#folder && changed && new FolderWatch(this.#folder.path, () => void this.refresh())
+    // The folder's first file is itself evidence of the link.
+    const hear = (names: Changed) => void (names && this.link?.isCertain ? this.#look(names) : this.refresh(names))
+    this.#watch = this.#folder && changed && new FolderWatch(this.#folder.path, hear, isTaskFileName)
     this.#isFirst = true
     this.#shown = this.#shrunkAt = undefined
     this.faults = []
@@ -91,7 +116,7 @@ export class LinkedList {
     if (!link || !this.#folder) return
     let reading: FolderReading | undefined
     try {
-      reading = await this.#folder.read()
+      reading = await this.#folder.read(this.#changes.take())
     } catch (error) {
       this.faults = [{ text: `${this.#folder.path}: ${whyFileFailed(error)}`, since: 0 }]
       this.#shown = undefined
@@ -104,7 +129,12 @@ export class LinkedList {
     this.faults = reading?.faults ?? []
     if (!reading) await this.#readAbsent(link)
     else if (this.#isNews(reading)) {
-      this.owner.tasks.readFolder(link, reading, Date.now(), this.#isFirst)
+      this.owner.tasks.readFolder(
+        link,
+        { ...reading, known: new Set(this.#isFirst ? [] : this.#shown) },
+        Date.now(),
+        this.#isFirst,
+      )
       this.#shown = reading.tasks
     }
     this.#isFirst = false

@@ -7,6 +7,14 @@ import { readSessionTodos } from '../claude/todo-files'
 import { Transcript } from '../claude/transcript'
 import { LinkedList } from './linked-list'
 
+interface ReaderOptions {
+  transcriptPath?: string
+  /** The named list that the session was last seen on. */
+  seen?: string
+  /** What each task cost is wanted too, which takes every record. */
+  withEffort?: boolean
+}
+
 /** Reads the lists that one session is linked to, with no tab and no watches. Each read takes in what is new. */
 export class SessionReader {
   readonly #tasks = new SessionTasks()
@@ -20,11 +28,12 @@ export class SessionReader {
   constructor(
     private readonly claudeFolder: string,
     private readonly sessionId: string,
-    { transcriptPath, seen }: { transcriptPath?: string; seen?: string } = {},
+    private readonly options: ReaderOptions = {},
   ) {
+    const { transcriptPath, seen } = options
     const tasks = this.#tasks
     tasks.enter(sessionId, Date.now())
-    if (transcriptPath) this.#transcript = new Transcript(transcriptPath)
+    if (transcriptPath) this.#transcript = this.#open(transcriptPath)
     const evidence = () => {
       const folder = this.#running?.folder ?? this.#folder ?? ''
       return tasks.hasTaskTools === false
@@ -43,20 +52,19 @@ export class SessionReader {
     const { claudeFolder, sessionId } = this
     this.#running = await findRunningSession(claudeFolder, sessionId)
     const path = this.#transcript ? undefined : await findTranscript(claudeFolder, sessionId)
-    if (path) this.#transcript = new Transcript(path)
+    if (path) this.#transcript = this.#open(path)
 
-    const records = (await this.#transcript?.read()) ?? []
-    const messages = records.flatMap(readMessages)
     const replay = async () => {
-      for (const message of messages) {
-        if (message.kind === 'context') this.#folder ??= message.folder
-        if (message.kind === 'context') this.#version = message.version ?? this.#version
-        this.#tasks.read({ ...message, sessionId }, message.writtenAt)
-      }
+      for await (const records of this.#transcript?.read() ?? [])
+        for (const message of records.flatMap(readMessages)) {
+          if (message.kind === 'context') this.#folder ??= message.folder
+          if (message.kind === 'context') this.#version = message.version ?? this.#version
+          this.#tasks.read({ ...message, sessionId }, message.writtenAt)
+        }
       const todos = await readSessionTodos(claudeFolder, sessionId, this.#version)
       if (todos) this.#tasks.readTodoFile(todos, Date.now())
     }
-    await (this.#hasRead ? replay().then(this.#linked.refresh) : this.#linked.afterReplay(replay))
+    await (this.#hasRead ? replay().then(() => this.#linked.refresh()) : this.#linked.afterReplay(replay))
     this.#hasRead = true
     // On a shared list, who began what is placed only after one more look at the folder.
     if (this.#linked.link?.scope === 'namespace') await this.#linked.refresh()
@@ -64,6 +72,10 @@ export class SessionReader {
     if (this.#running && this.#running.status !== 'idle') this.#tasks.proceed(Date.now())
     else this.#tasks.halt(this.#tasks.lastAt)
     return { lists: this.#tasks.lists, warnings: this.#warnings() }
+  }
+
+  #open(path: string): Transcript {
+    return new Transcript(path, { onlyLists: !this.options.withEffort })
   }
 
   #warnings(): string[] {

@@ -9,6 +9,7 @@ import type { Evidence } from '../claude/link'
 import { SessionMonitor, type RunningSession } from '../claude/running-sessions'
 import { readSessionTodos } from '../claude/todo-files'
 import { SILENCE_MS } from '../logs/liveness'
+import { Spool } from '../logs/spool'
 import { FollowedTeam } from './followed-team'
 import { Follower, recallHelper } from './follower'
 import { LinkedList } from './linked-list'
@@ -94,7 +95,7 @@ export class TrackedSession {
   }
 
   /** Builds the conversation anew from the session's files, and keeps it up to date. */
-  follow(sessionId = this.id, knownFacts: Partial<Facts> = {}): void {
+  follow(sessionId = this.id, knownFacts: Partial<Facts> = {}, after?: Promise<unknown>): void {
     const { claudeFolder, folder, logPath } = this.owner
     const { tasks } = this
     this.#follower?.close()
@@ -116,6 +117,7 @@ export class TrackedSession {
     this.#stopListening ??= monitor?.listen(() => this.findProcess())
     this.isLoading = true
     const load = async () => {
+      await after
       await recallHelper(
         conversation,
         claudeFolder,
@@ -123,7 +125,7 @@ export class TrackedSession {
       )
       await monitor?.refresh()
       this.findProcess()
-      if (this.#follower === follower) await this.linked.afterReplay(follower.read)
+      if (this.#follower === follower) await this.linked.afterReplay(() => follower.read())
       if (this.#follower === follower) this.isLoading = false
       this.owner.changed()
     }
@@ -186,7 +188,7 @@ export class TrackedSession {
     this.#settle(Date.now())
     if (this.running?.status !== before?.status) {
       this.#follower.searchesEverywhere = true
-      void this.#follower.read().then(this.linked.refresh)
+      void this.#follower.read().then(() => this.linked.refresh())
     }
   }
 
@@ -224,7 +226,7 @@ export class TrackedSession {
 
   #newConversation(): Conversation {
     const { folder, helperId } = this.owner
-    return new Conversation({ folder, helperId, tasks: this.tasks, now: Date.now })
+    return new Conversation({ folder, helperId, tasks: this.tasks, details: new Spool(), now: Date.now })
   }
 
   #newLink(): LinkedList {

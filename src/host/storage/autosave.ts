@@ -1,8 +1,10 @@
 import type { Agent } from '../agents/agent'
 import type { TabStore } from './tab-store'
 
-/** The most that a kill can lose. */
+/** The most that a kill can lose of what a person did. */
 const SAVE_DELAY_MS = 200
+/** What an agent did is in its transcript too, and comes far more often. */
+const AGENT_SAVE_DELAY_MS = 2_000
 /** A task's time grows with no event to say so. This also retries a save that failed. */
 const HEARTBEAT_MS = 10_000
 
@@ -11,6 +13,7 @@ export class Autosave {
   readonly #unsaved = new Set<string>()
   readonly #heartbeat = setInterval(() => this.#save(true), HEARTBEAT_MS).unref()
   #timer?: NodeJS.Timeout
+  #dueAt = Infinity
   #isClosed = false
 
   constructor(
@@ -18,9 +21,13 @@ export class Autosave {
     private readonly workspace: { agents: Agent[]; selectedId: string | null },
   ) {}
 
-  touch(agentId?: string): void {
+  touch(agentId: string | undefined, isByPerson: boolean): void {
     if (agentId) this.#unsaved.add(agentId)
-    if (!this.#isClosed) this.#timer ??= setTimeout(() => this.#save(false), SAVE_DELAY_MS)
+    const delay = isByPerson ? SAVE_DELAY_MS : AGENT_SAVE_DELAY_MS
+    if (this.#isClosed || Date.now() + delay >= this.#dueAt) return
+    this.#dueAt = Date.now() + delay
+    clearTimeout(this.#timer)
+    this.#timer = setTimeout(() => this.#save(false), delay)
   }
 
   /** Saves for the last time. */
@@ -33,7 +40,7 @@ export class Autosave {
 
   #save(everything: boolean): void {
     clearTimeout(this.#timer)
-    this.#timer = undefined
+    this.#dueAt = Infinity
     const { agents, selectedId } = this.workspace
     for (const agent of agents) {
       const tab = everything || this.#unsaved.has(agent.id) ? agent.stored : undefined

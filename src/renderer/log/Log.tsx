@@ -10,6 +10,7 @@ import { changeView, useUi, useView, viewOf } from '../state/ui'
 import { useAgent } from '../state/workspace'
 import { LogRow } from './LogRow'
 import { layOutLog } from './rows'
+import { useEarlierOnScroll, useFirstEntry } from './useFirstEntry'
 import { useLogAnchor } from './useLogAnchor'
 import { useSelectedRows } from './useSelectedRows'
 
@@ -19,7 +20,8 @@ export function Log({ info: { id: agentId, kind, isLoading }, lists }: AgentProp
   const entries = useAgent(agentId, (agent) => agent.entries)
   const opened = useView(agentId, (view) => view.opened)
   const jump = useUi((ui) => ui.jump)
-  const rows = useMemo(() => layOutLog(entries ?? [], lists, opened), [entries, lists, opened])
+  const first = useFirstEntry(agentId, entries ?? [])
+  const rows = useMemo(() => layOutLog(entries?.slice(first) ?? [], lists, opened), [entries, first, lists, opened])
   const scroller = useRef<HTMLDivElement>(null)
 
   const virtualizer = useVirtualizer({
@@ -27,13 +29,14 @@ export function Log({ info: { id: agentId, kind, isLoading }, lists }: AgentProp
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => rows[index]?.key ?? index, [rows]),
     estimateSize: () => ROW_ESTIMATE_PX,
-    rangeExtractor: useSelectedRows(),
+    rangeExtractor: useSelectedRows(rows),
     overscan: 12,
     paddingStart: 12,
     paddingEnd: 12,
   })
   virtualizer.shouldAdjustScrollPositionOnItemSizeChange = () => false
   const { isFollowing, onScroll, stayHere } = useLogAnchor(agentId, virtualizer)
+  useEarlierOnScroll(agentId, first, virtualizer.range?.startIndex)
   // The prompt's height follows its text. Drawing along with it tells that from the person's scrolling.
   useDraft(agentId)
   useEffect(() => () => useUi.setState({ jump: undefined }), [])
@@ -78,6 +81,7 @@ export function Log({ info: { id: agentId, kind, isLoading }, lists }: AgentProp
                   ref={virtualizer.measureElement}
                   className="log-row"
                   data-index={index}
+                  data-key={key}
                   data-jumped-to={jump?.rowKey === key || undefined}
                   style={{ top: start, '--depth': row.depth } as CSSProperties}
                 >

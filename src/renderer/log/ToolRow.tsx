@@ -1,7 +1,11 @@
-import type { ToolEntry } from '../../core/conversation/entries'
+import { useEffect, useState } from 'react'
+import type { ToolDetail, ToolEntry } from '../../core/conversation/entries'
 import type { TaskList } from '../../core/tasks/model'
 import { fraction, progressOf } from '../../core/tasks/progress'
+import { messageOf } from '../../core/text'
 import { ToolInput } from '../common/ToolInput'
+import { ask } from '../state/host'
+import { useWorkspace } from '../state/workspace'
 import { FoldLine } from './FoldLine'
 
 interface Props {
@@ -12,8 +16,28 @@ interface Props {
   onToggle: () => void
 }
 
+function Detail({ call }: { call: ToolEntry }) {
+  const { callId, storedAt } = call
+  const agentId = useWorkspace((state) => state.selectedId) ?? ''
+  // What was open before it was stored stays on screen until the whole has come.
+  const [detail, setDetail] = useState<ToolDetail>(call)
+  if (!storedAt && detail !== call) setDetail(call)
+  useEffect(() => {
+    if (storedAt)
+      ask({ type: 'read-call', agentId, callId }).then(setDetail, (error: unknown) =>
+        setDetail({ input: {}, result: messageOf(error) }),
+      )
+  }, [agentId, callId, storedAt])
+  return (
+    <div className="log-detail">
+      <ToolInput input={detail.input} diff={detail.diff} />
+      {detail.result && <pre className="tool-result">{detail.result}</pre>}
+    </div>
+  )
+}
+
 export function ToolRow({ call, ownList, isOpen, onToggle }: Props) {
-  const { name, target, state, outcome, input, diff, result } = call
+  const { name, target, state, outcome } = call
   const tasks = ownList && `${fraction(progressOf(ownList.tasks))} tasks`
   const notes = [tasks, state !== 'done' && state, outcome].filter(Boolean).join(' · ')
   const wentWrong = state === 'failed' || state === 'denied'
@@ -24,12 +48,7 @@ export function ToolRow({ call, ownList, isOpen, onToggle }: Props) {
         <strong>{name}</strong> <span className="truncate">{target}</span>{' '}
         {notes && <span className={`tool-notes truncate ${wentWrong ? 'danger' : 'muted'}`}>{notes}</span>}
       </FoldLine>
-      {isOpen && (
-        <div className="log-detail">
-          <ToolInput input={input} diff={diff} />
-          {result && <pre className="tool-result">{result}</pre>}
-        </div>
-      )}
+      {isOpen && <Detail call={call} />}
     </div>
   )
 }

@@ -21,9 +21,11 @@ function callsAround(entries: Entry[], callId: string): Entry[] {
 
 function showPlace(agentId: string, callId: string, taskId: string): void {
   const { entries = [] } = useWorkspace.getState().agents[agentId] ?? {}
-  const opened = new Set([...viewOf(agentId).opened, ...callsAround(entries, callId).map(entryKey)])
+  const around = callsAround(entries, callId)
+  const opened = new Set([...viewOf(agentId).opened, ...around.map(entryKey)])
+  const heldFrom = (around.at(-1) ?? entries.find((entry) => entry.kind === 'tool' && entry.callId === callId))?.id
   const rowKey = markKey(callId, taskId)
-  changeView(agentId, { opened: [...opened], anchor: { rowKey, offset: 0 } })
+  changeView(agentId, { opened: [...opened], heldFrom, anchor: { rowKey, offset: 0 } })
   useUi.setState({ jump: { rowKey } })
 }
 

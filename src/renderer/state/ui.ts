@@ -22,6 +22,8 @@ export interface OverlayView {
 
 export interface AgentView {
   anchor: LogAnchor
+  /** While the anchor is a row, the log is laid out from a page before this entry. */
+  heldFrom?: number
   /** The keys of the log rows that are opened. */
   opened: string[]
   /** Set while the overlay is open. */

@@ -2,9 +2,18 @@ import { useEffect, useState } from 'react'
 import type { ListSummary, SessionHead } from '../../core/api'
 import { ask } from '../state/host'
 
+/** The newest are shown at once. The rest are needed only by the time that something has been typed. */
+const FIRST_SCREEN = 30
+
 export function useSessions(): SessionHead[] | undefined {
   const [sessions, setSessions] = useState<SessionHead[]>()
-  useEffect(() => void ask({ type: 'list-sessions' }).then(setSessions, () => setSessions([])), [])
+  useEffect(() => {
+    const list = async () => {
+      setSessions(await ask({ type: 'list-sessions', limit: FIRST_SCREEN }))
+      setSessions(await ask({ type: 'list-sessions' }))
+    }
+    list().catch(() => setSessions((known) => known ?? []))
+  }, [])
   return sessions
 }
 

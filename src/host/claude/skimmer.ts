@@ -1,0 +1,149 @@
+// Most of a transcript is other tools' calls and output. This finds those lines by their bytes, so that they need no parsing.
+import { startsSubagent } from '../../core/claude/messages'
+import { isTaskTool } from '../../core/claude/task-calls'
+import { asObject, asText, objectsIn, type JsonObject } from '../../core/json'
+import { MAX_RECORD_BYTES } from '../../core/limits'
+
+const byteOf = (char: string) => char.charCodeAt(0)
+const [NEWLINE, RETURN] = [byteOf('\n'), byteOf('\r')]
+const [QUOTE, BACKSLASH, OPEN, CLOSE] = [...'"\\{}'].map(byteOf)
+
+/** A search is only as fast as its first byte is rare, so each sign is a rare part and a test of what is around it. */
+type Sign = [part: Buffer, isMeant: (bytes: Buffer, at: number) => boolean]
+
+/** Inside a string every quote is escaped, so one that is not belongs to a key or to a value's end. */
+const isQuote = (bytes: Buffer, at: number) => bytes[at] === QUOTE && bytes[at - 1] !== BACKSLASH
+const startsString = (bytes: Buffer, at: number) => isQuote(bytes, at - 1)
+const sign = (part: string, isMeant: Sign[1] = () => true): Sign => [Buffer.from(part), isMeant]
+
+/** One of these is in every record that calls a task, team or agent tool, or is a result that tells without its call. */
+const SIGNS = [
+  sign('Task', startsString),
+  sign('Team', startsString),
+  sign('Agent"', startsString),
+  sign('Todo', (bytes, at) => startsString(bytes, at) || startsString(bytes, at - 'new'.length)),
+  sign('_write"'),
+  sign('Change"'),
+  // Any letter of a name could be written as an escape.
+  sign('00', (bytes, at) => bytes[at - 2] === BACKSLASH && /^u00[2-7]/.test(bytes.toString('latin1', at - 1, at + 3))),
+]
+const TOOL_BLOCK = sign('_use', (bytes, at) => /^"tool_use(_id)?"/.test(bytes.toString('latin1', at - 5, at + 8)))
+const NOISE = /^\{"type":"(api-request|call-started|file-history)/
+/** A record that was torn before it named its tool lies within this much of its line. */
+const HEAD_BYTES = 1024
+
+/** Finds a sign's places in order, searching each byte once. */
+function finderOf([part, isMeant]: Sign, bytes: Buffer): (from: number) => number {
+  let next = -1
+  return (from) => {
+    if (next >= from) return next
+    next = bytes.indexOf(part, from)
+    while (next !== -1 && !isMeant(bytes, next)) next = bytes.indexOf(part, next + 1)
+    return (next = next === -1 ? Infinity : next)
+  }
+}
+
+/** Passes a log's bytes on, less the lines that cannot change a list. Those become blank, so that line numbers hold. */
+export class Skimmer {
+  /** The calls whose results matter, as their ids appear in a line. */
+  readonly #awaited = new Set<string>()
+  /** The first call and result of a turn show that it is under way. Only those after them say nothing new. */
+  #turn: 'unknown' | 'called' | 'answered' = 'unknown'
+  /** Version 1's inline sub-agents are known only by a chain through all their records. */
+  #needsAll = false
+  #partial: Buffer[] = []
+  #partialBytes = 0
+  /** The line under way has been passed on in part already. */
+  #isMidLine = false
+  #skipped = 0
+  #lastSkipped?: Buffer
+
+  /** `pass` must have given each record in its bytes to `note` by the time that it returns. */
+  constructor(private readonly pass: (bytes: Uint8Array) => void) {}
+
+  note(record: JsonObject): void {
+    const blocks = objectsIn(asObject(record.message).content)
+    const has = (type: string) => blocks.some((block) => block.type === type)
+    for (const { id, name, tool_use_id: answered } of blocks) {
+      const tool = asText(name) ?? ''
+      if (typeof id === 'string' && (isTaskTool(tool) || startsSubagent(tool) || tool.startsWith('Team')))
+        this.#awaited.add(id)
+      this.#awaited.delete(asText(answered) ?? '')
+    }
+    if (record.subtype === 'task_started' && typeof record.tool_use_id === 'string')
+      this.#awaited.add(record.tool_use_id)
+    if (record.subtype === 'task_notification') this.#awaited.delete(asText(record.tool_use_id) ?? '')
+    this.#needsAll ||= record.isSidechain === true && !record.agentId
+    if (has('tool_use')) this.#turn = this.#turn === 'unknown' && !record.parent_tool_use_id ? 'called' : this.#turn
+    else if (has('tool_result')) this.#turn = this.#turn === 'called' ? 'answered' : this.#turn
+    else if (record.message || !record.sessionId) this.#turn = 'unknown'
+  }
+
+  push(chunk: Buffer): void {
+    const first = chunk.indexOf(NEWLINE) + 1
+    const last = chunk.lastIndexOf(NEWLINE) + 1
+    if (first > 0) {
+      const line = Buffer.concat([...this.#partial.splice(0), chunk.subarray(0, first)])
+      if (this.#isMidLine) this.pass(line)
+      else this.#skim(line)
+      this.#partialBytes = 0
+      this.#isMidLine = false
+      this.#skim(chunk.subarray(first, last))
+    }
+    if (last < chunk.length) this.#partial.push(chunk.subarray(last))
+    this.#partialBytes += chunk.length - last
+    if (this.#partialBytes > MAX_RECORD_BYTES) this.flush()
+  }
+
+  /** Passes on all that is held. The last line goes too, since its time says whether the log is alive. */
+  flush(): void {
+    const last = this.#lastSkipped
+    if (last) this.#skipped--
+    this.#passOn(last)
+    for (const part of this.#partial.splice(0)) {
+      this.pass(part)
+      this.#isMidLine = true
+    }
+  }
+
+  #skim(lines: Buffer): void {
+    const finders = SIGNS.map((some) => finderOf(some, lines))
+    const findTool = finderOf(TOOL_BLOCK, lines)
+    for (let start = 0, end; start < lines.length; start = end) {
+      end = lines.indexOf(NEWLINE, start) + 1
+      const line = lines.subarray(start, end)
+      const [from, to] = [start, end]
+      if (this.#isIdle(line, findTool(from) - from) && finders.every((find) => find(from) >= to)) {
+        this.#skipped++
+        this.#lastSkipped = line
+      } else {
+        this.#passOn(line)
+      }
+    }
+  }
+
+  /** Whether the line is one whole record of a kind that matters only if it bears a sign. */
+  #isIdle(line: Buffer, toolAt: number): boolean {
+    if (this.#turn !== 'answered' || this.#needsAll || line.length > MAX_RECORD_BYTES) return false
+    if (line[0] !== OPEN || line.at(line.at(-2) === RETURN ? -3 : -2) !== CLOSE) return false
+    const head = line.toString('latin1', 0, HEAD_BYTES)
+    const isTool = toolAt < line.length && head.lastIndexOf('"message"', toolAt) !== -1
+    // A second record on the line begins as the first does.
+    const opening = head.slice(0, head.startsWith('{"type"') ? head.indexOf(',') : head.indexOf(':'))
+    if (
+      (!isTool && !NOISE.test(head)) ||
+      head.includes(opening, 1) ||
+      head.indexOf('"message"') !== head.lastIndexOf('"message"')
+    )
+      return false
+    for (const id of this.#awaited) if (line.includes(id) || !/^[\w-]+$/.test(id)) return false
+    return true
+  }
+
+  #passOn(line: Buffer | undefined): void {
+    if (this.#skipped > 0) this.pass(Buffer.alloc(this.#skipped, NEWLINE))
+    this.#skipped = 0
+    this.#lastSkipped = undefined
+    if (line) this.pass(line)
+  }
+}

@@ -8,7 +8,7 @@ import { claudeFolder } from '../host/claude/environment'
 import { readTodoFile, todoListOfFile } from '../host/claude/todo-files'
 import { Transcript } from '../host/claude/transcript'
 import { LogReplacedError } from '../host/logs/file-tail'
-import { mayBeWritten } from '../host/logs/liveness'
+import { LIVENESS_MS, mayBeWritten } from '../host/logs/liveness'
 import { Catalog } from '../host/sessions/catalog'
 import { ClaudeFolderReader, ListFolderReader } from '../host/sessions/folder-readers'
 import { SessionReader } from '../host/sessions/session-reader'
@@ -21,25 +21,42 @@ const CLAUDE_FOLDER_SIGNS = ['tasks', 'projects', 'todos', 'sessions', 'teams']
 
 /** `showsState`: the output tells work in progress from work that has stalled. */
 function logSource(path: string, showsState: boolean): Source {
-  let [transcript, reader] = [new Transcript(path, { onlyLists: true }), new LogReader()]
+  const start = () => ({
+    transcript: new Transcript(path, { onlyLists: true }),
+    reader: new LogReader(),
+    hasEnded: false,
+  })
+  let pass = start()
+  let checkedAt = 0
+  let isCaughtUp = false
+  let grewAt: number | undefined
+
   return async function read(isFinal) {
+    const { transcript, reader } = pass
     try {
-      for await (const records of transcript.read({ isFinal })) for (const record of records) reader.read(record)
+      for await (const records of transcript.read({ isFinal })) {
+        if (records.length > 0 && isCaughtUp) grewAt = Date.now()
+        if (records.length > 0 && pass.hasEnded) throw new LogReplacedError()
+        for (const record of records) reader.read(record)
+      }
     } catch (error) {
       if (!(error instanceof LogReplacedError)) throw error
-      ;[transcript, reader] = [new Transcript(path, { onlyLists: true }), new LogReader()]
+      pass = start()
       return read(isFinal)
     }
-    const warnings = transcript.warnings.all
-    if (!isFinal) {
-      // A live log may begin with a banner, so what is not known yet is only a warning.
-      const { warnings: own, ...contents } = reader.contents
-      return { ...contents, warnings: [...warnings, ...own, ...[reader.refusal(warnings) ?? []].flat()] }
+    if (isFinal) reader.finish()
+    if (reader.isWorking && (showsState || !isFinal) && !pass.hasEnded && Date.now() - checkedAt > LIVENESS_MS) {
+      pass.hasEnded = !(await mayBeWritten(path, grewAt ?? reader.lastAt, transcript.changedAt))
+      checkedAt = Date.now()
+      if (pass.hasEnded) reader.finish()
+      if (pass.hasEnded && showsState) reader.halt(reader.lastAt)
     }
-    reader.finish()
-    if (showsState && reader.isWorking && !(await mayBeWritten(path, reader.lastAt, transcript.changedAt)))
-      reader.halt(reader.lastAt)
-    return reader.end(warnings)
+    isCaughtUp = true
+    const warnings = transcript.warnings.all
+    if (isFinal) return reader.end(warnings)
+    // A live log may begin with a banner, so what is not known yet is only a warning.
+    const { warnings: own, ...contents } = reader.contents
+    return { ...contents, warnings: [...warnings, ...own, ...[reader.refusal(warnings) ?? []].flat()] }
   }
 }
 

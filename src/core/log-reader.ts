@@ -2,6 +2,7 @@ import { FORMATS } from './formats'
 import type { Format, FormatReader, Sink } from './formats/format'
 import { isObject, type JsonObject } from './json'
 import { MAX_TASKS } from './limits'
+import type { Line } from './records/line-splitter'
 import { RecordReader } from './records/record-reader'
 import { Warnings, type Skipped } from './records/warnings'
 import { itemsIn, looksLikeItem } from './tasks/items'
@@ -82,6 +83,10 @@ export class LogReader {
     return { lists: this.#board.lists, phase: this.#phase, warnings: [...this.#skipped.all, ...this.#warnings] }
   }
 
+  get unfinished(): Line[] {
+    return this.#records.unfinished
+  }
+
   push(bytes: Uint8Array): void {
     this.#records.push(bytes)
   }
@@ -103,6 +108,8 @@ export class LogReader {
     }
     // Any format can travel in named server-sent events.
     if (typeof record.event === 'string' && isObject(record.data)) return this.read(record.data)
+    if (this.#readers.size > 0 && JSON.stringify(record).includes('"todos":'))
+      this.#sink.warn('a record of no known format holds todos, and was not read')
     if (!looksLikeItem(record)) this.#unknownRecords++
     else if (this.#bareItems.length <= MAX_TASKS) this.#bareItems.push(record)
     return false
@@ -139,9 +146,9 @@ export class LogReader {
   #writeBareItems(): void {
     if (this.#readers.size > 0 || !this.hasKnownRecords || this.#bareItemsRead === this.#bareItems.length) return
     this.#bareItemsRead = this.#bareItems.length
-    const { defaultSession: sessionId, event } = this.#sink
-    event({ type: 'activity', worker: sessionId, working: true })
-    event({
+    const sessionId = this.#sink.defaultSession
+    this.#sink.event({ type: 'activity', worker: sessionId, working: true })
+    this.#sink.event({
       type: 'written',
       list: { key: sessionId, source: TODOS_SOURCE, scope: 'session', sessionId },
       items: itemsIn(this.#bareItems) ?? [],

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { appendFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
@@ -67,6 +68,18 @@ test('--watch holds a half-written line, and starts over on a new file', async (
   await expect.poll(latest).toEqual(['main: A done'])
   sandbox.write('run.jsonl', jsonLines(wrote('- B')))
   await expect.poll(latest).toEqual(['main: B'])
+})
+
+test('--watch on a log that has ended agrees with a plain read', async ({ sandbox }) => {
+  const [call] = wrote('> A')
+  sandbox.write('log.jsonl', jsonLines(at(1, call)))
+  const child = spawn(process.execPath, [BIN, 'tasks', 'log.jsonl', '--format', 'line', '--watch'], {
+    cwd: sandbox.home,
+    env: {},
+  })
+  sandbox.beforeDispose(() => child.kill())
+  const plain = taskdeck(['tasks', 'log.jsonl', '--format', 'line'], { cwd: sandbox.home }).stdout
+  expect([`${await once(child.stdout, 'data')}`, plain]).toEqual([plain, '0/1 Stalled: A\n'])
 })
 
 test('--watch keeps a finished list when its folder is wiped', async ({ sandbox }) => {

@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { ProgramOutput } from '../../src/core/conversation/program-output.ts'
 import { fixture, fixturesIn, recordsOf } from '../support/fixtures.js'
 import { describeList, PUBLIC_SAMPLES } from '../support/shared.js'
 import { init, jsonLines, reportOf, tool } from '../support/streams.js'
@@ -106,6 +105,9 @@ test.each([
   '{"name":"shop","config":{"todos":[]}}',
   '{"messages":[{"role":"user","content":"Hello"}]}',
   '[1,2,3]',
+  '{"type":"click","sessionId":"a"}',
+  'id: 5\n',
+  'data: hello\n',
   'id,title\n1,"A"\n',
 ])('%j is of no known format', (text) => {
   expect(() => reportOf(text)).toThrow('not a known format')
@@ -118,16 +120,78 @@ test.each([
   '[]',
 ])('%s is known, and has no tasks', (text) => expect(reportOf(text)).toEqual({ version: 1, lists: [], warnings: [] }))
 
-test("a program's records are drawn as a conversation, and all else as it was printed", () => {
-  const output = new ProgramOutput({ folder: '/', now: () => 0 })
-  const plain = '[INFO] starting\n\n{ not json\nid: 7\n{"level":"debug"}\n[1] 2\n\x1b[31m<b>red</b>\x1b[0m\n'
-  output.reader.push(Buffer.concat([Buffer.from(plain), fixture('formats/codex-exec.jsonl')]))
-  expect(output.log.entries.map(({ text, name, target }) => text ?? `${name} ${target}`)).toEqual([
-    '[INFO] starting\n\n{ not json\nid: 7\n{"level":"debug"}\n[1] 2\n<b>red</b>',
-    'update_plan 3 tasks',
-    'Run ls',
-    'update_plan 3 tasks',
-  ])
+const item = (status, content = 'A') => [{ content, status }]
+const [OPEN, DONE] = [item('pending'), item('completed')]
+const update = (todos) => JSON.stringify({ tools: { todos } })
+const plan = (call_id, plan) => [
+  { type: 'function_call', name: 'update_plan', call_id, arguments: JSON.stringify({ plan }) },
+  { type: 'function_call_output', call_id, output: 'Plan updated' },
+]
+const geminiWrite = (id, todos, status = 'success') => ({
+  id,
+  type: 'gemini',
+  toolCalls: [{ id, name: 'write_todos', args: { todos }, status }],
+})
+const codexList = (completed) => ({
+  type: 'item.completed',
+  item: { id: '0', type: 'todo_list', items: [{ text: 'A', completed }] },
+})
+
+test.each(
+  Object.entries({
+    'a call id that is used again': lines(...plan('0', DONE), ...plan('0', OPEN), ...plan('0', DONE)),
+    'an item id that is used again in the next turn': lines(
+      codexList(false),
+      { type: 'turn.completed' },
+      codexList('true'),
+    ),
+    "an error in a script's own output": lines(
+      {
+        type: 'custom_tool_call',
+        name: 'exec',
+        call_id: '1',
+        input: `tools.update_plan(${JSON.stringify({ plan: DONE })})`,
+      },
+      { type: 'custom_tool_call_output', call_id: '1', output: 'Script completed\nerror[E0425]' },
+    ),
+    'parameters as a string, and a result with no status': lines(
+      { type: 'tool_use', tool_id: '1', tool_name: 'write_todos', parameters: JSON.stringify({ todos: DONE }) },
+      { type: 'tool_result', tool_id: '1' },
+    ),
+    'a late copy of an unfinished message': lines(geminiWrite('1', DONE), geminiWrite('1', DONE, 'executing')),
+    'a message that returns after a rewind': lines(geminiWrite('1', DONE), { $rewindTo: '1' }, geminiWrite('1', DONE)),
+    'an MCP item with a title': jsonLines(
+      init(),
+      tool('mcp__a__todo_write', { todos: [{ title: 'A', status: 'done' }] }),
+    ),
+    'a field beside an update': lines({ tools: { todos: DONE }, ts: 1 }),
+    'a wrapped chunk': lines({ mode: 'updates', chunk: { tools: { todos: DONE } } }),
+    "another program's empty todos": lines({ todos: DONE }, { level: 'info', todos: [] }),
+    "Python's NaN": `{"todos":${JSON.stringify(DONE)},"score":NaN,"note":"NaN"}`,
+    'a record that lost its head': `${update(DONE)}\n${JSON.stringify({ todos: OPEN })}}]}}\n`,
+    'a pretty array of tuples, cut short': JSON.stringify(
+      [DONE, OPEN].map((todos) => ['values', { todos }]),
+      null,
+      2,
+    ).slice(0, -30),
+    'a torn event with the next one on its line': `event: values\ndata: {"messages":[{"conevent: updates\ndata: ${update(DONE)}\n`,
+  }),
+)('%s leaves the right list', (_case, text) => {
+  expect(reportOf(text).lists.map(describeList)).toEqual(['main: A done'])
+})
+
+test('a prefix on each line of an event does not move a list out of its subgraph', () => {
+  const event = (name, todos) => `10:00 event: ${name}\n10:00 data: ${update(todos)}\n`
+  const { lists } = reportOf(event('updates', OPEN), event(`updates|tools:${crypto.randomUUID()}`, item('done', 'B')))
+  expect(lists.map(describeList)).toEqual(['main: A', 'Subgraph 1 (tools): B done'])
+})
+
+test.each([
+  [`data: ${update(OPEN)}\n\ndata: ${update(DONE).slice(5)}\n`, 'line 3'],
+  [lines({ todos: OPEN }, { a: { b: { todos: DONE } } }), 'holds todos'],
+  ['event: debug\ndata: {}\n', 'not read from debug chunks'],
+])('%j warns of what it could not read', (text, warning) => {
+  expect(reportOf(text).warnings).toEqual([expect.stringContaining(warning)])
 })
 
 describe.skipIf(!existsSync(PUBLIC_SAMPLES))('public samples', () => {

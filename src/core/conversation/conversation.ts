@@ -172,7 +172,7 @@ export class Conversation {
   #newRecordReader(): RecordReader {
     return new RecordReader({
       record: (record) => readMessages(record).forEach((message) => this.#read(message, this.surroundings.now())),
-      skipped: ({ warning }) => warning && this.log.add({ kind: 'notice', text: `Claude Code's output, ${warning}.` }),
+      skipped: ({ warning }) => warning && this.log.warn(`Claude Code's output, ${warning}.`),
     })
   }
 

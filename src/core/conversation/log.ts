@@ -18,6 +18,7 @@ export interface DetailStore {
   get(at: StoredAt): string
 }
 
+const MAX_WARNINGS = 100
 const MAX_DETAIL_IN_MEMORY = 500
 /** More than this of one result helps nobody read. */
 const MAX_RESULT = 100_000
@@ -39,6 +40,7 @@ export class Log {
   #queued: { uuid: string; id: number }[] = []
   readonly #outputs = new Set<string | undefined>()
   #retryNotice?: number
+  #warnings = 0
 
   constructor(
     private folder: string,
@@ -56,6 +58,12 @@ export class Log {
     const id = this.entries.length
     this.#put(defined({ ...body, id, parentCallId }))
     return id
+  }
+
+  /** For notices of which a flood could bring any number. */
+  warn(text: string): void {
+    if (++this.#warnings <= MAX_WARNINGS) this.add({ kind: 'notice', text })
+    if (this.#warnings === MAX_WARNINGS) this.add({ kind: 'notice', text: 'Further warnings are not shown.' })
   }
 
   replace(entry: Entry): void {

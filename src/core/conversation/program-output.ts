@@ -1,18 +1,21 @@
 import { LogReader } from '../log-reader'
 import type { Message } from '../claude/messages'
+import { LineSplitter, type Line } from '../records/line-splitter'
 import type { Skipped } from '../records/warnings'
 import type { TaskList } from '../tasks/model'
-import { clip, withoutEscapeCodes } from '../text'
 import { factsFromMessage, noFacts, type Facts } from './facts'
 import { Log, type DetailStore } from './log'
+import { PlainText, type PlainLine } from './plain-text'
 import { apiProblem } from './problems'
 
-/** Plain lines share an entry up to this length, so that a flood makes few of them. */
-const ENTRY_LENGTH = 4_000
-const MAX_LINE = 10_000
-/** Past this much plain text only the newest is shown, or a flood would fill memory. */
-const MAX_PLAIN = 4_000_000
-const MAX_NOTICES = 100
+/** A traceback has quotes and brackets too, but no keys. */
+const HAS_KEY = /"\s*:|^\s*[{[]+\s*"/
+
+const plainLine = ({ text = '(a line too long to show)', overwrites }: Line, isError: boolean): PlainLine => ({
+  text,
+  isError,
+  overwrites,
+})
 
 export interface OutputOptions {
   folder: string
@@ -28,46 +31,46 @@ export class ProgramOutput {
   readonly log: Log
   readonly reader: LogReader
   facts: Facts = noFacts
-  #plainLength = 0
-  #notices = 0
-  /** The entry that holds the newest plain text, once there is too much to keep. */
-  #tailId?: number
+  readonly #plain: PlainText
+  readonly #errors = new LineSplitter()
 
   constructor({ folder, details, ...options }: OutputOptions) {
     this.log = new Log(folder, details)
+    this.#plain = new PlainText(this.log)
     this.reader = new LogReader({
       ...options,
       message: (message) => this.#show(message),
       other: (skipped) => this.#showSkipped(skipped),
-      warn: (warning) => this.#notice(`Warning: ${warning}.`),
+      warn: (warning) => this.log.warn(`Warning: ${warning}.`),
     })
   }
 
-  addPlain(line: string, isError: boolean): void {
-    const text = withoutEscapeCodes(clip(line, MAX_LINE))
-    const { entries } = this.log
-    this.#plainLength += text.length + 1
-    if (this.#plainLength > MAX_PLAIN && this.#tailId === undefined) {
-      this.log.add({
-        kind: 'notice',
-        text: 'There is too much plain output to keep. From here on, only its newest lines are shown.',
-      })
-      this.#tailId = this.log.add({ kind: 'plain', text: '', isError: false })
-    }
-    const last = entries[this.#tailId ?? entries.length - 1]
-    if (last?.kind === 'plain' && this.#tailId !== undefined) {
-      const longer = `${last.text}\n${text}`
-      this.log.replace({ ...last, text: longer.length > 4 * ENTRY_LENGTH ? longer.slice(-2 * ENTRY_LENGTH) : longer })
-    } else if (last?.kind === 'plain' && last.isError === isError && last.text.length < ENTRY_LENGTH) {
-      this.log.replace({ ...last, text: `${last.text}\n${text}` })
-    } else if (text.trim() !== '') {
-      this.log.add({ kind: 'plain', text, isError })
-    }
+  push(bytes: Uint8Array): void {
+    this.#plain.retract()
+    this.reader.push(bytes)
+  }
+
+  pushErrors(bytes: Uint8Array): void {
+    this.#plain.retract()
+    for (const line of this.#errors.push(bytes)) this.#plain.add(plainLine(line, true))
+  }
+
+  /** Nothing more has come for now, so lines that have no end yet are shown as they are. */
+  pause(): void {
+    this.#plain.retract()
+    this.reader.pause()
+    const errors = [this.#errors.unfinished].filter(({ text }) => text)
+    this.#plain.showUnfinished([
+      ...this.reader.unfinished.map((line) => plainLine(line, false)),
+      ...errors.map((line) => plainLine(line, true)),
+    ])
   }
 
   /** The program has ended, whatever its records have said. */
   end(at: number | undefined): void {
+    this.#plain.retract()
     this.reader.finish()
+    for (const line of this.#errors.end()) this.#plain.add(plainLine(line, true))
     this.reader.halt(at)
     this.log.halt()
   }
@@ -79,15 +82,10 @@ export class ProgramOutput {
     this.facts = { ...this.facts, ...factsFromMessage(this.facts, message) }
   }
 
-  #showSkipped({ text, warning, isDamaged }: Skipped): void {
+  #showSkipped({ text, warning, isDamaged, overwrites }: Skipped): void {
     // Among records, broken JSON could have held a list. Anywhere else it is only text.
-    const isLoss = warning !== undefined && isDamaged && (this.reader.hasKnownRecords || text === '')
-    if (isLoss) this.#notice(`In the output, ${warning}.`)
-    else this.addPlain(text, false)
-  }
-
-  #notice(text: string): void {
-    if (++this.#notices <= MAX_NOTICES) this.log.add({ kind: 'notice', text })
-    if (this.#notices === MAX_NOTICES) this.log.add({ kind: 'notice', text: 'Further warnings are not shown.' })
+    const isLoss = warning && isDamaged && (text === '' || (this.reader.hasKnownRecords && HAS_KEY.test(text)))
+    if (isLoss) this.log.warn(`In the output, ${warning}.`)
+    this.#plain.add({ text, isError: false, overwrites })
   }
 }

@@ -5,13 +5,16 @@ import { RecordFilter } from '../claude/record-filter'
 import { isObject, type JsonObject } from '../json'
 import type { Format, Sink } from './format'
 
+const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i
+
 function recognises(record: JsonObject): boolean {
   const { type } = record
   if (type === 'assistant' || type === 'user') return isObject(record.message)
   if (type === 'system' || type === 'result') return typeof record.subtype === 'string'
   if (type === 'summary') return typeof record.leafUuid === 'string'
   if (type === 'file-history-snapshot') return isObject(record.snapshot)
-  if (typeof record.sessionId === 'string') return typeof type === 'string'
+  if (typeof record.sessionId === 'string')
+    return typeof type === 'string' && ('uuid' in record || UUID.test(record.sessionId))
   return type === 'stream_event' || type === 'control_request' || type === 'control_response'
 }
 
@@ -36,6 +39,6 @@ function createReader(sink: Sink) {
 export const claudeFormat: Format = {
   name: 'Claude Code',
   recognises,
-  alsoReads: ({ session_id }) => typeof session_id === 'string',
+  alsoReads: ({ session_id, sessionId }) => typeof (session_id ?? sessionId) === 'string',
   createReader,
 }

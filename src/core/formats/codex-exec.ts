@@ -49,7 +49,7 @@ function createReader(sink: Sink) {
       if (subject === 'item') readItem(asObject(fields.item), step)
       if (subject === 'error') out.notice(asText(fields.message))
       if (subject === 'thread' && step === 'started') run++
-      if (subject !== 'item' && step === 'started') lists = new Map()
+      if (subject !== 'item' && /^(started|completed|failed)$/.test(step)) lists = new Map()
       if (subject === 'turn' && step === 'started') out.setWorking(true)
       if (subject === 'turn' && (step === 'completed' || step === 'failed')) {
         out.notice(asText(asObject(fields.error).message))

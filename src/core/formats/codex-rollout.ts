@@ -52,7 +52,7 @@ function createReader(sink: Sink) {
       case 'custom_tool_call':
         return readScript(payload)
       case 'custom_tool_call_output':
-        return void out.result(id, /^(script (failed|error)|error|failed to parse)/im.test(output), output)
+        return void out.result(id, /^(script (failed|error)|error|failed to parse)/i.test(output), output)
       case 'message': {
         const text = textOf(payload.content)
         // Codex adds its own context as messages from the user.

@@ -25,13 +25,28 @@ function lastWriteIn({ toolCalls }: JsonObject): Item[] | undefined {
   return writes.findLast(Boolean)
 }
 
+interface Standing {
+  id: unknown
+  write?: Item[]
+  finishedCalls: number
+}
+
+const isFinished = ({ status }: JsonObject) => !UNFINISHED.includes(asText(status) ?? '')
+
 function createReader(sink: Sink) {
   const out = new Narrator('gemini', sink)
   let sessionId: unknown
   /** The messages that stand, in order, each with the list that it left. */
-  let history = new Map<unknown, Item[] | undefined>()
+  let history: Standing[] = []
+  let byId = new Map<unknown, Standing>()
+  const rewound = new Set<unknown>()
   const said = new Set<unknown>()
-  const standing = () => [...history.values()].findLast(Boolean)
+  const standing = () => history.findLast(({ write }) => write)?.write
+
+  function keepOnly(kept: Standing[]): void {
+    history = kept
+    byId = new Map(kept.map((message) => [message.id, message]))
+  }
 
   function readMessage(message: JsonObject): void {
     const { id, type, content, toolCalls, timestamp } = message
@@ -43,15 +58,20 @@ function createReader(sink: Sink) {
       else if (type === 'gemini') out.say(text)
       else out.notice(text)
     }
-    const before = history.get(id)
-    history.set(id, write ?? (toolCalls === undefined ? before : undefined))
+    const known = byId.get(id) ?? { id, finishedCalls: 0 }
+    if (!byId.has(id)) history.push(known)
+    byId.set(id, known)
+    const [before, finishedCalls] = [known.write, calls.filter(isFinished).length]
+    // A message is written again as its calls finish, so this is an earlier copy.
+    if (finishedCalls < known.finishedCalls) return
+    Object.assign(known, { write, finishedCalls })
     for (const call of calls) {
       out.begin(undefined, call.timestamp ?? timestamp)
       const [name, items] = [asText(call.name) ?? 'tool', todosIn(call.name, call.args)]
-      if (UNFINISHED.includes(asText(call.status) ?? '')) out.call(call.id, name, call.args, { items })
+      if (!isFinished(call)) out.call(call.id, name, call.args, { items })
       else out.complete(call.id, name, call.args, { items }, call.status !== 'success', outputOf(call))
     }
-    if (before && !sameJson(before, history.get(id))) restore()
+    if ((before ?? rewound.has(id)) && !sameJson(before, write)) restore()
     if (type === 'gemini' && text && calls.length === 0) out.endTurn()
   }
 
@@ -69,20 +89,23 @@ function createReader(sink: Sink) {
   }
 
   function readHeader({ sessionId: id = sessionId, messages }: JsonObject): void {
-    if (id !== sessionId) history = new Map()
+    if (id !== sessionId) keepOnly([])
     sessionId = id
     out.begin(id)
     if (!Array.isArray(messages)) return
     const kept = new Set(objectsIn(messages).map((message) => message.id))
-    rewrite(() => (history = new Map([...history].filter(([known]) => kept.has(known)))))
+    rewrite(() => keepOnly(history.flatMap((known) => (kept.has(known.id) ? { ...known, finishedCalls: 0 } : []))))
     objectsIn(messages).forEach(readMessage)
   }
 
   return {
     read(record: JsonObject): void {
       if ('$rewindTo' in record) {
-        const index = [...history.keys()].indexOf(record.$rewindTo)
-        rewrite(() => (history = new Map([...history].slice(0, index === -1 ? undefined : index))))
+        const first = byId.get(record.$rewindTo)
+        if (first)
+          rewrite(() =>
+            history.splice(history.lastIndexOf(first)).forEach(({ id }) => (byId.delete(id), rewound.add(id))),
+          )
       } else if ('type' in record) readMessage(record)
       else readHeader(asObject(record.$set ?? record))
     },

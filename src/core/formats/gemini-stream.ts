@@ -1,5 +1,5 @@
 // Gemini CLI with `--output-format stream-json`.
-import { asObject, asText, isObject, type JsonObject } from '../json'
+import { asObject, asText, isObject, unstringed, type JsonObject } from '../json'
 import { itemsIn } from '../tasks/items'
 import type { Format, Sink } from './format'
 import { Narrator } from './narrator'
@@ -20,7 +20,11 @@ function createReader(sink: Sink) {
       case 'tool_use':
         return void out.call(id, asText(name) ?? 'tool', parameters, { items: todosIn(name, parameters) })
       case 'tool_result':
-        return void out.result(id, status !== 'success', asText(record.output) ?? error)
+        return void out.result(
+          id,
+          (status ?? (error ? 'error' : 'success')) !== 'success',
+          asText(record.output) ?? error,
+        )
       case 'error':
         return out.notice(asText(record.message))
       case 'result':
@@ -32,7 +36,7 @@ function createReader(sink: Sink) {
 }
 
 export const todosIn = (tool: unknown, input: unknown) =>
-  tool === 'write_todos' ? itemsIn(asObject(input).todos) : undefined
+  tool === 'write_todos' ? itemsIn(asObject(unstringed(input)).todos) : undefined
 
 function recognises(record: JsonObject): boolean {
   const { type, timestamp } = record

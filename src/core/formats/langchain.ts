@@ -1,64 +1,22 @@
 // LangChain and deepagents. There is no standard log: this reads LangGraph's stream chunks, however they were serialised.
-import { asArray, asObject, asText, isObject, objectsIn, textsIn, unstringed, type JsonObject } from '../json'
+import { asArray, asObject, asText, isObject, objectsIn, type JsonObject } from '../json'
+import {
+  chunkIn,
+  graphOfMessage,
+  isState,
+  messageIn,
+  messagesIn,
+  statesIn,
+  textIn,
+  type Chunk,
+  type GraphMessage,
+} from '../langgraph/chunks'
+import { StreamedCalls } from '../langgraph/streamed-calls'
 import { itemsIn } from '../tasks/items'
 import type { Format, Sink } from './format'
 import { Narrator, type Where } from './narrator'
 
-const MODES = /^(values|updates|messages|messages-tuple|custom|debug|tasks|checkpoints|metadata)(\/\w+)?$/
-const KINDS = /^(ai|human|tool|system)(?:message)?(chunk)?$/i
-
-interface Chunk {
-  namespace: string[]
-  /** Absent where only the shape tells. */
-  mode?: string
-  data: unknown
-}
-
-/** `JSON.stringify` gives a constructor's call, a server flat fields, and Python's `messages_to_dict` a wrapper. */
-function messageIn(value: unknown): (JsonObject & { kind: string; isPart: boolean }) | undefined {
-  const message = asObject(value)
-  const [, kind, chunk] = KINDS.exec(asText(message.lc ? asArray(message.id).at(-1) : message.type) ?? '') ?? []
-  const fields = asObject(message.kwargs ?? message.data ?? message)
-  return kind && 'content' in fields ? { ...fields, kind: kind.toLowerCase(), isPart: chunk !== undefined } : undefined
-}
-
-const messagesIn = ({ messages }: JsonObject) =>
-  [asObject(messages).value ?? messages].flat().flatMap((value) => messageIn(value) ?? [])
-
-function isState(value: unknown): value is JsonObject {
-  if (!isObject(value)) return false
-  const todos = unstringed(value.todos)
-  const isList =
-    Array.isArray(todos) &&
-    (todos.length === 0 || objectsIn(todos).some((todo) => 'content' in todo || 'status' in todo))
-  return isList || messagesIn(value).length > 0
-}
-
-function chunkIn(record: JsonObject): Chunk | undefined {
-  const { tuple, event, type, ns, data } = record
-  if (Array.isArray(tuple)) {
-    const [first, second, third] = tuple as unknown[]
-    if (typeof first === 'string') return MODES.test(first) ? { namespace: [], mode: first, data: second } : undefined
-    if (!Array.isArray(first)) return undefined
-    if (typeof second !== 'string') return { namespace: textsIn(first), data: second }
-    return MODES.test(second) ? { namespace: textsIn(first), mode: second, data: third } : undefined
-  }
-  const [mode = '', ...namespace] = (asText(event ?? type) ?? '').split('|')
-  if (MODES.test(mode) && 'data' in record) return { namespace: [...namespace, ...textsIn(ns)], mode, data }
-  return { namespace: [], data: record }
-}
-
-/** A node may return nothing, one update, or several. */
-const statesIn = ({ mode, data }: Chunk): JsonObject[] =>
-  mode === 'values' || (mode === undefined && isState(data))
-    ? [asObject(data)]
-    : objectsIn(Object.values(asObject(data)).flat())
-
-const textIn = (content: unknown) =>
-  asText(content) ??
-  objectsIn(content)
-    .map((block) => asText(block.text) ?? '')
-    .join('')
+const GENERATED_ID = /:[\da-f-]{32,}$/i
 
 function createReader(sink: Sink) {
   const out = new Narrator('langchain', sink)
@@ -69,22 +27,30 @@ function createReader(sink: Sink) {
   const running = new Set<string>()
   /** For each graph, the list that was last written, and the call that has succeeded since. */
   const lists = new Map<string | undefined, { json?: string; callId?: string }>()
+  const streamed = new Map<string | undefined, StreamedCalls>()
+  const modes = new Set<string>()
+  const holdsStates = () => modes.has('values') || modes.has('updates')
+
+  /** The root moves on only when its subgraphs have ended. */
+  function endSubgraphs(): void {
+    for (const ended of running) {
+      out.setWorking(false, subgraphs.get(ended)?.subagent?.callId)
+      out.result(ended, false)
+    }
+    running.clear()
+  }
 
   /** A subgraph has no call of its own, so it gets one for its work to be folded under. */
   function enter(namespace: string[]): Where {
     const listId = namespace.join('|')
-    if (listId === '') {
-      // The root moves on only when its subgraphs have ended.
-      for (const ended of running) {
-        out.setWorking(false, subgraphs.get(ended)?.subagent?.callId)
-        out.result(ended, false)
-      }
-      running.clear()
-      return {}
-    }
+    if (listId === '') return {}
+    const last = namespace.at(-1) ?? ''
+    const description = GENERATED_ID.test(last)
+      ? `Subgraph ${subgraphs.size + 1} (${last.replace(GENERATED_ID, '')})`
+      : listId
     const where = subgraphs.get(listId) ?? {
       listId,
-      subagent: { callId: out.call(listId, 'Subgraph', { namespace: listId }), description: listId },
+      subagent: { callId: out.call(listId, 'Subgraph', { description }), description },
     }
     subgraphs.set(listId, where)
     running.add(listId)
@@ -92,7 +58,7 @@ function createReader(sink: Sink) {
     return where
   }
 
-  function readMessage(message: NonNullable<ReturnType<typeof messageIn>>, where: Where, hasTodos: boolean): void {
+  function readMessage(message: GraphMessage, where: Where, hasTodos: boolean): void {
     const { kind, content, tool_calls: calls, tool_call_id: callId, status } = message
     const idOf = (id: unknown) => `${where.listId ?? ''} ${asText(id)}`
     if (kind === 'human' && !where.subagent) out.prompt(textIn(content))
@@ -132,35 +98,67 @@ function createReader(sink: Sink) {
     else out.report('write_todos', items, where)
   }
 
-  const read = (record: JsonObject) => {
+  /** Beside states, `messages` only brings the text sooner. Alone, it is all that there is. */
+  function readStreamed(chunk: Chunk): void {
+    const message = messageIn(asArray(chunk.data)[0])
+    if (!message) return
+    const where = enter(graphOfMessage(chunk))
+    const calls = streamed.get(where.listId) ?? new StreamedCalls()
+    streamed.set(where.listId, calls)
+    if (message.kind === 'ai') out.say(textIn(message.content), { ...where, isPart: true })
+    if (holdsStates()) return
+    if (message.kind === 'ai' && !where.subagent) endSubgraphs()
+    if (message.kind === 'ai') calls.add(message)
+    if (message.kind === 'tool') readMessage({ ...message, tool_calls: calls.take() }, where, false)
+  }
+
+  function read(record: JsonObject): void {
     const chunk = chunkIn(record)
+    if (!chunk) return
+    const mode = (chunk.mode ?? 'updates').replace('-tuple', '')
+    modes.add(mode)
     out.begin(undefined)
     out.setWorking(true)
-    if (chunk?.mode?.startsWith('messages')) {
-      const message = messageIn(asArray(chunk.data)[0])
-      // Here a namespace ends in the node that speaks, and not in its graph.
-      if (message?.isPart && message.kind === 'ai' && chunk.namespace.length <= 1)
-        out.say(textIn(message.content), { isPart: true })
-    } else if (chunk && (chunk.mode ?? 'values').match(/^(values|updates)$/)) {
-      const where = enter(chunk.namespace)
-      for (const state of statesIn(chunk)) readState(state, where, chunk.mode)
-    }
+    if (mode === 'messages') readStreamed(chunk)
+    if (mode !== 'values' && mode !== 'updates') return
+    if (chunk.namespace.length === 0) endSubgraphs()
+    const where = enter(chunk.namespace)
+    for (const state of statesIn(chunk)) readState(state, where, chunk.mode)
   }
-  return { read, finish: out.finish }
+
+  function finish(): void {
+    out.finish()
+    if (!holdsStates() && !modes.has('messages'))
+      sink.warn(`lists are not read from ${[...modes].join(' or ')} chunks; stream updates, values or messages`)
+  }
+
+  return { read, finish }
 }
 
 function recognises(record: JsonObject): boolean {
   const chunk = chunkIn(record)
   if (!chunk || chunk.mode) return chunk !== undefined
-  // An update has only nodes' names for keys. Anything else with a `todos` inside is some other program's record.
-  const isUpdate = Object.values(asObject(chunk.data)).every((value) => typeof value === 'object')
-  return isState(chunk.data) || (isUpdate && statesIn(chunk).some(isState))
+  // An update has only nodes' names for keys. Among other fields, a `todos` may as well be a call's argument.
+  const nodes = asObject(chunk.data)
+  const isUpdate = Object.values(nodes).every((value) => typeof value === 'object')
+  const isSurelyState = (state: JsonObject) => isUpdate || state === nodes.tools || messagesIn(state).length > 0
+  return isState(nodes) || statesIn(chunk).some((state) => isState(state) && isSurelyState(state))
+}
+
+/** Of nodes that returned nothing, or only what LangGraph itself adds. */
+function isQuietUpdate(record: JsonObject): boolean {
+  const { data } = chunkIn(record) ?? {}
+  const isQuiet = (update: unknown) =>
+    isObject(update)
+      ? Object.keys(update).every((key) => /^(messages|todos|jump_?to|_.*)$/i.test(key))
+      : update === null
+  return isObject(data) && Object.entries(data).every(([node, update]) => node.startsWith('__') || isQuiet(update))
 }
 
 export const langchainFormat: Format = {
   name: 'LangChain',
   recognises,
-  alsoReads: (record) => Object.values(record).every((value) => typeof value === 'object'),
+  alsoReads: isQuietUpdate,
   innerShape: (record) => {
     if (chunkIn(record)?.data !== record) return undefined
     return isState(record) ? ('messages' in record ? 'state' : 'todos') : 'update'

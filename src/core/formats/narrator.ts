@@ -23,8 +23,8 @@ export class Narrator {
   #hasOutcome = false
   readonly #working = new Set<string>()
   readonly #openCalls = new Map<string, Call>()
-  /** A log may hold a record twice. */
-  readonly #seenCalls = new Set<string>()
+  /** A log may hold a record twice, and a model may use an id twice. The list that each asked for tells which. */
+  readonly #seenCalls = new Map<string, string>()
 
   constructor(
     private readonly source: string,
@@ -65,8 +65,9 @@ export class Narrator {
   /** Does nothing for a call that was made before. Returns its id. */
   call(sentId: unknown, name: string, input: unknown, call: Call = {}): string {
     const id = this.#idOf(sentId) ?? `write ${++this.#unnamedCalls}`
-    if (this.#seenCalls.has(id)) return id
-    this.#seenCalls.add(id)
+    const [before, asked] = [this.#seenCalls.get(id), JSON.stringify(call.items) ?? '']
+    if (before !== undefined && (asked === '' || asked === before)) return id
+    this.#seenCalls.set(id, asked)
     this.#openCalls.set(id, call)
     this.setWorking(true)
     this.#tell({ kind: 'call', id, name, input: asObject(unstringed(input)), writes: call.items?.length }, call)

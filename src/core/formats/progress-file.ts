@@ -9,9 +9,9 @@ const joined = (...parts: unknown[]) => parts.flatMap((part) => asId(part) ?? []
 /** Undefined for any of the other things that people keep under that name. */
 export function phaseIn(file: JsonObject): Phase | undefined {
   const [done, total] = [unstringed(file.completed_chunks ?? []), Number(asId(file.total_chunks))]
-  if (!Array.isArray(done) || !Number.isSafeInteger(total) || total < 0) return undefined
+  const completed = Array.isArray(done) ? new Set(done.map((chunk) => JSON.stringify(chunk))).size : Number(asId(done))
+  if (![completed, total].every((count) => Number.isSafeInteger(count) && count >= 0)) return undefined
   if (!('completed_chunks' in file || 'chunk' in file)) return undefined
-  const completed = new Set(done.map((chunk) => JSON.stringify(chunk))).size
   const phase = asId(file.phase)
   return {
     name: joined(phase && (/^phase/i.test(phase) ? phase : `Phase ${phase}`), file.phase_name),

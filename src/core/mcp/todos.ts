@@ -27,14 +27,15 @@ function normalised(sent: unknown) {
   const kept = todos.flatMap((todo: unknown, index) => {
     if (!isObject(todo)) return []
     const [status, priority] = [todo.status ?? 'pending', todo.priority ?? 'medium']
-    return [{ id: asId(todo.id) ?? `todo-${index + 1}`, content: todo.content, status, priority, position: index + 1 }]
+    const [id, content] = [asId(todo.id) ?? `todo-${index + 1}`, todo.content]
+    return [{ sent: todo, id, content, status, priority, position: index + 1 }]
   })
   return { kept, dropped: todos.length - kept.length }
 }
 
 /** The list that a server holds after it accepted these `todos`. */
 export function storedItems(sent: unknown): Item[] | undefined {
-  return itemsIn(normalised(sent)?.kept.map(({ position: _, ...todo }) => todo))
+  return itemsIn(normalised(sent)?.kept.map(({ sent, id, status, priority }) => ({ ...sent, id, status, priority })))
 }
 
 function oneOf(allowed: string[], value: unknown, what: string): string {

@@ -11,7 +11,7 @@ export type Scan =
 type Expected = 'value' | 'value or end' | 'key' | 'key or end' | 'colon' | 'comma or end'
 
 const SPACE = /[ \t]*/y
-const SCALAR = /-?\d[\d.eE+-]*|true|false|null/y
+const SCALAR = /-?\d[\d.eE+-]*|true|false|null|NaN|-?Infinity/y
 /** A value that cuts into a string is taken for part of it, up to its own first quote. That is never far. */
 const LOOK_BACK = 64
 

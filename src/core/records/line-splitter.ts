@@ -10,7 +10,14 @@ export interface Line {
   number: number
   /** Absent when the line is over the size limit. */
   text?: string
+  /** It follows a lone CR, so a terminal would draw it over the line before. */
+  overwrites?: boolean
 }
+
+const LINE_END = /\r\n?|\n/g
+/** A colour code may follow the value. */
+const ENDS_VALUE = /[}\]](\p{Cc}\[[\d;]*m|\s)*$/u
+const [HEAD_LENGTH, TAIL_LENGTH] = [10_000, 32]
 
 function encodingOf(first: number, second: number | undefined): string {
   if (first === 0xff && second === 0xfe) return 'utf-16le'
@@ -38,27 +45,40 @@ export class LineSplitter {
   #decoder?: Decoder
   #firstByte?: number
   #partial: string | undefined = ''
+  /** The ends of the partial line, kept apart: to look into a long one, the engine would copy it whole. */
+  #head = ''
+  #tail = ''
   #count = 0
   #endedInReturn = false
+  #overwrites = false
 
   constructor(private readonly maxBytes = MAX_RECORD_BYTES) {}
 
   push(bytes: Uint8Array): Line[] {
     const decoded = this.#decode(bytes)
-    const text = this.#endedInReturn && decoded.startsWith('\n') ? decoded.slice(1) : decoded
+    const endsReturn = this.#endedInReturn && decoded.startsWith('\n')
+    const text = endsReturn ? decoded.slice(1) : decoded
+    if (endsReturn) this.#overwrites = false
     if (decoded !== '') this.#endedInReturn = decoded.endsWith('\r')
-    const [first = '', ...others] = text.split(text.includes('\r') ? /\r\n?|\n/ : '\n')
+    const ends = text.includes('\r') ? text.match(LINE_END) : undefined
+    const [first = '', ...others] = text.split(ends ? LINE_END : '\n')
     this.#append(first)
-    return others.map((next) => {
+    return others.map((next, index) => {
       const line = this.#takeLine()
+      this.#overwrites = ends?.[index] === '\r'
       this.#append(next)
       return line
     })
   }
 
+  /** The start of the line that has not ended. */
+  get unfinished(): Line {
+    return { number: this.#count + 1, text: this.#head, overwrites: this.#overwrites }
+  }
+
   /** Gives up the line so far if `isWhole` says that it needs no more, though its newline has not come. */
   takeIf(isWhole: (text: string) => boolean): Line[] {
-    if (!this.#partial || !isWhole(this.#partial)) return []
+    if (!this.#partial || !ENDS_VALUE.test(this.#tail) || !isWhole(this.#partial)) return []
     const line = this.#takeLine()
     this.#count--
     return [line]
@@ -83,13 +103,15 @@ export class LineSplitter {
 
   #append(text: string): void {
     if (this.#partial === undefined) return
+    if (this.#head.length < HEAD_LENGTH) this.#head += text.slice(0, HEAD_LENGTH)
+    this.#tail = text.length < TAIL_LENGTH ? (this.#tail + text).slice(-TAIL_LENGTH) : text.slice(-TAIL_LENGTH)
     this.#partial = this.#partial.length + text.length > this.maxBytes ? undefined : this.#partial + text
   }
 
   #takeLine(): Line {
     const text = this.#partial
-    this.#partial = ''
+    this.#partial = this.#head = this.#tail = ''
     const fits = text !== undefined && (text.length * 3 <= this.maxBytes || utf8Length(text) <= this.maxBytes)
-    return { number: ++this.#count, text: fits ? text : undefined }
+    return { number: ++this.#count, text: fits ? text : undefined, ...(this.#overwrites && { overwrites: true }) }
   }
 }

@@ -27,9 +27,20 @@ export const SIGNS_OF_JSON = /^\s*\{|[{[,:]\s*"|"\s*[:,}\]]|[}\]]\s*\}|\0/
 
 const OPENER = /[{[]/g
 /** Of objects, or of tuples. */
-const ARRAY_OF_RECORDS = /^\s*\[(?=\s*(\{|\[\s*(\[|"\w+"\s*,\s*[{[])))/
+export const ARRAY_OF_RECORDS = /^\s*\[(?=\s*(\{|\[\s*(\[|"\w+"\s*,\s*[{[])))/
 const SEPARATORS = /^[\s,\]]*$/
 const FOLLOWS_INNER = /\s*[,}\]]/y
+/** What follows a value shows that the record around it has lost its head. */
+const ENDS_OUTER = /\s*(,\s*"|[\]\s]{0,200}\}|\]\s*[,\]])/y
+const STRING_OR_NOT_A_NUMBER = /("[^"\\]*(?:\\.[^"\\]*)*")|-?Infinity|NaN/g
+const MAX_MENDED = 1024 * 1024
+
+/** Python writes `NaN` and `Infinity`, which JSON does not have. */
+export function parseValue(text: string): unknown {
+  const value = parseJson(text)
+  if (value !== undefined || text.length > MAX_MENDED || !/NaN|Infinity/.test(text)) return value
+  return parseJson(text.replace(STRING_OR_NOT_A_NUMBER, (_, string?: string) => string ?? 'null'))
+}
 
 function indexOf(pattern: RegExp, text: string, from: number): number {
   pattern.lastIndex = from
@@ -50,7 +61,7 @@ export function valuesIn(line: string, wasInArray: boolean, judge: Judge): LineV
   }
   const take = ({ start, end }: { start: number; end: number }, accepts: (value: unknown) => boolean) => {
     const text = line.slice(start, end)
-    const value = parseJson(text)
+    const value = parseValue(text)
     if (value === undefined || !accepts(value)) return false
     skipTo(start)
     found.values.push({ value, text })
@@ -58,6 +69,7 @@ export function valuesIn(line: string, wasInArray: boolean, judge: Judge): LineV
     return true
   }
   const isWanted = (value: unknown, start: number, end: number) => {
+    if (!isInArray && indexOf(ENDS_OUTER, line, end) !== -1) return false
     if (isClean && SEPARATORS.test(line.slice(taken, start))) return true
     if (!isInArray && indexOf(FOLLOWS_INNER, line, end) !== -1) return false
     const isBehindPrefix =

@@ -4,7 +4,8 @@ import { MAX_NESTING, MAX_RECORD_BYTES, MAX_RECORD_MIB } from '../limits'
 import { withoutEscapeCodes } from '../text'
 import type { JsonScanner } from './json-scanner'
 import { LineSplitter, type Line } from './line-splitter'
-import { SIGNS_OF_JSON, valuesIn, type Judge } from './line-values'
+import { ARRAY_OF_RECORDS, parseValue, SIGNS_OF_JSON, valuesIn, type Judge } from './line-values'
+import { ServerEvents } from './server-events'
 import type { Skipped } from './warnings'
 
 export interface RecordListener {
@@ -26,15 +27,13 @@ interface OpenValue {
 const PARSE_AT_ONCE = 1024 * 1024
 const TOO_DEEP = `nested over ${MAX_NESTING} levels deep`
 const TOO_LARGE = `over ${MAX_RECORD_MIB} MiB`
-const SSE_FIELD = /^(event|data|id|retry|): ?/
 
 const indentOf = (text: string) => text.search(/\S/)
 const isTuple = (value: unknown[]) =>
   value.length > 1 &&
   value.length < 4 &&
   typeof value.at(-1) === 'object' &&
-  !isObject(value[0]) &&
-  !value.every(Array.isArray)
+  ((!isObject(value[0]) && !value.every(Array.isArray)) || isKnownRecord({ tuple: value }))
 
 function recordsIn(value: unknown): unknown[] {
   if (!Array.isArray(value)) return [value]
@@ -43,7 +42,7 @@ function recordsIn(value: unknown): unknown[] {
 }
 
 /** A terminal leaves escape codes around records, and joined files leave byte-order marks. */
-const cleaned = (text: string) => withoutEscapeCodes(text).replace(/^[\ufeff\p{Cc}]*?[\ufeff\x1e]/u, '')
+const cleaned = (text: string) => withoutEscapeCodes(text).replace(/^(?:\ufeff|(?![\t\0])\p{Cc})+/u, '')
 
 /**
  * Turns bytes into records: JSON lines, an array, pretty-printed objects or server-sent events.
@@ -53,7 +52,10 @@ export class RecordReader {
   readonly #lines = new LineSplitter()
   #open?: OpenValue
   #isInArray = false
-  #sse: { event?: string; hasSentData?: boolean } = {}
+  readonly #sse = new ServerEvents()
+  /** The name of the server-sent event that is being read. */
+  #event?: string
+  #overwrites?: boolean
   #previous?: JsonObject
   readonly #judge: Judge = {
     isRecord: (value) => recordsIn(value).some((record) => isObject(record) && isKnownRecord(this.#named(record))),
@@ -64,6 +66,13 @@ export class RecordReader {
   }
 
   constructor(private readonly listener: RecordListener) {}
+
+  /** What has come but is not read yet, unless it seems to be a record. */
+  get unfinished(): Line[] {
+    const last = this.#lines.unfinished
+    const isRecord = this.#open || /^\s*\{|^\s*\[\s*["{[]|\{\s*"/.test(last.text?.slice(0, 200) ?? '')
+    return isRecord ? [] : [...this.#sse.held, last].filter(({ text }) => text)
+  }
 
   push(bytes: Uint8Array): void {
     for (const line of this.#lines.push(bytes)) this.#readLine(line)
@@ -83,39 +92,34 @@ export class RecordReader {
 
   end(): void {
     for (const line of this.#lines.end()) this.#readLine(line, true)
+    this.#release(this.#sse.held.splice(0))
     this.#giveUp('cut short')
   }
 
-  #readLine({ number, text }: Line, isLast = false): void {
+  #readLine(line: Line, isLast = false): void {
+    const { number, text } = line
     if (text === undefined) {
       this.#giveUp('cut short')
       return this.#skip(number, TOO_LARGE, '', true)
     }
-    const isPlain = !this.#open && text.length < PARSE_AT_ONCE && (text[0] === '{' || text[0] === '[')
-    const value = isPlain ? parseJson(text) : undefined
+    const isBare = !this.#open && this.#event === undefined && this.#sse.held.length === 0
+    const value = isBare && text.length < PARSE_AT_ONCE && /^[{[]/.test(text) ? parseJson(text) : undefined
     if (value !== undefined) return this.#emit(value, text, number)
-    const data = this.#withoutSseField(cleaned(text))
-    const rest = data !== undefined && this.#open ? this.#continue(this.#open, data) : data
-    if (rest !== undefined) this.#search(rest, number, isLast, rest === data ? cleaned(text) : rest)
+
+    const whole = cleaned(text)
+    const { text: data, event, endsEvent, released } = this.#sse.read(line, whole, this.#open !== undefined)
+    this.#release(released)
+    if (endsEvent) this.#giveUp('cut short')
+    if (data === undefined) return
+    this.#overwrites = line.overwrites
+    const rest = this.#open ? this.#continue(this.#open, data) : data
+    if (!this.#open) this.#event = event
+    if (rest !== undefined) this.#search(rest, number, isLast, rest === data ? whole : rest)
+    this.#overwrites = undefined
   }
 
-  /** Undefined for a line that is only framing. */
-  #withoutSseField(text: string): string | undefined {
-    const [prefix, field] = SSE_FIELD.exec(text) ?? []
-    const endsEvent = text === '' || field === 'event'
-    if (endsEvent && this.#sse.hasSentData) this.#giveUp('cut short')
-    if (endsEvent) this.#sse.event = undefined
-    if (prefix === undefined) return text
-    const value = text.slice(prefix.length)
-    // The default name says nothing.
-    if (field === 'event') this.#sse.event = value.trim() === 'message' ? undefined : value.trim()
-    if (field === 'data' && (this.#open || /^\s*[{[]/.test(value)) && value !== '[DONE]') {
-      this.#sse.hasSentData = true
-      return value
-    }
-    // Until data comes, this may be a program's ordinary output.
-    if (!this.#sse.hasSentData && !this.#open) this.listener.skipped({ text })
-    return undefined
+  #release(lines: Line[]): void {
+    for (const { number, text = '' } of lines) this.#skip(number, 'not JSON', text, false)
   }
 
   /** Returns what of the line is not part of the open value. */
@@ -130,7 +134,7 @@ export class RecordReader {
     }
     // A torn record would swallow the next one as its own value. Its indentation gives that away.
     const isIndented = second === undefined ? !/^[{[\s]*$/.test(first) : indentOf(second) > indent
-    const startsAnother = !this.#sse.hasSentData && isIndented && indentOf(text) <= indent && /^\s*[{[]/.test(text)
+    const startsAnother = !this.#sse.isStreaming && isIndented && indentOf(text) <= indent && /^\s*[{[]/.test(text)
     const scan = startsAnother ? undefined : scanner.scan(text, 0)
     open.length += text.length
     if (!scan || scan.state === 'broken' || scan.state === 'too-deep' || open.length > MAX_RECORD_BYTES) {
@@ -140,7 +144,7 @@ export class RecordReader {
     lines.push(scan.state === 'whole' ? text.slice(0, scan.end) : text)
     if (scan.state === 'open') return undefined
     const whole = lines.join('\n')
-    const value = parseJson(whole)
+    const value = parseValue(whole)
     if (value === undefined) this.#giveUp('not JSON')
     else this.#emit(value, whole, open.number)
     this.#open = undefined
@@ -149,7 +153,7 @@ export class RecordReader {
 
   /** `line` is what to show if the text holds no record. */
   #search(text: string, number: number, isLast: boolean, line: string): void {
-    if (text.trim() === '') return this.#sse.hasSentData ? undefined : this.listener.skipped({ text })
+    if (text.trim() === '') return this.#sse.isStreaming ? undefined : this.#skip(number, undefined, text, false)
     const { values, rest, open, opensArray, isTooDeep } = valuesIn(text.trimEnd(), this.#isInArray, this.#judge)
     const isDamaged = SIGNS_OF_JSON.test(rest)
     const records =
@@ -182,13 +186,13 @@ export class RecordReader {
   }
 
   #named(record: JsonObject): JsonObject {
-    const { event } = this.#sse
-    return event === undefined || !this.#sse.hasSentData ? record : { event, data: record.tuple ?? record }
+    const event = this.#event
+    return event === undefined ? record : { event, data: record.tuple ?? record }
   }
 
   #emit(value: unknown, text: string, number: number): void {
     // In a named event, an array is the event's data, and no list of records.
-    const isData = Array.isArray(value) && this.#sse.event !== undefined && this.#sse.hasSentData
+    const isData = Array.isArray(value) && this.#event !== undefined
     const records = isData ? [{ tuple: value }] : recordsIn(value)
     const objects = records.filter(isObject)
     if (objects.length < records.length) this.#skip(number, 'not a JSON object', objects.length > 0 ? '' : text, false)
@@ -201,16 +205,19 @@ export class RecordReader {
   #giveUp(reason: string): void {
     const open = this.#open
     this.#open = undefined
-    if (open)
-      this.#skip(
-        open.number,
-        reason,
-        open.lines.join('\n'),
-        open.lines.some((line) => SIGNS_OF_JSON.test(line)),
-      )
+    if (!open) return
+    const { lines, number } = open
+    // An array of tuples looks like one tuple until late, so its whole ones have not been read yet.
+    if (lines[0]?.trim() === '[' && ARRAY_OF_RECORDS.test(lines.slice(0, 5).join(' '))) {
+      this.#search(lines.join(' '), number, true, '')
+      return this.#giveUp(reason)
+    }
+    const isDamaged = lines.some((line) => SIGNS_OF_JSON.test(line))
+    this.#skip(number, reason, lines.join('\n'), isDamaged)
   }
 
   #skip(number: number, reason: string | undefined, text: string, isDamaged: boolean): void {
-    this.listener.skipped({ text, isDamaged, warning: reason && `line ${number}: ${reason}, skipped` })
+    const warning = reason && `line ${number}: ${reason}, skipped`
+    this.listener.skipped({ text, isDamaged, warning, overwrites: this.#overwrites })
   }
 }

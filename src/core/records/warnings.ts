@@ -7,6 +7,7 @@ export interface Skipped {
   warning?: string
   /** It looks like JSON, and so could have held a task record. */
   isDamaged?: boolean
+  overwrites?: boolean
 }
 
 const MAX_NAMED = { noise: 100, damage: 10_000 }

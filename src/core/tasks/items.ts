@@ -44,7 +44,7 @@ function itemFrom(item: JsonObject): Item {
   return defined({
     id: asId(item.id),
     content: textKey ? String(item[textKey]) : '',
-    status: statusIn(item.status ?? (item.completed === true ? 'completed' : undefined)),
+    status: statusIn(item.status ?? (unstringed(item.completed) ? 'completed' : undefined)),
     activeForm: asText(item.activeForm) ?? asText(item.active_form),
     description: textKey === 'description' ? undefined : asText(item.description),
     priority: asId(item.priority),

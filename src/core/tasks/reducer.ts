@@ -34,26 +34,28 @@ export function boardOf(lists: TaskList[]): Board {
 /** As it would be if everything stopped now. */
 export const stopAll = (board: Board, at: number | undefined) => withClocks({ ...board, workers: [] }, at)
 
-function isWorkedOn(list: TaskList, workers: string[]): boolean {
-  const ownWorkers = list.subagent ? [list.subagent.callId] : list.linkedAgents
-  const isShared = list.source === TASKS_SOURCE && workers.includes(PEERS)
-  return list.current && (isShared || ownWorkers.some((worker) => workers.includes(worker)))
+function isWorkedOn(list: TaskList, isAtWork: (worker: string) => boolean): boolean {
+  if (!list.current) return false
+  if (list.source === TASKS_SOURCE && isAtWork(PEERS)) return true
+  return list.subagent ? isAtWork(list.subagent.callId) : list.linkedAgents.some(isAtWork)
 }
 
 function withWorkers(
   list: TaskList,
   { workers, attendance: { team, peers } }: Board,
   at: number | undefined,
+  isAtWork = (worker: string) => workers.includes(worker),
 ): TaskList {
-  const working = isWorkedOn(list, workers)
+  const working = isWorkedOn(list, isAtWork)
   const isShared = working && list.source === TASKS_SOURCE && team.length + peers.length > 0
   return setWorking(list, working, at, isShared ? [...team, ...peers] : undefined)
 }
 
-const withClocks = (board: Board, at: number | undefined): Board => ({
-  ...board,
-  lists: board.lists.map((list) => withWorkers(list, board, at)),
-})
+function withClocks(board: Board, at: number | undefined): Board {
+  const workers = new Set(board.workers)
+  const isAtWork = (worker: string) => workers.has(worker)
+  return { ...board, lists: board.lists.map((list) => withWorkers(list, board, at, isAtWork)) }
+}
 
 const retire = (list: TaskList, at?: number): TaskList => ({ ...setWorking(list, false, at), current: false })
 
@@ -73,9 +75,10 @@ function enter(lists: TaskList[], sessionId: string): TaskList[] {
 }
 
 function newList(board: Board, { sessionId, ...ref }: ListRef): TaskList {
+  const stem = `${ref.key}#`
   return {
     ...ref,
-    id: `${ref.key}#${board.lists.filter(({ id }) => id.startsWith(`${ref.key}#`)).length + 1}`,
+    id: stem + (board.lists.filter(({ id }) => id.startsWith(stem)).length + 1),
     tasks: [],
     linkedAgents: [sessionId],
     parent: ref.subagent && board.delegations.get(ref.subagent.callId),

@@ -1,7 +1,6 @@
 import type { AgentInfo } from '../../core/api'
 import { exitText, failedCommand, type Problem } from '../../core/conversation/problems'
 import { ProgramOutput } from '../../core/conversation/program-output'
-import { LineSplitter } from '../../core/records/line-splitter'
 import { boardOf, stopAll } from '../../core/tasks/reducer'
 import { commandLine, messageOf } from '../../core/text'
 import { LaunchError } from '../launch-error'
@@ -96,9 +95,6 @@ export class CommandAgent implements Agent {
       defaultSession: `run-${++this.#runs}`,
       now: Date.now,
     })
-    const errors = new LineSplitter()
-    const showErrors = (lines: { text?: string }[]) =>
-      lines.forEach(({ text = '(a line too long to show)' }) => output.addPlain(text, true))
     const run: Run = {}
     const whileCurrent = (take: () => void) => {
       if (this.#run !== run) return
@@ -106,13 +102,12 @@ export class CommandAgent implements Agent {
       this.changed()
     }
     const listener = {
-      stdout: (bytes: Uint8Array) => whileCurrent(() => (output.reader.push(bytes), output.reader.pause())),
-      stderr: (bytes: Uint8Array) => whileCurrent(() => showErrors(errors.push(bytes))),
+      stdout: (bytes: Uint8Array) => whileCurrent(() => (output.push(bytes), output.pause())),
+      stderr: (bytes: Uint8Array) => whileCurrent(() => (output.pushErrors(bytes), output.pause())),
       exit: (exit: { code: number | null; signal: string | null }) =>
-        whileCurrent(() => {
-          showErrors(errors.end())
-          this.#end(exitText(exit), exit.code === 0 ? null : failedCommand(`The command ${exitText(exit)}.`))
-        }),
+        whileCurrent(() =>
+          this.#end(exitText(exit), exit.code === 0 ? null : failedCommand(`The command ${exitText(exit)}.`)),
+        ),
     }
     const refuse = (error: unknown) =>
       whileCurrent(() =>

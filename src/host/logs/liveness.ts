@@ -4,6 +4,8 @@ import { mapInBatches, namesIn, textIn } from '../files'
 
 /** With no process to ask, a log that has been silent for this long is taken to have ended. */
 export const SILENCE_MS = 10 * 60_000
+/** Looking at every process's open files is too dear to do more often. */
+export const LIVENESS_MS = 15_000
 
 async function writes(pid: string, path: string): Promise<boolean> {
   for (const descriptor of await namesIn(`/proc/${pid}/fd`)) {

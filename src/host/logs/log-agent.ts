@@ -9,11 +9,8 @@ import type { LogTab } from '../storage/tab-format'
 import { coalesce } from '../watch/coalesce'
 import { FolderWatch } from '../watch/folder-watch'
 import { FileTail, LogReplacedError } from './file-tail'
-import { mayBeWritten } from './liveness'
+import { LIVENESS_MS, mayBeWritten } from './liveness'
 import { Spool } from './spool'
-
-/** Looking at every process's open files is too dear to do often. */
-const LIVENESS_MS = 15_000
 
 /** One pass over one file. */
 interface Reading {
@@ -123,9 +120,9 @@ export class LogAgent implements Agent {
     for await (const bytes of tail.read()) {
       if (reading.isClosed) throw new LogReplacedError()
       if (reading.isCaughtUp) reading.grewAt = Date.now()
-      output.reader.push(bytes)
+      output.push(bytes)
     }
-    output.reader.pause()
+    output.pause()
     if (!reading.isClosed && Date.now() - reading.checkedAt > LIVENESS_MS) {
       reading.checkedAt = Date.now()
       const { lastAt } = output.reader

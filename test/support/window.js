@@ -1,4 +1,6 @@
+import { writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
+import { join } from 'node:path'
 import { _electron } from 'playwright-core'
 import { ROOT } from './sandbox.js'
 
@@ -12,10 +14,18 @@ export function windowEnv(sandbox) {
   return { ...sandbox.env, ...(DISPLAY && { DISPLAY }), ...(XAUTHORITY && { XAUTHORITY }) }
 }
 
+/** `sandbox.wrapper` is a command that runs the app with less than it would like. */
+function programFor(sandbox) {
+  if (!sandbox.wrapper) return ELECTRON
+  const path = join(sandbox.home, 'wrapped')
+  writeFileSync(path, `#!/bin/sh\nexec ${sandbox.wrapper} ${ELECTRON} --no-sandbox "$@"\n`, { mode: 0o755 })
+  return path
+}
+
 /** Opens the built app, and names the parts of its window. */
 export async function openApp(sandbox, args = []) {
   const app = await _electron.launch({
-    executablePath: ELECTRON,
+    executablePath: programFor(sandbox),
     args: [...SWITCHES, ROOT, ...args],
     env: windowEnv(sandbox),
     colorScheme: 'dark',
@@ -40,6 +50,7 @@ export async function openApp(sandbox, args = []) {
     prompt,
     overlay,
     log,
+    ask: async (request) => (await page.evaluate((sent) => window.taskdeck.request(sent), request)).result,
     press: (key) => page.keyboard.press(key),
     tab: (name) => page.getByRole('tab', { name }),
     tabTexts: async () => (await page.getByRole('tab').allTextContents()).map((text) => text.trim()),

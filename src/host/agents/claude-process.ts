@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import spawn from 'cross-spawn'
 import { conversationArguments } from '../../core/claude/launch'
 import { prepare } from './launch'
+import { readPaced } from './paced-output'
 import type { Launcher } from './piped-process'
 import { rootOf } from './process-tree'
 import { guard } from './watchdog'
@@ -17,11 +18,11 @@ export const launchClaude: Launcher = async (launch, listener) => {
   await once(child, 'spawn')
 
   let stderr = ''
-  child.stdout?.on('data', (bytes: Buffer) => listener.output(bytes))
+  const read = readPaced(child, child.stdout, (bytes) => listener.output(bytes))
   child.stderr?.setEncoding('utf8').on('data', (text: string) => (stderr = (stderr + text).slice(-STDERR_KEPT)))
   // A write to a dying process fails; its exit is what gets reported.
   child.stdin?.on('error', () => {})
-  child.on('close', (code, signal) => listener.exit({ code, signal, stderr }))
+  child.on('close', (code, signal) => void read.then(() => listener.exit({ code, signal, stderr })))
 
   return {
     modes: capabilities.modes,

@@ -5,6 +5,7 @@ import { environmentForAgents, isFromTerminal, type Environment } from '../claud
 import { withLoginPath } from '../claude/login-shell'
 import { errorCode, whyFileFailed } from '../file-errors'
 import { checkFolder } from '../folders'
+import { readPaced } from './paced-output'
 import { rootOf, TREE_VARIABLE } from './process-tree'
 import { guard } from './watchdog'
 
@@ -46,8 +47,10 @@ export async function runCommand(
       `${program} cannot be run: ${errorCode(error) === 'ENOENT' ? 'there is no such program' : whyFileFailed(error)}.`,
     )
   })
-  child.stdout?.on('data', (bytes: Buffer) => listener.stdout(bytes))
-  child.stderr?.on('data', (bytes: Buffer) => listener.stderr(bytes))
-  child.on('close', (code, signal) => listener.exit({ code, signal }))
+  const read = Promise.all([
+    readPaced(child, child.stdout, (bytes) => listener.stdout(bytes)),
+    readPaced(child, child.stderr, (bytes) => listener.stderr(bytes)),
+  ])
+  child.on('close', (code, signal) => void read.then(() => listener.exit({ code, signal })))
   return { stop: guard(own, mark, rootOf(child)) }
 }

@@ -8,7 +8,11 @@ export default defineConfig({
     build: {
       // The command also runs on plain Node.
       target: 'node20',
-      rollupOptions: { input: { index: 'src/main/index.ts', cli: 'src/cli/index.ts' } },
+      rollupOptions: {
+        input: { index: 'src/main/index.ts', cli: 'src/cli/index.ts' },
+        // Node starts CommonJS faster than a module. Names stay, for the stack traces in the error log.
+        output: { format: 'cjs', minify: { mangle: false, compress: true } },
+      },
     },
   },
   // A sandboxed preload script cannot be a module.

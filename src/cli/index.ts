@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import { text } from 'node:stream/consumers'
 import { fileURLToPath } from 'node:url'
 import { hookAnswer } from '../core/mcp/wiring'
 import { errorCode } from '../host/file-errors'
@@ -17,7 +16,7 @@ async function run(args: string[]): Promise<number> {
     case 'mcp':
       return (await import('./mcp-command')).serveTodos()
     case 'subagent-hook':
-      console.log(hookAnswer(await text(process.stdin)))
+      console.log(hookAnswer(await (await import('node:stream/consumers')).text(process.stdin)))
       return 0
     case 'end-orphan': {
       const { mark, pid } = invocation
@@ -38,4 +37,4 @@ process.stdout.on('error', (error) => {
   if (errorCode(error) !== 'EPIPE') throw error
   process.exit()
 })
-process.exitCode = await run(process.argv.slice(2))
+void run(process.argv.slice(2)).then((status) => (process.exitCode = status))

@@ -70,7 +70,7 @@ function connectWorkspace(window: BrowserWindow, dataFolder: string, own: OwnCom
 
 export const ownCommand = (buildFolder: string): OwnCommand => ({
   program: process.execPath,
-  script: join(buildFolder, 'main', 'cli.js'),
+  script: join(buildFolder, 'main', 'cli.cjs'),
 })
 
 /** Opens the window on a new workspace. Returns what carries out a call. */

@@ -7,11 +7,8 @@ import { App } from './App'
 import { confirmQuit } from './commands/actions'
 import { openDroppedFiles } from './common/drops'
 import { followHost } from './state/workspace'
-import { connectTerminals } from './terminal/terminals'
-import { loadTerminalFont } from './terminal/theme'
 
 window.taskdeck.onQuitRequested(confirmQuit)
-connectTerminals()
 openDroppedFiles()
-await Promise.all([followHost(), loadTerminalFont()])
+await followHost()
 createRoot(document.getElementById('root') as HTMLElement).render(<App />)

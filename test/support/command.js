@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { join } from 'node:path'
 import { ROOT } from './sandbox.js'
 
-export const BIN = join(ROOT, 'out', 'main', 'cli.js')
+export const BIN = join(ROOT, 'out', 'main', 'cli.cjs')
 
 /** Runs the built `taskdeck` to its end. */
 export function taskdeck(args, { env = {}, ...options } = {}) {

@@ -28,6 +28,8 @@ const SIGNS = [
   sign('00', (bytes, at) => bytes[at - 2] === BACKSLASH && /^u00[2-7]/.test(bytes.toString('latin1', at - 1, at + 3))),
 ]
 const TOOL_BLOCK = sign('_use', (bytes, at) => /^"tool_use(_id)?"/.test(bytes.toString('latin1', at - 5, at + 8)))
+/** Less its opening quote, which is too common a first byte. */
+const MESSAGE = 'message"'
 const NOISE = /^\{"type":"(api-request|call-started|file-history)/
 /** A record that was torn before it named its tool lies within this much of its line. */
 const HEAD_BYTES = 1024
@@ -90,7 +92,9 @@ export class Skimmer {
       this.#isMidLine = false
       this.#skim(chunk.subarray(first, last))
     }
-    if (last < chunk.length) this.#partial.push(chunk.subarray(last))
+    // The chunk is only lent.
+    this.#lastSkipped &&= Buffer.from(this.#lastSkipped)
+    if (last < chunk.length) this.#partial.push(Buffer.from(chunk.subarray(last)))
     this.#partialBytes += chunk.length - last
     if (this.#partialBytes > MAX_RECORD_BYTES) this.flush()
   }
@@ -127,15 +131,12 @@ export class Skimmer {
     if (this.#turn !== 'answered' || this.#needsAll || line.length > MAX_RECORD_BYTES) return false
     if (line[0] !== OPEN || line.at(line.at(-2) === RETURN ? -3 : -2) !== CLOSE) return false
     const head = line.toString('latin1', 0, HEAD_BYTES)
-    const isTool = toolAt < line.length && head.lastIndexOf('"message"', toolAt) !== -1
+    const messageAt = head.indexOf(MESSAGE)
+    const isTool = toolAt < line.length && head[messageAt - 1] === '"' && messageAt <= toolAt
     // A second record on the line begins as the first does.
     const opening = head.slice(0, head.startsWith('{"type"') ? head.indexOf(',') : head.indexOf(':'))
-    if (
-      (!isTool && !NOISE.test(head)) ||
-      head.includes(opening, 1) ||
-      head.indexOf('"message"') !== head.lastIndexOf('"message"')
-    )
-      return false
+    const hasSecond = head.includes(opening, 1) || (messageAt !== -1 && head.includes(MESSAGE, messageAt + 1))
+    if ((!isTool && !NOISE.test(head)) || hasSecond) return false
     for (const id of this.#awaited) if (line.includes(id) || !/^[\w-]+$/.test(id)) return false
     return true
   }

@@ -21,7 +21,7 @@ export class FileTail {
     private readonly chunkBytes = CHUNK_BYTES,
   ) {}
 
-  /** The bytes that are new since the last call. */
+  /** The bytes that are new since the last call. Each chunk is overwritten once the next has been asked for. */
   async *read(): AsyncGenerator<Buffer> {
     const stats = await stat(this.path)
     const isFile = stats.isFile()
@@ -32,11 +32,19 @@ export class FileTail {
       if (isFile && !(await this.#holdsWhatWasRead(file))) throw new LogReplacedError()
       this.changedAt = stats.mtimeMs
       // A pipe has no size, and is read to its end.
-      for (let left; (left = isFile ? stats.size - this.#offset : Infinity) > 0;) {
-        const buffer = Buffer.allocUnsafe(Math.min(left, this.chunkBytes))
-        const { bytesRead } = await file.read(buffer, 0, buffer.length, isFile ? this.#offset : null)
-        if (bytesRead === 0) return
-        yield this.#take(buffer.subarray(0, bytesRead))
+      const buffers: Buffer[] = []
+      let reads = 0
+      const readAt = async (offset: number) => {
+        const length = Math.min(isFile ? stats.size - offset : Infinity, this.chunkBytes)
+        const buffer = (buffers[reads++ % 2] ??= Buffer.allocUnsafe(length))
+        return buffer.subarray(0, length && (await file.read(buffer, 0, length, isFile ? offset : null)).bytesRead)
+      }
+      for (let bytes = await readAt(this.#offset); bytes.length > 0;) {
+        // The next chunk is fetched while this one is worked on. If it fails, that is thrown when it is wanted.
+        const next = readAt(this.#offset + bytes.length)
+        next.catch(() => {})
+        yield this.#take(bytes)
+        bytes = await next
       }
     } finally {
       await file.close()

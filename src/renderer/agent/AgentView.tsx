@@ -7,7 +7,7 @@ import { useView } from '../state/ui'
 import { useAgent } from '../state/workspace'
 import { Strip } from '../tasks/Strip'
 import { TaskOverlay } from '../tasks/TaskOverlay'
-import { TerminalView } from '../terminal/TerminalView'
+import { LazyTerminalView } from '../terminal/LazyTerminalView'
 import { Announcer } from './Announcer'
 import { Footer } from './Footer'
 import { ArrivalBar, CommandBar, StoppedBar, TranscriptBar } from './StatusBar'
@@ -30,7 +30,7 @@ export function AgentView({ agentId }: { agentId: string }) {
       )}
       <ArrivalBar agentId={agentId} />
       <div className="stage">
-        {hasTerminal && !showsTranscript ? <TerminalView agentId={agentId} /> : <Log info={info} lists={lists} />}
+        {hasTerminal && !showsTranscript ? <LazyTerminalView agentId={agentId} /> : <Log info={info} lists={lists} />}
         {request && <RequestCard key={request.id} agentId={agentId} request={request} others={others.length} />}
         {overlay && <TaskOverlay info={info} lists={lists} view={overlay} />}
       </div>

@@ -4,6 +4,8 @@ import { useUi } from '../state/ui'
 import { FindBar } from './FindBar'
 import { terminalOf } from './terminals'
 
+export { prepareTerminals } from './terminals'
+
 export function TerminalView({ agentId }: { agentId: string }) {
   const frame = useRef<HTMLDivElement>(null)
   const isFinding = useUi((ui) => ui.findingId === agentId)

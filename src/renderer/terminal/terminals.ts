@@ -11,7 +11,7 @@ import { isWebLink } from '../../core/text'
 import { tell } from '../state/host'
 import { useWorkspace } from '../state/workspace'
 import { isForTerminal } from './keys'
-import { currentTheme, darkScheme, TERMINAL_FONT } from './theme'
+import { currentTheme, darkScheme, loadTerminalFont, TERMINAL_FONT } from './theme'
 
 export interface AgentTerminal {
   terminal: Terminal
@@ -80,7 +80,8 @@ function draw(output: TerminalOutput): void {
   terminal.write(data, () => shown.fit())
 }
 
-export function connectTerminals(): void {
+export async function prepareTerminals(): Promise<void> {
+  await loadTerminalFont()
   window.taskdeck.onTerminalOutput(draw)
   darkScheme.addEventListener('change', () => {
     for (const { terminal } of terminals.values()) terminal.options.theme = currentTheme()

@@ -1,11 +1,13 @@
 import { Command, CommanderError, Option } from 'commander'
 import { description, version } from '../../package.json'
-import { MAX_LIST_NAME } from '../core/limits'
+import { MAX_LIST_NAME, WORKTREE_NAME } from '../core/limits'
 import { HOOK_COMMAND, REAP_COMMAND } from '../core/mcp/wiring'
 
 interface StartFlags {
   prompt?: string
   terminal?: boolean
+  conversation?: boolean
+  worktree?: string
   todos?: boolean
   list?: string
   team?: boolean
@@ -32,6 +34,7 @@ export type Invocation =
   | WindowInvocation
   | TasksInvocation
   | { type: 'mcp' }
+  | { type: 'doctor'; json: boolean }
   | { type: 'subagent-hook' }
   | { type: 'end-orphan'; mark: string; pid: number }
   /** Help, the version or wrong usage: there is only something to say. */
@@ -43,6 +46,21 @@ export const ARGUMENTS_VARIABLE = 'TASKDECK_ARGUMENTS'
 export const EXIT_UNREADABLE = 1
 export const EXIT_USAGE = 2
 
+const AFTER_HELP = `
+Examples:
+  taskdeck                               open the app
+  taskdeck . --prompt "Fix the build"    start an agent in this folder
+  taskdeck run -- python agent.py        follow another program's list
+  taskdeck tasks --format markdown       print the list for a pull request
+
+Variables:
+  TASKDECK_HOME      Taskdeck's data folder (default: the platform's)
+  TASKDECK_CLAUDE    the program to run (default: the setting, or claude)
+  CLAUDE_CONFIG_DIR  Claude Code's folder (default: ~/.claude)
+
+Exit status: 0 done; 1 something is unreadable or missing; 2 wrong usage.
+Each command has its own --help. In the app, F1 lists the keys.`
+
 export const opensWindow = (invocation: Invocation): invocation is WindowInvocation =>
   ['show', 'start', 'watch', 'run', 'demo'].includes(invocation.type)
 
@@ -53,7 +71,9 @@ export function parseArguments(args: string[]): Invocation {
 
   const program = new Command('taskdeck')
     .description(description)
-    .version(version)
+    .version(version, '-V, --version', 'print the version')
+    .helpOption('-h, --help', 'print this help')
+    .addHelpText('after', AFTER_HELP)
     .exitOverride()
     .configureOutput({ writeOut: collect, writeErr: collect })
     .showHelpAfterError('Run taskdeck --help to see what it takes.')
@@ -61,9 +81,16 @@ export function parseArguments(args: string[]): Invocation {
     .argument('[folder]', 'start an agent in this folder')
     .option('--prompt <text>', "the agent's first message")
     .option('--terminal', "run Claude Code's own terminal interface")
+    .addOption(
+      new Option('--conversation', 'run it as a conversation, whatever the settings say').conflicts([
+        'terminal',
+        'team',
+      ]),
+    )
     .option('--todos', 'give the agent TodoWrite in place of the Task tools')
     .option('--list <name>', 'put the agent on a task list that others can share')
     .option('--team', 'let the agent lead a team; implies --terminal')
+    .option('--worktree <name>', 'work in a git worktree of this name, on a branch of its own')
     .action((folder: string | undefined, flags: StartFlags) => {
       if (flags.prompt?.trim() === '') program.error('error: --prompt needs some text')
       if (flags.list?.trim() === '') program.error('error: --list needs a name')
@@ -72,6 +99,8 @@ export function parseArguments(args: string[]): Invocation {
       if (flags.list && flags.todos)
         program.error('error: TodoWrite lists cannot be shared; leave out --todos or --list')
       if (flags.team && flags.todos) program.error('error: a team shares a Task list; leave out --todos or --team')
+      if (!WORKTREE_NAME.pattern.test(flags.worktree ?? 'none'))
+        program.error(`error: --worktree ${WORKTREE_NAME.rule}`)
       if (folder !== undefined || Object.keys(flags).length > 0)
         invocation = { type: 'start', folder: folder ?? '.', ...flags }
     })
@@ -126,6 +155,12 @@ export function parseArguments(args: string[]): Invocation {
     .command('mcp')
     .description('serve todo_write and todo_read to an MCP client, over standard input and output')
     .action(() => void (invocation = { type: 'mcp' }))
+
+  program
+    .command('doctor')
+    .description('say what was found, what is missing, and what to do')
+    .option('--json', 'print one JSON object')
+    .action(({ json = false }: { json?: boolean }) => void (invocation = { type: 'doctor', json }))
 
   program.command(HOOK_COMMAND, { hidden: true }).action(() => void (invocation = { type: 'subagent-hook' }))
 

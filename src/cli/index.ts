@@ -7,6 +7,7 @@ import { parseArguments } from './arguments'
 /** Each command loads only its own code: a sub-agent waits for the hook, and an agent for the server. */
 async function run(args: string[]): Promise<number> {
   const invocation = parseArguments(args)
+  const appFolder = fileURLToPath(new URL('../..', import.meta.url))
   switch (invocation.type) {
     case 'print':
       process[invocation.status === 0 ? 'stdout' : 'stderr'].write(invocation.text)
@@ -15,6 +16,8 @@ async function run(args: string[]): Promise<number> {
       return (await import('./tasks-command')).printTasks(invocation)
     case 'mcp':
       return (await import('./mcp-command')).serveTodos()
+    case 'doctor':
+      return (await import('./doctor/index')).examine(appFolder, invocation.json)
     case 'subagent-hook':
       console.log(hookAnswer(await (await import('node:stream/consumers')).text(process.stdin)))
       return 0
@@ -24,11 +27,7 @@ async function run(args: string[]): Promise<number> {
       return 0
     }
     default:
-      return (await import('./open-window')).openWindow(
-        fileURLToPath(new URL('../..', import.meta.url)),
-        invocation,
-        args,
-      )
+      return (await import('./open-window')).openWindow(appFolder, invocation, args)
   }
 }
 

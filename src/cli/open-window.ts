@@ -1,47 +1,53 @@
-import { spawn } from 'node:child_process'
+import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import { createRequire } from 'node:module'
 import { resolve } from 'node:path'
 import { messageOf, oneLine } from '../core/text'
 import { checkFolder } from '../host/folders'
+import { worktreeFolder } from '../host/git/checkout'
 import { tabToWatch } from '../host/new-tabs'
 import { ARGUMENTS_VARIABLE, EXIT_UNREADABLE, EXIT_USAGE, type WindowInvocation } from './arguments'
+import { electronProgram, hasDisplay, installerIn } from './electron-program'
 
 function fail(message: string, status = 1): number {
   console.error(`taskdeck: ${oneLine(message)}`)
   return status
 }
 
-function electronProgram(): string {
-  try {
-    // Under Node, the package exports the path of its program.
-    return createRequire(import.meta.url)('electron') as string
-  } catch {
-    throw new Error('Electron is not installed. Run npm start once in the Taskdeck folder.')
-  }
+/** A mistake is better told in the terminal than in a window that opens for it. */
+async function check(invocation: WindowInvocation): Promise<void> {
+  if (invocation.type === 'watch') await tabToWatch(invocation.target, process.cwd(), process.env)
+  if (invocation.type !== 'start') return
+  await checkFolder(resolve(invocation.folder))
+  if (invocation.worktree) await worktreeFolder(resolve(invocation.folder), invocation.worktree)
+}
+
+/** npm may have been told to run no install scripts, or the download may have failed then. */
+function fetchElectron(appFolder: string): string | undefined {
+  spawnSync(process.execPath, [installerIn(appFolder)], { stdio: ['ignore', 2, 2] })
+  return electronProgram()
 }
 
 /** Runs the app until it ends, and resolves to its exit status. */
 export async function openWindow(appFolder: string, invocation: WindowInvocation, args: string[]): Promise<number> {
   try {
-    if (invocation.type === 'start') await checkFolder(resolve(invocation.folder))
-    if (invocation.type === 'watch') await tabToWatch(invocation.target, process.cwd(), process.env)
+    await check(invocation)
   } catch (error) {
     return fail(messageOf(error), invocation.type === 'watch' ? EXIT_UNREADABLE : EXIT_USAGE)
   }
-  const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env
-  if (process.platform === 'linux' && !env.DISPLAY && !env.WAYLAND_DISPLAY) {
-    return fail('the window needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set.')
-  }
+  if (!hasDisplay()) return fail('the window needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set.')
+  const program = electronProgram() ?? fetchElectron(appFolder)
+  if (!program) return fail('the window needs Electron, and that could not be installed.')
 
   try {
     // Chromium refuses to sandbox itself as root.
     const switches = process.getuid?.() === 0 ? ['--no-sandbox'] : []
+    const isPackaged = /\.asar[\\/]?$/.test(appFolder)
+    const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env
     env[ARGUMENTS_VARIABLE] = JSON.stringify(args)
-    const app = spawn(electronProgram(), [...switches, appFolder], { env, stdio: 'inherit' })
+    const app = spawn(program, isPackaged ? switches : [...switches, appFolder], { env, stdio: 'inherit' })
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => app.kill(signal))
     const [status] = (await once(app, 'exit')) as [number | null]
-    return status ?? 1
+    return status === 0 ? 0 : fail('the app ended abnormally. taskdeck doctor may say why.', status ?? 1)
   } catch (error) {
     return fail(messageOf(error))
   }

@@ -6,7 +6,9 @@ import type { Facts } from './conversation/facts'
 import type { Problem } from './conversation/problems'
 import { answerSchema, type AgentRequest } from './conversation/requests'
 import type { ListName } from './claude/list-names'
-import { MAX_LIST_NAME } from './limits'
+import type { Match } from './conversation/find'
+import { IMAGE_TYPES, MAX_IMAGE_CHARACTERS, MAX_IMAGES, MAX_LIST_NAME } from './limits'
+import { settingsSchema, type Settings } from './settings/schema'
 import type { Progress } from './tasks/progress'
 import type { AgentStatus } from './conversation/status'
 import { editSchema } from './tasks/edits'
@@ -65,6 +67,8 @@ export interface AgentInfo extends Facts, CrewInfo {
   helperId: string | null
   name: string
   folder: string
+  /** Of the git checkout that it works in. */
+  branch: string | null
   isDemo: boolean
   status: AgentStatus
   /** Whether a process of ours is behind the tab. */
@@ -97,6 +101,7 @@ export interface WorkspaceInfo {
   history: string[]
   /** Trouble that belongs to no agent. */
   notices: string[]
+  settings: Settings
 }
 
 export interface WorkspaceState extends WorkspaceInfo {
@@ -131,7 +136,8 @@ export interface Snapshot {
   state: WorkspaceState
 }
 
-export type LaunchPreview = { version: string; command: string[]; modes: string[] } | { problem: Problem }
+export type LaunchPreview =
+  { program: string; version: string; command: string[]; modes: string[] } | { problem: Problem }
 
 /** A Claude Code session on this machine, whoever started it. */
 export interface SessionHead {
@@ -169,6 +175,7 @@ const runnableKind = z.enum(['conversation', 'terminal'])
 export type RunnableKind = z.infer<typeof runnableKind>
 const cells = z.int().min(2).max(2_000)
 const someText = z.string().regex(/\S/, 'must not be empty')
+const image = z.object({ mediaType: z.enum(IMAGE_TYPES), base64: z.string().min(1).max(MAX_IMAGE_CHARACTERS) })
 
 export const requestSchema = z.discriminatedUnion('type', [
   request('snapshot', {}),
@@ -179,6 +186,9 @@ export const requestSchema = z.discriminatedUnion('type', [
   request('open-log', { path: someText }),
   request('start-demo', {}),
   request('dismiss-notices', {}),
+  request('change-settings', { change: settingsSchema.partial() }),
+  /** For the error log. */
+  request('report-error', { trace: z.string() }),
   request('list-names', {}),
   /** The newest, and all that are running. */
   request('list-sessions', { limit: z.int().positive().optional() }),
@@ -190,7 +200,12 @@ export const requestSchema = z.discriminatedUnion('type', [
   request('move', { agentId, index: z.int().nonnegative() }),
   request('close', { agentId }),
   request('save-draft', { agentId, text: z.string() }),
-  request('send', { agentId, text: someText }),
+  request('send', { agentId, text: z.string(), images: z.array(image).max(MAX_IMAGES).optional() }).refine(
+    ({ text, images }) => /\S/.test(text) || images?.length,
+    { path: ['text'], message: 'must not be empty' },
+  ),
+  request('complete-path', { agentId, typed: z.string() }),
+  request('find-in-log', { agentId, text: z.string().min(1) }),
   request('ask-for-list', { agentId }),
   request('answer', { agentId, requestId: z.string(), answer: answerSchema }),
   request('interrupt', { agentId }),
@@ -224,6 +239,8 @@ interface Results {
   'summarise-session': ListSummary | null
   'find-unfinished': (SessionHead & ListSummary) | null
   'read-call': ToolDetail
+  'complete-path': string[]
+  'find-in-log': Match[]
   'go-to-owner': Whereabouts
   'go-to-helper': Whereabouts
   /** The id of the task. */
@@ -232,19 +249,3 @@ interface Results {
 
 export type ResultOf<R extends Request> = R['type'] extends keyof Results ? Results[R['type']] : null
 export type Reply<Result = unknown> = { result: Result } | { error: string }
-
-/** What the preload script gives the page. */
-export interface Bridge {
-  platform: string
-  request(request: Request): Promise<Reply>
-  onChanges(listener: (batch: ChangeBatch) => void): void
-  onTerminalOutput(listener: (output: TerminalOutput) => void): void
-  pickFolder(): Promise<string | null>
-  /** Asks for a file, and opens it as a log. */
-  pickLog(): void
-  /** Of a `File` that was dropped on the window. */
-  pathOf(file: unknown): string
-  /** The person wants to quit while agents are busy. */
-  onQuitRequested(listener: () => void): void
-  quit(): void
-}

@@ -5,3 +5,14 @@ export const MAX_NESTING = 64
 export const SCROLLBACK_LINES = 10_000
 /** It becomes the name of a folder. */
 export const MAX_LIST_NAME = 200
+/** It becomes the name of a folder and part of a branch's. */
+export const WORKTREE_NAME = {
+  pattern: /^(?!.*(\.\.|\.$|\.lock$))\w[\w.-]{0,63}$/,
+  rule: 'must be a name for a branch: up to 64 letters, digits, dots, dashes and underscores',
+}
+export const FONT_SIZES = { min: 10, max: 24 }
+export const MAX_IMAGES = 10
+/** The most that the API takes of one image, as base64. */
+export const MAX_IMAGE_CHARACTERS = 5_000_000
+export const IMAGE_TYPES = ['image/png', 'image/jpeg'] as const
+export const MAX_MATCHES = 5_000

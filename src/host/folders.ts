@@ -5,12 +5,11 @@ import { badFolder } from '../core/conversation/problems'
 import { whyFileFailed } from './file-errors'
 import { LaunchError } from './launch-error'
 
+export const expandHome = (typed: string) => typed.replace(/^~(?=$|[\\/])/, () => homedir())
+
 /** A folder as a person types it: `~` and relative paths start at home. */
 export function expandFolder(typed: string): string {
-  return resolve(
-    homedir(),
-    typed.replace(/^~(?=$|[\\/])/, () => homedir()),
-  )
+  return resolve(homedir(), expandHome(typed))
 }
 
 /** Throws a `LaunchError` unless an agent can be started there. */

@@ -21,7 +21,7 @@ export function newTab(kind: ClaudeTab['kind'], options: LaunchOptions, env: Env
     kind,
     options,
     draft: '',
-    name: basename(options.folder) || options.folder,
+    name: options.worktree ?? (basename(options.folder) || options.folder),
     sessionId: randomUUID(),
     claudeFolder: claudeFolder(env),
     listFromEnvironment: kind === 'watched' ? undefined : env[LIST_VARIABLE],
@@ -48,8 +48,16 @@ export async function sessionTab(sessionId: string, env: Environment): Promise<C
 
 /** Watches the session that `from` shows, or an earlier one, or one of their helpers. */
 export function relatedTab(from: ClaudeTab, sessionId: string, helper: Subagent | undefined): ClaudeTab {
-  const { claudeFolder, logPath, seenList, pickedList, roster, options, name } = from
-  const tab = { ...watchedTab(options.folder, {}), claudeFolder, logPath, seenList, pickedList, sessionId, helper }
+  const { claudeFolder, worktreeFolder, logPath, seenList, pickedList, roster, options, name } = from
+  const tab = {
+    ...watchedTab(worktreeFolder ?? options.folder, {}),
+    claudeFolder,
+    logPath,
+    seenList,
+    pickedList,
+    sessionId,
+    helper,
+  }
   const isOwn = sessionId === from.sessionId
   return { ...tab, ...(isOwn && { tasks: from.tasks, roster }), name: oneLine(helper?.description ?? name) || name }
 }

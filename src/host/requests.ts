@@ -1,12 +1,15 @@
 import { homedir } from 'node:os'
 import { requestSchema, type Reply, type Request } from '../core/api'
+import { traceOf } from '../core/error-trace'
 import { messageOf, oneLine } from '../core/text'
 import { ClaudeAgent } from './agents/claude-agent'
 import { CommandAgent } from './agents/command-agent'
 import { startDemo } from './demo'
-import { previewLaunch } from './agents/launch'
+import { checkExtraArguments, previewLaunch } from './agents/launch'
 import { checkFolder, expandFolder } from './folders'
+import { findInLog } from './logs/find-in-log'
 import { sessionTab, tabToWatch } from './new-tabs'
+import { completePath } from './path-completions'
 import { goToHelper, goToOwner } from './tasks/owners'
 import { editTask, startOnTask } from './tasks/steering'
 import type { Workspace } from './workspace'
@@ -45,6 +48,8 @@ function actOnAgent(workspace: Workspace, request: AgentRequest): unknown {
       return void (agent.draft = request.text)
     case 'read-call':
       return agent.log.detailOf(request.callId)
+    case 'find-in-log':
+      return findInLog(agent.log, request.text)
     case 'go-to-owner':
       return goToOwner(workspace, agent, request.listId, request.taskId)
   }
@@ -53,7 +58,9 @@ function actOnAgent(workspace: Workspace, request: AgentRequest): unknown {
   if (!(agent instanceof ClaudeAgent)) throw new Error(`${agent.name} takes no messages or edits.`)
   switch (request.type) {
     case 'send':
-      return workspace.send(agent, request.text)
+      return workspace.send(agent, request)
+    case 'complete-path':
+      return completePath(agent.workFolder, request.typed, agent.environment)
     case 'go-to-helper':
       return goToHelper(workspace, agent, request.helperId)
     case 'edit-task':
@@ -82,13 +89,19 @@ function actOnAgent(workspace: Workspace, request: AgentRequest): unknown {
 }
 
 async function act(workspace: Workspace, request: Exclude<Request, TerminalRequest>): Promise<unknown> {
-  const { env, catalog } = workspace
+  const { env, own, catalog, settings } = workspace
   switch (request.type) {
     case 'snapshot':
       for (const agent of workspace.claudeAgents) agent.detachScreen()
       return workspace.feed.snapshot()
     case 'preview-launch':
-      return previewLaunch(request.kind, request.options, env, workspace.own)
+      checkExtraArguments(request.options.extraArguments)
+      return previewLaunch(request.kind, {
+        options: request.options,
+        env,
+        own,
+        claudeProgram: settings.current.claudeProgram,
+      })
     case 'start': {
       const folder = expandFolder(request.options.folder)
       await checkFolder(folder)
@@ -105,6 +118,11 @@ async function act(workspace: Workspace, request: Exclude<Request, TerminalReque
       return startDemo(workspace)
     case 'dismiss-notices':
       return void (workspace.notices = [])
+    case 'change-settings':
+      checkExtraArguments(request.change.launch?.extraArguments)
+      return settings.change(request.change)
+    case 'report-error':
+      return workspace.errors.add(`In the window: ${request.trace}`)
     case 'list-names':
       return catalog.listNames()
     case 'list-sessions':
@@ -144,6 +162,8 @@ export async function handleRequest(workspace: Workspace, received: unknown): Pr
     if (agent) actOnTerminal(agent, request)
     return { result: null }
   } catch (thrown) {
+    // A plain `Error` is a refusal, which the person is shown. Any other kind is a fault of ours.
+    if ((thrown as Error).name !== 'Error') workspace.errors.add(`In ${request.type}: ${traceOf(thrown)}`)
     return { error: messageOf(thrown) }
   }
 }

@@ -1,13 +1,17 @@
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import type { RunnableKind, TerminalOutput, WorkspaceInfo } from '../core/api'
+import type { Outgoing } from '../core/claude/input'
 import type { LaunchOptions } from '../core/claude/launch'
 import type { OwnCommand } from '../core/mcp/wiring'
 import type { Agent } from './agents/agent'
 import { ClaudeAgent, type AgentSetup } from './agents/claude-agent'
 import { CommandAgent } from './agents/command-agent'
+import { checkExtraArguments } from './agents/launch'
+import type { Attention } from './attention'
 import { ChangeFeed, type FeedListener } from './change-feed'
 import { claudeFolder, type Environment } from './claude/environment'
+import { worktreeFolder } from './git/checkout'
 import { LogAgent } from './logs/log-agent'
 import { OutsideLists } from './mcp/outside-lists'
 import { TodoListAgent, todoListTab } from './mcp/todo-list-agent'
@@ -16,7 +20,9 @@ import { commandTab, newTab } from './new-tabs'
 import { Peers } from './peers'
 import { Catalog } from './sessions/catalog'
 import { Autosave } from './storage/autosave'
+import { ErrorLog } from './storage/error-log'
 import { Recents } from './storage/recents'
+import { SettingsStore } from './storage/settings-store'
 import type { ClaudeTab, CommandTab, LogTab, StoredTab } from './storage/tab-format'
 import { TabStore } from './storage/tab-store'
 import { onWatchesUsedUp } from './watch/folder-watch'
@@ -28,7 +34,7 @@ export interface WorkspaceListener extends FeedListener {
 const POLLING =
   'The system has no file watchers left, so Taskdeck is polling twice a second. On Linux, raise fs.inotify.max_user_watches and max_user_instances.'
 
-export type NewAgent = Omit<AgentSetup, 'mark' | 'own'>
+export type NewAgent = Omit<AgentSetup, 'mark' | 'own' | 'claudeProgram'>
 
 /** The open agents, their order, and which one is in view. */
 export class Workspace {
@@ -37,6 +43,8 @@ export class Workspace {
   notices: string[] = []
   readonly feed: ChangeFeed
   readonly recents: Recents
+  readonly settings: SettingsStore
+  readonly errors: ErrorLog
   readonly catalog: Catalog
   readonly #store: TabStore
   readonly #autosave: Autosave
@@ -61,7 +69,9 @@ export class Workspace {
   ) {
     const report = (trouble: string) => this.addNotice(trouble)
     onWatchesUsedUp.add(this.#notePolling)
-    this.feed = new ChangeFeed(this, listener)
+    this.errors = new ErrorLog(dataFolder)
+    this.feed = new ChangeFeed(this, { ...listener, attention: (attention) => this.#tell(attention) })
+    this.settings = new SettingsStore(dataFolder, report)
     this.catalog = new Catalog(claudeFolder(env), (sessionId) => this.recents.listOf(sessionId))
     this.recents = new Recents(dataFolder, report)
     this.#store = new TabStore(dataFolder, report)
@@ -87,6 +97,7 @@ export class Workspace {
       recentFolders: this.recents.stored.folders,
       history: this.recents.stored.messages,
       notices: this.notices,
+      settings: this.settings.current,
     }
   }
 
@@ -116,6 +127,7 @@ export class Workspace {
   }
 
   addNotice(text: string): void {
+    if (!this.notices.includes(text)) this.errors.add(text)
     this.notices = [...new Set([...this.notices, text])]
     this.feed.touch()
   }
@@ -127,12 +139,14 @@ export class Workspace {
     prompt?: string,
     name?: string,
   ): Promise<void> {
+    checkExtraArguments(options.extraArguments)
     // Teams form only in a terminal.
     const tab = newTab(options.teams ? 'terminal' : kind, options, env)
+    if (options.worktree) tab.worktreeFolder = await worktreeFolder(options.folder, options.worktree)
     const agent = this.add(this.make({ tab: { ...tab, name: name ?? tab.name }, env }))
     this.select(agent.id)
     this.recents.addFolder(options.folder)
-    await (prompt === undefined ? agent.resume() : this.send(agent, prompt))
+    await (prompt === undefined ? agent.resume() : this.send(agent, { text: prompt }))
   }
 
   run(folder: string, command: string | string[], env: Environment): void {
@@ -170,9 +184,9 @@ export class Workspace {
     return agent
   }
 
-  async send(agent: ClaudeAgent, text: string): Promise<void> {
-    this.recents.addMessage(text)
-    await agent.send(text)
+  async send(agent: ClaudeAgent, message: Outgoing): Promise<void> {
+    if (message.text.trim() !== '') this.recents.addMessage(message.text)
+    await agent.send(message)
   }
 
   select(agentId: string): void {
@@ -205,7 +219,7 @@ export class Workspace {
     this.#outsideLists.close()
     onWatchesUsedUp.delete(this.#notePolling)
     this.beforeBatch()
-    const saved = [this.#autosave.close(), this.recents.settled()]
+    const saved = [this.#autosave.close(), this.recents.settled(), this.settings.settled()]
     await Promise.allSettled([...saved, ...this.#closing, ...this.agents.map((agent) => agent.close())])
   }
 
@@ -213,7 +227,8 @@ export class Workspace {
   make(setup: NewAgent): ClaudeAgent {
     const { id } = setup.tab
     const terminalOutput = (output: TerminalOutput) => this.listener.terminalOutput(output)
-    const whole = { ...setup, own: this.own, mark: join(this.dataFolder, id) }
+    const claudeProgram = () => this.settings.current.claudeProgram
+    const whole = { ...setup, claudeProgram, own: this.own, mark: join(this.dataFolder, id) }
     return new ClaudeAgent(whole, { changed: () => this.touch(id), terminalOutput })
   }
 
@@ -226,6 +241,12 @@ export class Workspace {
     this.selectedId ??= agent.id
     this.touch(agent.id, true)
     return agent
+  }
+
+  #tell(attention: Attention): void {
+    // A tab's name may be a task's words, so its id stands in.
+    if (attention.kind === 'failed') this.errors.add(`Tab ${attention.agentId}: ${attention.body}`)
+    if (this.settings.current.notifications[attention.kind]) this.listener.attention(attention)
   }
 
   #restore(tab: StoredTab): Agent {

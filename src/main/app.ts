@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path'
-import type { BrowserWindow } from 'electron'
+import { Menu, nativeTheme, type BrowserWindow } from 'electron'
 import type { WindowInvocation } from '../cli/arguments'
 import { messageOf } from '../core/text'
 import type { OwnCommand } from '../core/mcp/wiring'
@@ -8,12 +8,13 @@ import { tabToWatch } from '../host/new-tabs'
 import type { Environment } from '../host/claude/environment'
 import { Workspace } from '../host/workspace'
 import { CHANNELS } from '../preload/channels'
-import { answerWindow, pickLog } from './ipc'
-import { installMenu } from './menu'
+import { logFaults } from './faults'
+import { answerWindow } from './ipc'
 import { Notifier } from './notifications'
 import { servePage } from './page'
 import { guardQuitting } from './quitting'
-import { bringToFront, createWindow, firstShown } from './window'
+import { bringToFront, createWindow, firstShown, showTheme } from './window'
+import { WindowPlace } from './window-place'
 
 /** One run of `taskdeck`: the first, or a later one handed over to it. */
 export interface Call {
@@ -27,15 +28,13 @@ async function carryOut({ invocation, cwd, env }: Call, workspace: Workspace): P
   if (invocation.type === 'watch') workspace.watch(await tabToWatch(invocation.target, cwd, env), env)
   if (invocation.type === 'run') workspace.run(cwd, invocation.command, env)
   if (invocation.type !== 'start') return
-  const { folder, terminal, todos, list: listName, team: teams, prompt } = invocation
-  const options = {
-    folder: resolve(cwd, folder),
-    taskTools: todos ? 'todos' : 'tasks',
-    askForList: true,
-    listName,
-    teams,
-  } as const
-  await workspace.start(terminal ? 'terminal' : 'conversation', options, env, prompt)
+  const { folder, terminal, conversation, todos, list: listName, team: teams, worktree, prompt } = invocation
+  const { launch, runAs } = workspace.settings.current
+  // TodoWrite lists cannot be shared, so a flag that shares one beats that default.
+  const mustShare = launch.taskTools === 'todos' && (listName ?? teams)
+  const taskTools = todos ? 'todos' : mustShare ? 'tasks' : launch.taskTools
+  const options = { ...launch, folder: resolve(cwd, folder), taskTools, listName, teams, worktree }
+  await workspace.start(terminal ? 'terminal' : conversation ? 'conversation' : runAs, options, env, prompt)
 }
 
 function connectWorkspace(window: BrowserWindow, dataFolder: string, own: OwnCommand): Workspace {
@@ -57,6 +56,8 @@ function connectWorkspace(window: BrowserWindow, dataFolder: string, own: OwnCom
         if (window.isDestroyed()) return
         window.webContents.send(CHANNELS.changes, batch)
         withdrawSeen()
+        const { theme } = workspace.settings.current
+        if (theme !== nativeTheme.themeSource) showTheme(window, theme)
       },
       attention: (attention) => {
         if (!isInView(attention.agentId)) notifier.show(attention)
@@ -76,10 +77,15 @@ export const ownCommand = (buildFolder: string): OwnCommand => ({
 /** Opens the window on a new workspace. Returns what carries out a call. */
 export function openApp(buildFolder: string, dataFolder: string): (call: Call) => void {
   servePage(join(buildFolder, 'renderer'))
-  const window = createWindow(join(buildFolder, 'preload', 'index.cjs'))
-  const workspace = connectWorkspace(window, dataFolder, ownCommand(buildFolder))
-  installMenu(() => void pickLog(window, workspace))
-  answerWindow(window, workspace, guardQuitting(window, workspace))
+  // The page brings its own.
+  Menu.setApplicationMenu(null)
+  // The window comes first, so that its process starts while the tabs are read. Trouble waits for those.
+  const place = new WindowPlace(dataFolder, (trouble) => queueMicrotask(() => workspace.addNotice(trouble)))
+  const window = createWindow(join(buildFolder, 'preload', 'index.cjs'), place.bounds)
+  const workspace: Workspace = connectWorkspace(window, dataFolder, ownCommand(buildFolder))
+  showTheme(window, workspace.settings.current.theme)
+  logFaults(window, workspace)
+  answerWindow(window, workspace, guardQuitting(window, workspace, place.follow(window)))
   return (call) => {
     carryOut(call, workspace).catch((error: unknown) => workspace.addNotice(messageOf(error)))
     bringToFront(window)

@@ -26,6 +26,8 @@ function runApp(call: Call): void {
   if (!claimOrHandOver(call)) return app.exit()
 
   declarePageScheme()
+  // Windows shows notifications only for an app that has this. It matches `appId` in electron-builder.yml.
+  if (process.platform === 'win32') app.setAppUserModelId('app.taskdeck')
   const opened = app.whenReady().then(() => openApp(buildFolder, dataFolder))
   const take = (next: Call) => void opened.then((carryOut) => carryOut(next))
   take(call)

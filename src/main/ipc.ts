@@ -1,10 +1,14 @@
-import { dialog, ipcMain, type BrowserWindow } from 'electron'
+import { dialog, ipcMain, shell, type BrowserWindow } from 'electron'
+import { badgeSchema, menuEntriesSchema } from '../core/bridge'
+import { messageOf } from '../core/text'
 import { handleRequest } from '../host/requests'
 import type { Workspace } from '../host/workspace'
 import { CHANNELS } from '../preload/channels'
+import { showBadge } from './badge'
+import { showMenu } from './menu'
 import { PAGE_URL } from './page'
 
-export async function pickLog(window: BrowserWindow, workspace: Workspace): Promise<void> {
+async function pickLog(window: BrowserWindow, workspace: Workspace): Promise<void> {
   const { filePaths } = await dialog.showOpenDialog(window, {
     title: 'Open a log',
     properties: ['openFile', 'multiSelections', 'showHiddenFiles'],
@@ -13,6 +17,12 @@ export async function pickLog(window: BrowserWindow, workspace: Workspace): Prom
     const reply = await handleRequest(workspace, { type: 'open-log', path })
     if ('error' in reply) workspace.addNotice(reply.error)
   }
+}
+
+async function openErrorLog(workspace: Workspace): Promise<void> {
+  const path = workspace.errors.prepare()
+  const trouble = await shell.openPath(path)
+  if (trouble) workspace.addNotice(`The error log is ${path}. No program could open it: ${trouble}`)
 }
 
 export function answerWindow(window: BrowserWindow, workspace: Workspace, quit: () => void): void {
@@ -25,6 +35,11 @@ export function answerWindow(window: BrowserWindow, workspace: Workspace, quit: 
   handle(CHANNELS.request, (request) => handleRequest(workspace, request))
   handle(CHANNELS.quit, quit)
   handle(CHANNELS.pickLog, () => pickLog(window, workspace))
+  handle(CHANNELS.openErrorLog, () => openErrorLog(workspace).catch((error) => workspace.addNotice(messageOf(error))))
+  handle(CHANNELS.showBadge, (badge) => showBadge(window, badgeSchema.parse(badge)))
+  handle(CHANNELS.showMenu, (entries) =>
+    showMenu(menuEntriesSchema.parse(entries), (id) => window.webContents.send(CHANNELS.menuPick, id)),
+  )
   handle(CHANNELS.pickFolder, async () => {
     const { filePaths } = await dialog.showOpenDialog(window, { properties: ['openDirectory', 'createDirectory'] })
     return filePaths[0] ?? null

@@ -12,6 +12,8 @@ const CONTENT_SECURITY_POLICY = [
   // xterm.js writes its own style elements.
   "style-src 'self' 'unsafe-inline'",
   "font-src 'self'",
+  // Our own icon, and the images in a message that is being written.
+  "img-src 'self' data:",
   "base-uri 'none'",
   "form-action 'none'",
 ].join('; ')
@@ -20,6 +22,7 @@ const TYPES: Record<string, string> = {
   '.html': 'text/html',
   '.js': 'text/javascript',
   '.css': 'text/css',
+  '.png': 'image/png',
   '.woff2': 'font/woff2',
 }
 

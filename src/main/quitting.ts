@@ -5,14 +5,15 @@ import { CHANNELS } from '../preload/channels'
 import { bringToFront } from './window'
 
 /** Makes every way out end the agents first. Returns the way that asks nothing. */
-export function guardQuitting(window: BrowserWindow, workspace: Workspace): () => void {
+export function guardQuitting(window: BrowserWindow, workspace: Workspace, savePlace: () => Promise<void>): () => void {
   let phase: 'running' | 'ending agents' | 'done' = 'running'
 
   const quitNow = () => {
     if (phase !== 'running') return
     phase = 'ending agents'
+    const saved = savePlace()
     window.hide()
-    void workspace.shutDown().finally(() => {
+    void Promise.all([saved, workspace.shutDown()]).finally(() => {
       phase = 'done'
       app.quit()
     })

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import { BrowserWindow, nativeTheme, shell } from 'electron'
+import { BrowserWindow, nativeTheme, shell, type Rectangle } from 'electron'
 import icon from '../../resources/icon.png?asset'
+import type { Settings } from '../core/settings/schema'
 import { isWebLink } from '../core/text'
 import { showContextMenu } from './menu'
 import { PAGE_URL } from './page'
@@ -17,17 +18,14 @@ async function ensurePageHasSize(window: BrowserWindow): Promise<void> {
   window.setSize(width + 1, height)
 }
 
-export function createWindow(preload: string): BrowserWindow {
+export function createWindow(preload: string, bounds: Partial<Rectangle>): BrowserWindow {
   const window = new BrowserWindow({
     title: 'Taskdeck',
     icon,
-    width: 1200,
-    height: 800,
+    ...bounds,
     minWidth: 560,
     minHeight: 420,
     autoHideMenuBar: true,
-    // The page's own background, so that nothing flashes before it loads.
-    backgroundColor: nativeTheme.shouldUseDarkColors ? '#14161a' : '#ffffff',
     webPreferences: {
       preload,
       sandbox: true,
@@ -62,6 +60,12 @@ export function createWindow(preload: string): BrowserWindow {
   webContents.on('did-finish-load', () => void ensurePageHasSize(window).catch(() => {}))
   void window.loadURL(PAGE_URL)
   return window
+}
+
+export function showTheme(window: BrowserWindow, theme: Settings['theme']): void {
+  nativeTheme.themeSource = theme
+  // The page's own background, so that nothing flashes before it loads.
+  window.setBackgroundColor(nativeTheme.shouldUseDarkColors ? '#14161a' : '#ffffff')
 }
 
 export function bringToFront(window: BrowserWindow): void {

@@ -4,6 +4,10 @@ export const CHANNELS = {
   terminalOutput: 'taskdeck:terminal-output',
   pickFolder: 'taskdeck:pick-folder',
   pickLog: 'taskdeck:pick-log',
+  openErrorLog: 'taskdeck:open-error-log',
+  showMenu: 'taskdeck:show-menu',
+  menuPick: 'taskdeck:menu-pick',
+  showBadge: 'taskdeck:show-badge',
   quitRequested: 'taskdeck:quit-requested',
   quit: 'taskdeck:quit',
 } as const

@@ -1,5 +1,6 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron'
-import type { Bridge, ChangeBatch, TerminalOutput } from '../core/api'
+import type { ChangeBatch, TerminalOutput } from '../core/api'
+import type { Bridge } from '../core/bridge'
 import { CHANNELS } from './channels'
 
 const bridge: Bridge = {
@@ -11,6 +12,10 @@ const bridge: Bridge = {
   pickFolder: () => ipcRenderer.invoke(CHANNELS.pickFolder),
   pickLog: () => void ipcRenderer.invoke(CHANNELS.pickLog),
   pathOf: (file) => webUtils.getPathForFile(file as File),
+  openErrorLog: () => void ipcRenderer.invoke(CHANNELS.openErrorLog),
+  showMenu: (entries) => void ipcRenderer.invoke(CHANNELS.showMenu, entries),
+  onMenuPick: (listener) => void ipcRenderer.on(CHANNELS.menuPick, (_event, id: string) => listener(id)),
+  showBadge: (badge) => void ipcRenderer.invoke(CHANNELS.showBadge, badge),
   onQuitRequested: (listener) => void ipcRenderer.on(CHANNELS.quitRequested, () => listener()),
   quit: () => void ipcRenderer.invoke(CHANNELS.quit),
 }

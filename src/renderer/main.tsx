@@ -5,10 +5,14 @@ import './common/base.css'
 import { createRoot } from 'react-dom/client'
 import { App } from './App'
 import { confirmQuit } from './commands/actions'
-import { openDroppedFiles } from './common/drops'
+import { feedNativeMenu } from './commands/native-menu'
+import { takeDroppedFiles } from './shell/drops'
+import { reportFault, reportUncaughtFaults } from './shell/faults'
 import { followHost } from './state/workspace'
 
+reportUncaughtFaults()
 window.taskdeck.onQuitRequested(confirmQuit)
-openDroppedFiles()
+takeDroppedFiles()
 await followHost()
-createRoot(document.getElementById('root') as HTMLElement).render(<App />)
+feedNativeMenu()
+createRoot(document.getElementById('root') as HTMLElement, { onCaughtError: reportFault }).render(<App />)

@@ -1,7 +1,8 @@
 // The command line for one agent. All that we add travels as flags: the user's settings stay untouched.
 import { z } from 'zod'
-import { MAX_LIST_NAME } from '../limits'
+import { MAX_LIST_NAME, WORKTREE_NAME } from '../limits'
 import { hookSettings, serverArguments, type OwnCommand } from '../mcp/wiring'
+import { readExtraArguments } from './extra-arguments'
 import { LIST_VARIABLE } from './list-names'
 import { modesAmong } from './modes'
 import { isVersion20 } from './versions'
@@ -23,6 +24,10 @@ export const launchOptionsSchema = z.object({
   subagentLists: z.boolean().optional(),
   /** A list to share with other agents. Absent: the environment and Claude's settings decide. */
   listName: z.string().regex(/\S/, 'must not be empty').max(MAX_LIST_NAME).optional(),
+  /** Claude Code makes a git worktree of this name, or goes back into it. */
+  worktree: z.string().regex(WORKTREE_NAME.pattern, WORKTREE_NAME.rule).optional(),
+  /** As the person typed them. */
+  extraArguments: z.string().optional(),
 })
 export type LaunchOptions = z.infer<typeof launchOptionsSchema>
 
@@ -30,6 +35,8 @@ export interface Capabilities {
   version: string
   flags: string[]
   modes: string[]
+  /** A version without this subcommand would take it for a prompt. */
+  hasAuth: boolean
 }
 
 export const LIST_REQUEST =
@@ -48,7 +55,7 @@ export function readCapabilities(versionOutput: string, help: string): Capabilit
   const missing = REQUIRED_FLAGS.find((flag) => !flags.includes(flag))
   if (missing) throw new Error(`version ${version} is too old: it has no ${missing}`)
   const modeHelp = /--permission-mode <[^)]*\)/.exec(help)?.[0] ?? ''
-  return { version, flags, modes: modesAmong(modeHelp.match(/\w+/g) ?? []) }
+  return { version, flags, hasAuth: /^ {2}auth\b/m.test(help), modes: modesAmong(modeHelp.match(/\w+/g) ?? []) }
 }
 
 function settingsFor({ taskTools, listName, teams }: LaunchOptions, own: OwnCommand | undefined): string | undefined {
@@ -79,14 +86,20 @@ function commonArguments({ options, capabilities: { flags, version }, session, o
     options.taskTools !== 'todos' &&
     !isVersion20(version) &&
     flags.includes('--mcp-config')
+  if (options.worktree && !flags.includes('--worktree')) throw new Error(`Version ${version} has no --worktree.`)
+  const extra = readExtraArguments(options.extraArguments)
+  const systemPrompt = [options.askForList && LIST_REQUEST, extra.systemPrompt].filter(Boolean).join('\n\n')
   return [
+    ...extra.args,
     // These take any number of values, so another flag must follow them.
     ...(servesLists ? serverArguments(own) : []),
     ...[session.resume ? '--resume' : '--session-id', session.id],
     ...valued('--model', options.model),
     ...valued('--permission-mode', options.mode),
     ...valued('--settings', settingsFor(options, servesLists ? own : undefined)),
-    ...valued('--append-system-prompt', options.askForList ? LIST_REQUEST : undefined),
+    ...valued('--append-system-prompt', systemPrompt),
+    // A resume needs it too: without it, 2.1.63 does not find the session.
+    ...valued('--worktree', options.worktree),
   ]
 }
 

@@ -1,4 +1,13 @@
-import { controlRefusal, controlRequest, controlResponse, userMessage, type ControlRequest } from '../claude/input'
+import { textOf } from '../claude/content'
+import {
+  contentOf,
+  controlRefusal,
+  controlRequest,
+  controlResponse,
+  userMessage,
+  type ControlRequest,
+  type Outgoing,
+} from '../claude/input'
 import type { Message, TurnEnd } from '../claude/messages'
 import { readMessages } from '../claude/read-messages'
 import type { SessionTasks } from '../claude/session-tasks'
@@ -131,13 +140,14 @@ export class Conversation {
     if (problem) this.fail(problem)
   }
 
-  send(text: string, uuid: string): void {
+  send(message: Outgoing, uuid: string): void {
+    const text = textOf(contentOf(message))
     const { inTurn } = this.#tasks.activity
     this.log.addPrompt(text, uuid, inTurn || this.#awaitsTurn)
     this.#awaitsTurn ||= !inTurn
     this.#awaitsCommandOutput = !inTurn && text.startsWith('/')
     this.problem = null
-    this.#write(userMessage(text, uuid))
+    this.#write(userMessage(message, uuid))
   }
 
   control(request: ControlRequest): void {

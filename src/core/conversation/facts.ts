@@ -19,6 +19,8 @@ export interface Facts {
   sessionId: string | null
   /** Of Claude Code, as a transcript has it. */
   version: string | null
+  /** Where it works now. A worktree, or a `cd`, takes it from the folder that it was started in. */
+  workFolder: string | null
   model: string | null
   /** The model that the person switched to, as they named it. */
   chosenModel: string | null
@@ -36,6 +38,7 @@ export interface Facts {
 export const noFacts: Facts = {
   sessionId: null,
   version: null,
+  workFolder: null,
   model: null,
   chosenModel: null,
   mode: null,
@@ -66,6 +69,7 @@ export function factsFromMessage(facts: Facts, message: Message): Partial<Facts>
       return {
         ...modelChange(facts, message.model),
         sessionId: message.sessionId ?? facts.sessionId,
+        workFolder: message.folder ?? facts.workFolder,
         mode: modeOr(facts.mode, message.mode),
         taskTools: taskToolsAmong(message.tools),
       }
@@ -79,6 +83,7 @@ export function factsFromMessage(facts: Facts, message: Message): Partial<Facts>
       return {
         ...modelChange(facts, message.model),
         version: message.version ?? facts.version,
+        workFolder: message.folder ?? facts.workFolder,
         mode: modeOr(facts.mode, message.mode),
         costUsd: message.costUsd ?? facts.costUsd,
       }

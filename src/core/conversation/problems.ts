@@ -83,7 +83,8 @@ export function missingProgram(cause: string, detail = ''): Problem {
     kind: 'missing-program',
     cause,
     detail: detailFrom(detail),
-    nextStep: 'Install Claude Code (npm install -g @anthropic-ai/claude-code), or set TASKDECK_CLAUDE to its path.',
+    nextStep:
+      'Install Claude Code (npm install -g @anthropic-ai/claude-code), or give its path in Settings or TASKDECK_CLAUDE.',
   }
 }
 

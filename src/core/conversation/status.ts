@@ -19,3 +19,5 @@ export const STATUS_WORDS: Record<AgentStatus, string> = {
 
 /** Whether the tab is a Claude Code of ours, running or not, which can be sent messages. */
 export const isClaude = ({ kind }: AgentInfo) => kind === 'conversation' || kind === 'terminal'
+
+export const isLiveTerminal = (agent?: AgentInfo) => agent?.kind === 'terminal' && agent.isConnected

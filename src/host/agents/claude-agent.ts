@@ -1,5 +1,5 @@
 import type { AgentInfo, RunnableKind, TerminalOutput } from '../../core/api'
-import type { ControlRequest } from '../../core/claude/input'
+import type { ControlRequest, Outgoing } from '../../core/claude/input'
 import { EVERYDAY_MODES } from '../../core/claude/modes'
 import { hasWorkToLose } from '../../core/conversation/status'
 import { carryOnMessage, leftBehind } from '../../core/tasks/unfinished'
@@ -7,6 +7,7 @@ import type { OwnCommand } from '../../core/mcp/wiring'
 import type { TaskList } from '../../core/tasks/model'
 import { listsSeenBy } from '../../core/team/helper-view'
 import type { Environment } from '../claude/environment'
+import { BranchWatch } from '../git/branch-watch'
 import { PhaseWatch } from '../logs/phase-watch'
 import { TrackedSession, type SessionOwner } from '../sessions/tracked-session'
 import type { ClaudeTab } from '../storage/tab-format'
@@ -29,6 +30,8 @@ export interface AgentSetup {
   /** Marks this agent's processes, apart from those of any other agent or data folder. */
   mark: string
   own: OwnCommand
+  /** The setting as it is now. */
+  claudeProgram: () => string
   /** It is made up, and is never stored. */
   isDemo?: boolean
   /** Stands in for Claude Code in the demo. */
@@ -57,6 +60,7 @@ export class ClaudeAgent implements Agent {
 
   readonly #settings: TabSettings
   readonly #phase?: PhaseWatch
+  readonly #branch?: BranchWatch
   #driver?: Driver
   #screen?: Screen
   /** What must end before the next process may start. */
@@ -75,11 +79,16 @@ export class ClaudeAgent implements Agent {
     this.name = tab.name
     this.draft = tab.draft
     this.#settings = new TabSettings(tab)
-    if (!setup.isDemo && !tab.helper && !tab.logPath)
-      this.#phase = new PhaseWatch(tab.options.folder, () => listener.changed())
+    const workFolder = tab.worktreeFolder ?? tab.options.folder
+    if (!setup.isDemo && !tab.helper && !tab.logPath) {
+      this.#phase = new PhaseWatch(workFolder, () => listener.changed())
+      this.#branch = new BranchWatch(() => listener.changed())
+      this.#branch.follow(workFolder)
+    }
     const owner: SessionOwner = {
       claudeFolder: tab.claudeFolder,
       folder: tab.options.folder,
+      workFolder,
       logPath: tab.logPath,
       helperId: this.helperId,
       evidence: () => (replay ? undefined : this.#settings.evidence(this.session, this.#isRunning)),
@@ -103,6 +112,11 @@ export class ClaudeAgent implements Agent {
     return this.#settings.environment(this.setup.env)
   }
 
+  get workFolder(): string {
+    const { worktreeFolder, options } = this.setup.tab
+    return this.session.conversation.facts.workFolder ?? worktreeFolder ?? options.folder
+  }
+
   get log() {
     return this.session.conversation.log
   }
@@ -123,6 +137,7 @@ export class ClaudeAgent implements Agent {
       ...(this.helperId && helperInfo(this.helperId, this.session, crew)),
       helperId: this.helperId ?? null,
       phase: this.#phase?.phase ?? null,
+      branch: this.#branch?.branch ?? null,
       command: null,
       id: this.id,
       name: this.name,
@@ -164,9 +179,9 @@ export class ClaudeAgent implements Agent {
     this.session.follow(this.session.id, {}, after)
   }
 
-  async send(text: string): Promise<void> {
+  async send(message: Outgoing): Promise<void> {
     const driver = await this.#readyDriver()
-    driver.send(text)
+    driver.send(message)
   }
 
   async resume(kind?: RunnableKind): Promise<void> {
@@ -195,12 +210,12 @@ export class ClaudeAgent implements Agent {
       this.#settings.change({ taskTools: 'tasks' })
       void this.#driver?.stop()
     }
-    await this.send(ASK_FOR_LIST)
+    await this.send({ text: ASK_FOR_LIST })
   }
 
   async carryOn(): Promise<void> {
     const tasks = leftBehind(this.session.tasks.lists)
-    if (tasks.length > 0) await this.send(carryOnMessage(tasks))
+    if (tasks.length > 0) await this.send({ text: carryOnMessage(tasks) })
   }
 
   /** An empty name goes back to the transcript alone. */
@@ -226,6 +241,7 @@ export class ClaudeAgent implements Agent {
     this.#isClosed = true
     this.session.close()
     this.#phase?.close()
+    this.#branch?.close()
     await Promise.all([this.#cleared, this.#driver?.stop(), this.setup.cleanUp?.()])
   }
 
@@ -246,7 +262,7 @@ export class ClaudeAgent implements Agent {
 
   #newDriver(wanted: RunnableKind | undefined): Driver {
     const { session } = this
-    const { mark, own, replay } = this.setup
+    const { mark, own, replay, claudeProgram } = this.setup
     const settings = this.#settings
     if (settings.kind === 'watched') settings.adopt(session, wanted ?? 'conversation')
     else settings.kind = wanted ?? settings.kind
@@ -254,7 +270,14 @@ export class ClaudeAgent implements Agent {
 
     const owner: DriverOwner = {
       session,
-      launch: () => ({ options: settings.options, sessionId: session.id, env: this.environment, mark, own }),
+      launch: () => ({
+        options: settings.options,
+        sessionId: session.id,
+        env: this.environment,
+        mark,
+        own,
+        claudeProgram: claudeProgram(),
+      }),
       changed: () => this.#changed(),
     }
     if (settings.kind === 'terminal') return new TerminalDriver(owner, this.screen)
@@ -264,6 +287,7 @@ export class ClaudeAgent implements Agent {
   #changed(): void {
     this.#settings.learnFrom(this.session, this.#isRunning)
     this.session.team.learn(this.session.conversation.crew.teammates)
+    if (!this.#isClosed) this.#branch?.follow(this.workFolder)
     this.listener.changed()
   }
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import type { ControlRequest } from '../../core/claude/input'
+import type { ControlRequest, Outgoing } from '../../core/claude/input'
 import { flagValueSchema } from '../../core/claude/launch'
 import { EVERYDAY_MODES } from '../../core/claude/modes'
 import type { Problem } from '../../core/conversation/problems'
@@ -17,7 +17,7 @@ export class ConversationDriver implements Driver {
   #connection?: Connection
   #lastProcessGone: Promise<void> = Promise.resolve()
   /** A message that is waiting for a process to start. */
-  #unsent?: string
+  #unsent?: Outgoing
 
   constructor(
     private readonly owner: DriverOwner,
@@ -34,7 +34,9 @@ export class ConversationDriver implements Driver {
     return this.owner.session.conversation
   }
 
-  send(text: string): void {
+  send(message: Outgoing): void {
+    // With an image, it is no slash command.
+    const text = message.images?.length ? '' : message.text
     const conversation = this.#conversation
     const { commands } = conversation.facts
     const canClear = commands.length === 0 || commands.some(({ name }) => name === 'clear')
@@ -49,8 +51,8 @@ export class ConversationDriver implements Driver {
       conversation.log.add({ kind: 'prompt', text })
       return conversation.control({ subtype: 'set_model', model })
     }
-    if (!this.#connection?.hasStarted) this.#unsent = text
-    conversation.send(text, randomUUID())
+    if (!this.#connection?.hasStarted) this.#unsent = message
+    conversation.send(message, randomUUID())
     void this.owner.session.linked.refresh()
   }
 

@@ -1,3 +1,4 @@
+import type { Outgoing } from '../../core/claude/input'
 import type { TrackedSession } from '../sessions/tracked-session'
 import type { Launch } from './launch'
 
@@ -5,7 +6,7 @@ import type { Launch } from './launch'
 export interface Driver {
   readonly isRunning: boolean
   /** Starts a process first, if there is none. */
-  send(text: string): void
+  send(message: Outgoing): void
   /** Starts a process, if there is none. */
   resume(): void
   /** Resolves when the process and all that it started have gone. */

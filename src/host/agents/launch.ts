@@ -1,5 +1,6 @@
 // What both kinds of process need before they can start.
 import type { LaunchPreview, RunnableKind } from '../../core/api'
+import { faultOfExtraArguments } from '../../core/claude/extra-arguments'
 import { conversationArguments, terminalArguments, type LaunchOptions, type LaunchPlan } from '../../core/claude/launch'
 import { heldElsewhere, missingProgram, type Problem } from '../../core/conversation/problems'
 import type { OwnCommand } from '../../core/mcp/wiring'
@@ -19,6 +20,8 @@ export interface Launch {
   /** The value of `TREE_VARIABLE`. */
   mark: string
   own: OwnCommand
+  /** The setting. */
+  claudeProgram: string
 }
 
 /** Throws a `LaunchError` if the launch cannot, or must not, go ahead. */
@@ -28,9 +31,10 @@ export async function prepare({
   env: appEnv,
   mark,
   own,
+  claudeProgram,
 }: Launch): Promise<Installation & LaunchPlan> {
   await checkFolder(options.folder)
-  const { program, env, capabilities } = await findClaude(appEnv)
+  const { program, env, capabilities } = await findClaude(appEnv, claudeProgram)
   const holder = await findRunningSession(claudeFolder(env), sessionId)
   if (holder) throw new LaunchError(heldElsewhere(holder.pid))
   const resume = (await findTranscript(claudeFolder(env), sessionId, options.folder)) !== undefined
@@ -38,23 +42,27 @@ export async function prepare({
   return { program, options, own, capabilities, env: marked, session: { id: sessionId, resume } }
 }
 
+export function checkExtraArguments(line = ''): void {
+  const fault = faultOfExtraArguments(line)
+  if (fault) throw new Error(`The extra arguments cannot be used: ${fault}.`)
+}
+
 export function launchProblem(error: unknown): Problem {
   if (error instanceof LaunchError) return error.problem
-  return missingProgram('Claude Code could not be started.', messageOf(error))
+  const problem = missingProgram('Claude Code could not be started.', messageOf(error))
+  return { ...problem, nextStep: 'Mend the cause above, or choose another program in Settings.' }
 }
 
 export async function previewLaunch(
   kind: RunnableKind,
-  options: LaunchOptions,
-  env: Environment,
-  own: OwnCommand,
+  { options, env, own, claudeProgram }: Omit<Launch, 'sessionId' | 'mark'>,
 ): Promise<LaunchPreview> {
   try {
-    const { program, capabilities } = await findClaude(env)
+    const { program, capabilities } = await findClaude(env, claudeProgram)
     const argumentsFor = kind === 'terminal' ? terminalArguments : conversationArguments
     const args = argumentsFor({ options, capabilities, own, session: { id: '<new id>', resume: false } })
     const command = [`${TREE_VARIABLE}=<new id>`, program, ...args]
-    return { version: capabilities.version, modes: capabilities.modes, command }
+    return { program, version: capabilities.version, modes: capabilities.modes, command }
   } catch (error) {
     return { problem: launchProblem(error) }
   }

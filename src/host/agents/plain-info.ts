@@ -9,6 +9,7 @@ export const PLAIN_INFO = {
   waitingFor: null,
   helperId: null,
   phase: null,
+  branch: null,
   command: null,
   isDemo: false,
   isConnected: false,

@@ -1,10 +1,12 @@
 import { constants } from 'node:os'
 import { setTimeout as delay } from 'node:timers/promises'
 import { spawn } from '@lydell/node-pty'
+import type { Outgoing } from '../../core/claude/input'
 import { terminalArguments } from '../../core/claude/launch'
 import { keepsNoSessionFile } from '../../core/claude/versions'
 import { crash, type Problem } from '../../core/conversation/problems'
 import { oneLine } from '../../core/text'
+import { ptyCommand } from '../terminal/pty-command'
 import type { Screen } from '../terminal/screen'
 import type { Driver, DriverOwner } from './driver'
 import { launchProblem, prepare } from './launch'
@@ -44,7 +46,8 @@ export class TerminalDriver implements Driver {
   }
 
   /** A running terminal gets the text as a paste, and the person sends it: Enter could answer a dialog unseen. */
-  send(text: string): void {
+  send({ text, images }: Outgoing): void {
+    if (images?.length) throw new Error('A Terminal takes images only as it runs. Resume it, and drop them there.')
     if (this.#run) return this.screen.pty?.write(`\x1b[200~${text.split('\n').map(oneLine).join('\n')}\x1b[201~`)
     this.#unsent = text
     this.resume()
@@ -106,7 +109,7 @@ export class TerminalDriver implements Driver {
   #spawn(program: string, args: string[], cwd: string, env: NodeJS.ProcessEnv, end: (problem?: Problem) => void): Root {
     const { screen } = this
     const inherited = Object.fromEntries(Object.entries(env).filter(([name]) => !OUTER_TERMINAL.test(name)))
-    const pty = spawn(program, args, {
+    const pty = spawn(...ptyCommand(program, args), {
       name: 'xterm-256color',
       cwd,
       env: { ...inherited, COLORTERM: 'truecolor' },

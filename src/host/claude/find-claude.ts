@@ -4,6 +4,7 @@ import which from 'which'
 import { readCapabilities, type Capabilities } from '../../core/claude/launch'
 import { missingProgram } from '../../core/conversation/problems'
 import { messageOf } from '../../core/text'
+import { expandHome } from '../folders'
 import { LaunchError } from '../launch-error'
 import { capture } from './capture'
 import { environmentForAgents, isFromTerminal, pathName, type Environment } from './environment'
@@ -33,12 +34,12 @@ async function probe(program: string, env: Environment): Promise<Capabilities> {
   return answer
 }
 
-async function search(env: Environment): Promise<Installation> {
-  const chosen = env.TASKDECK_CLAUDE
+async function search(env: Environment, setting: string): Promise<Installation> {
+  const chosen = env.TASKDECK_CLAUDE || expandHome(setting)
   const found = await which(chosen || 'claude', { path: env[pathName(env)], nothrow: true })
   if (!found) {
     const cause = chosen
-      ? `TASKDECK_CLAUDE names ${chosen}, which is not a program that can be run.`
+      ? `${env.TASKDECK_CLAUDE ? 'TASKDECK_CLAUDE' : 'The setting "Claude program"'} names ${chosen}, which is not a program that can be run.`
       : 'Claude Code was not found: there is no claude on your PATH.'
     throw new LaunchError(missingProgram(cause))
   }
@@ -51,11 +52,11 @@ async function search(env: Environment): Promise<Installation> {
 }
 
 /** Finds `claude` as the user's shell would. Throws a `LaunchError` if there is none that works. */
-export async function findClaude(appEnv: Environment): Promise<Installation> {
+export async function findClaude(appEnv: Environment, setting: string): Promise<Installation> {
   const env = environmentForAgents(appEnv)
-  const fromTerminal = isFromTerminal(env) ? await search(env).catch(() => undefined) : undefined
+  const fromTerminal = isFromTerminal(env) ? await search(env, setting).catch(() => undefined) : undefined
   try {
-    return fromTerminal ?? (await search(await withLoginPath(env)))
+    return fromTerminal ?? (await search(await withLoginPath(env), setting))
   } catch (error) {
     forgetLoginShell()
     throw error

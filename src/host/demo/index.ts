@@ -12,7 +12,7 @@ function startReplay(workspace: Workspace, { name, folder, prompt, taskTools, sc
     Promise.resolve(new Replay(script().steps, { id: sessionId, tools }, listener))
   const tab = { ...newTab('conversation', { folder, taskTools, askForList: true }, {}), name }
   const agent = workspace.add(workspace.make({ tab, env: {}, isDemo: true, replay }))
-  return { agent, started: agent.send(prompt) }
+  return { agent, started: agent.send({ text: prompt }) }
 }
 
 /** A team exists only in files, so this one is watched in a throwaway Claude folder that is written as it plays. */

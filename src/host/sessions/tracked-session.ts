@@ -23,6 +23,8 @@ const TRANSCRIPT_LAG_MS = 700
 export interface SessionOwner {
   claudeFolder: string
   folder: string
+  /** Where it begins its work, and so where its transcript is filed: its worktree, if it has one. */
+  workFolder: string
   /** A log that is followed on its own, with no session and no folders. */
   logPath?: string
   /** The sub-agent or teammate to show, in place of the main agent. */
@@ -96,7 +98,7 @@ export class TrackedSession {
 
   /** Builds the conversation anew from the session's files, and keeps it up to date. */
   follow(sessionId = this.id, knownFacts: Partial<Facts> = {}, after?: Promise<unknown>): void {
-    const { claudeFolder, folder, logPath } = this.owner
+    const { claudeFolder, workFolder: folder, logPath } = this.owner
     const { tasks } = this
     this.#follower?.close()
     const { crew } = this.conversation
@@ -225,7 +227,7 @@ export class TrackedSession {
   }
 
   #newConversation(): Conversation {
-    const { folder, helperId } = this.owner
+    const { workFolder: folder, helperId } = this.owner
     return new Conversation({ folder, helperId, tasks: this.tasks, details: new Spool(), now: Date.now })
   }
 

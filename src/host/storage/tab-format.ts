@@ -67,6 +67,8 @@ const claudeTab = tab.extend({
   options: launchOptionsSchema,
   sessionId: z.string(),
   claudeFolder: z.string(),
+  /** Where `options.worktree` lies. */
+  worktreeFolder: text,
   /** The list that its first environment named, so that a resumed agent stays on it. */
   listFromEnvironment: text,
   /** The named list that a watched session was on while it ran. */

@@ -51,9 +51,20 @@ export async function startOnTask(
 ): Promise<void> {
   const { list, task } = taskIn(from, listId, taskId)
   if (!list.current || !list.namespaceId) throw new Error('Another agent can join only a list that has a name.')
-  const { kind, options } = from.tab
+  const { kind, options, worktreeFolder } = from.tab
   const mode = options.mode === 'bypassPermissions' ? undefined : options.mode
-  const own = { ...options, mode, taskTools: 'tasks', listName: list.namespaceId, teams: undefined } as const
+  // It works on the same files, but is not the worktree's owner: that one may remove it as it exits.
+  const place = { folder: worktreeFolder ?? options.folder, worktree: undefined }
+  const { extraArguments } = workspace.settings.current.launch
+  const own = {
+    ...options,
+    ...place,
+    extraArguments,
+    mode,
+    taskTools: 'tasks',
+    listName: list.namespaceId,
+    teams: undefined,
+  } as const
   const name = clip(oneLine(`${task.id} ${titleOf(task)}`), MAX_TAB_NAME)
   await workspace.start(kind === 'terminal' ? kind : 'conversation', own, from.environment, workOnMessage(task), name)
 }

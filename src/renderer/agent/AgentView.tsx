@@ -1,9 +1,11 @@
 import './agent.css'
-import { isClaude } from '../../core/conversation/status'
+import { useLayoutEffect } from 'react'
+import { isClaude, isLiveTerminal } from '../../core/conversation/status'
 import { Log } from '../log/Log'
 import { Prompt } from '../prompt/Prompt'
 import { RequestCard } from '../requests/RequestCard'
-import { useView } from '../state/ui'
+import { useSetting } from '../state/settings'
+import { changeView, NEW_OVERLAY, useUi, useView } from '../state/ui'
 import { useAgent } from '../state/workspace'
 import { Strip } from '../tasks/Strip'
 import { TaskOverlay } from '../tasks/TaskOverlay'
@@ -17,9 +19,15 @@ export function AgentView({ agentId }: { agentId: string }) {
   const lists = useAgent(agentId, (agent) => agent.lists)
   const overlay = useView(agentId, (view) => view.overlay)
   const showsTranscript = useView(agentId, (view) => view.showsTranscript)
+  const isPinned = useSetting('pinsTasks')
+  useLayoutEffect(() => {
+    if (isPinned && !overlay) changeView(agentId, { overlay: NEW_OVERLAY })
+  }, [agentId, isPinned, overlay])
+  // Or its bar would take the focus each time that the tab comes back.
+  useLayoutEffect(() => () => useUi.setState({ findingId: undefined }), [])
   if (!info || !lists) return null
   const [request, ...others] = info.requests
-  const hasTerminal = info.kind === 'terminal' && info.isConnected
+  const hasTerminal = isLiveTerminal(info)
 
   return (
     <section className="agent" role="tabpanel" aria-labelledby={`tab-${agentId}`}>
@@ -29,10 +37,12 @@ export function AgentView({ agentId }: { agentId: string }) {
         </p>
       )}
       <ArrivalBar agentId={agentId} />
-      <div className="stage">
-        {hasTerminal && !showsTranscript ? <LazyTerminalView agentId={agentId} /> : <Log info={info} lists={lists} />}
-        {request && <RequestCard key={request.id} agentId={agentId} request={request} others={others.length} />}
-        {overlay && <TaskOverlay info={info} lists={lists} view={overlay} />}
+      <div className="stage-and-tasks" data-pinned={isPinned || undefined}>
+        <div className="stage">
+          {hasTerminal && !showsTranscript ? <LazyTerminalView agentId={agentId} /> : <Log info={info} lists={lists} />}
+          {request && <RequestCard key={request.id} agentId={agentId} request={request} others={others.length} />}
+        </div>
+        {overlay && <TaskOverlay info={info} lists={lists} view={overlay} isPinned={isPinned} />}
       </div>
       {hasTerminal && showsTranscript && <TranscriptBar agentId={agentId} />}
       {info.command ? <CommandBar info={info} /> : !info.isConnected && <StoppedBar info={info} />}

@@ -1,6 +1,10 @@
+import { useEffect, useState } from 'react'
 import { summaryOf } from '../../core/conversation/requests'
 import { mainList, progressOf } from '../../core/tasks/progress'
 import type { AgentProps } from './agent-props'
+
+/** A list is made a task at a time, and nobody wants to hear each count. */
+const GATHER_MS = 1_000
 
 function newsOf({ info, lists }: AgentProps): string {
   const [request] = info.requests
@@ -8,14 +12,20 @@ function newsOf({ info, lists }: AgentProps): string {
   if (info.problem) return info.problem.cause
   const { completed, total } = progressOf(mainList(lists)?.tasks ?? [])
   const tasks = total > 0 ? `, ${completed} of ${total} done` : ''
-  return `${info.name} is ${info.status}${tasks}`
+  return `${info.name} ${info.status === 'needs-you' ? 'needs you' : `is ${info.status}`}${tasks}`
 }
 
-/** The one live region. It tells a screen reader of changes in state, and never of streamed text. */
+/** Tells a screen reader of changes in state once they have settled, and never of streamed text. */
 export function Announcer(props: AgentProps) {
+  const news = newsOf(props)
+  const [said, say] = useState(news)
+  useEffect(() => {
+    const timer = setTimeout(() => say(news), GATHER_MS)
+    return () => clearTimeout(timer)
+  }, [news])
   return (
     <p className="visually-hidden" role="status">
-      {newsOf(props)}
+      {said}
     </p>
   )
 }

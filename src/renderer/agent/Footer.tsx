@@ -1,9 +1,12 @@
+import { GitBranch } from 'lucide-react'
 import type { AgentInfo } from '../../core/api'
 import { modeName } from '../../core/claude/modes'
 import { isBusy, isClaude } from '../../core/conversation/status'
 import { compactNumber } from '../../core/text'
-import { focusPrompt, interrupt } from '../commands/actions'
-import { COMMANDS, keyLabel } from '../commands/commands'
+import { interrupt } from '../commands/actions'
+import { focusPrompt } from '../common/focus'
+import { tooltipOf } from '../commands/bindings'
+import { COMMANDS } from '../commands/commands'
 import { onKeys } from '../common/keys'
 import { tell } from '../state/host'
 import { useShortFolder } from '../state/workspace'
@@ -63,6 +66,12 @@ export function Footer({ info }: { info: AgentInfo }) {
       <span className="truncate selectable" title={info.folder}>
         {shorten(info.folder)}
       </span>
+      {info.branch && (
+        <span className="agent-branch" title={`Branch ${info.branch}, in ${info.workFolder ?? info.folder}`}>
+          <GitBranch size={12} role="img" aria-label="Branch" />
+          <span className="truncate selectable">{info.branch}</span>
+        </span>
+      )}
       <Picker
         label="Model"
         current={info.model ?? (!isClaude(info) ? '' : 'Default model')}
@@ -77,12 +86,20 @@ export function Footer({ info }: { info: AgentInfo }) {
         disabled={isFixed}
         onPick={(mode) => void tell({ type: 'set-mode', agentId, mode })}
       />
-      {costUsd !== null && <span title="Cost so far, as Claude Code estimates it">${costUsd.toFixed(2)}</span>}
-      {context && <span title="Tokens in the context window">{context}</span>}
+      {costUsd !== null && (
+        <span className="when-roomy" title="Cost so far, as Claude Code estimates it">
+          ${costUsd.toFixed(2)}
+        </span>
+      )}
+      {context && (
+        <span className="when-wide" title="Tokens in the context window">
+          {context}
+        </span>
+      )}
       <span className="spacer" />
       {backgroundWork && <span className="truncate">{backgroundWork}</span>}
       {isClaude(info) && !info.isDemo && !isBusy(info.status) && (
-        <button title={keyLabel(COMMANDS.reopen)} onClick={COMMANDS.reopen.run}>
+        <button className="when-wide" title={tooltipOf(COMMANDS.reopen)} onClick={COMMANDS.reopen.run}>
           Open as {kind === 'terminal' ? 'Conversation' : 'Terminal'}
         </button>
       )}
@@ -92,7 +109,7 @@ export function Footer({ info }: { info: AgentInfo }) {
           {info.isCompacting ? 'Compacting' : 'Working'} <kbd>Esc</kbd> interrupt
         </button>
       )}
-      <button title={keyLabel(COMMANDS.keys)} onClick={COMMANDS.keys.run}>
+      <button className="when-roomy" title={tooltipOf(COMMANDS.keys)} onClick={COMMANDS.keys.run}>
         Keys
       </button>
     </footer>

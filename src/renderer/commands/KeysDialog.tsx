@@ -1,41 +1,93 @@
 import './keys-dialog.css'
+import { useState, type KeyboardEvent } from 'react'
 import { Dialog } from '../common/Dialog'
+import { changeSettings, useSetting } from '../state/settings'
 import { closeDialog } from '../state/ui'
-import { COMMANDS, keyLabel, type Command } from './commands'
+import { isMac, keyLabel } from './bindings'
+import { ALL_COMMANDS, type Command } from './commands'
+import { bind, isModifier, rebind } from './rebinding'
 
-const LOCAL_KEYS = [
+const localKeys = () => [
   ['Send the message', 'Enter'],
   ['New line', 'Shift Enter'],
   ['Earlier and later messages', '↑ ↓'],
-  ['Complete a slash command', 'Tab'],
+  ['Complete a /command or an @file', 'Tab'],
   ['Scroll the conversation', 'PageUp PageDown'],
-  ['Copy and paste in a terminal', 'Ctrl Shift C, V'],
+  ['Copy and paste in a terminal', isMac() ? '⌘ C, V' : 'Ctrl Shift C, V'],
   ['In the tasks: list, graph, timeline, messages', '1 2 3 4'],
-  ['In the tasks: filter, group by owner, copy', '/ G C'],
+  ['In the tasks: filter, group by owner, copy, pin', '/ G C P'],
   ['In the tasks: new, edit, delete', 'N E Del'],
   ['In the tasks: status, assign, blockers', 'S A B'],
 ]
 
-export function KeysDialog() {
-  const rows = [
-    ...Object.values<Command>(COMMANDS)
-      .filter(({ keys }) => keys.length > 0)
-      .map((command) => [command.title, keyLabel(command)]),
-    ...LOCAL_KEYS,
-  ]
+const HOW = 'Choose a key to change it.'
+const RECORDING = 'Press the new key. Backspace leaves it with none, and Esc keeps the old one.'
+
+function KeyButton({ command, say }: { command: Command; say: (remark: string) => void }) {
+  const [isRecording, setRecording] = useState(false)
+  const record = (on: boolean) => {
+    setRecording(on)
+    say(on ? RECORDING : HOW)
+  }
+  const onKeyDown = (event: KeyboardEvent) => {
+    const { key, ctrlKey, metaKey, altKey, nativeEvent } = event
+    const plainKey = ctrlKey || metaKey || altKey ? undefined : key
+    if (!isRecording || isModifier(nativeEvent) || plainKey === 'Tab') return
+    event.preventDefault()
+    if (plainKey === 'Backspace') bind(command, [])
+    const refusal = plainKey === 'Backspace' || plainKey === 'Escape' ? undefined : rebind(command, nativeEvent)
+    if (refusal) say(refusal)
+    else record(false)
+  }
+  const label = isRecording ? 'Press a key…' : keyLabel(command) || 'None'
   return (
-    <Dialog title="Keys" onClose={closeDialog}>
+    <button
+      aria-label={`${command.title}: ${label}`}
+      aria-pressed={isRecording}
+      onClick={() => record(!isRecording)}
+      onBlur={() => isRecording && record(false)}
+      onKeyDown={onKeyDown}
+    >
+      <kbd>{label}</kbd>
+    </button>
+  )
+}
+
+export function KeysDialog() {
+  const keys = useSetting('keys')
+  const [remark, setRemark] = useState(HOW)
+  const fixed = ALL_COMMANDS.filter(({ fixedLabel }) => fixedLabel).map((command) => [command.title, keyLabel(command)])
+  return (
+    <Dialog title="Keys" className="keys-dialog" onClose={closeDialog}>
       <dl className="key-list">
-        {rows.map(([title, keys]) => (
-          <div key={title}>
+        {ALL_COMMANDS.filter(({ fixedLabel }) => !fixedLabel).map((command) => (
+          <div key={command.id}>
+            <dt>{command.title}</dt>
+            <dd>
+              <KeyButton command={command} say={setRemark} />
+            </dd>
+          </div>
+        ))}
+        {[...fixed, ...localKeys()].map(([title, label]) => (
+          <div key={title} className="muted">
             <dt>{title}</dt>
             <dd>
-              <kbd>{keys}</kbd>
+              <kbd>{label}</kbd>
             </dd>
           </div>
         ))}
       </dl>
       <div className="dialog-actions">
+        <p className={`spacer ${remark === HOW || remark === RECORDING ? 'muted' : 'danger'}`} role="status">
+          {remark}
+        </p>
+        <button
+          className="button"
+          aria-disabled={Object.keys(keys).length === 0}
+          onClick={() => void changeSettings({ keys: {} })}
+        >
+          Restore defaults
+        </button>
         <button className="button" onClick={closeDialog}>
           Close
         </button>

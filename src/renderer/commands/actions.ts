@@ -1,26 +1,19 @@
 // What a person can do to agents, by key or by pointer.
-import { flushSync } from 'react-dom'
 import type { AgentInfo } from '../../core/api'
 import { EVERYDAY_MODES } from '../../core/claude/modes'
 import { hasWorkToLose, isBusy } from '../../core/conversation/status'
 import { plural } from '../../core/text'
+import { focusPrompt, refocusAfter } from '../common/focus'
 import { stepThrough } from '../common/keys'
-import { draftOf } from '../state/drafts'
+import { draftOf, imagesOf } from '../state/drafts'
 import { tell } from '../state/host'
-import { changeView, NEW_OVERLAY, useUi, viewOf, type Question } from '../state/ui'
+import { currentSettings } from '../state/settings'
+import { changeView, useUi, viewOf, type Question } from '../state/ui'
 import { agentsOf, useWorkspace } from '../state/workspace'
+import { isInTasks, toggleTasks } from '../tasks/showing'
 
 export const askFirst = (question: Question) => useUi.setState({ question })
 const allAgents = () => agentsOf(useWorkspace.getState()).map(({ info }) => info)
-
-/** A watched agent has no prompt, so its log takes the focus. */
-export const focusPrompt = () => (document.getElementById('prompt') ?? document.getElementById('log'))?.focus()
-
-/** Draws a change at once, so that the focus can go to what it leaves on screen. */
-export function refocusAfter(change: () => void): void {
-  flushSync(change)
-  focusPrompt()
-}
 
 export function select(agentId: string | undefined): void {
   if (agentId) void tell({ type: 'select', agentId })
@@ -41,7 +34,8 @@ export function closeAgent(agent: AgentInfo): void {
   const question = { title: `Close ${name}?`, action: 'Close agent', confirm }
   if (hasWorkToLose(agent))
     askFirst({ ...question, body: 'It is still at work. Closing ends it and all that it started.' })
-  else if (draftOf(id).trim()) askFirst({ ...question, body: 'It has a message that you have not sent.' })
+  else if (draftOf(id).trim() || imagesOf(id).length > 0)
+    askFirst({ ...question, body: 'It has a message that you have not sent.' })
   else confirm()
 }
 
@@ -57,12 +51,6 @@ export function confirmQuit(): void {
   const names = allAgents().flatMap((agent) => (hasWorkToLose(agent) ? [agent.name] : []))
   const body = `Still at work: ${names.join(', ')}. Quitting ends them and all that they started. Their tabs come back next time.`
   askFirst({ title: 'Quit Taskdeck?', body, action: 'Quit', confirm: () => window.taskdeck.quit() })
-}
-
-export function toggleTasks(agentId: string): void {
-  const wasOpen = viewOf(agentId).overlay !== undefined
-  changeView(agentId, { overlay: wasOpen ? undefined : NEW_OVERLAY })
-  if (wasOpen) focusPrompt()
 }
 
 export function showTranscript(agentId: string, showsTranscript: boolean): void {
@@ -82,18 +70,21 @@ export function goBack(): void {
 }
 
 export function escape(agent: AgentInfo): void {
-  const { overlay, showsTranscript } = viewOf(agent.id)
-  if (overlay) toggleTasks(agent.id)
+  if (isInTasks(agent.id)) toggleTasks(agent.id)
+  else if (useUi.getState().findingId === agent.id) stopFinding()
   else if (canGoBack(agent)) goBack()
-  else if (showsTranscript) showTranscript(agent.id, false)
+  else if (viewOf(agent.id).showsTranscript) showTranscript(agent.id, false)
   else interrupt(agent)
 }
 
 export function find(agentId: string): void {
-  changeView(agentId, { showsTranscript: false })
+  // A floating overlay would cover what is found.
+  if (!currentSettings().pinsTasks) changeView(agentId, { overlay: undefined })
   useUi.setState({ findingId: agentId })
-  document.getElementById('find')?.focus()
+  document.querySelector<HTMLInputElement>('#find')?.select()
 }
+
+export const stopFinding = () => refocusAfter(() => useUi.setState({ findingId: undefined }))
 
 export function reopen({ id, kind }: AgentInfo): void {
   changeView(id, { showsTranscript: false, anchor: 'end', opened: [] })

@@ -1,24 +1,30 @@
-// The one table of commands. The key handler, the hints, the switcher and the list of keys all read it.
+// The one table of commands. The key handler, the menu, the hints, the switcher and the list of keys all read it.
 import type { AgentInfo } from '../../core/api'
-import { isClaude } from '../../core/conversation/status'
+import type { MenuEntry } from '../../core/bridge'
+import { isClaude, isLiveTerminal } from '../../core/conversation/status'
 import { tell } from '../state/host'
 import { useUi, viewOf } from '../state/ui'
 import { selectedAgent, useWorkspace } from '../state/workspace'
+import { isInTasks, pinTasks, toggleTasks } from '../tasks/showing'
 import * as actions from './actions'
 
 export interface Command {
+  /** Rebound keys are stored under it, so it never changes. */
+  id: string
   title: string
-  /** In the notation of tinykeys. `$mod` is Cmd on macOS and Ctrl elsewhere. */
+  menu?: MenuEntry['menu']
+  /** The defaults, in the notation of tinykeys. `$mod` is Cmd on macOS and Ctrl elsewhere. */
   keys: string[]
-  /** How to write the keys, where the first of them will not do. */
-  label?: string
+  /** Set where the keys cannot be rebound. It is how to write them. */
+  fixedLabel?: string
   /** Whether holding the key runs it again. */
   repeats?: boolean
   /** It makes sense only as a key, so the switcher leaves it out. */
   isKeyOnly?: boolean
   /** Set on a command that needs an agent in view. While it is false, the key is left to the terminal. */
   suits?: (agent: AgentInfo) => boolean
-  run: (event?: KeyboardEvent) => void
+  /** `cause` is the key press or the click, where there is one. */
+  run: (cause?: object) => void
 }
 
 function forAgent(act: (agent: AgentInfo) => void, suits: Command['suits'] = () => true) {
@@ -29,27 +35,36 @@ function forAgent(act: (agent: AgentInfo) => void, suits: Command['suits'] = () 
   return { run, suits }
 }
 
-function selectByNumber(event?: KeyboardEvent): void {
-  const number = Number(event?.code.at(-1))
+function selectByNumber(cause?: object): void {
+  if (!(cause instanceof KeyboardEvent)) return
+  const number = Number(cause.code.at(-1))
   actions.select(useWorkspace.getState().order.at(number === 9 ? -1 : number - 1))
 }
 
-const isLiveTerminal = (agent?: AgentInfo) => agent?.kind === 'terminal' && agent.isConnected
 const isLiveConversation = ({ kind, isConnected }: AgentInfo) => kind === 'conversation' && isConnected
-const hasSomethingOpen = ({ id }: AgentInfo) => viewOf(id).overlay !== undefined || viewOf(id).showsTranscript === true
+const hasSomethingOpen = ({ id }: AgentInfo) =>
+  isInTasks(id) || useUi.getState().findingId === id || viewOf(id).showsTranscript === true
 
-export const COMMANDS = {
-  tasks: { title: 'Show or hide tasks', keys: ['Control+t'], ...forAgent(({ id }) => actions.toggleTasks(id)) },
+const TABLE = {
+  tasks: { title: 'Show or hide tasks', menu: 'view', keys: ['Control+t'], ...forAgent(({ id }) => toggleTasks(id)) },
+  pin: { title: 'Pin or unpin the tasks', menu: 'view', keys: ['$mod+Shift+p'], ...forAgent(({ id }) => pinTasks(id)) },
   switcher: {
     title: 'Find an agent, a session, a task or a command',
+    menu: 'view',
     keys: ['$mod+k'],
     isKeyOnly: true,
     run: () => useUi.setState({ dialog: 'switcher' }),
   },
-  needsYou: { title: 'Go to the next agent that needs you', keys: ['$mod+j'], ...forAgent(actions.goToNextInNeed) },
+  needsYou: {
+    title: 'Go to the next agent that needs you',
+    menu: 'tabs',
+    keys: ['$mod+j'],
+    ...forAgent(actions.goToNextInNeed),
+  },
   escape: {
     title: 'Close what is open, go back from a jump, or else interrupt',
     keys: ['Escape'],
+    fixedLabel: 'Escape',
     isKeyOnly: true,
     ...forAgent(
       actions.escape,
@@ -58,15 +73,21 @@ export const COMMANDS = {
   },
   back: {
     title: 'Go back from a jump',
+    menu: 'tabs',
     keys: ['Alt+ArrowLeft'],
-    label: 'Alt+←',
     ...forAgent(actions.goBack, actions.canGoBack),
   },
-  mode: { title: 'Next permission mode', keys: ['$mod+Shift+m'], ...forAgent(actions.nextMode, isLiveConversation) },
-  newAgent: { title: 'New agent', keys: ['$mod+n'], run: () => useUi.setState({ dialog: 'launcher' }) },
-  openLog: { title: 'Open a log', keys: ['$mod+l'], run: () => window.taskdeck.pickLog() },
+  mode: {
+    title: 'Next permission mode',
+    menu: 'agent',
+    keys: ['$mod+Shift+m'],
+    ...forAgent(actions.nextMode, isLiveConversation),
+  },
+  newAgent: { title: 'New agent', menu: 'file', keys: ['$mod+n'], run: () => useUi.setState({ dialog: 'launcher' }) },
+  openLog: { title: 'Open a log', menu: 'file', keys: ['$mod+l'], run: () => window.taskdeck.pickLog() },
   runAgain: {
     title: 'Run the command again',
+    menu: 'agent',
     keys: ['F5'],
     ...forAgent(
       ({ id }) => void tell({ type: 'resume', agentId: id }),
@@ -75,30 +96,45 @@ export const COMMANDS = {
   },
   stop: {
     title: 'Stop the command',
+    menu: 'agent',
     keys: ['Shift+F5'],
     ...forAgent(actions.interrupt, ({ kind, isConnected }) => kind === 'command' && isConnected),
   },
   reopen: {
     title: 'Reopen as Terminal or Conversation',
+    menu: 'agent',
     keys: ['$mod+Shift+o'],
     ...forAgent(actions.reopen, (agent) => isClaude(agent) && !agent.isDemo),
   },
-  find: { title: 'Find in the terminal', keys: ['$mod+f'], ...forAgent(({ id }) => actions.find(id), isLiveTerminal) },
+  find: {
+    title: 'Find in the conversation or terminal',
+    menu: 'edit',
+    keys: ['$mod+f'],
+    ...forAgent(({ id }) => actions.find(id)),
+  },
   transcript: {
     title: "Show the terminal's transcript",
+    menu: 'view',
     keys: [],
     ...forAgent(({ id }) => actions.showTranscript(id, true), isLiveTerminal),
   },
-  close: { title: 'Close the agent', keys: ['$mod+w'], ...forAgent(actions.closeAgent) },
-  rename: { title: 'Rename the tab', keys: ['F2'], ...forAgent(({ id }) => useUi.setState({ renamingId: id })) },
+  close: { title: 'Close the agent', menu: 'file', keys: ['$mod+w'], ...forAgent(actions.closeAgent) },
+  rename: {
+    title: 'Rename the tab',
+    menu: 'tabs',
+    keys: ['F2'],
+    ...forAgent(({ id }) => useUi.setState({ renamingId: id })),
+  },
   next: {
     title: 'Next tab',
+    menu: 'tabs',
     keys: ['Control+Tab', 'Control+PageDown'],
     repeats: true,
     ...forAgent(({ id }) => actions.selectNeighbour(id, 1)),
   },
   previous: {
     title: 'Previous tab',
+    menu: 'tabs',
     keys: ['Control+Shift+Tab', 'Control+PageUp'],
     repeats: true,
     ...forAgent(({ id }) => actions.selectNeighbour(id, -1)),
@@ -106,43 +142,34 @@ export const COMMANDS = {
   byNumber: {
     title: 'Tab by number (9 is the last)',
     keys: ['$mod+(Digit[1-9])', '$mod+Shift+(Digit[1-9])'],
-    label: '$mod+1…9',
+    fixedLabel: '$mod+1…9',
     isKeyOnly: true,
     run: selectByNumber,
   },
   moveLeft: {
     title: 'Move the tab left',
+    menu: 'tabs',
     keys: ['Control+Shift+PageUp'],
     ...forAgent(({ id }) => actions.moveTab(id, -1)),
   },
   moveRight: {
     title: 'Move the tab right',
+    menu: 'tabs',
     keys: ['Control+Shift+PageDown'],
     ...forAgent(({ id }) => actions.moveTab(id, 1)),
   },
-  demo: { title: 'Watch a demo', keys: [], run: () => void tell({ type: 'start-demo' }) },
-  keys: { title: 'Show the keys', keys: ['F1'], run: () => useUi.setState({ dialog: 'keys' }) },
-} satisfies Record<string, Command>
+  demo: { title: 'Watch a demo', menu: 'help', keys: [], run: () => void tell({ type: 'start-demo' }) },
+  settings: { title: 'Settings', menu: 'file', keys: ['$mod+,'], run: () => useUi.setState({ dialog: 'settings' }) },
+  keys: { title: 'Show or change the keys', menu: 'help', keys: ['F1'], run: () => useUi.setState({ dialog: 'keys' }) },
+  errorLog: { title: 'Open the error log', menu: 'help', keys: [], run: () => window.taskdeck.openErrorLog() },
+} satisfies Record<string, Omit<Command, 'id'>>
 
-const isMac = () => window.taskdeck.platform === 'darwin'
+export const COMMANDS = Object.fromEntries(
+  Object.entries(TABLE).map(([id, entry]) => [id, { id, ...entry }]),
+) as Record<keyof typeof TABLE, Command>
+export const ALL_COMMANDS = Object.values(COMMANDS)
 
 export function isAvailable({ suits }: Command): boolean {
   const agent = selectedAgent()
   return !suits || (agent !== undefined && suits(agent.info))
-}
-
-/** In a terminal, Ctrl and a letter belong to Claude Code and readline, so ours take Shift. That form works everywhere. */
-export function keysOf({ keys }: Command): string[] {
-  const isInTerminal = isLiveTerminal(selectedAgent()?.info)
-  return keys.flatMap((key) => {
-    if (isMac() || !/^\$mod\+[a-z]$/.test(key)) return [key]
-    const shifted = key.replace('+', '+Shift+')
-    return isInTerminal ? [shifted] : [key, shifted]
-  })
-}
-
-export function keyLabel(command: Command): string {
-  const names: Record<string, string> = { $mod: isMac() ? '⌘' : 'Ctrl', Control: 'Ctrl', Escape: 'Esc' }
-  const parts = (command.label ?? keysOf(command)[0] ?? '').split('+')
-  return parts.map((part) => names[part] ?? (part.length === 1 ? part.toUpperCase() : part)).join(' ')
 }

@@ -1,18 +1,11 @@
 import { useEffect } from 'react'
-import { matchKeyBindingPress, parseKeybinding } from 'tinykeys'
-import { focusPrompt } from './actions'
-import { COMMANDS, isAvailable, keysOf, type Command } from './commands'
-
-function matches(event: KeyboardEvent, binding: string): boolean {
-  // On a layout with no Latin letters, a letter means the key in that letter's usual place.
-  const isLatin = /^[\x20-\x7e]+$/.test(event.key)
-  const wanted = isLatin ? binding : binding.replace(/\+([a-z])$/, (_, letter: string) => `+Key${letter.toUpperCase()}`)
-  return parseKeybinding(wanted).some((press) => matchKeyBindingPress(event, press))
-}
+import { focusPrompt } from '../common/focus'
+import { keysOf, matches } from './bindings'
+import { ALL_COMMANDS, isAvailable, type Command } from './commands'
 
 export function commandFor(event: KeyboardEvent): Command | undefined {
   const isMeant = (command: Command) => keysOf(command).some((key) => matches(event, key)) && isAvailable(command)
-  return Object.values<Command>(COMMANDS).find(isMeant)
+  return ALL_COMMANDS.find(isMeant)
 }
 
 /** Typing while the focus is on the log or a button is meant for the prompt. */

@@ -1,12 +1,12 @@
 import './tool-input.css'
 import type { DiffLine } from '../../core/conversation/edits'
+import { fieldsOf } from '../../core/conversation/find'
 import type { JsonObject } from '../../core/json'
 import { plural } from '../../core/text'
 
 /** More lines than this as elements would stall the window. The rest follow as plain text. */
 const MAX_DRAWN_LINES = 2_000
 const SIGNS = { added: '+', removed: '-', same: ' ', gap: '⋯' }
-const SHOWN_BY_DIFF = ['old_string', 'new_string', 'content', 'edits']
 
 function Diff({ lines }: { lines: DiffLine[] }) {
   const rest = lines.slice(MAX_DRAWN_LINES)
@@ -24,17 +24,14 @@ function Diff({ lines }: { lines: DiffLine[] }) {
 
 /** All of a call's input, with an edit drawn as a diff. */
 export function ToolInput({ input, diff }: { input: JsonObject; diff?: DiffLine[] }) {
-  const fields = Object.entries(input).filter(
-    ([name, value]) => !diff || !(SHOWN_BY_DIFF.includes(name) || value === false),
-  )
   return (
     <>
       <dl className="tool-input">
-        {fields.map(([name, value]) => (
+        {fieldsOf({ input, diff }).map(([name, text]) => (
           <div key={name}>
             <dt>{name}</dt>
             <dd>
-              <pre>{typeof value === 'string' ? value : JSON.stringify(value, null, 2)}</pre>
+              <pre>{text}</pre>
             </dd>
           </div>
         ))}

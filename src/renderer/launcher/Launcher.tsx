@@ -1,70 +1,50 @@
 import './launcher.css'
 import '../common/dialog.css'
-import { useEffect, useId, useState, type ReactNode } from 'react'
-import type { LaunchPreview, RunnableKind } from '../../core/api'
+import { useState, type ReactNode } from 'react'
 import { EVERYDAY_MODES } from '../../core/claude/modes'
+import { MAX_LIST_NAME } from '../../core/limits'
 import { commandLine, messageOf } from '../../core/text'
-import { refocusAfter } from '../commands/actions'
+import { FormError, SelectField, TextField } from '../common/fields'
+import { refocusAfter } from '../common/focus'
 import { ProblemText } from '../common/ProblemText'
 import { ask } from '../state/host'
+import { currentSettings } from '../state/settings'
 import { closeDialog } from '../state/ui'
 import { useShortFolder, useWorkspace } from '../state/workspace'
-import { ChoiceFields, type Choices } from './ChoiceFields'
+import { ChoiceFields, RUN_AS, unlessBlank, type Choices } from './ChoiceFields'
 import { ContinueOffer } from './ContinueOffer'
 import { FolderField } from './FolderField'
+import { useListNames } from './useListNames'
+import { usePreview } from './usePreview'
 
 const leave = () => refocusAfter(closeDialog)
 
-function usePreview(kind: RunnableKind, choices: Choices): LaunchPreview | undefined {
-  const [preview, setPreview] = useState<LaunchPreview>()
-  useEffect(() => {
-    let isLatest = true
-    ask({ type: 'preview-launch', kind, options: { ...choices, folder: '.' } }).then(
-      (answer) => isLatest && setPreview(answer),
-      // A half-typed model is no error yet. Starting reports it.
-      () => {},
-    )
-    return () => void (isLatest = false)
-  }, [kind, choices])
-  return preview
-}
-
-function CommandField({ line, onChange }: { line: string; onChange: (line: string) => void }) {
-  const id = useId()
-  return (
-    <>
-      <label htmlFor={id}>Command</label>
-      <input
-        id={id}
-        className="field"
-        value={line}
-        placeholder="python agent.py"
-        required
-        onChange={({ target }) => onChange(target.value)}
-      />
-    </>
-  )
+const KINDS = {
+  ...RUN_AS,
+  team: 'Team lead (a Terminal that can start teammates)',
+  command: 'Command (any other program)',
 }
 
 /** The form that starts an agent. `children` are the buttons that go beside its own. */
 export function Launcher({ children }: { children: ReactNode }) {
   const shorten = useShortFolder()
   const [folder, setFolder] = useState(() => shorten(useWorkspace.getState().recentFolders[0] ?? ''))
-  const [choices, setChoices] = useState<Choices>({ taskTools: 'tasks', askForList: true })
+  const [choices, setChoices] = useState<Choices>(currentSettings().launch)
   const [error, setError] = useState<string>()
   const [isStarting, setStarting] = useState(false)
-  const [runAs, setRunAs] = useState<RunnableKind | 'team' | 'command'>('conversation')
+  const [runAs, setRunAs] = useState<keyof typeof KINDS>(currentSettings().runAs)
   const [line, setLine] = useState('')
   const isCommand = runAs === 'command'
   const kind = runAs === 'team' || runAs === 'terminal' ? 'terminal' : 'conversation'
   const preview = usePreview(kind, choices)
   const found = preview && 'command' in preview ? preview : undefined
-  const id = useId()
+  const listNames = useListNames()
 
+  const choose = (change: Partial<Choices>) => setChoices({ ...choices, ...change })
   const chooseKind = (chosen: typeof runAs) => {
     setRunAs(chosen)
     // A team shares a Task list.
-    setChoices({ ...choices, ...(chosen === 'team' ? { teams: true, taskTools: 'tasks' } : { teams: undefined }) })
+    choose(chosen === 'team' ? { teams: true, taskTools: 'tasks' } : { teams: undefined })
   }
 
   const start = async () => {
@@ -87,23 +67,34 @@ export function Launcher({ children }: { children: ReactNode }) {
         if (!isStarting) void start()
       }}
     >
-      <div className="launcher-fields">
+      <div className="fields">
         <FolderField folder={folder} onChange={setFolder} />
 
         {!isCommand && <ContinueOffer folder={folder} kind={kind} onOpened={leave} />}
 
-        <label htmlFor={id}>Run as</label>
-        <select id={id} className="field" onChange={({ target }) => chooseKind(target.value as typeof runAs)}>
-          <option value="conversation">Conversation</option>
-          <option value="terminal">Terminal (Claude Code's own interface)</option>
-          <option value="team">Team lead (a Terminal that can start teammates)</option>
-          <option value="command">Command (any other program)</option>
-        </select>
+        <SelectField label="Run as" value={runAs} choices={KINDS} onChange={chooseKind} />
 
         {isCommand ? (
-          <CommandField line={line} onChange={setLine} />
+          <TextField label="Command" value={line} placeholder="python agent.py" required onChange={setLine} />
         ) : (
-          <ChoiceFields choices={choices} modes={found?.modes ?? EVERYDAY_MODES} onChange={setChoices} />
+          <ChoiceFields choices={choices} modes={found?.modes ?? EVERYDAY_MODES} onChange={choose}>
+            {choices.taskTools !== 'todos' && (
+              <TextField
+                label="Shared list"
+                placeholder="None, unless your settings name one"
+                suggestions={listNames}
+                maxLength={MAX_LIST_NAME}
+                defaultValue={choices.listName}
+                onChange={(text) => choose({ listName: unlessBlank(text) })}
+              />
+            )}
+            <TextField
+              label="Worktree"
+              placeholder="None. Name one to work on a branch of its own"
+              defaultValue={choices.worktree}
+              onChange={(text) => choose({ worktree: unlessBlank(text) })}
+            />
+          </ChoiceFields>
         )}
       </div>
 
@@ -118,12 +109,8 @@ export function Launcher({ children }: { children: ReactNode }) {
         )}
       </div>
 
-      {error && (
-        <p className="danger selectable" role="alert">
-          {error}
-        </p>
-      )}
       <div className="dialog-actions">
+        <FormError text={error} />
         {children}
         <button className="button primary">{isCommand ? 'Run' : 'Start agent'}</button>
       </div>

@@ -3,9 +3,10 @@ import { useVirtualizer } from '@tanstack/react-virtual'
 import { ArrowDown } from 'lucide-react'
 import { useCallback, useEffect, useMemo, useRef, type CSSProperties } from 'react'
 import type { AgentProps } from '../agent/agent-props'
-import { focusPrompt } from '../commands/actions'
+import { focusPrompt } from '../common/focus'
 import { toggled } from '../common/toggled'
-import { useDraft } from '../state/drafts'
+import { LogFind } from '../find/LogFind'
+import { useDraft, useImages } from '../state/drafts'
 import { changeView, useUi, useView, viewOf } from '../state/ui'
 import { useAgent } from '../state/workspace'
 import { LogRow } from './LogRow'
@@ -20,6 +21,7 @@ export function Log({ info: { id: agentId, kind, isLoading }, lists }: AgentProp
   const entries = useAgent(agentId, (agent) => agent.entries)
   const opened = useView(agentId, (view) => view.opened)
   const jump = useUi((ui) => ui.jump)
+  const isFinding = useUi((ui) => ui.findingId === agentId)
   const first = useFirstEntry(agentId, entries ?? [])
   const rows = useMemo(() => layOutLog(entries?.slice(first) ?? [], lists, opened), [entries, first, lists, opened])
   const scroller = useRef<HTMLDivElement>(null)
@@ -39,6 +41,7 @@ export function Log({ info: { id: agentId, kind, isLoading }, lists }: AgentProp
   useEarlierOnScroll(agentId, first, virtualizer.range?.startIndex)
   // The prompt's height follows its text. Drawing along with it tells that from the person's scrolling.
   useDraft(agentId)
+  useImages(agentId)
   useEffect(() => () => useUi.setState({ jump: undefined }), [])
 
   const toggle = (key: string) => {
@@ -92,6 +95,7 @@ export function Log({ info: { id: agentId, kind, isLoading }, lists }: AgentProp
           })}
         </div>
       </div>
+      {isFinding && <LogFind agentId={agentId} />}
       {!isFollowing && (
         <button className="button log-follow" onClick={follow}>
           <ArrowDown size={12} /> Latest

@@ -1,31 +1,41 @@
 import type { Whereabouts } from '../../core/api'
 import type { Entry } from '../../core/conversation/entries'
+import { isLiveTerminal } from '../../core/conversation/status'
 import { leavesUnder, type TaskNode } from '../../core/tasks/hierarchy'
-import { refocusAfter } from '../commands/actions'
+import { refocusAfter } from '../common/focus'
 import { ask } from '../state/host'
-import { changeView, useUi, viewOf } from '../state/ui'
+import { changeView, useUi, viewOf, type LogAnchor } from '../state/ui'
 import { useWorkspace } from '../state/workspace'
-import { entryKey, markKey } from './rows'
+import { entryKey, foldKeyOf, markKey } from './rows'
 
-/** The sub-agent calls that a call is folded under, innermost first. */
-function callsAround(entries: Entry[], callId: string): Entry[] {
-  const around: Entry[] = []
-  let wanted: string | undefined = callId
-  for (const entry of entries.toReversed()) {
-    if (entry.kind !== 'tool' || entry.callId !== wanted) continue
-    if (wanted !== callId) around.push(entry)
-    wanted = entry.parentCallId
-  }
-  return around
+const entriesOf = (agentId: string) => useWorkspace.getState().agents[agentId]?.entries ?? []
+
+/** The sub-agent calls that an entry is folded under, innermost first. */
+function callsAround(entries: Entry[], { id, parentCallId }: Entry): Entry[] {
+  const parent = entries.findLast((entry) => entry.id < id && entry.kind === 'tool' && entry.callId === parentCallId)
+  return parent ? [parent, ...callsAround(entries, parent)] : []
+}
+
+/** Opens what the entry lies under, and `keys` too, and holds the log at the anchor. */
+function showAt(agentId: string, entry: Entry | undefined, anchor: LogAnchor, keys: string[] = []): void {
+  const around = entry ? callsAround(entriesOf(agentId), entry) : []
+  const opened = new Set([...viewOf(agentId).opened, ...around.map(entryKey), ...keys])
+  changeView(agentId, { opened: [...opened], heldFrom: (around.at(-1) ?? entry)?.id, anchor })
+}
+
+export function showEntry(agentId: string, entryId: number, opensIt: boolean, offset: number): void {
+  const entries = entriesOf(agentId)
+  const entry = entries[entryId]
+  if (!entry) return
+  const rowKey = entryKey(entry)
+  const keys = [foldKeyOf(entries, entry), opensIt && rowKey].filter((key) => typeof key === 'string')
+  showAt(agentId, entry, { rowKey, offset }, keys)
 }
 
 function showPlace(agentId: string, callId: string, taskId: string): void {
-  const { entries = [] } = useWorkspace.getState().agents[agentId] ?? {}
-  const around = callsAround(entries, callId)
-  const opened = new Set([...viewOf(agentId).opened, ...around.map(entryKey)])
-  const heldFrom = (around.at(-1) ?? entries.find((entry) => entry.kind === 'tool' && entry.callId === callId))?.id
+  const call = entriesOf(agentId).find((entry) => entry.kind === 'tool' && entry.callId === callId)
   const rowKey = markKey(callId, taskId)
-  changeView(agentId, { opened: [...opened], heldFrom, anchor: { rowKey, offset: 0 } })
+  showAt(agentId, call, { rowKey, offset: 0 })
   useUi.setState({ jump: { rowKey } })
 }
 
@@ -34,7 +44,7 @@ function arrive(fromId: string, { agentId: toId, callId, note }: Whereabouts, ta
   const info = useWorkspace.getState().agents[toId ?? '']?.info
   if (!toId || !info) return note
   if (callId) showPlace(toId, callId, taskId)
-  const showsTranscript = callId !== undefined && info.kind === 'terminal' && info.isConnected
+  const showsTranscript = callId !== undefined && isLiveTerminal(info)
   if (toId === fromId) {
     changeView(toId, { showsTranscript })
     return note ?? (callId ? undefined : 'That is the agent of this tab.')

@@ -18,7 +18,8 @@ export type Row = { key: string; depth: number } & (
   | { kind: 'fold'; fold: Fold }
 )
 
-export const entryKey = ({ id }: Entry) => `entry:${id}`
+export const entryKey = ({ id }: Pick<Entry, 'id'>) => `entry:${id}`
+const foldKey = (first: Entry) => `fold:${first.id}`
 /** The same in every tab, so that one tab can name a place in another. */
 export const markKey = (callId: string | undefined, taskId: string) => `task:${callId}:${taskId}`
 
@@ -27,6 +28,18 @@ function isBookkeeping(entry: Entry): entry is ToolEntry {
   if (entry.kind !== 'tool' || (entry.state !== 'done' && entry.state !== 'running')) return false
   if (entry.name !== 'ToolSearch') return entry.isBookkeeping === true
   return entry.target.replace('select:', '').split(',').every(isTaskTool)
+}
+
+/** The key of the run of task calls that an entry is folded into, if it is one of them. */
+export function foldKeyOf(entries: Entry[], entry: Entry): string | undefined {
+  let first: Entry | undefined
+  for (let id = entry.id; id >= 0; id--) {
+    const earlier = entries[id]
+    if (!earlier || earlier.parentCallId !== entry.parentCallId) continue
+    if (!isBookkeeping(earlier)) break
+    first = earlier
+  }
+  return first && foldKey(first)
 }
 
 export function layOutLog(entries: Entry[], lists: TaskList[], opened: string[]): Row[] {
@@ -52,7 +65,7 @@ export function layOutLog(entries: Entry[], lists: TaskList[], opened: string[])
   function addRun(calls: ToolEntry[], depth: number): void {
     const [first] = calls
     if (!first) return
-    const key = `fold:${first.id}`
+    const key = foldKey(first)
     const fold = { key, count: calls.length, isOpen: openKeys.has(key) }
     const marks = calls.flatMap(({ callId }) => marksByCall.get(callId) ?? [])
     if (marks.length === 0 && calls.length === 1) return addEntry(first, depth)

@@ -1,39 +1,31 @@
-import type { SlashCommand } from '../../core/conversation/facts'
 import { reveal } from '../common/keys'
+import type { Completion } from './useCompletions'
 
 export const completionId = (index: number) => `completion-${index}`
 
-/** The commands that a draft may be the start of: the exact one, then by prefix, then by any part. */
-export function completionsFor(draft: string, commands: SlashCommand[]): SlashCommand[] {
-  const typed = /^\/(\S*)$/.exec(draft)?.[1]?.toLowerCase()
-  if (typed === undefined) return []
-  const rank = (name: string) => (name === typed ? 0 : name.startsWith(typed) ? 1 : 2)
-  return commands
-    .filter(({ name }) => name.toLowerCase().includes(typed))
-    .sort((a, b) => rank(a.name) - rank(b.name) || a.name.localeCompare(b.name))
-}
-
 interface Props {
-  commands: SlashCommand[]
-  activeIndex: number
-  onPick: (command: SlashCommand) => void
+  title: string
+  completions: Completion[]
+  active: Completion
+  onPick: (completion: Completion) => void
 }
 
-export function Completions({ commands, activeIndex, onPick }: Props) {
+export function Completions({ title, completions, active, onPick }: Props) {
   return (
-    <div id="completions" className="completions" role="listbox" aria-label="Slash commands" tabIndex={-1}>
-      {commands.map((command, index) => (
+    <div id="completions" className="completions" role="listbox" aria-label={title} tabIndex={-1}>
+      {completions.map((completion, index) => (
         <div
           key={index}
-          ref={index === activeIndex ? reveal : undefined}
+          ref={completion === active ? reveal : undefined}
           id={completionId(index)}
           role="option"
-          aria-selected={index === activeIndex}
+          aria-selected={completion === active}
           onMouseDown={(event) => event.preventDefault()}
-          onClick={() => onPick(command)}
+          onClick={() => onPick(completion)}
         >
-          <code>/{command.name}</code> <span className="muted truncate">{command.description}</span>{' '}
-          <code className="muted truncate">{command.argumentHint}</code>
+          <code className="truncate">{completion.label}</code>{' '}
+          <span className="muted truncate">{completion.description}</span>{' '}
+          <code className="muted truncate">{completion.hint}</code>
         </div>
       ))}
     </div>

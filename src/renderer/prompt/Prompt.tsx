@@ -1,12 +1,15 @@
 import './prompt.css'
-import { useEffect, useRef, useState, type KeyboardEvent } from 'react'
+import { useEffect, useRef, useState, type ClipboardEvent, type KeyboardEvent } from 'react'
+import { flushSync } from 'react-dom'
 import type { AgentInfo } from '../../core/api'
-import type { SlashCommand } from '../../core/conversation/facts'
 import { onKeys } from '../common/keys'
-import { draftOf, setDraft, useDraft } from '../state/drafts'
+import { draftOf, imagesOf, setDraft, setImages, useDraft } from '../state/drafts'
 import { tell } from '../state/host'
 import { changeView } from '../state/ui'
-import { completionId, Completions, completionsFor } from './Completions'
+import { Attachments } from './Attachments'
+import { completionId, Completions } from './Completions'
+import { attachImages, imagesRead, isImage } from './images'
+import { useCompletions, type Completion } from './useCompletions'
 import { useHistory } from './useHistory'
 
 const PAGE_SHARE = 0.85
@@ -16,27 +19,39 @@ function scrollLog(pages: number): void {
   log?.scrollBy({ top: pages * log.clientHeight * PAGE_SHARE })
 }
 
-async function send(agentId: string, text: string): Promise<void> {
-  if (text.trim() === '') return
+async function send(agentId: string): Promise<void> {
+  await imagesRead()
+  const [text, images] = [draftOf(agentId), imagesOf(agentId)]
+  if (text.trim() === '' && images.length === 0) return
   setDraft(agentId, '')
+  setImages(agentId, [])
   changeView(agentId, { anchor: 'end' })
-  if (!(await tell({ type: 'send', agentId, text }))) setDraft(agentId, text + draftOf(agentId))
+  if (await tell({ type: 'send', agentId, text, images })) return
+  setDraft(agentId, text + draftOf(agentId))
+  setImages(agentId, [...images, ...imagesOf(agentId)])
 }
 
-export function Prompt({ info: { id: agentId, commands, status } }: { info: AgentInfo }) {
+export function Prompt({ info }: { info: AgentInfo }) {
+  const { id: agentId, status } = info
   const draft = useDraft(agentId)
   const input = useRef<HTMLTextAreaElement>(null)
-  /** The highlighted completion. Undefined while the list is closed. */
-  const [activeIndex, setActiveIndex] = useState<number>()
-  const completions = activeIndex === undefined ? [] : completionsFor(draft, commands)
-  const active = completions[activeIndex ?? 0]
+  /** Where the person last typed, and which completion is highlighted. Undefined while the list is closed. */
+  const [offer, setOffer] = useState<{ caret: number; index: number }>()
+  const { title, completions } = useCompletions(info, draft, offer?.caret)
+  const active = completions[offer?.index ?? 0] ?? completions[0]
 
-  const show = (text: string) => {
-    setActiveIndex(undefined)
+  const recall = useHistory(draft, (text) => {
+    setOffer(undefined)
     setDraft(agentId, text)
+  })
+  const complete = ({ upToCaret, leadsOn }: Completion) => {
+    const caret = upToCaret.length
+    flushSync(() => {
+      setDraft(agentId, upToCaret + draft.slice(offer?.caret).replace(leadsOn ? '' : /^ /, ''))
+      setOffer(leadsOn ? { caret, index: 0 } : undefined)
+    })
+    input.current?.setSelectionRange(caret, caret)
   }
-  const recall = useHistory(draft, show)
-  const complete = ({ name }: SlashCommand) => show(`/${name} `)
 
   useEffect(() => {
     const element = input.current
@@ -47,19 +62,19 @@ export function Prompt({ info: { id: agentId, commands, status } }: { info: Agen
 
   const onKeyDown = (event: KeyboardEvent<HTMLTextAreaElement>) => {
     if (event.shiftKey) return
-    if (active) {
+    if (active && offer) {
       const move = (step: number) =>
-        setActiveIndex((completions.indexOf(active) + step + completions.length) % completions.length)
+        setOffer({ ...offer, index: (completions.indexOf(active) + step + completions.length) % completions.length })
       onKeys(event, {
         ArrowDown: () => move(1),
         ArrowUp: () => move(-1),
         Tab: () => complete(active),
-        Enter: () => draft !== `/${active.name}` && complete(active),
-        Escape: () => setActiveIndex(undefined),
+        Enter: () => draft !== active.upToCaret.trimEnd() && complete(active),
+        Escape: () => setOffer(undefined),
       })
     }
     onKeys(event, {
-      Enter: () => void send(agentId, draft),
+      Enter: () => void send(agentId),
       ArrowUp: () => !draft.slice(0, event.currentTarget.selectionStart).includes('\n') && recall(1),
       ArrowDown: () => !draft.slice(event.currentTarget.selectionEnd).includes('\n') && recall(-1),
       PageUp: () => scrollLog(-1),
@@ -67,26 +82,42 @@ export function Prompt({ info: { id: agentId, commands, status } }: { info: Agen
     })
   }
 
+  const onPaste = (event: ClipboardEvent) => {
+    const { files, types } = event.clipboardData
+    // A spreadsheet copies its cells as text and as a picture. The text is what was meant.
+    const isText = types.includes('text/html') && types.includes('text/plain')
+    const images = isText ? [] : [...files].filter(isImage)
+    if (images.length > 0) event.preventDefault()
+    attachImages(agentId, images)
+  }
+
   return (
-    <div className="prompt">
-      {active && <Completions commands={completions} activeIndex={activeIndex ?? 0} onPick={complete} />}
-      <textarea
-        ref={input}
-        id="prompt"
-        aria-label="Message"
-        aria-autocomplete="list"
-        aria-controls={active && 'completions'}
-        aria-activedescendant={active && completionId(activeIndex ?? 0)}
-        placeholder={status === 'working' ? 'Message the agent as it works' : 'Message the agent'}
-        rows={1}
-        value={draft}
-        onChange={({ target }) => {
-          setActiveIndex(0)
-          setDraft(agentId, target.value)
-        }}
-        onBlur={() => setActiveIndex(undefined)}
-        onKeyDown={onKeyDown}
-      />
-    </div>
+    <>
+      <Attachments agentId={agentId} />
+      <div className="prompt">
+        {active && <Completions title={title} completions={completions} active={active} onPick={complete} />}
+        <textarea
+          ref={input}
+          id="prompt"
+          aria-label="Message"
+          aria-autocomplete="list"
+          aria-controls={active && 'completions'}
+          aria-activedescendant={active && completionId(completions.indexOf(active))}
+          placeholder={status === 'working' ? 'Message the agent as it works' : 'Message the agent'}
+          rows={1}
+          value={draft}
+          onChange={({ target }) => {
+            setOffer({ caret: target.selectionStart, index: 0 })
+            setDraft(agentId, target.value)
+          }}
+          onSelect={({ currentTarget }) =>
+            setOffer((open) => (open?.caret === currentTarget.selectionStart ? open : undefined))
+          }
+          onBlur={() => setOffer(undefined)}
+          onKeyDown={onKeyDown}
+          onPaste={onPaste}
+        />
+      </div>
+    </>
   )
 }

@@ -1,3 +1,4 @@
+import type { Image } from '../../core/claude/input'
 import { tell } from './host'
 import { useUi } from './ui'
 import { useAgent, useWorkspace } from './workspace'
@@ -14,4 +15,12 @@ export function useDraft(agentId: string): string {
 export function setDraft(agentId: string, text: string): void {
   useUi.setState(({ drafts }) => ({ drafts: { ...drafts, [agentId]: text } }))
   void tell({ type: 'save-draft', agentId, text })
+}
+
+const NO_IMAGES: Image[] = []
+export const imagesOf = (agentId: string) => useUi.getState().images[agentId] ?? NO_IMAGES
+export const useImages = (agentId: string) => useUi(({ images }) => images[agentId] ?? NO_IMAGES)
+
+export function setImages(agentId: string, attached: Image[]): void {
+  useUi.setState(({ images }) => ({ images: { ...images, [agentId]: attached } }))
 }

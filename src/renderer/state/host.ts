@@ -1,4 +1,5 @@
-import type { Bridge, Request, ResultOf } from '../../core/api'
+import type { Request, ResultOf } from '../../core/api'
+import type { Bridge } from '../../core/bridge'
 import { messageOf } from '../../core/text'
 import { useUi } from './ui'
 
@@ -15,13 +16,15 @@ export async function ask<R extends Request>(request: R): Promise<ResultOf<R>> {
   return reply.result as ResultOf<R>
 }
 
+export const showError = (error: unknown) => useUi.setState({ error: messageOf(error) })
+
 /** For requests with no result: a refusal is shown to the person. Resolves to whether it was carried out. */
 export async function tell(request: Request): Promise<boolean> {
   try {
     await ask(request)
     return true
   } catch (error) {
-    useUi.setState({ error: messageOf(error) })
+    showError(error)
     return false
   }
 }

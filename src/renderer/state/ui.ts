@@ -1,5 +1,6 @@
 // What only this window knows: which dialog is up, and how each agent is being looked at.
 import { create } from 'zustand'
+import type { Image } from '../../core/claude/input'
 
 /** A place in a log: its end, or some pixels into a row. */
 export type LogAnchor = 'end' | { rowKey: string; offset: number }
@@ -51,7 +52,9 @@ export interface Reply {
 interface Ui {
   views: Record<string, AgentView>
   drafts: Record<string, string>
-  dialog?: 'launcher' | 'keys' | 'switcher'
+  /** Those of each agent's draft. They last as long as the page. */
+  images: Record<string, Image[]>
+  dialog?: 'launcher' | 'keys' | 'switcher' | 'settings'
   question?: Question
   error?: string
   renamingId?: string
@@ -74,6 +77,7 @@ export const NEW_OVERLAY: OverlayView = { mode: 'list', filter: '', collapsed: [
 export const useUi = create<Ui>(() => ({
   views: JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? '{}') as Ui['views'],
   drafts: {},
+  images: {},
   replies: {},
 }))
 addEventListener('pagehide', () => sessionStorage.setItem(STORAGE_KEY, JSON.stringify(useUi.getState().views)))

@@ -1,6 +1,7 @@
 // The window's copy of the host's state. Only the host's changes write to it.
 import { create } from 'zustand'
 import type { AgentInfo, AgentState, ChangeBatch, WorkspaceState } from '../../core/api'
+import { DEFAULT_SETTINGS } from '../../core/settings/defaults'
 import { applyChange } from '../../core/sync/apply-changes'
 import { ask } from './host'
 
@@ -12,6 +13,7 @@ export const useWorkspace = create<WorkspaceState>(() => ({
   recentFolders: [],
   history: [],
   notices: [],
+  settings: DEFAULT_SETTINGS,
 }))
 
 export const agentsOf = ({ order, agents }: WorkspaceState): AgentState[] => order.flatMap((id) => agents[id] ?? [])

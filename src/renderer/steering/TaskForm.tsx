@@ -4,6 +4,7 @@ import { checkEdit, EDITABLE_STATUSES, type Edit } from '../../core/tasks/edits'
 import { titleOf, type Task } from '../../core/tasks/model'
 import { messageOf } from '../../core/text'
 import { Dialog } from '../common/Dialog'
+import { FormError } from '../common/fields'
 import { onKeys } from '../common/keys'
 import { blockersIn, draftOf, editFrom, type Draft } from './draft'
 
@@ -116,12 +117,8 @@ export function TaskForm({ task, field, tasks, owners, onSave, onClose }: Props)
             Only the agent can write this list, so the change goes to it as a message.
           </p>
         )}
-        {error && (
-          <p className="task-form-note danger selectable" role="alert">
-            {error}
-          </p>
-        )}
         <div className="dialog-actions">
+          <FormError text={error} />
           <button type="button" className="button" onClick={onClose}>
             Cancel
           </button>

@@ -1,7 +1,7 @@
 import './switcher.css'
 import { useState, type KeyboardEvent } from 'react'
 import { useShallow } from 'zustand/react/shallow'
-import { refocusAfter } from '../commands/actions'
+import { refocusAfter } from '../common/focus'
 import { Dialog } from '../common/Dialog'
 import { onKeys, reveal, stepThrough } from '../common/keys'
 import { closeDialog } from '../state/ui'

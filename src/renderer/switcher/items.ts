@@ -5,7 +5,8 @@ import { titleOf } from '../../core/tasks/model'
 import { standingsOf, stateText, type TaskState } from '../../core/tasks/standing'
 import { summarise } from '../../core/tasks/unfinished'
 import { select } from '../commands/actions'
-import { COMMANDS, isAvailable, keyLabel, type Command } from '../commands/commands'
+import { keyLabel } from '../commands/bindings'
+import { ALL_COMMANDS, isAvailable } from '../commands/commands'
 import { tell } from '../state/host'
 import { changeView, NEW_OVERLAY } from '../state/ui'
 import { focusOverlay } from '../tasks/focus'
@@ -56,15 +57,13 @@ function taskItems({ info, lists }: AgentState): Item[] {
 }
 
 function commandItems(): Item[] {
-  return Object.entries<Command>(COMMANDS)
-    .filter(([, command]) => !command.isKeyOnly && isAvailable(command))
-    .map(([key, command]) => ({
-      kind: 'command',
-      key,
-      title: command.title,
-      keys: keyLabel(command),
-      open: () => command.run(),
-    }))
+  return ALL_COMMANDS.filter((command) => !command.isKeyOnly && isAvailable(command)).map((command) => ({
+    kind: 'command',
+    key: command.id,
+    title: command.title,
+    keys: keyLabel(command),
+    open: () => command.run(),
+  }))
 }
 
 function rank(item: Item): number {

@@ -1,7 +1,8 @@
 import './tabs.css'
-import { Plus } from 'lucide-react'
+import { Plus, Settings } from 'lucide-react'
 import type { CSSProperties } from 'react'
-import { COMMANDS, keyLabel } from '../commands/commands'
+import { keyLabel, tooltipOf } from '../commands/bindings'
+import { COMMANDS } from '../commands/commands'
 import { useWorkspace } from '../state/workspace'
 import { Tab } from './Tab'
 
@@ -19,7 +20,7 @@ export function TabBar() {
       <button
         className="new-tab"
         aria-label="New agent"
-        title={`New agent (${keyLabel(COMMANDS.newAgent)})`}
+        title={tooltipOf(COMMANDS.newAgent)}
         onClick={COMMANDS.newAgent.run}
       >
         <Plus size={14} />
@@ -27,6 +28,14 @@ export function TabBar() {
       <span className="spacer" />
       <button className="tab-bar-hint" title={COMMANDS.switcher.title} onClick={COMMANDS.switcher.run}>
         Find <kbd>{keyLabel(COMMANDS.switcher)}</kbd>
+      </button>
+      <button
+        className="tab-bar-hint"
+        aria-label="Settings"
+        title={tooltipOf(COMMANDS.settings)}
+        onClick={COMMANDS.settings.run}
+      >
+        <Settings size={14} />
       </button>
     </header>
   )

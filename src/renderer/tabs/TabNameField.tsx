@@ -1,5 +1,5 @@
 import type { AgentInfo } from '../../core/api'
-import { focusPrompt } from '../commands/actions'
+import { focusPrompt } from '../common/focus'
 import { onKeys } from '../common/keys'
 import { tell } from '../state/host'
 import { useUi } from '../state/ui'

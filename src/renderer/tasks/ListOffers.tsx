@@ -3,7 +3,7 @@ import { whyNoList } from '../../core/conversation/empty-reason'
 import { leftBehind } from '../../core/tasks/unfinished'
 import { plural } from '../../core/text'
 import type { AgentProps } from '../agent/agent-props'
-import { focusPrompt } from '../commands/actions'
+import { focusPrompt } from '../common/focus'
 import { tell } from '../state/host'
 
 /** What can be done about an agent that has no list. */

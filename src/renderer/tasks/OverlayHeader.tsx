@@ -1,9 +1,9 @@
-import { X } from 'lucide-react'
+import { Pin, X } from 'lucide-react'
 import type { AgentInfo } from '../../core/api'
 import { earlierLists, fraction, mainList, progressOf } from '../../core/tasks/progress'
 import { standingsOf, type TaskState } from '../../core/tasks/standing'
 import type { AgentProps } from '../agent/agent-props'
-import { toggleTasks } from '../commands/actions'
+import { closeTasks, pinTasks } from './showing'
 import { changeOverlay, type OverlayMode, type OverlayView } from '../state/ui'
 import { focusOverlay } from './focus'
 
@@ -57,46 +57,63 @@ function OwnerControls({ agentId, view, owners }: { agentId: string; view: Overl
   )
 }
 
-export function OverlayHeader({ info, lists, view, owners }: AgentProps & { view: OverlayView; owners: string[] }) {
+interface Props extends AgentProps {
+  view: OverlayView
+  owners: string[]
+  isPinned?: boolean
+}
+
+export function OverlayHeader({ info, lists, view, owners, isPinned = false }: Props) {
   const earlierCount = earlierLists(lists).length
   const hasOwners = owners.length > 0 || view.owner !== undefined || view.isGrouped
   return (
     <header>
       <h2>Tasks</h2>
       <span className="muted truncate spacer">{summaryOf({ info, lists })}</span>
-      {earlierCount > 0 && view.mode !== 'graph' && view.mode !== 'messages' && (
-        <button
-          className="overlay-toggle"
-          aria-pressed={view.showsEarlier ?? false}
-          onClick={() => changeOverlay(info.id, { showsEarlier: !view.showsEarlier })}
-        >
-          Earlier ({earlierCount})
-        </button>
-      )}
-      {hasOwners && <OwnerControls agentId={info.id} view={view} owners={owners} />}
-      <input
-        id="task-filter"
-        className="field"
-        type="search"
-        aria-label="Filter tasks"
-        placeholder="Filter"
-        value={view.filter}
-        onChange={({ target }) => changeOverlay(info.id, { filter: target.value })}
-      />
-      <div className="overlay-modes" role="group" aria-label="View">
-        {modesOf(info).map((mode, index) => (
+      <div className="overlay-controls">
+        {earlierCount > 0 && view.mode !== 'graph' && view.mode !== 'messages' && (
           <button
-            key={mode}
             className="overlay-toggle"
-            title={`${MODE_NAMES[mode]} (${index + 1})`}
-            aria-pressed={view.mode === mode}
-            onClick={() => (view.mode === mode ? focusOverlay() : changeOverlay(info.id, { mode }))}
+            aria-pressed={view.showsEarlier ?? false}
+            onClick={() => changeOverlay(info.id, { showsEarlier: !view.showsEarlier })}
           >
-            {MODE_NAMES[mode]}
+            Earlier ({earlierCount})
           </button>
-        ))}
+        )}
+        {hasOwners && <OwnerControls agentId={info.id} view={view} owners={owners} />}
+        <input
+          id="task-filter"
+          className="field"
+          type="search"
+          aria-label="Filter tasks"
+          placeholder="Filter"
+          value={view.filter}
+          onChange={({ target }) => changeOverlay(info.id, { filter: target.value })}
+        />
+        <div className="overlay-modes" role="group" aria-label="View">
+          {modesOf(info).map((mode, index) => (
+            <button
+              key={mode}
+              className="overlay-toggle"
+              title={`${MODE_NAMES[mode]} (${index + 1})`}
+              aria-pressed={view.mode === mode}
+              onClick={() => (view.mode === mode ? focusOverlay() : changeOverlay(info.id, { mode }))}
+            >
+              {MODE_NAMES[mode]}
+            </button>
+          ))}
+        </div>
       </div>
-      <button className="overlay-close" aria-label="Close" onClick={() => toggleTasks(info.id)}>
+      <button
+        className="overlay-close"
+        aria-label="Pin"
+        title="Pin beside the terminal (P)"
+        aria-pressed={isPinned}
+        onClick={() => pinTasks(info.id)}
+      >
+        <Pin size={14} />
+      </button>
+      <button className="overlay-close" aria-label="Close" onClick={() => closeTasks(info.id)}>
         <X size={14} />
       </button>
     </header>

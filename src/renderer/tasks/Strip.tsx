@@ -7,8 +7,9 @@ import { fraction, mainList, progressOf, type Progress } from '../../core/tasks/
 import { standingsOf, type Standing } from '../../core/tasks/standing'
 import { plural } from '../../core/text'
 import type { AgentProps } from '../agent/agent-props'
-import { toggleTasks } from '../commands/actions'
-import { COMMANDS, keyLabel } from '../commands/commands'
+import { toggleTasks } from './showing'
+import { keyLabel, tooltipOf } from '../commands/bindings'
+import { COMMANDS } from '../commands/commands'
 import { StateIcon } from '../common/StateIcon'
 import { useView } from '../state/ui'
 import { scopeLabel } from './LinkNote'
@@ -136,8 +137,8 @@ export function Strip({ info, lists }: AgentProps) {
         </span>
       )}
       {/* Its click reaches the strip. It is here for the keyboard and for screen readers. */}
-      <button aria-label={`Show tasks (${keyLabel(COMMANDS.tasks)})`} aria-haspopup="dialog" aria-expanded={showsTasks}>
-        <kbd>{keyLabel(COMMANDS.tasks)}</kbd>
+      <button aria-label={tooltipOf(COMMANDS.tasks)} aria-haspopup="dialog" aria-expanded={showsTasks}>
+        <kbd>{keyLabel(COMMANDS.tasks) || 'Tasks'}</kbd>
       </button>
     </div>
   )

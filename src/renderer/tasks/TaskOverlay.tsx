@@ -1,4 +1,5 @@
 import './overlay.css'
+import './pinned.css'
 import './task-item.css'
 import { useLayoutEffect, useMemo, useRef, useState, type KeyboardEvent } from 'react'
 import { caveatsOf } from '../../core/tasks/caveats'
@@ -22,6 +23,7 @@ import { OverlayFooter, type OverlayAction } from './OverlayFooter'
 import { modesOf, OverlayHeader } from './OverlayHeader'
 import { PhaseNote } from './PhaseNote'
 import type { Placed } from './placed'
+import { pinTasks } from './showing'
 import { ROW_HEIGHT_PX } from './TaskTree'
 import { useOverlayTasks } from './useOverlayTasks'
 
@@ -42,7 +44,7 @@ function LongestChain({ lists }: Pick<AgentProps, 'lists'>) {
   )
 }
 
-export function TaskOverlay({ info, lists, view }: AgentProps & { view: OverlayView }) {
+export function TaskOverlay({ info, lists, view, isPinned }: AgentProps & { view: OverlayView; isPinned?: boolean }) {
   const { rows, tasks, main, owners, selected } = useOverlayTasks({ info, lists }, view)
   const [remark, setRemark] = useState<string>()
   const steering = useSteering({ info, lists }, selected, owners, setRemark)
@@ -54,11 +56,17 @@ export function TaskOverlay({ info, lists, view }: AgentProps & { view: OverlayV
   const isWide = view.mode !== 'list' || info.team !== null
 
   const overlay = useRef<HTMLDivElement>(null)
-  useLayoutEffect(focusOverlay, [view.mode])
+  // Pinned, it comes with every tab, and must leave the focus to the prompt.
+  const focusedMode = useRef(isPinned ? view.mode : undefined)
+  useLayoutEffect(() => {
+    if (view.mode !== focusedMode.current) focusOverlay()
+    focusedMode.current = view.mode
+  }, [view.mode])
   const isEmpty = rows.length === 0
   useLayoutEffect(() => {
-    if (document.activeElement === overlay.current || document.activeElement === document.body) focusOverlay()
-  }, [isEmpty])
+    const { activeElement, body } = document
+    if (activeElement === overlay.current || (activeElement === body && !isPinned)) focusOverlay()
+  }, [isEmpty, isPinned])
 
   const report = (outcome: Promise<string | undefined>) => void outcome.catch(messageOf).then(setRemark)
   const onJump = ({ list, standing }: Placed) => report(jumpToOwner(info.id, list.id, standing))
@@ -81,6 +89,7 @@ export function TaskOverlay({ info, lists, view }: AgentProps & { view: OverlayV
     ...steering.actions,
     { key: 'c', hint: isEmpty ? undefined : 'copy', run: () => report(copy()) },
     { key: '/', hint: 'filter', run: () => document.getElementById('task-filter')?.focus() },
+    { key: 'p', run: () => pinTasks(info.id) },
     { key: 'g', run: () => change({ mode: 'list', isGrouped: !view.isGrouped }) },
     ...modesOf(info).map((mode, index) => ({ key: `${index + 1}`, run: () => change({ mode }) })),
   ]
@@ -104,10 +113,11 @@ export function TaskOverlay({ info, lists, view }: AgentProps & { view: OverlayV
       aria-label="Tasks"
       tabIndex={-1}
       data-wide={isWide || undefined}
+      data-mode={view.mode}
       onKeyDown={onKeyDown}
       onPointerEnter={() => setInUse(true)}
     >
-      <OverlayHeader info={info} lists={lists} view={view} owners={owners} />
+      <OverlayHeader info={info} lists={lists} view={view} owners={owners} isPinned={isPinned} />
       {lists
         .flatMap((list) => (list.current ? caveatsOf(list) : []))
         .map((caveat) => (
@@ -118,7 +128,7 @@ export function TaskOverlay({ info, lists, view }: AgentProps & { view: OverlayV
       <PhaseNote phase={info.phase} />
       {!isWide && <Holdups info={info} list={mainList(lists)} />}
       {info.team && <Roster team={info.team} asker={info.asker} tasks={main} onJump={onJumpToHelper} />}
-      <div className="overlay-body" style={isWide ? undefined : { height: rowsOfRoom * ROW_HEIGHT_PX }}>
+      <div className="overlay-body" style={isWide || isPinned ? undefined : { height: rowsOfRoom * ROW_HEIGHT_PX }}>
         <OverlayBody {...{ info, lists, view, rows, tasks, selected, onJump, onJumpToHelper }} />
       </div>
       {/* Lines come and go on the side where that moves no task. */}

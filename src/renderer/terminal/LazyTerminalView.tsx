@@ -9,7 +9,8 @@ const TerminalView = lazy(async () => {
 
 export function LazyTerminalView({ agentId }: { agentId: string }) {
   return (
-    <Suspense>
+    // The fallback can be given the focus in the meantime. As it goes, the terminal takes that over.
+    <Suspense fallback={<div id="prompt" className="spacer" tabIndex={-1} />}>
       <TerminalView agentId={agentId} />
     </Suspense>
   )

@@ -1,7 +1,7 @@
 import './terminal.css'
 import { useLayoutEffect, useRef } from 'react'
 import { useUi } from '../state/ui'
-import { FindBar } from './FindBar'
+import { TerminalFind } from './TerminalFind'
 import { terminalOf } from './terminals'
 
 export { prepareTerminals } from './terminals'
@@ -24,7 +24,7 @@ export function TerminalView({ agentId }: { agentId: string }) {
   return (
     <div className="terminal-view" role="group" aria-label="Terminal">
       <div ref={frame} className="terminal-frame" />
-      {isFinding && <FindBar agentId={agentId} />}
+      {isFinding && <TerminalFind agentId={agentId} />}
     </div>
   )
 }

@@ -9,6 +9,7 @@ import type { TerminalOutput } from '../../core/api'
 import { SCROLLBACK_LINES } from '../../core/limits'
 import { isWebLink } from '../../core/text'
 import { tell } from '../state/host'
+import { currentSettings } from '../state/settings'
 import { useWorkspace } from '../state/workspace'
 import { isForTerminal } from './keys'
 import { currentTheme, darkScheme, loadTerminalFont, TERMINAL_FONT } from './theme'
@@ -30,7 +31,8 @@ function openLink({ ctrlKey, metaKey }: MouseEvent, url: string): void {
 
 function create(agentId: string): AgentTerminal {
   const terminal = new Terminal({
-    ...TERMINAL_FONT,
+    fontFamily: TERMINAL_FONT,
+    fontSize: currentSettings().fontSize,
     theme: currentTheme(),
     scrollback: SCROLLBACK_LINES,
     // Claude Code picks its colours for its own theme, which need not match ours.
@@ -86,8 +88,13 @@ export async function prepareTerminals(): Promise<void> {
   darkScheme.addEventListener('change', () => {
     for (const { terminal } of terminals.values()) terminal.options.theme = currentTheme()
   })
-  useWorkspace.subscribe(({ agents }) => {
-    for (const [agentId, { terminal }] of terminals) {
+  useWorkspace.subscribe(({ agents, settings: { fontSize } }) => {
+    for (const [agentId, shown] of terminals) {
+      const { terminal } = shown
+      if (terminal.options.fontSize !== fontSize) {
+        terminal.options.fontSize = fontSize
+        shown.fit()
+      }
       if (agents[agentId]) continue
       terminal.dispose()
       terminals.delete(agentId)

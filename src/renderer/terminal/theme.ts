@@ -1,10 +1,10 @@
 import type { ITheme } from '@xterm/xterm'
 
-export const TERMINAL_FONT = { fontFamily: "'JetBrains Mono Variable', ui-monospace, monospace", fontSize: 13 }
+export const TERMINAL_FONT = "'JetBrains Mono Variable', ui-monospace, monospace"
 export const darkScheme = matchMedia('(prefers-color-scheme: dark)')
 
 /** xterm measures a cell once, so the font has to be there before it opens. */
-export const loadTerminalFont = () => document.fonts.load(`${TERMINAL_FONT.fontSize}px ${TERMINAL_FONT.fontFamily}`)
+export const loadTerminalFont = () => document.fonts.load(`1em ${TERMINAL_FONT}`)
 
 /** xterm cannot read CSS variables, so an element resolves them. */
 export function colorOf(token: string): string {

@@ -1,0 +1,21 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { dirname, join } from 'node:path'
+
+/** The Electron that runs the window, if it is there. Requiring its package would start a download. */
+export function electronProgram(): string | undefined {
+  if (process.versions.electron) return process.execPath
+  try {
+    const folder = dirname(createRequire(import.meta.url).resolve('electron/package.json'))
+    const pathFile = join(folder, 'path.txt')
+    const name = existsSync(pathFile) ? readFileSync(pathFile, 'utf8') : 'electron'
+    const program = join(process.env.ELECTRON_OVERRIDE_DIST_PATH ?? join(folder, 'dist'), name)
+    return existsSync(program) ? program : undefined
+  } catch {
+    return undefined
+  }
+}
+
+export const installerIn = (appFolder: string) => join(appFolder, 'scripts', 'install-electron.js')
+export const hasDisplay = () =>
+  process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY)

@@ -1,0 +1,44 @@
+// Arguments of the person's own, which go on a command line beside ours.
+import { split } from 'shlex'
+import { messageOf } from '../text'
+
+const SYSTEM_PROMPT_FLAG = '--append-system-prompt'
+const SESSION = 'Taskdeck chooses the session itself'
+const STREAM = 'Taskdeck sets up the input and output itself'
+
+/** With one of these, a tab would show something other than what its agent does. */
+const REFUSED: [flags: string[], why: string][] = [
+  [['--session-id', '--resume', '-r', '--continue', '-c', '--fork-session', '--from-pr'], SESSION],
+  [['--no-session-persistence'], 'a tab is restored from its transcript'],
+  [['--print', '-p', '--input-format', '--output-format', '--permission-prompt-tool'], STREAM],
+  [['--settings'], 'Claude Code takes only one, and Taskdeck needs it; use a settings file'],
+  [['--worktree', '-w'], 'use the Worktree field, or taskdeck --worktree'],
+  [['--'], "Taskdeck's own arguments come after these"],
+]
+
+export interface ExtraArguments {
+  args: string[]
+  /** Claude Code keeps only the last of these, so ours and theirs must travel as one. */
+  systemPrompt?: string
+}
+
+/** Splits a line as a POSIX shell would, expanding nothing. Throws, with the cause, if it cannot be used. */
+export function readExtraArguments(line = ''): ExtraArguments {
+  const words = split(line).flatMap((word) => word.split(new RegExp(`(?<=^${SYSTEM_PROMPT_FLAG})=`)))
+  if (words[0]?.startsWith('-') === false) throw new Error(`they must start with a flag, and "${words[0]}" is none`)
+  if (line.includes('\0')) throw new Error('they hold a null character')
+  for (const [flag = ''] of words.map((word) => word.split('='))) {
+    const why = REFUSED.find(([flags]) => flags.includes(flag))?.[1]
+    if (why) throw new Error(`${flag} cannot be among them: ${why}`)
+  }
+  const at = words.lastIndexOf(SYSTEM_PROMPT_FLAG)
+  return at === -1 ? { args: words } : { args: words.toSpliced(at, 2), systemPrompt: words[at + 1] }
+}
+
+export function faultOfExtraArguments(line: string): string | undefined {
+  try {
+    return void readExtraArguments(line)
+  } catch (error) {
+    return messageOf(error)
+  }
+}

@@ -1,0 +1,12 @@
+import type { Settings } from './schema'
+
+export const DEFAULT_SETTINGS: Settings = {
+  theme: 'system',
+  fontSize: 13,
+  claudeProgram: '',
+  runAs: 'conversation',
+  launch: { taskTools: 'tasks', askForList: true },
+  notifications: { needsYou: true, failed: true, finished: true },
+  pinsTasks: false,
+  keys: {},
+}

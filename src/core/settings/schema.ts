@@ -1,0 +1,22 @@
+import { z } from 'zod'
+import { launchOptionsSchema } from '../claude/launch'
+import { FONT_SIZES } from '../limits'
+
+/** In the notation of tinykeys: one press, with no pattern in it. */
+const binding = z.string().regex(/^((\$mod|Control|Alt|Shift|Meta)\+){0,4}([A-Za-z\d]+|[^\s+()])$/, 'is no key')
+
+export const settingsSchema = z.object({
+  theme: z.enum(['system', 'light', 'dark']),
+  /** Of conversations, prompts and terminals, in pixels. */
+  fontSize: z.int().min(FONT_SIZES.min).max(FONT_SIZES.max),
+  /** Empty: `claude` on the PATH. */
+  claudeProgram: z.string(),
+  runAs: z.enum(['conversation', 'terminal']),
+  launch: launchOptionsSchema.omit({ folder: true, teams: true, listName: true, worktree: true }),
+  notifications: z.object({ needsYou: z.boolean(), failed: z.boolean(), finished: z.boolean() }),
+  pinsTasks: z.boolean(),
+  /** By command, for those that have been rebound. */
+  keys: z.record(z.string(), z.array(binding)),
+})
+
+export type Settings = z.infer<typeof settingsSchema>

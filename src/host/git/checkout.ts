@@ -1,0 +1,44 @@
+// What git's own files say of a folder. No git is run for this: it is asked for every tab, all day.
+import { stat } from 'node:fs/promises'
+import { basename, dirname, join, resolve } from 'node:path'
+import { badFolder } from '../../core/conversation/problems'
+import { textIn } from '../files'
+import { LaunchError } from '../launch-error'
+
+const WORKTREES = join('.claude', 'worktrees')
+
+export interface Checkout {
+  root: string
+  /** Where its `HEAD` lies. */
+  gitFolder: string
+}
+
+export async function findCheckout(root: string): Promise<Checkout | undefined> {
+  const marker = join(root, '.git')
+  const stats = await stat(marker).catch(() => undefined)
+  if (stats?.isDirectory()) return { root, gitFolder: marker }
+  const linked = stats?.isFile() ? /^gitdir: (.+)/.exec((await textIn(marker)) ?? '')?.[1] : undefined
+  if (linked) return { root, gitFolder: resolve(root, linked) }
+  // A worktree that is yet to be made is not on the branch of the checkout around it.
+  const parent = dirname(root)
+  return parent === root || parent.endsWith(WORKTREES) ? undefined : findCheckout(parent)
+}
+
+/** The branch, or the start of the commit's id if there is none. */
+export async function branchOf({ gitFolder }: Checkout): Promise<string | undefined> {
+  const head = (await textIn(join(gitFolder, 'HEAD'))) ?? ''
+  // With the reftable format, this file only says `.invalid`.
+  return /^ref: refs\/heads\/([^.].*)/.exec(head)?.[1] ?? /^[\da-f]{7}/.exec(head)?.[0]
+}
+
+/** Where Claude Code's `--worktree` puts it: in the main checkout, even when started in another worktree. */
+export async function worktreeFolder(folder: string, name: string): Promise<string> {
+  const checkout = await findCheckout(folder)
+  if (!checkout) {
+    const problem = badFolder(`${folder} is not in a git repository, so it can have no worktree.`)
+    throw new LaunchError({ ...problem, nextStep: 'Run git init there, or start the agent without one.' })
+  }
+  const common = await textIn(join(checkout.gitFolder, 'commondir'))
+  const shared = common && resolve(checkout.gitFolder, common.trim())
+  return join(shared && basename(shared) === '.git' ? dirname(shared) : checkout.root, WORKTREES, name)
+}

@@ -1,0 +1,28 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import { matchesIn, patternFor, type Match } from '../../core/conversation/find'
+import type { Log } from '../../core/conversation/log'
+import { MAX_MATCHES } from '../../core/limits'
+
+/** Details come back from disk, and keys and other agents must not wait for that. */
+const SLICE_MS = 8
+
+let latest: symbol | undefined
+
+/** The latest matches, oldest first. Gives up as soon as another search begins. */
+export async function findInLog(log: Log, text: string): Promise<Match[]> {
+  const search = (latest = Symbol())
+  const pattern = patternFor(text)
+  const found: Match[][] = []
+  let count = 0
+  let sliceEnd = performance.now() + SLICE_MS
+  for (const entry of log.entries.toReversed()) {
+    const matches = matchesIn(entry, pattern, (callId) => log.detailOf(callId))
+    if (matches.length > 0) found.push(matches)
+    count += matches.length
+    if (count >= MAX_MATCHES || search !== latest) break
+    if (performance.now() < sliceEnd) continue
+    await nextTurn()
+    sliceEnd = performance.now() + SLICE_MS
+  }
+  return found.reverse().flat().slice(-MAX_MATCHES)
+}

@@ -1,0 +1,51 @@
+// The paths that `@` offers in a prompt.
+import { readdir } from 'node:fs/promises'
+import { homedir } from 'node:os'
+import { posix, resolve } from 'node:path'
+import { capture } from './claude/capture'
+import type { Environment } from './claude/environment'
+
+const MAX_OFFERED = 50
+const GIT_LIMIT_MS = 2_000
+/** About as long as it takes to type a name. */
+const LISTING_KEPT_MS = 5_000
+
+let listing: { folder: string; at: number; paths: Promise<string[]> } | undefined
+
+function projectFiles(folder: string, env: Environment): Promise<string[]> {
+  if (listing?.folder === folder && Date.now() - listing.at < LISTING_KEPT_MS) return listing.paths
+  // A repository's own configuration could name any program as its monitor.
+  const args = ['-C', folder, '-c', 'core.fsmonitor=false', 'ls-files', '-z', '-co', '--exclude-standard']
+  const paths = capture('git', args, env, GIT_LIMIT_MS).then(
+    (output) => output.split('\0'),
+    () => [],
+  )
+  listing = { folder, at: Date.now(), paths }
+  return paths
+}
+
+async function inTypedFolder(folder: string, typed: string): Promise<string[]> {
+  const parent = typed.slice(0, typed.lastIndexOf('/') + 1)
+  const start = typed.slice(parent.length).toLowerCase()
+  const path = parent.startsWith('~/') ? resolve(homedir(), parent.slice(2)) : resolve(folder, parent)
+  return (await readdir(path, { withFileTypes: true }).catch(() => []))
+    .filter(({ name }) => name.toLowerCase().startsWith(start) && (start !== '' || !name.startsWith('.')))
+    .map((entry) => `${parent}${entry.name}${entry.isDirectory() ? '/' : ''}`)
+    .sort()
+}
+
+async function anywhereInProject(folder: string, typed: string, env: Environment): Promise<string[]> {
+  if (typed === '' || typed.endsWith('/')) return []
+  const wanted = typed.toLowerCase()
+  const rank = (path: string) => (posix.basename(path).toLowerCase().startsWith(wanted) ? 0 : 1)
+  return (await projectFiles(folder, env))
+    .filter((path) => path.toLowerCase().includes(wanted))
+    .sort((a, b) => rank(a) - rank(b) || a.length - b.length)
+}
+
+/** Those that begin with what was typed, then the repository's files that hold it. Folders end in a slash. */
+export async function completePath(folder: string, typed: string, env: Environment): Promise<string[]> {
+  const found = await Promise.all([inTypedFolder(folder, typed), anywhereInProject(folder, typed, env)])
+  // A mention has no way to write these.
+  return [...new Set(found.flat())].filter((path) => !/["\p{Cc}]/u.test(path)).slice(0, MAX_OFFERED)
+}

@@ -1,0 +1,14 @@
+import { app, nativeImage, type BrowserWindow } from 'electron'
+import icon from '../../resources/icon.png?asset'
+import type { Badge } from '../core/bridge'
+import { plural } from '../core/text'
+
+/** Counts the agents that need you on the dock or taskbar icon. */
+export function showBadge(window: BrowserWindow, { count, picture }: Badge): void {
+  const image = picture ? nativeImage.createFromDataURL(picture) : null
+  if (process.platform === 'win32')
+    return window.setOverlayIcon(image, count ? `${plural(count, 'agent')} waiting` : '')
+  app.setBadgeCount(count)
+  // Only some docks on Linux draw a count. A plain taskbar shows the window's own icon.
+  if (process.platform === 'linux') window.setIcon(image ?? icon)
+}

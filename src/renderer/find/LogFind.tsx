@@ -1,0 +1,77 @@
+import { useEffect, useState } from 'react'
+import { patternFor, type Match } from '../../core/conversation/find'
+import { MAX_MATCHES } from '../../core/limits'
+import { showEntry } from '../log/jump'
+import { entryKey } from '../log/rows'
+import { ask, showError } from '../state/host'
+import { changeView } from '../state/ui'
+import { FindBar } from './FindBar'
+import { bringOut, clearHighlights, highlight } from './highlights'
+
+/** A match is shown this far down the log, clear of the bar. */
+const SHARE_ABOVE = 0.4
+
+interface Found {
+  text: string
+  matches: Match[]
+  index: number
+}
+
+/** The log grows, so each step searches again, and goes on from the match in view. */
+async function search(agentId: string, text: string, from?: Match, step = -1): Promise<Found> {
+  const matches = text ? await ask({ type: 'find-in-log', agentId, text }) : []
+  const at = matches.findIndex(({ entryId, nth }) => entryId === from?.entryId && nth === from.nth)
+  return { text, matches, index: at === -1 ? matches.length - 1 : (at + step + matches.length) % matches.length }
+}
+
+function useShownMatch(agentId: string, found: Found | undefined): void {
+  useEffect(() => {
+    const log = document.getElementById('log')
+    const match = found?.matches[found.index]
+    if (!log || !found || !match) return
+    const rowKey = entryKey({ id: match.entryId })
+    const above = log.clientHeight * SHARE_ABOVE
+    showEntry(agentId, match.entryId, match.isFolded, -above)
+
+    // A row is drawn a moment later, and an opened call's text later still.
+    let rangesSeen = 0
+    const mark = () => {
+      const ranges = highlight(log, patternFor(found.text), rowKey, match.nth)
+      const current = ranges.length > rangesSeen ? ranges.at(-1) : undefined
+      if (!current) return
+      rangesSeen = ranges.length
+      changeView(agentId, { anchor: { rowKey, offset: bringOut(current) - above } })
+    }
+    const observer = new MutationObserver(mark)
+    observer.observe(log, { childList: true, characterData: true, subtree: true })
+    mark()
+    return () => {
+      observer.disconnect()
+      clearHighlights()
+    }
+  }, [agentId, found])
+}
+
+/** Finds in the whole log: what is scrolled away, folded, or kept on disk too. */
+export function LogFind({ agentId }: { agentId: string }) {
+  const [query, setQuery] = useState<{ text: string; from?: Match; step?: number }>({ text: '' })
+  const [found, setFound] = useState<Found>()
+  useShownMatch(agentId, found)
+  useEffect(() => {
+    let isLatest = true
+    search(agentId, query.text, query.from, query.step).then((answer) => isLatest && setFound(answer), showError)
+    return () => void (isLatest = false)
+  }, [agentId, query])
+
+  const { text } = query
+  const current = found?.text === text ? found : undefined
+  return (
+    <FindBar
+      label="Find in the conversation"
+      text={text}
+      found={current && { ...current, count: current.matches.length, isCapped: current.matches.length === MAX_MATCHES }}
+      onChange={(typed) => setQuery({ text: typed })}
+      onStep={(step) => setQuery({ text, step, from: current?.matches[current.index] })}
+    />
+  )
+}

@@ -1,0 +1,28 @@
+import { isClaude, isLiveTerminal } from '../../core/conversation/status'
+import { commandLine } from '../../core/text'
+import { focusPrompt } from '../common/focus'
+import { attachImages, isImage } from '../prompt/images'
+import { tell } from '../state/host'
+import { selectedAgent } from '../state/workspace'
+
+const hasFiles = ({ dataTransfer }: DragEvent) => dataTransfer?.types.includes('Files') ?? false
+const pathOf = (file: File) => window.taskdeck.pathOf(file) || file.name
+
+function take(file: File): void {
+  const info = selectedAgent()?.info
+  if (!info || !isImage(file) || !isClaude(info)) return void tell({ type: 'open-log', path: pathOf(file) })
+  // Claude Code's own interface attaches an image whose path is pasted.
+  if (isLiveTerminal(info)) void tell({ type: 'send', agentId: info.id, text: commandLine([pathOf(file)]) })
+  else attachImages(info.id, [file])
+  focusPrompt()
+}
+
+/** An image that is dropped anywhere on the window goes to the agent in view. Any other file is opened as a log. */
+export function takeDroppedFiles(): void {
+  addEventListener('dragover', (event) => hasFiles(event) && event.preventDefault())
+  addEventListener('drop', (event) => {
+    if (!hasFiles(event)) return
+    event.preventDefault()
+    for (const file of event.dataTransfer?.files ?? []) take(file)
+  })
+}

@@ -24,7 +24,7 @@ function boundary(layer, mayUse, foreignRuntimes) {
 }
 
 export default defineConfig(
-  globalIgnores(['out', '.cache', 'test-results']),
+  globalIgnores(['out', 'dist', '.cache', 'test-results']),
   js.configs.recommended,
   {
     files: ['**/*.{ts,tsx}'],

@@ -15,6 +15,16 @@ export default defineConfig({
       },
       // Windows on one display compete for the focus.
       { test: { name: 'window', include: ['test/window/**/*.test.ts'], fileParallelism: false, ...patient } },
+      // These install or package the whole app first.
+      {
+        test: {
+          name: 'install',
+          include: ['test/install/**/*.test.ts'],
+          fileParallelism: false,
+          ...patient,
+          testTimeout: 900_000,
+        },
+      },
     ],
   },
 })

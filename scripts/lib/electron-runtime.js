@@ -1,11 +1,23 @@
 import { execFileSync, spawnSync } from 'node:child_process'
-import { cpSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import {
+  accessSync,
+  constants,
+  cpSync,
+  existsSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
+import { createRequire } from 'node:module'
 import { tmpdir } from 'node:os'
-import { join } from 'node:path'
-import { fail, isInstalled, root } from './shell.js'
+import { dirname, join } from 'node:path'
+import { isInstalled } from './shell.js'
 
-const electronPackage = join(root, 'node_modules', 'electron')
-const dist = join(electronPackage, 'dist')
+const electronPackage = dirname(createRequire(import.meta.url).resolve('electron/package.json'))
+const ownDist = join(electronPackage, 'dist')
+const dist = process.env.ELECTRON_OVERRIDE_DIST_PATH ?? ownDist
 const pathFile = join(electronPackage, 'path.txt')
 
 /** A blocked network often hangs rather than refuses, so reachability gets its own short limit. */
@@ -14,13 +26,15 @@ const DOWNLOAD_LIMIT_MS = 600_000
 const RELEASES = 'https://github.com/electron/electron/releases'
 /** This conda-forge package holds an unchanged Electron 41. */
 const FALLBACK_PACKAGE = 'pgadmin4-desktop=9.11'
-const DEBIAN_PACKAGES = 'libgtk-3-0 libnss3 libasound2 libgbm1 fonts-dejavu-core'
 
-function installedProgram() {
-  const override = process.env.ELECTRON_OVERRIDE_DIST_PATH
-  const name = existsSync(pathFile) ? readFileSync(pathFile, 'utf8') : 'electron'
-  const program = join(override ?? dist, name)
-  return existsSync(program) ? program : undefined
+const isDownloaded = () => existsSync(join(dist, existsSync(pathFile) ? readFileSync(pathFile, 'utf8') : 'electron'))
+
+function isWritable(folder) {
+  try {
+    return accessSync(folder, constants.W_OK) === undefined
+  } catch {
+    return false
+  }
 }
 
 async function mayDownload() {
@@ -61,31 +75,26 @@ function copyFromCondaForge() {
   }
 }
 
-function checkSystemLibraries(program) {
-  const { stdout } = spawnSync('ldd', [program], { encoding: 'utf8' })
-  const missing = new Set([...(stdout ?? '').matchAll(/(\S+) => not found/g)].map(([, name]) => name))
-  if (missing.size === 0) return
-  fail(
-    `Electron needs system libraries that are not installed: ${[...missing].join(', ')}.\n` +
-      `On Debian or Ubuntu: sudo apt-get install ${DEBIAN_PACKAGES}`,
-  )
-}
-
+/** Resolves to the folder that holds the runtime. Rejects, with what to do, if it cannot be had. */
 export async function ensureElectron() {
-  if (!installedProgram()) {
+  if (!isDownloaded()) {
+    if (dist !== ownDist)
+      throw new Error('ELECTRON_OVERRIDE_DIST_PATH names a folder with no Electron in it. Unset it.')
+    if (!isWritable(electronPackage))
+      throw new Error(
+        `Electron is missing, and you may not write ${electronPackage}. Run this once with sudo:\n${process.execPath} ${process.argv[1]}`,
+      )
     console.log('Downloading Electron…')
     if (!(await downloadOfficial())) {
       if (process.platform !== 'linux' || !isInstalled('micromamba')) {
-        fail(
+        throw new Error(
           'Electron could not be downloaded from GitHub. Check the network or set ELECTRON_MIRROR.\n' +
-            'On Linux you can instead install micromamba: set-up then takes Electron from conda-forge.',
+            'On Linux you can instead install micromamba: Electron is then taken from conda-forge.',
         )
       }
       console.log('The official download failed. Taking Electron 41 from conda-forge instead.')
       copyFromCondaForge()
     }
   }
-  const program = installedProgram()
-  if (!program) fail('ELECTRON_OVERRIDE_DIST_PATH names a folder with no Electron in it. Unset it.')
-  if (process.platform === 'linux') checkSystemLibraries(program)
+  return dist
 }

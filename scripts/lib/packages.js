@@ -16,5 +16,16 @@ function matchesLockfile() {
 export function ensurePackages() {
   if (matchesLockfile()) return
   console.log('Installing packages…')
-  npm('ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error')
+  // A global install from git gets here with its own settings still in the environment.
+  npm(
+    'ci',
+    '--global=false',
+    '--location=project',
+    `--prefix=${root}`,
+    '--include=dev',
+    '--ignore-scripts',
+    '--no-audit',
+    '--no-fund',
+    '--loglevel=error',
+  )
 }

@@ -20,11 +20,20 @@ export function fieldsOf({ input, diff }: Pick<ToolDetail, 'input' | 'diff'>): [
     .map(([name, value]) => [name, typeof value === 'string' ? value : JSON.stringify(value, null, 2)])
 }
 
+/** Near enough to what Markdown shows, without the cost of parsing every answer at every key. */
+function withoutMarkup(markdown: string): string {
+  return markdown.replace(
+    /```[^]*?```|`([^`\n]+)`|\[([^[\]\n]*)\]\([^()\s]*\)|\*\*|~~/g,
+    (whole, code?: string, label?: string) => (whole.startsWith('```') ? whole : (code ?? label ?? '')),
+  )
+}
+
 type Texts = (string | undefined)[]
 
 function textsOf(entry: Entry, detailOf: (callId: string) => ToolDetail): [shown: Texts, folded: Texts] {
   if (entry.kind === 'problem') return [[entry.problem.cause, entry.problem.detail, entry.problem.nextStep], []]
   if (entry.kind === 'thinking') return [[], [entry.text]]
+  if (entry.kind === 'text') return [[withoutMarkup(entry.text)], []]
   if (entry.kind !== 'tool') return [[entry.text], []]
   const detail = detailOf(entry.callId)
   const folded = [...fieldsOf(detail).flat(), ...(detail.diff ?? []).map(({ text }) => text), detail.result]

@@ -1,4 +1,5 @@
 import './agent.css'
+import './low-window.css'
 import { useLayoutEffect } from 'react'
 import { isClaude, isLiveTerminal } from '../../core/conversation/status'
 import { Log } from '../log/Log'

@@ -63,7 +63,7 @@ export function Footer({ info }: { info: AgentInfo }) {
 
   return (
     <footer className="agent-footer">
-      <span className="truncate selectable" title={info.folder}>
+      <span className="agent-folder truncate selectable" title={info.folder}>
         {shorten(info.folder)}
       </span>
       {info.branch && (

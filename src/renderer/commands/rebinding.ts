@@ -3,8 +3,8 @@ import { bindingLabel, boundKeys, formsOf, isMac, matches } from './bindings'
 import { ALL_COMMANDS, type Command } from './commands'
 
 const RESERVED: [bindings: string[], use: string][] = [
-  [['$mod+([acvxyz])', '$mod+Shift+([cvzCVZ])', '$mod+(Arrow.*|Backspace|Delete|Home|End)'], 'editing text'],
-  [['$mod+([-=0q])', '$mod+Shift+([riRI]|Equal)', 'F11', 'Alt+F4'], 'the window'],
+  [['$mod+([acvxyz])', '$mod+Shift+([cvz])', '$mod+(Arrow.*|Backspace|Delete|Home|End)'], 'editing text'],
+  [['$mod+(-|=|0|q)', '$mod+Shift+([ri]|Equal)', 'F11', 'Alt+F4'], 'the window'],
 ]
 
 export const isModifier = ({ key }: KeyboardEvent) => /^(Control|Shift|Alt|AltGraph|Meta|CapsLock|Dead)$/.test(key)

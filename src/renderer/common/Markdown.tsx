@@ -14,8 +14,14 @@ function WebLink({ href = '', children }: { href?: string; children?: ReactNode 
   )
 }
 
+const Heading = ({ children }: { children?: ReactNode }) => <h2>{children}</h2>
+
 const COMPONENTS: Components = {
   a: WebLink,
+  // The only input that Markdown has is the box of a checklist.
+  input: ({ checked }) => <input type="checkbox" aria-label="Done" checked={checked} disabled />,
+  // The model picks its levels at will. All are drawn alike, and all lie one below the page's own.
+  ...Object.fromEntries([1, 2, 3, 4, 5, 6].map((level) => [`h${level}`, Heading])),
   // Loading an image would tell its server what the agent chose to put in the address.
   img: ({ src, alt }) => <WebLink href={src}>[image{alt && `: ${alt}`}]</WebLink>,
 }

@@ -1,6 +1,7 @@
 import type { AgentInfo } from '../../core/api'
 import { TASKS_SOURCE, titleOf } from '../../core/tasks/model'
 import { stateText } from '../../core/tasks/standing'
+import { Spoken } from '../common/Spoken'
 import { StateIcon } from '../common/StateIcon'
 import type { Placed } from '../tasks/placed'
 import { TaskTime } from '../tasks/TaskTime'
@@ -32,7 +33,6 @@ export function GraphNode({ id, info, placed, corner, isSelected, isInChain, isD
       id={id}
       className="graph-node"
       role="option"
-      aria-label={[titleOf(task), owner, note, isInChain && 'on the longest open chain'].filter(Boolean).join(', ')}
       aria-selected={isSelected}
       data-state={isAsking ? 'needs-you' : state}
       data-chain={isInChain || undefined}
@@ -42,7 +42,11 @@ export function GraphNode({ id, info, placed, corner, isSelected, isInChain, isD
     >
       <div>
         <StateIcon state={isAsking ? 'needs-you' : state} />
-        {list.source === TASKS_SOURCE && <span className="task-id">{task.id}</span>}
+        {list.source === TASKS_SOURCE && (
+          <span className="task-id" aria-hidden>
+            {task.id}
+          </span>
+        )}
         <span className="task-title truncate" title={titleOf(task)} onClick={onJump}>
           {titleOf(task)}
         </span>
@@ -50,8 +54,10 @@ export function GraphNode({ id, info, placed, corner, isSelected, isInChain, isD
       <div>
         {owner && <OwnerBadge name={owner} team={info.team} />}
         <span className="graph-note truncate" title={note}>
-          {showsTime ? <TaskTime tasks={[task]} /> : note}
+          {showsTime ? <TaskTime tasks={[task]} isSilent /> : note}
         </span>
+        <Spoken text={showsTime && note} />
+        <Spoken text={isInChain && 'on the longest open chain'} />
       </div>
     </div>
   )

@@ -65,7 +65,7 @@ export function ChoiceFields({ choices, modes, onChange: choose, children }: Pro
       />
       {taskTools !== 'todos' && (
         <Switch
-          label="Give sub-agents lists of their own, with an MCP server and a hook"
+          label="Give sub-agents lists of their own (MCP server and hook)"
           isOn={subagentLists !== false}
           onChange={(isOn) => choose({ subagentLists: isOn })}
         />

@@ -31,7 +31,11 @@ function Detail({ call }: { call: ToolEntry }) {
   return (
     <div className="log-detail">
       <ToolInput input={detail.input} diff={detail.diff} />
-      {detail.result && <pre className="tool-result">{detail.result}</pre>}
+      {detail.result && (
+        <pre className="tool-result" tabIndex={0}>
+          {detail.result}
+        </pre>
+      )}
     </div>
   )
 }

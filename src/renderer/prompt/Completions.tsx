@@ -12,7 +12,14 @@ interface Props {
 
 export function Completions({ title, completions, active, onPick }: Props) {
   return (
-    <div id="completions" className="completions" role="listbox" aria-label={title} tabIndex={-1}>
+    <div
+      id="completions"
+      className="completions"
+      role="listbox"
+      aria-label={title}
+      tabIndex={0}
+      onMouseDown={(event) => event.preventDefault()}
+    >
       {completions.map((completion, index) => (
         <div
           key={index}
@@ -20,7 +27,6 @@ export function Completions({ title, completions, active, onPick }: Props) {
           id={completionId(index)}
           role="option"
           aria-selected={completion === active}
-          onMouseDown={(event) => event.preventDefault()}
           onClick={() => onPick(completion)}
         >
           <code className="truncate">{completion.label}</code>{' '}

@@ -95,7 +95,6 @@ export function Prompt({ info }: { info: AgentInfo }) {
     <>
       <Attachments agentId={agentId} />
       <div className="prompt">
-        {active && <Completions title={title} completions={completions} active={active} onPick={complete} />}
         <textarea
           ref={input}
           id="prompt"
@@ -117,6 +116,7 @@ export function Prompt({ info }: { info: AgentInfo }) {
           onKeyDown={onKeyDown}
           onPaste={onPaste}
         />
+        {active && <Completions title={title} completions={completions} active={active} onPick={complete} />}
       </div>
     </>
   )

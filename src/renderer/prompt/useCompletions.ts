@@ -13,13 +13,16 @@ export interface Completion {
   leadsOn?: boolean
 }
 
+/** Claude Code lists commands that only its own server sends. */
+const INTERNAL = '__'
+
 /** The exact one, then by prefix, then by any part. */
 function commandsFor(draft: string, commands: SlashCommand[]): Completion[] {
   const typed = /^\/(\S*)$/.exec(draft)?.[1]?.toLowerCase()
   if (typed === undefined) return []
   const rank = (name: string) => (name === typed ? 0 : name.startsWith(typed) ? 1 : 2)
   return commands
-    .filter(({ name }) => name.toLowerCase().includes(typed))
+    .filter(({ name }) => name.toLowerCase().includes(typed) && !name.startsWith(INTERNAL))
     .sort((a, b) => rank(a.name) - rank(b.name) || a.name.localeCompare(b.name))
     .map(({ name, description, argumentHint: hint }) => ({
       label: `/${name}`,

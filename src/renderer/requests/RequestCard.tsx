@@ -42,7 +42,7 @@ function Approval({ request, onAnswer }: ApprovalProps) {
   ]
   return (
     <>
-      <div className="request-body selectable">
+      <div className="request-body selectable" tabIndex={0}>
         {request.kind === 'plan' ? (
           <Markdown text={request.plan} />
         ) : (

@@ -5,7 +5,7 @@ import { knownPhase } from '../../core/tasks/phase'
 import { fraction, isFinished, mainList, progressOf } from '../../core/tasks/progress'
 import { closeAgent, select, selectNeighbour } from '../commands/actions'
 import { focusPrompt } from '../common/focus'
-import { onKeys } from '../common/keys'
+import { onKeys, reveal } from '../common/keys'
 import { StateIcon } from '../common/StateIcon'
 import { tell } from '../state/host'
 import { useUi } from '../state/ui'
@@ -23,8 +23,11 @@ export const Tab = memo(function Tab({ agentId, index }: { agentId: string; inde
 
   useEffect(() => {
     if (!isSelected) return
-    element.current?.scrollIntoView({ inline: 'nearest', block: 'nearest' })
+    const show = () => reveal(element.current)
+    show()
     if (document.activeElement?.matches('[role=tab]')) element.current?.focus()
+    addEventListener('resize', show)
+    return () => removeEventListener('resize', show)
   }, [isSelected, index])
 
   if (!info) return null

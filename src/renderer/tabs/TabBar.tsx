@@ -12,6 +12,7 @@ export function TabBar() {
   useWorkspace(() => keyLabel(COMMANDS.switcher))
   return (
     <header className="tab-bar">
+      <h1 className="visually-hidden">Taskdeck</h1>
       <div className="tabs" role="tablist" aria-label="Agents" style={{ '--count': order.length } as CSSProperties}>
         {order.map((agentId, index) => (
           <Tab key={agentId} agentId={agentId} index={index} />

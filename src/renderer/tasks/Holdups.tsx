@@ -16,7 +16,7 @@ export function Holdups({ info, list }: { info: AgentInfo; list: TaskList | unde
   const holdups = holdupsOf(info, list)
   if (holdups.length === 0) return null
   return (
-    <ul className="holdups selectable" aria-label="Why work is held up" tabIndex={holdups.length > 4 ? 0 : undefined}>
+    <ul className="holdups selectable" aria-label="Why work is held up" tabIndex={holdups.length > 1 ? 0 : undefined}>
       {holdups.map(({ kind, text }, index) => (
         <li key={index} title={text}>
           <StateIcon state={ICONS[kind]} />

@@ -10,6 +10,7 @@ import type { AgentProps } from '../agent/agent-props'
 import { toggleTasks } from './showing'
 import { keyLabel, tooltipOf } from '../commands/bindings'
 import { COMMANDS } from '../commands/commands'
+import { Spoken } from '../common/Spoken'
 import { StateIcon } from '../common/StateIcon'
 import { useView } from '../state/ui'
 import { scopeLabel } from './LinkNote'
@@ -137,8 +138,9 @@ export function Strip({ info, lists }: AgentProps) {
         </span>
       )}
       {/* Its click reaches the strip. It is here for the keyboard and for screen readers. */}
-      <button aria-label={tooltipOf(COMMANDS.tasks)} aria-haspopup="dialog" aria-expanded={showsTasks}>
-        <kbd>{keyLabel(COMMANDS.tasks) || 'Tasks'}</kbd>
+      <button title={tooltipOf(COMMANDS.tasks)} aria-haspopup="dialog" aria-expanded={showsTasks}>
+        <Spoken text="Show tasks" />
+        <kbd>{keyLabel(COMMANDS.tasks) || '…'}</kbd>
       </button>
     </div>
   )

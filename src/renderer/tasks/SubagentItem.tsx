@@ -1,5 +1,6 @@
 import { Bot } from 'lucide-react'
 import type { Team } from '../../core/team/roster'
+import { Spoken } from '../common/Spoken'
 import { OwnerBadge } from '../team/OwnerBadge'
 import type { HeadingRow, SubagentRow } from './tree-rows'
 
@@ -18,7 +19,6 @@ export function SubagentItem({ id, row: { subagent, count, depth }, isSelected, 
       id={id}
       className="task-item subagent-item"
       role="treeitem"
-      aria-label={[`Sub-agent: ${description}`, 'running', count].filter(Boolean).join(', ')}
       aria-describedby={`${id}-action`}
       aria-level={depth + 1}
       aria-selected={isSelected}
@@ -28,9 +28,10 @@ export function SubagentItem({ id, row: { subagent, count, depth }, isSelected, 
         <Bot size={14} aria-hidden />
         <span className="task-title truncate" onClick={onJump}>
           Sub-agent: {description}
-          {count && ` · ${count}`}
         </span>
-        <code id={`${id}-action`} className="muted truncate" title={action}>
+        <Spoken text="running" />
+        {count && <span className="subagent-count">{count}</span>}
+        <code id={`${id}-action`} className="muted truncate" title={action} aria-hidden>
           {action}
         </code>
       </div>

@@ -5,6 +5,7 @@ import { estimateOf, TASKS_SOURCE, titleOf } from '../../core/tasks/model'
 import { fraction } from '../../core/tasks/progress'
 import { idList, stateText } from '../../core/tasks/standing'
 import type { AgentInfo } from '../../core/api'
+import { Spoken } from '../common/Spoken'
 import { StateIcon } from '../common/StateIcon'
 import { OwnerBadge } from '../team/OwnerBadge'
 import { TaskDetails } from './TaskDetails'
@@ -57,9 +58,6 @@ export function TaskItem({
       id={id}
       className="task-item"
       role="treeitem"
-      aria-label={[titleOf(task), owner, stateText(standing), unblocks, count, priority, estimate]
-        .filter(Boolean)
-        .join(', ')}
       aria-describedby={showsDetails ? `${id}-details` : undefined}
       aria-level={depth + 1}
       aria-selected={isSelected}
@@ -71,7 +69,11 @@ export function TaskItem({
       <div className="task-line">
         <StateIcon state={state} />
         {/* Only the Task tools have ids that the agent knows. */}
-        {list.source === TASKS_SOURCE && <span className="task-id">{task.id}</span>}
+        {list.source === TASKS_SOURCE && (
+          <span className="task-id" aria-hidden>
+            {task.id}
+          </span>
+        )}
         <span className="task-text">
           <span className="task-title" onClick={selectAnd(onJump)}>
             {titleOf(task)}
@@ -84,19 +86,27 @@ export function TaskItem({
           <Info size={14} />
         </span>
         <span className="task-notes">
+          {/* In the order in which they are read out. The style sheet puts the state last. */}
+          {owner && <OwnerBadge name={owner} team={info.team} />}
+          <Spoken text={count && stateText(standing)} />
+          <span className="task-state truncate">{count ?? stateText(standing)}</span>
+          {unblocks && <span className="task-unblocks truncate">{unblocks}</span>}
           {priority && (
-            <span className="chip truncate" title={priority}>
+            <span className="chip truncate" title={priority} aria-hidden>
               {task.priority}
             </span>
           )}
+          <Spoken text={priority} />
           {estimate && <span className="truncate">{estimate}</span>}
-          {owner && <OwnerBadge name={owner} team={info.team} />}
-          {unblocks && <span className="truncate">{unblocks} ·</span>}
-          <span className="task-state truncate">{count ?? stateText(standing)}</span>
-          <TaskTime tasks={leavesUnder(standing)} />
+          <TaskTime tasks={leavesUnder(standing)} isSilent />
         </span>
       </div>
-      {showsDetails && <TaskDetails id={`${id}-details`} info={info} placed={row} />}
+      {/* They are its description, and no part of its name. */}
+      {showsDetails && (
+        <div aria-hidden>
+          <TaskDetails id={`${id}-details`} info={info} placed={row} />
+        </div>
+      )}
     </div>
   )
 }

@@ -31,13 +31,20 @@ function totalTime(tasks: Task[]): string | undefined {
   return times.length > 0 ? formatDuration(times.reduce((sum, time) => sum + time)) : undefined
 }
 
+interface Props {
+  tasks: Task[]
+  prefix?: string
+  /** For use within a control, whose name would otherwise be read out at every second. */
+  isSilent?: boolean
+}
+
 /** The time worked on these tasks. An unknown time stays blank. */
-export function TaskTime({ tasks, prefix }: { tasks: Task[]; prefix?: string }) {
+export function TaskTime({ tasks, prefix, isSilent }: Props) {
   const isCounting = tasks.some(({ runningSince }) => runningSince !== undefined)
   const time = useSyncExternalStore(isCounting ? onTick : never, () => totalTime(tasks))
   return (
     time && (
-      <time>
+      <time aria-hidden={isSilent}>
         {prefix}
         {time}
       </time>

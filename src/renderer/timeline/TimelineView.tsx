@@ -5,6 +5,7 @@ import { stateText } from '../../core/tasks/standing'
 import { timelineOf, type Bar, type Timeline } from '../../core/tasks/timeline'
 import { formatDuration, plural } from '../../core/text'
 import { onKeys, reveal } from '../common/keys'
+import { Spoken } from '../common/Spoken'
 import { changeOverlay } from '../state/ui'
 import { matches, selfName, taskKey, type Placed, type ViewProps } from '../tasks/placed'
 import { useNow } from '../tasks/TaskTime'
@@ -77,7 +78,6 @@ export function TimelineView({ info, view, tasks, selected, onJump }: ViewProps 
         id={bar === current ? 'timeline-selection' : undefined}
         className="timeline-bar"
         role="option"
-        aria-label={label}
         aria-selected={bar === current}
         title={label}
         data-state={state}
@@ -91,7 +91,9 @@ export function TimelineView({ info, view, tasks, selected, onJump }: ViewProps 
         <span className="task-title truncate" onClick={() => onJump(placed)}>
           {titleOf(task)}
         </span>
-        <time>{lengthOf(bar)}</time>
+        <Spoken text={bar.name} />
+        <Spoken text={stateText(bar.standing)} />
+        <time aria-hidden={state === 'active'}>{lengthOf(bar)}</time>
       </div>
     )
   }

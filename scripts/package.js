@@ -9,5 +9,5 @@ const electronVersion = readFileSync(join(electronDist, 'version'), 'utf8').trim
 await build({
   dir: !process.argv.includes('--installers'),
   publish: 'never',
-  config: { extends: 'file:electron-builder.yml', electronDist, electronVersion },
+  config: { electronDist, electronVersion },
 })

@@ -110,7 +110,13 @@ test('format 1 opens whole', async ({ sandbox }) => {
     ['Release', 'terminal', ['x Tag', 'x Publish'], []],
     ['api', 'conversation', ['x Choose a limiter', '> Write it'], [['x Read the code']]],
     ['shop', 'watched', [], []],
+    ['python agent.py', 'command', ['x Read the code'], []],
+    ['run.jsonl', 'watched', [], []],
+    ['outside', 'watched', ['x Read the code'], []],
   ])
+  const stored = (path) => JSON.parse(readFileSync(join(ROOT, 'test', 'fixtures', 'format-1', path), 'utf8'))
+  expect({ version: 1, ...host.state.settings }).toEqual(stored('settings.json'))
+  expect(host.workspace.agent('terminal').stored.options).toMatchObject(stored('tabs/terminal.json').options)
   expect(host.state.agents.conversation.draft).toBe('half a\nmessage')
   expect(agents[1].info()).toMatchObject({ model: 'opus', mode: 'plan' })
   expect(agents[1].lists()[1].tasks.map(({ workedMs }) => workedMs)).toEqual([72_000, 5_000])
@@ -124,7 +130,10 @@ test.for([
   copyFormatOne(sandbox)
   sandbox.write('taskdeck/tabs/terminal.json', text)
   const { host } = await restart(sandbox)
-  expect(host.state).toMatchObject({ order: ['conversation', 'watched'], notices: [expect.stringContaining(why)] })
+  expect(host.state).toMatchObject({
+    order: ['conversation', 'watched', 'command', 'log', 'todo-list'],
+    notices: [expect.stringContaining(why)],
+  })
   await host.shutDown()
   const tabs = join(sandbox.env.TASKDECK_HOME, 'tabs')
   expect(readdirSync(tabs).map((name) => readFileSync(join(tabs, name), 'utf8'))).toContain(text)

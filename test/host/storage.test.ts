@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
+import { ErrorLog, MAX_LOG_BYTES } from '../../src/host/storage/error-log'
 import { Recents } from '../../src/host/storage/recents'
 import { test } from '../support/host.js'
 
@@ -30,4 +31,15 @@ test.for([
 
   expect(reports).toEqual([expect.stringContaining(why)])
   expect(readdirSync(folder).map((name) => readFileSync(join(folder, name), 'utf8'))).toContain(text)
+})
+
+test('the error log stays within its cap, keeps the newest entries, and hides keys', ({ sandbox }) => {
+  const folder = sandbox.makeFolder('data')
+  const log = new ErrorLog(folder)
+  for (let count = 0; count < 1_000; count++) log.add(`Fault ${count} ${'界'.repeat(5_000)}`)
+  log.add('Cannot read /keys/sk-ant-api03-abcdefghijklmnopqrstuv \x1b[31mnow')
+  const files = readdirSync(folder).map((name) => readFileSync(join(folder, name)))
+  expect(files.map(({ length }) => length <= MAX_LOG_BYTES)).toEqual([true, true])
+  expect(files.map((bytes) => `${bytes}`.startsWith('Taskdeck error log, format 1'))).toEqual([true, true])
+  expect(readFileSync(join(folder, 'errors.log'), 'utf8')).toMatch(/Cannot read \/keys\/\[key\] now\n$/)
 })

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest'
 import { changeView, NEW_OVERLAY, useView } from '../../src/renderer/state/ui'
 import { Strip } from '../../src/renderer/tasks/Strip'
 import { TaskOverlay } from '../../src/renderer/tasks/TaskOverlay'
+import { spokenNames } from '../support/names.js'
 import { agentAfter, request } from '../support/render.js'
 import { changed, init, made, wrote } from '../support/streams.js'
 
@@ -13,7 +14,7 @@ function OpenOverlay(props) {
   return <TaskOverlay {...props} view={useView('agent', ({ overlay }) => overlay)} />
 }
 
-const names = () => screen.queryAllByRole('treeitem').map((item) => item.getAttribute('aria-label'))
+const names = () => spokenNames(screen.queryAllByRole('treeitem'))
 
 describe('the strip', () => {
   test('has a segment for each task, the count and the active form', () => {

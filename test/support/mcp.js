@@ -3,9 +3,9 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { BIN } from './command.js'
 
 /** A real client of a real `taskdeck mcp`. */
-export async function connectMcp(sandbox, env) {
+export async function connectMcp(sandbox, env, program = { command: process.execPath, args: [BIN, 'mcp'] }) {
   const client = new Client({ name: 'test-client', version: '1.0.0' })
-  const server = { command: process.execPath, args: [BIN, 'mcp'], env: { ...sandbox.env, ...env }, stderr: 'ignore' }
+  const server = { ...program, env: { ...sandbox.env, ...env }, stderr: 'ignore' }
   await client.connect(new StdioClientTransport(server))
   sandbox.beforeDispose(() => client.close())
   const call = async (name, input) => {

@@ -1,5 +1,5 @@
 // A throwaway world for the real Claude Code: its own home, a dummy key, and a scripted model on loopback.
-import { spawn } from 'node:child_process'
+import { execFileSync, spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import {
@@ -19,10 +19,23 @@ import { ScriptedModel } from './scripted-model.js'
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url))
 
+const isWindows = process.platform === 'win32'
+/** What Windows itself, and the shell that Claude Code looks for there, cannot do without. */
+const windowsEnv = (home) => ({
+  SystemRoot: process.env.SystemRoot,
+  PATH: process.env.PATH,
+  USERPROFILE: home,
+  TEMP: join(home, 'tmp'),
+})
+
 const installed = (...path) => join(ROOT, 'node_modules', ...path)
 
 export const CLAUDE = {
-  current: installed('@anthropic-ai', `claude-code-${process.platform}-${process.arch}`, 'claude'),
+  current: installed(
+    '@anthropic-ai',
+    `claude-code-${process.platform}-${process.arch}`,
+    isWindows ? 'claude.exe' : 'claude',
+  ),
   '2.1.63': installed('claude-code-2.1.63', 'cli.js'),
   '2.0.76': installed('claude-code-2.0.76', 'cli.js'),
 }
@@ -52,6 +65,7 @@ export async function createSandbox() {
       ANTHROPIC_BASE_URL: model.url,
       ANTHROPIC_API_KEY: 'dummy-key-for-the-scripted-model',
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      ...(isWindows && windowsEnv(home)),
     },
     /** Answers what a terminal would ask at its first start. Offline, it would exit instead. */
     prepareTerminal(folder = this.project) {
@@ -69,6 +83,16 @@ export async function createSandbox() {
         join(makeFolder(dirname(path)), basename(path)),
         typeof content === 'string' ? content : JSON.stringify(content),
       )
+    },
+    git(...args) {
+      const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.invalid']
+      return execFileSync('git', [...identity, ...args], { cwd: this.project, env: this.env, stdio: 'pipe' }).toString()
+    },
+    /** Makes the project a repository, with all that it holds committed on `main`. */
+    commitProject() {
+      this.git('init', '--initial-branch=main')
+      this.git('add', '--all')
+      this.git('commit', '--allow-empty', '--message=Start')
     },
     writeTask(list, id, subject, fields) {
       const task = { id: `${id}`, subject, description: '', status: 'pending', blocks: [], blockedBy: [], ...fields }

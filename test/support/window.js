@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { _electron } from 'playwright-core'
+import { spokenNames } from './names.js'
 import { ROOT } from './sandbox.js'
 
 export const ELECTRON = createRequire(import.meta.url)('electron')
@@ -56,7 +57,7 @@ export async function openApp(sandbox, args = []) {
     tabTexts: async () => (await page.getByRole('tab').allTextContents()).map((text) => text.trim()),
     selectedTab: async () => (await page.getByRole('tab', { selected: true }).textContent()).trim(),
     progress: () => page.getByRole('progressbar').getAttribute('aria-valuetext'),
-    taskNames: () => overlay.getByRole('treeitem').evaluateAll((items) => items.map((item) => item.ariaLabel)),
+    taskNames: () => overlay.getByRole('treeitem').evaluateAll(spokenNames),
     hasFocus: (locator) => locator.evaluate((element) => element === document.activeElement),
     async send(text) {
       await prompt.fill(text)
@@ -77,6 +78,29 @@ export async function openApp(sandbox, args = []) {
       if (listName) await launcher.getByLabel('Shared list').fill(listName)
       await launcher.getByRole('button', { name: 'Start agent' }).press('Enter')
       await launcher.waitFor({ state: 'detached' })
+    },
+    /** Picks an item of the native menu, once the page has supplied it. */
+    async pickMenu(id) {
+      const isThere = ({ Menu }, wanted) => Boolean(Menu.getApplicationMenu()?.getMenuItemById(wanted)?.enabled)
+      while (!(await app.evaluate(isThere, id))) await page.evaluate(() => new Promise(requestAnimationFrame))
+      await app.evaluate(({ Menu }, wanted) => Menu.getApplicationMenu().getMenuItemById(wanted).click(), id)
+    },
+    async drop(...files) {
+      const browser = await page.context().newCDPSession(page)
+      const data = { items: [], files, dragOperationsMask: 1 }
+      for (const type of ['dragEnter', 'dragOver', 'drop'])
+        await browser.send('Input.dispatchDragEvent', { type, x: 400, y: 300, data })
+    },
+    async resize(width, height, zoom = 1) {
+      await app.evaluate(
+        ({ BrowserWindow }, wanted) => {
+          const [window] = BrowserWindow.getAllWindows()
+          window.setSize(wanted.width, wanted.height)
+          window.webContents.setZoomFactor(wanted.zoom)
+        },
+        { width, height, zoom },
+      )
+      await page.waitForFunction((expected) => Math.abs(innerWidth - expected) < 20, width / zoom)
     },
     async close(signal = 'SIGTERM') {
       if (!child.kill(signal)) return

@@ -54,16 +54,13 @@ test('a log opens from the command line, the File menu and a drop', async ({ ope
   await expect.poll(deck.selectedTab).toBe('codex-rollout.jsonl ended 1/3')
 
   // The system's own dialog cannot be driven, so only that is replaced.
-  await deck.app.evaluate(({ dialog, Menu }, path) => {
+  await deck.app.evaluate(({ dialog }, path) => {
     dialog.showOpenDialog = async () => ({ filePaths: [path] })
-    Menu.getApplicationMenu().getMenuItemById('open-log').click()
   }, fixturePath('progress.json'))
+  await deck.pickMenu('openLog')
   await expect.poll(deck.selectedTab).toBe('progress.json ended 2/5')
   await deck.page.getByText('Phase 2: Pressing · 2B: Second batch').waitFor()
 
-  const browser = await deck.page.context().newCDPSession(deck.page)
-  const data = { items: [], files: [fixturePath('formats/langchain.sse')], dragOperationsMask: 1 }
-  for (const type of ['dragEnter', 'dragOver', 'drop'])
-    await browser.send('Input.dispatchDragEvent', { type, x: 400, y: 300, data })
+  await deck.drop(fixturePath('formats/langchain.sse'))
   await expect.poll(deck.selectedTab).toBe('langchain.sse ended 1/3')
 })

@@ -142,7 +142,7 @@ test('the overlay updates without moving the row under the pointer', async ({ op
   )
   const deck = await openAgent('job', '--todos')
   await deck.page.getByText('0/3 tasks complete').click()
-  const row = deck.overlay.getByRole('treeitem', { name: /^C,/ })
+  const row = deck.overlay.getByRole('treeitem', { name: /^C / })
   await row.click({ position: { x: 300, y: 10 } })
   const top = await topOf(row)
 

@@ -5,6 +5,7 @@ import { chmodSync, readdirSync, rmSync, watch } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as pace } from 'node:timers/promises'
 import { describe, expect } from 'vitest'
+import { spokenNames } from '../support/names.js'
 import { claudesIn, hasStubbornChild, processesIn, STUBBORN_CHILD } from '../support/processes.js'
 import { hasStored } from '../support/sandbox.js'
 import { call, gate, say } from '../support/scripted-model.js'
@@ -20,11 +21,16 @@ async function openOnList(open, sandbox) {
   await expect.poll(deck.selectedTab).toBe('project idle 0/2')
   await deck.press('Control+t')
   await expect.poll(deck.taskNames).toEqual(['Dig, pending', 'Plant, pending'])
+  await deck.page.evaluate(`void (window.spokenNames = ${spokenNames})`)
   await deck.overlay.evaluate((overlay) => {
     window.drawn = new Set()
-    const note = () =>
-      window.drawn.add([...overlay.querySelectorAll('[role=treeitem]')].map((item) => item.ariaLabel).join('; '))
-    new MutationObserver(note).observe(overlay, { subtree: true, childList: true, attributes: true })
+    const note = () => window.drawn.add(window.spokenNames([...overlay.querySelectorAll('[role=treeitem]')]).join('; '))
+    new MutationObserver(note).observe(overlay, {
+      subtree: true,
+      childList: true,
+      attributes: true,
+      characterData: true,
+    })
   })
   return { ...deck, frames: () => deck.page.evaluate(() => [...window.drawn]) }
 }

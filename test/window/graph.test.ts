@@ -1,4 +1,5 @@
 import { expect } from 'vitest'
+import { spokenNames } from '../support/names.js'
 import { test } from '../support/window-test.js'
 
 async function openGraph(open, sandbox) {
@@ -10,7 +11,7 @@ async function openGraph(open, sandbox) {
   await nodes.first().waitFor()
   const boxes = () => nodes.evaluateAll((all) => all.map((node) => node.getBoundingClientRect().toJSON()))
   const selected = nodes.and(deck.page.getByRole('option', { selected: true }))
-  const after = async (key) => (await deck.press(key), (await selected.getAttribute('aria-label')).split(',')[0])
+  const after = async (key) => (await deck.press(key), (await selected.evaluateAll(spokenNames))[0].split(',')[0])
   return { deck, nodes, boxes, selected, after }
 }
 
@@ -36,7 +37,7 @@ test('the graph runs left to right, flags a cycle, and holds still while statuse
 
   write(1, { status: 'completed', owner: 'ann' })
   await deck.overlay.getByText('Longest open chain: 3, 4').waitFor()
-  expect(await nodes.first().getAttribute('aria-label')).toBe('A, ann, done')
+  expect((await nodes.evaluateAll(spokenNames))[0]).toBe('A, ann, done')
   expect(await boxes()).toEqual(before)
 
   const forks = [await after('ArrowRight'), await after('ArrowUp'), await after('ArrowDown')]

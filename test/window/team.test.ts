@@ -156,8 +156,8 @@ test('two background sub-agents have their own live lists, each under its task',
   const deck = await openAgent('split it')
   await deck.press('Control+t')
   const rows = async () => {
-    const items = deck.overlay.getByRole('treeitem')
-    return items.evaluateAll((all) => all.map((item) => `${item.ariaLevel} ${item.ariaLabel}`))
+    const levels = await deck.overlay.getByRole('treeitem').evaluateAll((all) => all.map((item) => item.ariaLevel))
+    return (await deck.taskNames()).map((name, index) => `${levels[index]} ${name}`)
   }
   const plumber = [
     '2 Sub-agent: Plumber, running, 0/3',

@@ -1,0 +1,44 @@
+import { expect } from 'vitest'
+import { readExtraArguments } from '../../src/core/claude/extra-arguments'
+import { test } from '../support/host.js'
+import { call } from '../support/scripted-model.js'
+import { complete, create } from '../support/task-calls.js'
+
+test('extra arguments are split as a shell would, and nothing in them is run', () => {
+  expect(readExtraArguments(`--add-dir "../my lib" '$(date)' --append-system-prompt="Be brief" --debug`)).toEqual({
+    args: ['--add-dir', '../my lib', '$(date)', '--debug'],
+    systemPrompt: 'Be brief',
+  })
+})
+
+test.for([
+  ['hello --debug', 'must start with a flag'],
+  ['--add-dir "open', /quote/],
+  ['--debug --resume=1', '--resume cannot be among them'],
+  ['--settings x.json', '--settings cannot be among them'],
+  ['--debug -- hello', '-- cannot be among them'],
+])('the extra arguments %s start no agent', async ([extraArguments, why], { host }) => {
+  await expect(host.start('job', { extraArguments })).rejects.toThrow(why)
+  expect(host.state.order).toEqual([])
+})
+
+test('only the chosen kinds of notification are sent', async ({ host, model }) => {
+  await host.ask({
+    type: 'change-settings',
+    change: { notifications: { needsYou: true, failed: true, finished: false } },
+  })
+  model.on('job', create('One'), complete(1), call('Bash', { command: 'touch made' }))
+  const agent = await host.start('job')
+  await agent.reaches('needs-you')
+  await expect.poll(agent.tasks).toEqual(['x One'])
+  expect(host.attentions.map(({ title }) => title)).toEqual(['project needs you'])
+})
+
+test.for([{ fontSize: 400 }, { theme: 'pink' }, { keys: { tasks: ['$mod+(.*)'] } }])(
+  'the setting %j is refused',
+  async (change, { host }) => {
+    const before = host.state.settings
+    await expect(host.ask({ type: 'change-settings', change })).rejects.toThrow('Invalid')
+    expect(host.state.settings).toEqual(before)
+  },
+)

@@ -25,7 +25,8 @@ async function beBusy({ live }, probes) {
         status: probes.length % 2 ? 'in_progress' : 'completed',
       })
     }
-    await delay(Math.max(0, start + (tick + 1) * TICK_MS - now()))
+    // After a stall of its own it does not catch up: two probes at once would be one change to the app.
+    await delay(Math.max(TICK_MS / 2, start + (tick + 1) * TICK_MS - now()))
   }
 }
 
@@ -42,6 +43,8 @@ async function whileBusy(world, app) {
   })
   const probes = []
   const cpu = await app.cpuDuring(() => beBusy(world, probes))
+  // The last probe may still be on its way.
+  await delay(1_000)
   const seen = await page.evaluate(() => window.seen)
   const lags = probes.flatMap((writtenAt, index) => (seen[index + 1] ? seen[index + 1] - writtenAt : []))
   return { lag: percentile(lags, 0.95), lost: probes.length - lags.length, cpu: cpu.host }

@@ -29,7 +29,10 @@ export const asId = (value: unknown) => (typeof value === 'number' ? String(valu
 
 /** Drops the undefined fields, so that spreading the result never erases a value. */
 export function defined<T extends object>(fields: T): T {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T
+  // Objects from `Object.fromEntries` are many times slower to make, and then to read.
+  const kept = {} as T
+  for (const name in fields) if (fields[name] !== undefined) kept[name] = fields[name]
+  return kept
 }
 
 /** Whether JSON nests more than `levels` deep. Such values overflow the stack of whatever copies them. */

@@ -177,5 +177,6 @@ export function readMessages(record: JsonObject): Message[] {
     isFromTerminal: record.entrypoint === 'cli',
   }
   const all = isTranscriptRecord(record) ? withTranscriptMeanings(record, meanings) : meanings
-  return all.map((meaning) => ({ ...meaning, ...origin }))
+  // A spread would give each message a hidden class of its own on Node 20, and slow all that reads it.
+  return all.map((meaning) => Object.assign(meaning, origin))
 }

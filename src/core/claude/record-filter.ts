@@ -25,6 +25,8 @@ export class RecordFilter {
     ]
     if (typeof uuid === 'string' && this.#seen.size === this.#seen.add(identity.map(asText).join()).size)
       return undefined
+    // A new prompt means that the last turn is over, even if an interrupt left a call with no result.
+    if (record.type === 'user' && !isSidechain && typeof asObject(message).content === 'string') this.#launches.clear()
     for (const { name, id, input, tool_use_id } of blocks) {
       if (startsSubagent(asText(name) ?? '') && typeof id === 'string')
         this.#launches.set(id, { prompt: asObject(input).prompt })

@@ -1,3 +1,4 @@
+import { memoised } from '../memoised'
 import { isClosed, type Task } from './model'
 
 export interface Dependencies {
@@ -13,14 +14,14 @@ export interface Dependencies {
 
 type Edges = Map<string, string[]>
 
-function edgesAmong(tasks: Task[]): { blockers: Edges; blocked: Edges } {
+const edgesAmong = memoised((tasks: Task[]): { blockers: Edges; blocked: Edges } => {
   const blocked: Edges = new Map(tasks.map(({ id }) => [id, []]))
   const blockers: Edges = new Map(
     tasks.map(({ id, blockedBy }) => [id, blockedBy.filter((other) => blocked.has(other))]),
   )
   for (const [id, others] of blockers) for (const other of others) blocked.get(other)?.push(id)
   return { blockers, blocked }
-}
+})
 
 /** The unseen tasks that `start` leads to, each after all that it leads to. Not recursive: a chain can be 10,000 long. */
 function walk(start: string, edges: Edges, seen: Set<string>): string[] {

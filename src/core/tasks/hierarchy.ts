@@ -1,4 +1,5 @@
 import { MAX_NESTING } from '../limits'
+import { memoised } from '../memoised'
 import { isInternal, type Task } from './model'
 
 export interface TaskNode {
@@ -14,15 +15,10 @@ export function indentOf({ content }: Pick<Task, 'content'>): number {
   return Math.floor(indent.replaceAll('\t', '  ').length / 2)
 }
 
-const outlines = new WeakMap<Task[], TaskNode[]>()
-
 /** The tasks that people see, in list order. An indented task is a child of the task above. */
-export function outline(tasks: Task[]): TaskNode[] {
-  const known = outlines.get(tasks)
-  if (known) return known
-
+export const outline = memoised((tasks: Task[]): TaskNode[] => {
   const ancestors: TaskNode[] = []
-  const nodes = tasks
+  return tasks
     .filter((task) => !isInternal(task))
     .map((task) => {
       const indent = indentOf(task)
@@ -33,9 +29,7 @@ export function outline(tasks: Task[]): TaskNode[] {
       ancestors.push(node)
       return node
     })
-  outlines.set(tasks, nodes)
-  return nodes
-}
+})
 
 export function leavesUnder(node: TaskNode): Task[] {
   return node.children.length === 0 ? [node.task] : node.children.flatMap(leavesUnder)

@@ -3,6 +3,7 @@ import { defined, type JsonObject } from '../json'
 import type { Item, ListChange, ListedTask } from './events'
 import { isSameTask, matchItems } from './identity'
 import { isInternal, observedOf, type Task, type TaskFields } from './model'
+import { taskOf, withTasksPut } from './task-index'
 
 type Update = Extract<ListChange, { type: 'updated' }>
 
@@ -20,7 +21,8 @@ function write(tasks: Task[], items: Item[]): Task[] {
 }
 
 function insert(tasks: Task[], task: Task): Task[] {
-  return tasks.toSpliced(tasks.findLastIndex((other) => !(byNumericId(other, task) > 0)) + 1, 0, task)
+  const position = tasks.findLastIndex((other) => !(byNumericId(other, task) > 0)) + 1
+  return position === tasks.length ? withTasksPut(tasks, [task]) : tasks.toSpliced(position, 0, task)
 }
 
 function mergeMetadata(old: JsonObject | undefined, patch: JsonObject | undefined): JsonObject | undefined {
@@ -35,12 +37,13 @@ function withFields(task: Task, fields: Partial<TaskFields>): Task {
 
 function update(tasks: Task[], { id, fields, addBlockedBy = [], addBlocks = [] }: Update): Task[] {
   // Some versions report success for an edge to a missing task, and do not add it.
-  const blockers = addBlockedBy.filter((blocker) => tasks.some((task) => task.id === blocker))
-  return tasks.map((task) => {
-    if (task.id !== id && !addBlocks.includes(task.id)) return task
+  const blockers = addBlockedBy.filter((blocker) => taskOf(tasks, blocker))
+  const touched = union([id], addBlocks).flatMap((some) => taskOf(tasks, some) ?? [])
+  const changed = touched.map((task) => {
     const added = [...(task.id === id ? blockers : []), ...(addBlocks.includes(task.id) ? [id] : [])]
     return { ...(task.id === id ? withFields(task, fields) : task), blockedBy: union(task.blockedBy, added) }
   })
+  return withTasksPut(tasks, changed)
 }
 
 function remove(tasks: Task[], id: string): Task[] {
@@ -57,23 +60,18 @@ function corrected(known: Task | undefined, listed: ListedTask, isHidden: (id: s
   return { ...withFields(known ?? { id, blockedBy, ...fields }, fields), blockedBy: union(kept, blockedBy) }
 }
 
-function completedIn(tasks: (Task | ListedTask)[]): (id: string) => boolean {
-  const ids = new Set(tasks.filter(({ status }) => status === 'completed').map(({ id }) => id))
-  return (id) => ids.has(id)
-}
-
 function correctAll(tasks: Task[], listing: ListedTask[]): Task[] {
   const known = new Map(tasks.map((task) => [task.id, task]))
-  const isCompleted = completedIn(listing)
-  const listed = listing.map((task) => corrected(known.get(task.id), task, isCompleted))
+  const completed = new Set(listing.filter(({ status }) => status === 'completed').map(({ id }) => id))
+  const listed = listing.map((task) => corrected(known.get(task.id), task, (id) => completed.has(id)))
   const listedIds = new Set(listing.map(({ id }) => id))
   return [...listed, ...tasks.filter((task) => isInternal(task) && !listedIds.has(task.id))].sort(byNumericId)
 }
 
 function correctOne(tasks: Task[], listed: ListedTask): Task[] {
-  const known = tasks.find(({ id }) => id === listed.id)
-  const task = corrected(known, listed, completedIn(tasks))
-  return known ? tasks.with(tasks.indexOf(known), task) : insert(tasks, task)
+  const known = taskOf(tasks, listed.id)
+  const task = corrected(known, listed, (id) => taskOf(tasks, id)?.status === 'completed')
+  return known ? withTasksPut(tasks, [task]) : insert(tasks, task)
 }
 
 /** The folder says what each task is. We keep only what we saw of it ourselves. */
@@ -108,7 +106,9 @@ export function changeTasks(tasks: Task[], change: ListChange): Task[] {
       return correctOne(tasks, change.task)
     case 'read':
       return readFolder(tasks, change)
-    case 'began':
-      return tasks.map((task) => (task.id === change.id ? { ...task } : task))
+    case 'began': {
+      const task = taskOf(tasks, change.id)
+      return task ? withTasksPut(tasks, [{ ...task }]) : tasks
+    }
   }
 }

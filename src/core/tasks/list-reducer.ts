@@ -4,11 +4,15 @@ import { isAttended, withBeginning, withFormerOwner } from './attribution'
 import type { ListEvent } from './events'
 import { sharesTask, sharesText } from './identity'
 import { changeTasks } from './list-changes'
-import type { Attendance, Task, TaskFields, TaskList } from './model'
+import type { Attendance, Task, TaskList } from './model'
+import { areAllCompleted, taskOf, withTasksPut } from './task-index'
 import { isFinished } from './progress'
 import { withClock } from './timing'
 
-const has = (tasks: Task[], id: string) => tasks.some((task) => task.id === id)
+const has = (tasks: Task[], id: string) => taskOf(tasks, id) !== undefined
+/** The id of the one task that an event is about, if it is about one. */
+const subjectOf = (event: ListEvent) =>
+  event.type === 'fetched' ? event.task.id : 'id' in event ? event.id : undefined
 
 function isOtherList(list: TaskList, { tasks, isFirst, mayBeWiped }: Extract<ListEvent, { type: 'read' }>): boolean {
   if (list.tasks.length === 0 || sharesTask(list.tasks, tasks)) return false
@@ -45,27 +49,27 @@ export function beginsNewList(list: TaskList, event: ListEvent): boolean {
 
 /** Notes where and when changed tasks began. Unchanged ones stay the same objects, so nothing resends them. */
 function stamp(list: TaskList, tasks: Task[], event: ListEvent): Task[] {
-  let byId: Map<string, Task> | undefined
-  return tasks.map((task, index) => {
-    if (task === list.tasks[index]) return task
-    const isNew = event.type === 'created' && event.id === task.id
-    const before = isNew ? undefined : (byId ??= new Map(list.tasks.map((old) => [old.id, old]))).get(task.id)
+  const stampOne = (task: Task) => {
+    const before = taskOf(list.tasks, task.id)
+    if (task === before) return task
     const attributed = withFormerOwner(withBeginning(task, before, event, list), before)
     const stamped = withClock(attributed, isAttended(attributed, list), event.at, before)
     return before && sameJson(before, stamped) ? before : stamped
-  })
+  }
+  const id = subjectOf(event)
+  if (id === undefined) return tasks.map(stampOne)
+  // The others have at most gained or lost an edge.
+  const task = taskOf(tasks, id)
+  return task ? withTasksPut(tasks, [stampOne(task)]) : tasks
 }
 
 function unseenAfter({ unseenIds }: TaskList, event: ListEvent): string[] {
   if (event.type === 'listed' || event.type === 'read') return []
-  const settled = event.type === 'fetched' ? event.task.id : 'id' in event ? event.id : undefined
-  return unseenIds.filter((id) => id !== settled)
+  return unseenIds.filter((id) => id !== subjectOf(event))
 }
 
-const allCompleted = (tasks: TaskFields[]) => tasks.length > 0 && tasks.every(({ status }) => status === 'completed')
-
 function isPartlyWiped({ tasks, beforeWipe = tasks }: TaskList, event: ListEvent): boolean {
-  return event.type === 'read' && event.tasks.length < beforeWipe.length && allCompleted(event.tasks)
+  return event.type === 'read' && event.tasks.length < beforeWipe.length && areAllCompleted(event.tasks)
 }
 
 export function reduceList(list: TaskList, event: ListEvent): TaskList {
@@ -87,11 +91,11 @@ export function reduceList(list: TaskList, event: ListEvent): TaskList {
   const isWhole = event.type === 'written' || event.type === 'listed' || event.type === 'read'
   return {
     ...list,
-    tasks: stamp(list, changed.slice(0, MAX_TASKS), event),
+    tasks: stamp(list, changed.length > MAX_TASKS ? changed.slice(0, MAX_TASKS) : changed, event),
     omitted: (isWhole ? 0 : list.omitted) + Math.max(0, changed.length - MAX_TASKS),
     unseenIds: unseenAfter(list, event),
     beforeWipe: finished,
-    finishedAt: allCompleted(changed) ? (list.finishedAt ?? event.at) : undefined,
+    finishedAt: areAllCompleted(changed) ? (list.finishedAt ?? event.at) : undefined,
     wiped: undefined,
   }
 }

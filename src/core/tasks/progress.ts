@@ -1,3 +1,4 @@
+import { memoised } from '../memoised'
 import { leavesUnder, outline, type TaskNode } from './hierarchy'
 import type { Task, TaskList } from './model'
 
@@ -19,7 +20,7 @@ export function tally(tasks: Task[]): Progress {
   return { completed: tasks.filter(({ status }) => status === 'completed').length, total: tasks.length }
 }
 
-export const progressOf = (tasks: Task[]) => tally(countedTasks(tasks))
+export const progressOf = memoised((tasks: Task[]) => tally(countedTasks(tasks)))
 export const rollUp = (node: TaskNode) => tally(leavesUnder(node).filter(counts))
 export const fraction = ({ completed, total }: Progress) => `${completed}/${total}`
 

@@ -1,9 +1,14 @@
 // The one reducer: every source's task events end here.
 import { sameJson } from '../json'
 import { withEffort, withOthersWork } from './attribution'
-import { PEERS, type ListEvent, type TaskEvent, type TaskPointer } from './events'
+import type { ListEvent, TaskEvent, TaskPointer } from './events'
+import { currentLists, latestList, nextListId, withListsPut, workersOn } from './list-index'
 import { beginsNewList, reduceList, setWorking } from './list-reducer'
 import { TASKS_SOURCE, type Attendance, type ListParent, type ListRef, type Task, type TaskList } from './model'
+import { taskOf, withTasksPut } from './task-index'
+
+/** A list takes its place along when it is made, so only the latest sub-agents need theirs kept. */
+const MAX_DELEGATIONS = 500
 
 type Delegation = Extract<TaskEvent, { type: 'delegated' }>
 
@@ -34,27 +39,27 @@ export function boardOf(lists: TaskList[]): Board {
 /** As it would be if everything stopped now. */
 export const stopAll = (board: Board, at: number | undefined) => withClocks({ ...board, workers: [] }, at)
 
-function isWorkedOn(list: TaskList, isAtWork: (worker: string) => boolean): boolean {
-  if (!list.current) return false
-  if (list.source === TASKS_SOURCE && isAtWork(PEERS)) return true
-  return list.subagent ? isAtWork(list.subagent.callId) : list.linkedAgents.some(isAtWork)
-}
-
 function withWorkers(
   list: TaskList,
   { workers, attendance: { team, peers } }: Board,
   at: number | undefined,
   isAtWork = (worker: string) => workers.includes(worker),
 ): TaskList {
-  const working = isWorkedOn(list, isAtWork)
+  const working = list.current && workersOn(list).some(isAtWork)
   const isShared = working && list.source === TASKS_SOURCE && team.length + peers.length > 0
   return setWorking(list, working, at, isShared ? [...team, ...peers] : undefined)
 }
 
-function withClocks(board: Board, at: number | undefined): Board {
+function withClocks(board: Board, at: number | undefined, affected = board.lists): Board {
   const workers = new Set(board.workers)
   const isAtWork = (worker: string) => workers.has(worker)
-  return { ...board, lists: board.lists.map((list) => withWorkers(list, board, at, isAtWork)) }
+  return {
+    ...board,
+    lists: withListsPut(
+      board.lists,
+      affected.map((list) => withWorkers(list, board, at, isAtWork)),
+    ),
+  }
 }
 
 const retire = (list: TaskList, at?: number): TaskList => ({ ...setWorking(list, false, at), current: false })
@@ -75,10 +80,9 @@ function enter(lists: TaskList[], sessionId: string): TaskList[] {
 }
 
 function newList(board: Board, { sessionId, ...ref }: ListRef): TaskList {
-  const stem = `${ref.key}#`
   return {
     ...ref,
-    id: stem + (board.lists.filter(({ id }) => id.startsWith(stem)).length + 1),
+    id: nextListId(board.lists, ref.key),
     tasks: [],
     linkedAgents: [sessionId],
     parent: ref.subagent && board.delegations.get(ref.subagent.callId),
@@ -91,7 +95,7 @@ function newList(board: Board, { sessionId, ...ref }: ListRef): TaskList {
 }
 
 function changeList(board: Board, event: ListEvent): Board {
-  const latest = board.lists.findLast(({ key }) => key === event.list.key)
+  const latest = latestList(board.lists, event.list.key)
   const continued = latest && !beginsNewList(latest, event) ? latest : undefined
   const saysNothing = event.type === 'began' || (event.type === 'read' && event.tasks.length === 0)
   if (continued && !continued.current && saysNothing && !continued.wiped) return board
@@ -100,25 +104,26 @@ function changeList(board: Board, event: ListEvent): Board {
   const revision = board.revision + 1
   const timed = withWorkers(target, board, event.at)
   const changed = { ...reduceList(timed, event), revision }
-  if (continued) return { ...board, revision, lists: board.lists.with(board.lists.indexOf(continued), changed) }
-  const earlier = board.lists.map((list) => (list === latest ? retire(list, event.at) : list))
+  if (continued) return { ...board, revision, lists: withListsPut(board.lists, [changed]) }
+  const earlier = latest ? [retire(latest, event.at)] : []
   const isEmpty = changed.tasks.length === 0 && changed.unseenIds.length === 0
-  return { ...board, revision, lists: isEmpty ? earlier : [...earlier, changed] }
+  return { ...board, revision, lists: withListsPut(board.lists, isEmpty ? earlier : [...earlier, changed]) }
 }
 
 function locate({ lists }: Board, pointer: TaskPointer): { list: TaskList; task: Task } | undefined {
-  const list = lists.findLast(({ key }) => key === pointer.key)
-  const task = list?.tasks.find(({ id, content }) =>
-    'id' in pointer ? id === pointer.id : content === pointer.content,
-  )
+  const list = latestList(lists, pointer.key)
+  const task =
+    'id' in pointer
+      ? taskOf(list?.tasks ?? [], pointer.id)
+      : list?.tasks.find(({ content }) => content === pointer.content)
   return list && task && { list, task }
 }
 
 function parentFor(board: Board, { sessionId, byCallId, serves }: Delegation): ListParent | undefined {
   const served = serves && locate(board, serves)
   if (served) return { listId: served.list.id, taskId: served.task.id }
-  const own = board.lists.findLast(
-    (list) => list.current && list.subagent?.callId === byCallId && list.linkedAgents.includes(sessionId),
+  const own = currentLists(board.lists, byCallId ?? sessionId).findLast(({ linkedAgents }) =>
+    linkedAgents.includes(sessionId),
   )
   if (own) return { listId: own.id }
   return byCallId === undefined ? undefined : board.delegations.get(byCallId)
@@ -127,20 +132,24 @@ function parentFor(board: Board, { sessionId, byCallId, serves }: Delegation): L
 function delegate(board: Board, event: Delegation): Board {
   const parent = parentFor(board, event)
   if (!parent) return board
-  const lists = board.lists.map((list) => (list.subagent?.callId === event.callId ? { ...list, parent } : list))
-  return { ...board, lists, delegations: new Map(board.delegations).set(event.callId, parent) }
+  const moved = currentLists(board.lists, event.callId).map((list) => ({ ...list, parent }))
+  const delegations = new Map(board.delegations).set(event.callId, parent)
+  const [oldest = ''] = delegations.keys()
+  if (delegations.size > MAX_DELEGATIONS) delegations.delete(oldest)
+  return { ...board, lists: withListsPut(board.lists, moved), delegations }
 }
 
 function withTasks(board: Board, list: TaskList, tasks: Task[]): Board {
   if (tasks.every((task, index) => task === list.tasks[index])) return board
-  return { ...board, lists: board.lists.with(board.lists.indexOf(list), { ...list, tasks }) }
+  return { ...board, lists: withListsPut(board.lists, [{ ...list, tasks }]) }
 }
 
 export function reduce(board: Board, event: TaskEvent): Board {
   switch (event.type) {
     case 'activity': {
       const others = board.workers.filter((worker) => worker !== event.worker)
-      return withClocks({ ...board, workers: event.working ? [...others, event.worker] : others }, event.at)
+      const affected = currentLists(board.lists, event.worker)
+      return withClocks({ ...board, workers: event.working ? [...others, event.worker] : others }, event.at, affected)
     }
     case 'attendance':
       if (sameJson(board.attendance[event.of], event.attendance)) return board
@@ -150,7 +159,7 @@ export function reduce(board: Board, event: TaskEvent): Board {
     case 'spent': {
       const { list, task } = locate(board, event.task) ?? {}
       if (!list || !task) return board
-      return withTasks(board, list, list.tasks.with(list.tasks.indexOf(task), withEffort(task, event)))
+      return withTasks(board, list, withTasksPut(list.tasks, [withEffort(task, event)]))
     }
     case 'attributed': {
       const list = board.lists.find(({ current, key }) => current && key === event.key)

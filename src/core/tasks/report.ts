@@ -1,6 +1,7 @@
 // The output of `taskdeck tasks --json`. Its fields are a public contract: add to them, never rename.
 import type { LogContents } from '../log-reader'
 import { caveatsOf } from './caveats'
+import { latestList } from './list-index'
 import { isClosed, isMarkedBlocked, type TaskList } from './model'
 import type { Phase } from './phase'
 import { progressOf } from './progress'
@@ -26,7 +27,7 @@ function reportTask({ task, parent, waitsFor, rollUp }: Standing) {
 
 /** The newest list of a name goes by that name, as it does at its source. */
 export function publicId(list: TaskList, lists: TaskList[]): string {
-  return lists.findLast(({ key }) => key === list.key) === list ? list.key : list.id
+  return latestList(lists, list.key) === list ? list.key : list.id
 }
 
 /** A list that was taken back leaves an empty one behind, which is no news. */

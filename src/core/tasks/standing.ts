@@ -1,4 +1,5 @@
 // How each task stands, which is more than its status says: blocked, stalled and rolled up are derived.
+import { memoised } from '../memoised'
 import { isAttended } from './attribution'
 import { dependenciesIn, type Dependencies } from './dependencies'
 import { leavesUnder, outline, type TaskNode } from './hierarchy'
@@ -38,23 +39,16 @@ function parentState(node: TaskNode, whileOpen: OpenState, list: TaskList): Task
   return isClosed(node.task) && !active ? 'pending' : ownState(active ?? node.task, whileOpen, list)
 }
 
-const cache = new WeakMap<TaskList, Standing[]>()
-
-export function standingsOf(list: TaskList): Standing[] {
-  const known = cache.get(list)
-  if (known) return known
-
+export const standingsOf = memoised((list: TaskList): Standing[] => {
   const dependenciesOf = dependenciesIn(list.tasks)
   const hasEdges = list.tasks.some(({ blockedBy }) => blockedBy.length > 0)
-  const standings = outline(list.tasks).map((node): Standing => {
+  return outline(list.tasks).map((node): Standing => {
     const dependencies = dependenciesOf(node.task)
     const whileOpen = openState(node.task, dependencies, hasEdges)
     if (node.children.length === 0) return { ...node, ...dependencies, state: ownState(node.task, whileOpen, list) }
     return { ...node, ...dependencies, state: parentState(node, whileOpen, list), rollUp: rollUp(node) }
   })
-  cache.set(list, standings)
-  return standings
-}
+})
 
 const STATE_WORDS: Record<TaskState, string> = {
   pending: 'pending',

@@ -14,6 +14,7 @@ import {
   RefreshCw,
   TriangleAlert,
 } from 'lucide-react'
+import { memo } from 'react'
 import type { AgentStatus } from '../../core/conversation/status'
 import type { TaskState } from '../../core/tasks/standing'
 import type { MemberState } from '../../core/team/roster'
@@ -38,7 +39,7 @@ const ICONS = {
   unknown: CircleHelp,
 }
 
-export function StateIcon({ state }: { state: TaskState | AgentStatus | MemberState }) {
+export const StateIcon = memo(function StateIcon({ state }: { state: TaskState | AgentStatus | MemberState }) {
   const Icon = ICONS[state]
   return <Icon className="state-icon" data-state={state} size={14} strokeWidth={2.4} aria-hidden />
-}
+})

@@ -1,3 +1,4 @@
+import { useMemo } from 'react'
 import type { AgentInfo } from '../../core/api'
 import { holdupsOf } from '../../core/tasks/holdups'
 import type { TaskList } from '../../core/tasks/model'
@@ -13,7 +14,7 @@ const ICONS = {
 } as const
 
 export function Holdups({ info, list }: { info: AgentInfo; list: TaskList | undefined }) {
-  const holdups = holdupsOf(info, list)
+  const holdups = useMemo(() => holdupsOf(info, list), [info, list])
   if (holdups.length === 0) return null
   return (
     <ul className="holdups selectable" aria-label="Why work is held up" tabIndex={holdups.length > 1 ? 0 : undefined}>

@@ -20,7 +20,7 @@ interface Props extends ViewProps {
 
 export function TaskTree({ info, view, rows, selected: selectedTask, onJump, onJumpToHelper }: Props) {
   const { selectedKey, detailed, collapsed } = view
-  const items = rows.filter((row) => row.kind !== 'heading')
+  const items = useMemo(() => rows.filter((row) => row.kind !== 'heading'), [rows])
   const selected = items.find(({ key }) => key === selectedKey)
   const selectedIndex = selected ? rows.indexOf(selected) : -1
   const select = (key: string | undefined) => changeOverlay(info.id, { selectedKey: key })

@@ -1,4 +1,5 @@
 import type { AgentInfo } from '../../core/api'
+import { memoised } from '../../core/memoised'
 import { ownerOf } from '../../core/tasks/attribution'
 import { TASKS_SOURCE, type Task, type TaskList } from '../../core/tasks/model'
 import { tally, type Progress } from '../../core/tasks/progress'
@@ -38,8 +39,14 @@ export function place(list: TaskList, standing: Standing, self: string | undefin
   }
 }
 
-export const placeAll = (list: TaskList | undefined, self: string | undefined) =>
-  list ? standingsOf(list).map((standing) => place(list, standing, self)) : []
+const placedBySelf = memoised((_list: TaskList) => new Map<string | undefined, Placed[]>())
+
+export function placeAll(list: TaskList | undefined, self: string | undefined): Placed[] {
+  if (!list) return []
+  const placed = placedBySelf(list).get(self) ?? standingsOf(list).map((standing) => place(list, standing, self))
+  placedBySelf(list).set(self, placed)
+  return placed
+}
 
 export function matchesText({ standing, owner }: Placed, filter: string): boolean {
   if (filter === '') return true

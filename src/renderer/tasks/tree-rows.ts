@@ -106,13 +106,12 @@ export function layOutTree(allLists: TaskList[], subagents: RunningSubagent[], o
       const { key } = placed
       const isOwners = matchesOwner(placed, owner)
       const inner = { depth: depth + 1, parentKey: key, owner }
-      const below = [
-        ...(isGrouped ? [] : children.flatMap((child) => taskRows(child, inner))),
-        ...branchesUnder(key, isOwners ? { ...inner, owner: undefined } : inner),
-      ]
+      const below = isGrouped ? [] : children.flatMap((child) => taskRows(child, inner))
+      if (under.has(key)) below.push(...branchesUnder(key, isOwners ? { ...inner, owner: undefined } : inner))
       if (below.length === 0 && !(isOwners && matchesText(placed, filter))) return []
       const isExpanded = below.length === 0 ? undefined : filter !== '' || !collapsed.includes(key)
-      return [{ ...placed, kind: 'task', depth, isExpanded, parentKey }, ...(isExpanded ? below : [])]
+      const row: TaskRow = { kind: 'task', depth, isExpanded, parentKey, ...placed }
+      return isExpanded ? [row, ...below] : [row]
     }
 
     function groupRows([owner, tasks]: [string | undefined, Placed[]]): TreeRow[] {

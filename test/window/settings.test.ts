@@ -128,3 +128,22 @@ test('pinned tasks lie beside every agent, and leave the keys to its prompt', as
   await expect.poll(deck.selectedTab).toBe('other idle 0/1')
   expect(await deck.overlay.count()).toBe(0)
 })
+
+test('with the tasks pinned, going back from a jump lands in them again', async ({ open }) => {
+  const deck = await open('demo')
+  await deck.tab('Search team').click()
+  await deck.press('Control+Shift+p')
+  await deck.overlay.getByText('Audit the old index', { exact: true }).last().waitFor()
+  await deck.overlay.getByRole('button', { name: /^index/ }).press('Enter')
+  await expect.poll(deck.selectedTab).toMatch(/^index/)
+  await deck.press('Escape')
+  await expect.poll(deck.selectedTab).toMatch(/^Search team/)
+  await expect.poll(() => deck.hasFocus(deck.overlay.getByRole('tree'))).toBe(true)
+})
+
+test('the launcher recalls folders with the arrows, and starts on Enter in a list', async ({ open, sandbox }) => {
+  const deck = await open(sandbox.project)
+  await deck.launchAgent(sandbox.makeFolder('other'))
+  for (const key of ['Control+n', 'ArrowDown', 'Tab', 'Tab', 'Enter']) await deck.press(key)
+  await expect.poll(deck.selectedTab).toBe('project (2) idle')
+})

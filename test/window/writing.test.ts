@@ -112,6 +112,8 @@ test('find reaches what is scrolled away, folded or deep in a result', async ({ 
   await deck.page.getByText('No match').waitFor()
   await deck.press('Escape')
   expect(await deck.hasFocus(deck.prompt)).toBe(true)
+  await deck.press('Alt+End')
+  await deck.log.getByText('The end').waitFor()
 })
 
 test('an agent starts in a new worktree, and the footer follows its branch', async ({ open, sandbox, model }) => {

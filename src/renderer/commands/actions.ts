@@ -10,6 +10,7 @@ import { tell } from '../state/host'
 import { currentSettings } from '../state/settings'
 import { changeView, useUi, viewOf, type Question } from '../state/ui'
 import { agentsOf, useWorkspace } from '../state/workspace'
+import { focusOverlay } from '../tasks/focus'
 import { isInTasks, toggleTasks } from '../tasks/showing'
 
 export const askFirst = (question: Question) => useUi.setState({ question })
@@ -57,6 +58,11 @@ export function showTranscript(agentId: string, showsTranscript: boolean): void 
   refocusAfter(() => changeView(agentId, { showsTranscript }))
 }
 
+export function showLatest(agentId: string): void {
+  changeView(agentId, { anchor: 'end' })
+  focusPrompt()
+}
+
 export function canGoBack({ id }: AgentInfo): boolean {
   const { fromId = '', toId } = useUi.getState().arrival ?? {}
   return toId === id && useWorkspace.getState().order.includes(fromId)
@@ -65,8 +71,10 @@ export function canGoBack({ id }: AgentInfo): boolean {
 /** Undoes a jump to another tab. */
 export function goBack(): void {
   const { arrival } = useUi.getState()
-  if (arrival) changeView(arrival.toId, { showsTranscript: false })
-  select(arrival?.fromId)
+  if (!arrival) return
+  changeView(arrival.toId, { showsTranscript: false })
+  // The jump began in the tasks. Pinned ones would leave the focus to the agent, and a second Esc would interrupt it.
+  void tell({ type: 'select', agentId: arrival.fromId }).then(() => requestAnimationFrame(focusOverlay))
 }
 
 export function escape(agent: AgentInfo): void {

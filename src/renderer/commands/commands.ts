@@ -112,6 +112,15 @@ const TABLE = {
     keys: ['$mod+f'],
     ...forAgent(({ id }) => actions.find(id)),
   },
+  latest: {
+    title: 'Scroll to the latest output',
+    menu: 'view',
+    keys: ['Alt+End'],
+    ...forAgent(
+      ({ id }) => actions.showLatest(id),
+      ({ id }) => viewOf(id).anchor !== 'end',
+    ),
+  },
   transcript: {
     title: "Show the terminal's transcript",
     menu: 'view',

@@ -1,4 +1,5 @@
 import { useId } from 'react'
+import { onKeys, stepThrough } from '../common/keys'
 import { useShortFolder, useWorkspace } from '../state/workspace'
 
 const RECENTS_SHOWN = 6
@@ -10,6 +11,11 @@ export function FolderField({ folder, onChange }: { folder: string; onChange: (f
   const browse = async () => {
     const picked = await window.taskdeck.pickFolder()
     if (picked) onChange(shorten(picked))
+  }
+  const recall = (step: number) => {
+    const at = recents.map(shorten).indexOf(folder)
+    const recent = stepThrough(recents, at === -1 ? -Math.max(0, step) : at, step)
+    if (recent) onChange(shorten(recent))
   }
 
   return (
@@ -25,6 +31,7 @@ export function FolderField({ folder, onChange }: { folder: string; onChange: (f
           autoFocus
           onFocus={({ target }) => target.select()}
           onChange={({ target }) => onChange(target.value)}
+          onKeyDown={(event) => onKeys(event, { ArrowDown: () => recall(1), ArrowUp: () => recall(-1) })}
         />
         <button type="button" className="button" onClick={() => void browse()}>
           Browse…
@@ -37,12 +44,15 @@ export function FolderField({ folder, onChange }: { folder: string; onChange: (f
               key={recent}
               type="button"
               className="chip truncate"
+              // The arrows in the field reach them, so the fields below are always as many Tabs away.
+              tabIndex={-1}
               title={recent}
               onClick={() => onChange(shorten(recent))}
             >
               {shorten(recent)}
             </button>
           ))}
+          <kbd aria-hidden>↑ ↓</kbd>
         </div>
       )}
     </>

@@ -6,6 +6,7 @@ import { MAX_LIST_NAME } from '../../core/limits'
 import { commandLine, messageOf } from '../../core/text'
 import { FormError, SelectField, TextField } from '../common/fields'
 import { refocusAfter } from '../common/focus'
+import { onKeys } from '../common/keys'
 import { ProblemText } from '../common/ProblemText'
 import { ask } from '../state/host'
 import { currentSettings } from '../state/settings'
@@ -62,6 +63,10 @@ export function Launcher({ children }: { children: ReactNode }) {
 
   return (
     <form
+      // As in every other field. Space opens a list.
+      onKeyDown={(event) =>
+        event.target instanceof HTMLSelectElement && onKeys(event, { Enter: () => event.currentTarget.requestSubmit() })
+      }
       onSubmit={(event) => {
         event.preventDefault()
         if (!isStarting) void start()

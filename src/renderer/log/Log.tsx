@@ -3,7 +3,9 @@ import { useVirtualizer } from '@tanstack/react-virtual'
 import { ArrowDown } from 'lucide-react'
 import { useCallback, useEffect, useMemo, useRef, type CSSProperties } from 'react'
 import type { AgentProps } from '../agent/agent-props'
-import { focusPrompt } from '../common/focus'
+import { showLatest } from '../commands/actions'
+import { tooltipOf } from '../commands/bindings'
+import { COMMANDS } from '../commands/commands'
 import { toggled } from '../common/toggled'
 import { LogFind } from '../find/LogFind'
 import { useDraft, useImages } from '../state/drafts'
@@ -47,10 +49,6 @@ export function Log({ info: { id: agentId, kind, isLoading }, lists }: AgentProp
   const toggle = (key: string) => {
     stayHere()
     changeView(agentId, { opened: toggled(viewOf(agentId).opened, key) })
-  }
-  const follow = () => {
-    changeView(agentId, { anchor: 'end' })
-    focusPrompt()
   }
 
   return (
@@ -97,7 +95,7 @@ export function Log({ info: { id: agentId, kind, isLoading }, lists }: AgentProp
       </div>
       {isFinding && <LogFind agentId={agentId} />}
       {!isFollowing && (
-        <button className="button log-follow" onClick={follow}>
+        <button className="button log-follow" title={tooltipOf(COMMANDS.latest)} onClick={() => showLatest(agentId)}>
           <ArrowDown size={12} /> Latest
         </button>
       )}

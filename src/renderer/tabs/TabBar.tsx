@@ -3,11 +3,15 @@ import { Plus, Settings } from 'lucide-react'
 import type { CSSProperties } from 'react'
 import { keyLabel, tooltipOf } from '../commands/bindings'
 import { COMMANDS } from '../commands/commands'
-import { useWorkspace } from '../state/workspace'
+import { agentsOf, useWorkspace } from '../state/workspace'
 import { Tab } from './Tab'
 
 export function TabBar() {
   const order = useWorkspace((state) => state.order)
+  const isNeeded = useWorkspace((state) =>
+    agentsOf(state).some(({ info }) => info.status === 'needs-you' && info.id !== state.selectedId),
+  )
+  const hint = isNeeded ? COMMANDS.needsYou : COMMANDS.switcher
   // The keys differ in a terminal, so the hints are drawn again when one comes into view.
   useWorkspace(() => keyLabel(COMMANDS.switcher))
   return (
@@ -27,8 +31,14 @@ export function TabBar() {
         <Plus size={14} />
       </button>
       <span className="spacer" />
-      <button className="tab-bar-hint" title={COMMANDS.switcher.title} onClick={COMMANDS.switcher.run}>
-        Find <kbd>{keyLabel(COMMANDS.switcher)}</kbd>
+      {/* The two hints share one place, so that no tab moves. */}
+      <button
+        className="tab-bar-hint tab-bar-offer"
+        data-urgent={isNeeded || undefined}
+        title={hint.title}
+        onClick={hint.run}
+      >
+        {isNeeded ? 'Answer' : 'Find'} <kbd>{keyLabel(hint)}</kbd>
       </button>
       <button
         className="tab-bar-hint"

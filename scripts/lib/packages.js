@@ -21,7 +21,7 @@ export function ensurePackages() {
     'ci',
     '--global=false',
     '--location=project',
-    `--prefix=${root}`,
+    '--prefix=.',
     '--include=dev',
     '--ignore-scripts',
     '--no-audit',

@@ -47,3 +47,6 @@ export const compactNumber = (count: number) => count.toLocaleString('en-US', { 
 /** For showing, and for pasting into a shell. */
 export const commandLine = (words: string[]) =>
   words.map((word) => (/^[\w@%+=:,./-]+(<new id>)?$|^<new id>$/.test(word) ? word : shellWord(word))).join(' ')
+
+/** For a terminal's program, which then takes none of it for keys. */
+export const asPaste = (text: string) => `\x1b[200~${text.split('\n').map(oneLine).join('\n')}\x1b[201~`

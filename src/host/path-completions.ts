@@ -2,8 +2,10 @@
 import { readdir } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { posix, resolve } from 'node:path'
+import type { ClaudeAgent } from './agents/claude-agent'
 import { capture } from './claude/capture'
 import type { Environment } from './claude/environment'
+import { findTranscript, lastFolderIn } from './claude/projects'
 
 const MAX_OFFERED = 50
 const GIT_LIMIT_MS = 2_000
@@ -43,9 +45,18 @@ async function anywhereInProject(folder: string, typed: string, env: Environment
     .sort((a, b) => rank(a) - rank(b) || a.length - b.length)
 }
 
+/** The one from which Claude Code will read a mention. */
+async function folderOf({ claudeFolder, session, workFolder, info, setup: { tab } }: ClaudeAgent): Promise<string> {
+  const start = tab.worktreeFolder ?? tab.options.folder
+  if (!info.isConnected) return start
+  const transcript = await findTranscript(claudeFolder, session.id, start)
+  return (transcript && (await lastFolderIn(transcript))) || workFolder
+}
+
 /** Those that begin with what was typed, then the repository's files that hold it. Folders end in a slash. */
-export async function completePath(folder: string, typed: string, env: Environment): Promise<string[]> {
+export async function completePath(agent: ClaudeAgent, typed: string): Promise<string[]> {
+  const [folder, env] = [await folderOf(agent), agent.environment]
   const found = await Promise.all([inTypedFolder(folder, typed), anywhereInProject(folder, typed, env)])
-  // A mention has no way to write these.
-  return [...new Set(found.flat())].filter((path) => !/["\p{Cc}]/u.test(path)).slice(0, MAX_OFFERED)
+  // A mention has no way to write these: `#` begins a range of lines.
+  return [...new Set(found.flat())].filter((path) => !/["#\p{Cc}]/u.test(path)).slice(0, MAX_OFFERED)
 }

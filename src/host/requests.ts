@@ -7,7 +7,6 @@ import { CommandAgent } from './agents/command-agent'
 import { startDemo } from './demo'
 import { checkExtraArguments, previewLaunch } from './agents/launch'
 import { checkFolder, expandFolder } from './folders'
-import { findInLog } from './logs/find-in-log'
 import { sessionTab, tabToWatch } from './new-tabs'
 import { completePath } from './path-completions'
 import { goToHelper, goToOwner } from './tasks/owners'
@@ -49,7 +48,8 @@ function actOnAgent(workspace: Workspace, request: AgentRequest): unknown {
     case 'read-call':
       return agent.log.detailOf(request.callId)
     case 'find-in-log':
-      return findInLog(agent.log, request.text)
+      // It brings a Markdown parser, which the start has no need of.
+      return import('./logs/find-in-log').then(({ findInLog }) => findInLog(agent.log, request.text))
     case 'go-to-owner':
       return goToOwner(workspace, agent, request.listId, request.taskId)
   }
@@ -60,7 +60,7 @@ function actOnAgent(workspace: Workspace, request: AgentRequest): unknown {
     case 'send':
       return workspace.send(agent, request)
     case 'complete-path':
-      return completePath(agent.workFolder, request.typed, agent.environment)
+      return completePath(agent, request.typed)
     case 'go-to-helper':
       return goToHelper(workspace, agent, request.helperId)
     case 'edit-task':

@@ -244,9 +244,11 @@ export class Workspace {
   }
 
   #tell(attention: Attention): void {
-    // A tab's name may be a task's words, so its id stands in.
-    if (attention.kind === 'failed') this.errors.add(`Tab ${attention.agentId}: ${attention.body}`)
-    if (this.settings.current.notifications[attention.kind]) this.listener.attention(attention)
+    const { kind, agentId, body } = attention
+    // A tab's name may be a task's words, and a command's failure may quote the command.
+    const cause = this.agent(agentId) instanceof CommandAgent ? 'Its command failed.' : body
+    if (kind === 'failed') this.errors.add(`Tab ${agentId}: ${cause}`)
+    if (this.settings.current.notifications[kind]) this.listener.attention(attention)
   }
 
   #restore(tab: StoredTab): Agent {

@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { currentLists, latestList, nextListId, withListsPut } from '../../src/core/tasks/list-index'
+import { emptyBoard, reduce } from '../../src/core/tasks/reducer'
 import { areAllCompleted, taskOf, withTasksPut } from '../../src/core/tasks/task-index'
 
 const OPTIONS = { seed: 7, numRuns: 200 }
@@ -45,4 +46,25 @@ test('the index of lists answers as a search would, for every version of a board
     }
   })
   fc.assert(property, OPTIONS)
+})
+
+test("a sub-agent's list finds its place and its worker, whatever came between", () => {
+  const subagent = { callId: 'call', description: 'Helper' }
+  const write = (key, more) => ({
+    type: 'written',
+    list: { key, source: 'claude-todos', scope: 'session', sessionId: 'one', ...more },
+    items: [{ content: 'A', status: 'in_progress' }],
+  })
+  const delegation = (callId) => ({ type: 'delegated', sessionId: 'one', callId })
+  const [main, own] = [write('main'), write('own', { subagent })]
+  const [begins, left] = [
+    { type: 'activity', worker: 'call', working: true },
+    { type: 'left', sessionId: 'one', key: 'own' },
+  ]
+  const ownAfter = (...events) => events.reduce(reduce, emptyBoard).lists[1]
+
+  const others = Array.from({ length: 600 }, (_, count) => delegation(`other ${count}`))
+  expect(ownAfter(main, begins, delegation('call'), ...others, own).parent).toEqual({ listId: 'main#1' })
+  expect(ownAfter(main, own, left, delegation('call')).parent).toEqual({ listId: 'main#1' })
+  expect(ownAfter(main, own, left, begins, { type: 'entered', sessionId: 'one' }).working).toBe(true)
 })

@@ -1,5 +1,6 @@
+import { readFileSync } from 'node:fs'
 import { expect } from 'vitest'
-import { readExtraArguments } from '../../src/core/claude/extra-arguments'
+import { readExtraArguments, withoutBypass } from '../../src/core/claude/extra-arguments'
 import { test } from '../support/host.js'
 import { call } from '../support/scripted-model.js'
 import { complete, create } from '../support/task-calls.js'
@@ -42,3 +43,16 @@ test.for([{ fontSize: 400 }, { theme: 'pink' }, { keys: { tasks: ['$mod+(.*)'] }
     expect(host.state.settings).toEqual(before)
   },
 )
+
+test('an agent that is started on a task inherits extra arguments, but none that bypass permissions', () => {
+  const line = '--disallowedTools "Bash(rm *)" --dangerously-skip-permissions --permission-mode bypassPermissions'
+  expect(readExtraArguments(withoutBypass(line)).args).toEqual(['--disallowedTools', 'Bash(rm *)'])
+})
+
+test("a command's words stay out of the error log", async ({ host, sandbox }) => {
+  host.workspace.run(sandbox.project, ['KEY=secret python agent.py'], sandbox.env)
+  host.workspace.feed.flush()
+  await host.agent(host.state.selectedId).reaches('failed')
+  const logged = readFileSync(host.workspace.errors.prepare(), 'utf8')
+  expect([logged.includes('Its command failed.'), logged.includes('secret')]).toEqual([true, false])
+})

@@ -54,12 +54,17 @@ test('the program and the defaults for new agents reach the launch', async ({ op
   await settings.getByLabel('Claude program').fill(CLAUDE.current)
   await deck.press('Enter')
   await settings.getByText(`at ${CLAUDE.current}`).waitFor()
+  await settings.getByLabel('Extra arguments').pressSequentially('--continue\n')
+  await settings.getByText('--continue cannot be among them').waitFor()
   await settings.getByLabel('Task tools').selectOption('todos')
-  await settings.getByLabel('Extra arguments').fill('--resume x')
-  await settings.getByText('--resume cannot be among them').waitFor()
-  await settings.getByLabel('Extra arguments').fill('--append-system-prompt "Speak like a pirate"')
-  await settings.getByRole('alert').waitFor({ state: 'detached' })
   await deck.press('Escape')
+  await deck.page.getByText('That setting is as it was.').waitFor()
+  const launch = async () => (await deck.ask({ type: 'snapshot' })).state.settings.launch
+  expect(await launch()).toEqual({ taskTools: 'todos', askForList: true })
+  await deck.press('Control+,')
+  await settings.getByLabel('Extra arguments').fill('--append-system-prompt "Speak like a pirate"')
+  await deck.press('Escape')
+  await expect.poll(launch).toHaveProperty('extraArguments')
 
   await deck.launchAgent(sandbox.project)
   await deck.send('job')
@@ -76,6 +81,7 @@ test('a key can be rebound, and the menu, the hints and the next start follow', 
     y: 'That key types or moves',
     'Control+k': 'Ctrl K is taken by "Find an agent',
     'Control+c': 'Ctrl C is taken by editing text',
+    'Control+Shift+ArrowLeft': 'Ctrl Shift ← is taken by editing text',
     'Control+m': 'Ctrl Shift M, which it would be in a terminal, is taken by "Next permission mode"',
   }
   for (const [key, why] of Object.entries(refusals)) {

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
-import { ROOT } from '../support/sandbox.js'
+import { hasSaved, ROOT } from '../support/sandbox.js'
 import { call, say } from '../support/scripted-model.js'
 import { create, delegate } from '../support/task-calls.js'
 import { test } from '../support/window-test.js'
@@ -73,6 +73,22 @@ test('@ completes paths, and Claude Code reads the files', async ({ open, sandbo
   )
   await deck.press('Enter')
   await expect.poll(() => [model.saw('NOTES BODY'), model.saw('LIMITER BODY')]).toEqual([true, true])
+})
+
+test('@ completes from where the agent now is, and quotes a name that needs it', async ({
+  openAgent,
+  sandbox,
+  model,
+}) => {
+  sandbox.write('project/sub/日本語', 'CJK BODY')
+  model.on('move', call('Bash', { command: 'cd sub' }), say('Moved'))
+  const deck = await openAgent('move')
+  await expect.poll(() => hasSaved(sandbox, 'Moved')).toBe(true)
+  await deck.prompt.pressSequentially('Read @')
+  await deck.page.getByRole('option', { name: '日本語' }).waitFor()
+  await deck.press('Tab')
+  await deck.press('Enter')
+  await expect.poll(() => model.saw('CJK BODY')).toBe(true)
 })
 
 test('find reaches what is scrolled away, folded or deep in a result', async ({ openAgent, sandbox, model }) => {

@@ -1,5 +1,5 @@
 // Arguments of the person's own, which go on a command line beside ours.
-import { split } from 'shlex'
+import { join, split } from 'shlex'
 import { messageOf } from '../text'
 
 const SYSTEM_PROMPT_FLAG = '--append-system-prompt'
@@ -41,4 +41,13 @@ export function faultOfExtraArguments(line: string): string | undefined {
   } catch (error) {
     return messageOf(error)
   }
+}
+
+/** The same arguments, less any that would skip permission prompts. */
+export function withoutBypass(line = ''): string | undefined {
+  const words = split(line)
+  const isBypass = (word: string, at: number) =>
+    /^--(allow-)?dangerously-skip-permissions$|^(--permission-mode=)?bypassPermissions$/.test(word) ||
+    (word === '--permission-mode' && words[at + 1] === 'bypassPermissions')
+  return join(words.filter((word, at) => !isBypass(word, at))) || undefined
 }

@@ -88,7 +88,8 @@ function commonArguments({ options, capabilities: { flags, version }, session, o
     flags.includes('--mcp-config')
   if (options.worktree && !flags.includes('--worktree')) throw new Error(`Version ${version} has no --worktree.`)
   const extra = readExtraArguments(options.extraArguments)
-  const systemPrompt = [options.askForList && LIST_REQUEST, extra.systemPrompt].filter(Boolean).join('\n\n')
+  // On one line: `cmd.exe` would take a break for the end of the command.
+  const systemPrompt = [options.askForList && LIST_REQUEST, extra.systemPrompt].filter(Boolean).join(' ')
   return [
     ...extra.args,
     // These take any number of values, so another flag must follow them.

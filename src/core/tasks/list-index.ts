@@ -69,3 +69,5 @@ export function withListsPut(lists: TaskList[], changed: TaskList[]): TaskList[]
   indexes.set(copy, index)
   return copy
 }
+
+export const hasHadList = (lists: TaskList[], worker: string) => indexOf(lists).current.has(worker)

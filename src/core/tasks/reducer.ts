@@ -2,12 +2,12 @@
 import { sameJson } from '../json'
 import { withEffort, withOthersWork } from './attribution'
 import type { ListEvent, TaskEvent, TaskPointer } from './events'
-import { currentLists, latestList, nextListId, withListsPut, workersOn } from './list-index'
+import { currentLists, hasHadList, latestList, nextListId, withListsPut, workersOn } from './list-index'
 import { beginsNewList, reduceList, setWorking } from './list-reducer'
 import { TASKS_SOURCE, type Attendance, type ListParent, type ListRef, type Task, type TaskList } from './model'
 import { taskOf, withTasksPut } from './task-index'
 
-/** A list takes its place along when it is made, so only the latest sub-agents need theirs kept. */
+/** A list takes its place along when it is made, so only running sub-agents and the latest need theirs kept. */
 const MAX_DELEGATIONS = 500
 
 type Delegation = Extract<TaskEvent, { type: 'delegated' }>
@@ -132,10 +132,13 @@ function parentFor(board: Board, { sessionId, byCallId, serves }: Delegation): L
 function delegate(board: Board, event: Delegation): Board {
   const parent = parentFor(board, event)
   if (!parent) return board
-  const moved = currentLists(board.lists, event.callId).map((list) => ({ ...list, parent }))
+  const own = hasHadList(board.lists, event.callId) ? board.lists : []
+  const moved = own.flatMap((list) => (list.subagent?.callId === event.callId ? { ...list, parent } : []))
   const delegations = new Map(board.delegations).set(event.callId, parent)
-  const [oldest = ''] = delegations.keys()
-  if (delegations.size > MAX_DELEGATIONS) delegations.delete(oldest)
+  for (const callId of delegations.keys()) {
+    if (delegations.size <= MAX_DELEGATIONS) break
+    if (callId !== event.callId && !board.workers.includes(callId)) delegations.delete(callId)
+  }
   return { ...board, lists: withListsPut(board.lists, moved), delegations }
 }
 
@@ -173,8 +176,15 @@ export function reduce(board: Board, event: TaskEvent): Board {
         (event.key ? key === event.key : scope === 'session' && linkedAgents.includes(event.sessionId))
       return { ...board, lists: board.lists.map((list) => (isLeft(list) ? retire(list, event.at) : list)) }
     }
-    case 'entered':
-      return { ...board, lists: enter(board.lists, event.sessionId) }
+    case 'entered': {
+      const lists = enter(board.lists, event.sessionId)
+      // A sub-agent whose list comes back may be at work already.
+      return withClocks(
+        { ...board, lists },
+        undefined,
+        lists.filter(({ subagent, working }) => subagent && !working),
+      )
+    }
     case 'discarded': {
       const discard = (list: TaskList) => ({ ...retire(list), tasks: [] })
       return {

@@ -137,6 +137,7 @@ export class ClaudeAgent implements Agent {
       ...(this.helperId && helperInfo(this.helperId, this.session, crew)),
       helperId: this.helperId ?? null,
       phase: this.#phase?.phase ?? null,
+      workFolder: this.workFolder,
       branch: this.#branch?.branch ?? null,
       command: null,
       id: this.id,

@@ -35,8 +35,7 @@ export class ConversationDriver implements Driver {
   }
 
   send(message: Outgoing): void {
-    // With an image, it is no slash command.
-    const text = message.images?.length ? '' : message.text
+    const { text } = message
     const conversation = this.#conversation
     const { commands } = conversation.facts
     const canClear = commands.length === 0 || commands.some(({ name }) => name === 'clear')

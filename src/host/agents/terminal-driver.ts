@@ -5,7 +5,7 @@ import type { Outgoing } from '../../core/claude/input'
 import { terminalArguments } from '../../core/claude/launch'
 import { keepsNoSessionFile } from '../../core/claude/versions'
 import { crash, type Problem } from '../../core/conversation/problems'
-import { oneLine } from '../../core/text'
+import { asPaste } from '../../core/text'
 import { ptyCommand } from '../terminal/pty-command'
 import type { Screen } from '../terminal/screen'
 import type { Driver, DriverOwner } from './driver'
@@ -48,7 +48,7 @@ export class TerminalDriver implements Driver {
   /** A running terminal gets the text as a paste, and the person sends it: Enter could answer a dialog unseen. */
   send({ text, images }: Outgoing): void {
     if (images?.length) throw new Error('A Terminal takes images only as it runs. Resume it, and drop them there.')
-    if (this.#run) return this.screen.pty?.write(`\x1b[200~${text.split('\n').map(oneLine).join('\n')}\x1b[201~`)
+    if (this.#run) return this.screen.pty?.write(asPaste(text))
     this.#unsent = text
     this.resume()
   }

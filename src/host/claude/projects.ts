@@ -1,10 +1,11 @@
 // Finding things in Claude's `projects/` folder.
 import { createReadStream } from 'node:fs'
-import { realpath } from 'node:fs/promises'
+import { realpath, stat } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
+import { text } from 'node:stream/consumers'
 import { readMessages } from '../../core/claude/read-messages'
 import { claudeFormat } from '../../core/formats/claude'
-import { asText } from '../../core/json'
+import { asObject, asText, parseJson } from '../../core/json'
 import { RecordReader } from '../../core/records/record-reader'
 import { exists, mapInBatches, namesIn } from '../files'
 import { isUsedList, taskFolderPath } from './task-folder'
@@ -12,6 +13,7 @@ import { isUsedList, taskFolderPath } from './task-folder'
 /** Longer names are cut here, and end in a hash that we cannot compute. */
 const MAX_PROJECT_NAME = 200
 const HEAD_BYTES = 1024 * 1024
+const TAIL_BYTES = 256 * 1024
 
 export const sessionIdOf = (transcript: string) => basename(transcript, '.jsonl')
 
@@ -79,6 +81,14 @@ export async function readHead(path: string): Promise<TranscriptHead> {
     // A transcript that cannot be read has no head. Opening it says why.
   }
   return head
+}
+
+/** Where the session works now. A stream says so only as a turn begins, but a `cd` may have come since. */
+export async function lastFolderIn(transcript: string): Promise<string | undefined> {
+  const start = Math.max(0, (await stat(transcript)).size - TAIL_BYTES)
+  const lines = (await text(createReadStream(transcript, { start }))).split('\n')
+  const folderOf = (line = '') => asText(asObject(parseJson(line)).cwd)
+  return folderOf(lines.findLast(folderOf))
 }
 
 /** Nothing marks a fork, but it begins with the very message that its parent, who has the list, begins with. */

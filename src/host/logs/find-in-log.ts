@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { matchesIn, patternFor, type Match } from '../../core/conversation/find'
+import type { Match } from '../../core/conversation/find'
 import type { Log } from '../../core/conversation/log'
+import { matcherFor } from '../../core/conversation/matches'
 import { MAX_MATCHES } from '../../core/limits'
 
 /** Details come back from disk, and keys and other agents must not wait for that. */
@@ -11,12 +12,12 @@ let latest: symbol | undefined
 /** The latest matches, oldest first. Gives up as soon as another search begins. */
 export async function findInLog(log: Log, text: string): Promise<Match[]> {
   const search = (latest = Symbol())
-  const pattern = patternFor(text)
+  const matchesIn = matcherFor(text, (callId) => log.detailOf(callId))
   const found: Match[][] = []
   let count = 0
   let sliceEnd = performance.now() + SLICE_MS
   for (const entry of log.entries.toReversed()) {
-    const matches = matchesIn(entry, pattern, (callId) => log.detailOf(callId))
+    const matches = matchesIn(entry)
     if (matches.length > 0) found.push(matches)
     count += matches.length
     if (count >= MAX_MATCHES || search !== latest) break

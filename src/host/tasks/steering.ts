@@ -1,4 +1,5 @@
 // What a person does to a list from the overlay.
+import { withoutBypass } from '../../core/claude/extra-arguments'
 import { EditRefused, steeringOf, workOnMessage, type Edit } from '../../core/tasks/edits'
 import { titleOf } from '../../core/tasks/model'
 import { clip, oneLine } from '../../core/text'
@@ -55,7 +56,7 @@ export async function startOnTask(
   const mode = options.mode === 'bypassPermissions' ? undefined : options.mode
   // It works on the same files, but is not the worktree's owner: that one may remove it as it exits.
   const place = { folder: worktreeFolder ?? options.folder, worktree: undefined }
-  const { extraArguments } = workspace.settings.current.launch
+  const extraArguments = withoutBypass(options.extraArguments)
   const own = {
     ...options,
     ...place,

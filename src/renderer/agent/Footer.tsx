@@ -59,15 +59,16 @@ export function Footer({ info }: { info: AgentInfo }) {
   const shorten = useShortFolder()
   const { id: agentId, costUsd, backgroundWork, kind } = info
   const isFixed = !info.isConnected || info.isDemo || kind !== 'conversation'
+  const folder = info.workFolder ?? info.folder
   const context = contextUsed(info)
 
   return (
     <footer className="agent-footer">
-      <span className="agent-folder truncate selectable" title={info.folder}>
-        {shorten(info.folder)}
+      <span className="agent-folder truncate selectable" title={folder}>
+        {shorten(folder)}
       </span>
       {info.branch && (
-        <span className="agent-branch" title={`Branch ${info.branch}, in ${info.workFolder ?? info.folder}`}>
+        <span className="agent-branch" title={`Branch ${info.branch}`}>
           <GitBranch size={12} role="img" aria-label="Branch" />
           <span className="truncate selectable">{info.branch}</span>
         </span>

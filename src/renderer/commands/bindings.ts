@@ -14,6 +14,21 @@ const KEY_NAMES: Record<string, string> = {
   ArrowDown: '↓',
 }
 
+/** Keys that are bound by their place, with what a US keyboard has there. */
+const SIGNS: Record<string, string> = {
+  Backquote: '`',
+  Minus: '-',
+  Equal: '=',
+  BracketLeft: '[',
+  BracketRight: ']',
+  Backslash: '\\',
+  Semicolon: ';',
+  Quote: "'",
+  Comma: ',',
+  Period: '.',
+  Slash: '/',
+}
+
 export const isMac = () => window.taskdeck.platform === 'darwin'
 
 export const boundKeys = ({ id, keys, fixedLabel }: Command) =>
@@ -41,7 +56,9 @@ export function matches(event: KeyboardEvent, binding: string): boolean {
 function partsOf(binding: string, nameOf: (part: string) => string | undefined): string[] {
   return binding
     .split('+')
-    .map((part) => nameOf(part) ?? (part.length === 1 ? part.toUpperCase() : part.replace(/^Digit/, '')))
+    .map(
+      (part) => nameOf(part) ?? (part.length === 1 ? part.toUpperCase() : (SIGNS[part] ?? part.replace(/^Digit/, ''))),
+    )
 }
 
 export function bindingLabel(binding: string): string {

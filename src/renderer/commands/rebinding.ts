@@ -2,8 +2,11 @@ import { changeSettings, currentSettings } from '../state/settings'
 import { bindingLabel, boundKeys, formsOf, isMac, matches } from './bindings'
 import { ALL_COMMANDS, type Command } from './commands'
 
+const CARET_KEYS = ['$mod', '$mod+Shift', ...(isMac() ? ['Alt', 'Alt+Shift'] : [])].map(
+  (held) => `${held}+(Arrow.*|Backspace|Delete|Insert|Home|End)`,
+)
 const RESERVED: [bindings: string[], use: string][] = [
-  [['$mod+([acvxyz])', '$mod+Shift+([cvz])', '$mod+(Arrow.*|Backspace|Delete|Home|End)'], 'editing text'],
+  [['$mod+([acvxyz])', '$mod+Shift+([cvz])', ...CARET_KEYS], 'editing text'],
   [['$mod+(-|=|0|q)', '$mod+Shift+([ri]|Equal)', 'F11', 'Alt+F4'], 'the window'],
 ]
 

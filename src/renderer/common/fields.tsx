@@ -6,9 +6,11 @@ interface TextProps extends Omit<InputHTMLAttributes<HTMLInputElement>, 'onChang
   label: string
   suggestions?: string[]
   onChange?: (text: string) => void
+  /** For a value of which half would do harm. Called on Enter, and when the field is left. */
+  onFinish?: (text: string) => void
 }
 
-export function TextField({ label, suggestions, onChange, ...attributes }: TextProps) {
+export function TextField({ label, suggestions, onChange, onFinish, ...attributes }: TextProps) {
   const id = useId()
   return (
     <>
@@ -18,6 +20,8 @@ export function TextField({ label, suggestions, onChange, ...attributes }: TextP
         className="field"
         list={suggestions && `${id}-list`}
         onChange={({ target }) => onChange?.(target.value)}
+        onBlur={({ target }) => onFinish?.(target.value)}
+        onKeyDown={({ key, currentTarget }) => key === 'Enter' && onFinish?.(currentTarget.value)}
         {...attributes}
       />
       {suggestions && (

@@ -21,23 +21,23 @@ interface Props {
   choices: Choices
   modes: string[]
   onChange: (change: Partial<Choices>) => void
+  /** Each change is stored, so a text is passed on only when it is finished. */
+  isStored?: boolean
   /** Fields that belong to one launch, and have no default. */
   children?: ReactNode
 }
 
 /** The choices that the launcher and the settings share. */
-export function ChoiceFields({ choices, modes, onChange: choose, children }: Props) {
-  const { model, mode, taskTools, teams, extraArguments, askForList, subagentLists } = choices
+export function ChoiceFields({ choices, modes, onChange: choose, isStored, children }: Props) {
+  const { mode, taskTools, teams, askForList, subagentLists } = choices
   const modeNames = Object.fromEntries([...modes, ...(mode ? [mode] : [])].map((name) => [name, modeName(name)]))
+  const typedInto = (name: 'model' | 'extraArguments') => ({
+    defaultValue: choices[name],
+    [isStored ? 'onFinish' : 'onChange']: (text: string) => choose({ [name]: unlessBlank(text) }),
+  })
   return (
     <>
-      <TextField
-        label="Model"
-        placeholder={OWN_SETTINGS}
-        suggestions={MODEL_ALIASES}
-        defaultValue={model}
-        onChange={(text) => choose({ model: unlessBlank(text) })}
-      />
+      <TextField label="Model" placeholder={OWN_SETTINGS} suggestions={MODEL_ALIASES} {...typedInto('model')} />
       <SelectField<string>
         label="Permission mode"
         value={mode ?? ''}
@@ -55,8 +55,7 @@ export function ChoiceFields({ choices, modes, onChange: choose, children }: Pro
       <TextField
         label="Extra arguments"
         placeholder="None. For example: --add-dir ../lib"
-        defaultValue={extraArguments}
-        onChange={(text) => choose({ extraArguments: unlessBlank(text) })}
+        {...typedInto('extraArguments')}
       />
       <Switch
         label="Ask for a list on multi-step work, in the system prompt"

@@ -21,10 +21,12 @@ function scrollLog(pages: number): void {
 
 async function send(agentId: string): Promise<void> {
   await imagesRead()
-  const [text, images] = [draftOf(agentId), imagesOf(agentId)]
+  const text = draftOf(agentId)
+  // These never reach the model, so the images wait for the next message.
+  const images = /^\/(model|clear|compact)\b/.test(text) ? [] : imagesOf(agentId)
   if (text.trim() === '' && images.length === 0) return
   setDraft(agentId, '')
-  setImages(agentId, [])
+  setImages(agentId, imagesOf(agentId).slice(images.length))
   changeView(agentId, { anchor: 'end' })
   if (await tell({ type: 'send', agentId, text, images })) return
   setDraft(agentId, text + draftOf(agentId))

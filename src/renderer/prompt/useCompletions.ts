@@ -37,7 +37,8 @@ const MENTION = /(?<=^|\s)@(?:"([^"\n]*)|([^\s"]*))$/
 
 function pathCompletion(before: string, path: string): Completion {
   const leadsOn = path.endsWith('/')
-  const quote = /\s/.test(path) ? '"' : ''
+  // Unquoted, a mention ends at a space, and loses all after its last ASCII letter or digit.
+  const quote = /\s/.test(path) || !/[\w/]$/.test(path) ? '"' : ''
   return { label: path, leadsOn, upToCaret: `${before}@${quote}${path}${leadsOn ? '' : `${quote} `}` }
 }
 

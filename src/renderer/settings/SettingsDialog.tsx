@@ -7,11 +7,11 @@ import { COMMANDS } from '../commands/commands'
 import { Dialog } from '../common/Dialog'
 import { FormError, SelectField, Switch, TextField } from '../common/fields'
 import { ProblemText } from '../common/ProblemText'
-import { ChoiceFields, RUN_AS } from '../launcher/ChoiceFields'
+import { ChoiceFields, RUN_AS, type Choices } from '../launcher/ChoiceFields'
 import { usePreview } from '../launcher/usePreview'
-import { ask } from '../state/host'
+import { ask, showError } from '../state/host'
 import { currentSettings, useSetting } from '../state/settings'
-import { closeDialog } from '../state/ui'
+import { closeDialog, useUi } from '../state/ui'
 
 const THEMES = { system: 'As the system', light: 'Light', dark: 'Dark' }
 const SIZES = Object.fromEntries(
@@ -26,23 +26,37 @@ const NOTIFICATIONS = [
   ['finished', 'Finishes its list'],
 ] as const
 
+let saving: Promise<string | undefined> = Promise.resolve(undefined)
+const notKept = (reason: string) => showError(`${reason} That setting is as it was.`)
+
 /** Every change holds at once. One that is refused stays in its field, with the reason under the form. */
 export function SettingsDialog() {
+  // A control must show its new value before the host has answered, or it would spring back.
   const [shown, setShown] = useState(currentSettings)
-  const [errors, setErrors] = useState<Partial<Record<keyof Settings, string>>>({})
+  const [errors, setErrors] = useState<Record<string, string | undefined>>({})
+  const error = Object.values(errors).filter(Boolean).join(' ')
   const preview = usePreview('conversation', useSetting('launch'))
   const found = preview && 'command' in preview ? preview : undefined
 
+  async function save(field: string, change: () => Partial<Settings>): Promise<void> {
+    // In turn, so that each builds on what the host has accepted.
+    saving = saving.then(() => ask({ type: 'change-settings', change: change() }).then(() => undefined, messageOf))
+    const refusal = await saving
+    setErrors((old) => ({ ...old, [field]: refusal }))
+    if (refusal && useUi.getState().dialog !== 'settings') notKept(refusal)
+  }
   function change<Name extends keyof Settings>(name: Name, value: Settings[Name]): void {
     setShown((old) => ({ ...old, [name]: value }))
-    void ask({ type: 'change-settings', change: { [name]: value } })
-      .then(() => undefined, messageOf)
-      .then((error) => setErrors((old) => ({ ...old, [name]: error })))
+    void save(name, () => ({ [name]: value }))
   }
-  // Not at each letter: the program is run to learn its version, and half a name may be another program's.
-  const changeProgram = ({ value }: HTMLInputElement) => change('claudeProgram', value.trim())
+  const changeLaunch = (chosen: Partial<Choices>) => {
+    setShown((old) => ({ ...old, launch: { ...old.launch, ...chosen } }))
+    void save(Object.keys(chosen).join(), () => ({ launch: { ...currentSettings().launch, ...chosen } }))
+  }
   const close = () => {
-    if (document.activeElement instanceof HTMLElement) document.activeElement.blur()
+    const isTyping = document.activeElement?.matches('input.field')
+    if (isTyping) (document.activeElement as HTMLElement).blur()
+    else if (error) notKept(error)
     closeDialog()
   }
 
@@ -60,8 +74,7 @@ export function SettingsDialog() {
           label="Claude program"
           placeholder="claude, on your PATH"
           defaultValue={shown.claudeProgram}
-          onBlur={({ target }) => changeProgram(target)}
-          onKeyDown={({ key, currentTarget }) => key === 'Enter' && changeProgram(currentTarget)}
+          onFinish={(text) => change('claudeProgram', text.trim())}
         />
         <div className="muted selectable" role="status">
           {!preview && 'Looking for Claude Code…'}
@@ -71,11 +84,7 @@ export function SettingsDialog() {
 
         <h3>New agents</h3>
         <SelectField label="Run as" value={shown.runAs} choices={RUN_AS} onChange={(kind) => change('runAs', kind)} />
-        <ChoiceFields
-          choices={shown.launch}
-          modes={found?.modes ?? EVERYDAY_MODES}
-          onChange={(chosen) => change('launch', { ...shown.launch, ...chosen })}
-        />
+        <ChoiceFields choices={shown.launch} modes={found?.modes ?? EVERYDAY_MODES} isStored onChange={changeLaunch} />
 
         <h3 id="notify">Notify when an agent out of view</h3>
         <div className="switches" role="group" aria-labelledby="notify">
@@ -90,7 +99,7 @@ export function SettingsDialog() {
         </div>
       </div>
       <div className="dialog-actions">
-        <FormError text={Object.values(errors).filter(Boolean).join(' ')} />
+        <FormError text={error} />
         <button className="button" onClick={COMMANDS.keys.run}>
           Keys…
         </button>

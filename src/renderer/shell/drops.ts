@@ -1,5 +1,5 @@
 import { isClaude, isLiveTerminal } from '../../core/conversation/status'
-import { commandLine } from '../../core/text'
+import { asPaste, commandLine } from '../../core/text'
 import { focusPrompt } from '../common/focus'
 import { attachImages, isImage } from '../prompt/images'
 import { tell } from '../state/host'
@@ -12,7 +12,8 @@ function take(file: File): void {
   const info = selectedAgent()?.info
   if (!info || !isImage(file) || !isClaude(info)) return void tell({ type: 'open-log', path: pathOf(file) })
   // Claude Code's own interface attaches an image whose path is pasted.
-  if (isLiveTerminal(info)) void tell({ type: 'send', agentId: info.id, text: commandLine([pathOf(file)]) })
+  if (isLiveTerminal(info))
+    void tell({ type: 'write-terminal', agentId: info.id, data: asPaste(commandLine([pathOf(file)])) })
   else attachImages(info.id, [file])
   focusPrompt()
 }

@@ -1,6 +1,9 @@
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
 
+// The libraries and fonts are bundled, so their licences must travel with the build.
+const license = { fileName: 'licenses.md' }
+
 export default defineConfig({
   main: {
     // The package's `module` field names a file that it does not have.
@@ -8,6 +11,7 @@ export default defineConfig({
     build: {
       // The command also runs on plain Node.
       target: 'node20',
+      license,
       rollupOptions: {
         input: { index: 'src/main/index.ts', cli: 'src/cli/index.ts' },
         // Node starts CommonJS faster than a module. Names stay, for the stack traces in the error log.
@@ -18,5 +22,8 @@ export default defineConfig({
   // A sandboxed preload script cannot be a module.
   preload: { build: { rollupOptions: { output: { format: 'cjs' } } } },
   // The content security policy allows no `data:` fonts.
-  renderer: { plugins: [react()], build: { minify: true, assetsInlineLimit: 0, chunkSizeWarningLimit: 2_000 } },
+  renderer: {
+    plugins: [react()],
+    build: { license, minify: true, assetsInlineLimit: 0, chunkSizeWarningLimit: 2_000 },
+  },
 })

@@ -3,8 +3,12 @@ import icon from '../../resources/icon.png?asset'
 import type { Badge } from '../core/bridge'
 import { plural } from '../core/text'
 
+let shown = 0
+
 /** Counts the agents that need you on the dock or taskbar icon. */
 export function showBadge(window: BrowserWindow, { count, picture }: Badge): void {
+  if (count === shown) return
+  shown = count
   const image = picture ? nativeImage.createFromDataURL(picture) : null
   if (process.platform === 'win32')
     return window.setOverlayIcon(image, count ? `${plural(count, 'agent')} waiting` : '')

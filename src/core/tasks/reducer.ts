@@ -43,21 +43,18 @@ function withWorkers(
   list: TaskList,
   { workers, attendance: { team, peers } }: Board,
   at: number | undefined,
-  isAtWork = (worker: string) => workers.includes(worker),
 ): TaskList {
-  const working = list.current && workersOn(list).some(isAtWork)
+  const working = list.current && workersOn(list).some((worker) => workers.includes(worker))
   const isShared = working && list.source === TASKS_SOURCE && team.length + peers.length > 0
   return setWorking(list, working, at, isShared ? [...team, ...peers] : undefined)
 }
 
 function withClocks(board: Board, at: number | undefined, affected = board.lists): Board {
-  const workers = new Set(board.workers)
-  const isAtWork = (worker: string) => workers.has(worker)
   return {
     ...board,
     lists: withListsPut(
       board.lists,
-      affected.map((list) => withWorkers(list, board, at, isAtWork)),
+      affected.map((list) => withWorkers(list, board, at)),
     ),
   }
 }

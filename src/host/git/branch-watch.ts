@@ -1,6 +1,6 @@
 import { oneLine } from '../../core/text'
 import { coalesce } from '../watch/coalesce'
-import { FolderWatch } from '../watch/folder-watch'
+import { FolderWatch, LAZY_BACKSTOP_MS } from '../watch/folder-watch'
 import { branchOf, findCheckout } from './checkout'
 
 /** Follows the branch of the folder that an agent works in. */
@@ -37,7 +37,8 @@ export class BranchWatch {
     if (folder === this.#watched?.folder) return
     this.#watched?.watch.close()
     const refresh = () => void this.#refresh()
-    this.#watched = { folder, watch: new FolderWatch(folder, refresh, (name) => name === 'HEAD' || name === '.git') }
+    const matters = (name: string) => name === 'HEAD' || name === '.git'
+    this.#watched = { folder, watch: new FolderWatch(folder, refresh, matters, LAZY_BACKSTOP_MS) }
     // It may have changed before the watch was set.
     refresh()
   }

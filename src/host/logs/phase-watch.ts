@@ -4,7 +4,7 @@ import type { AgentInfo } from '../../core/api'
 import { LogReader } from '../../core/log-reader'
 import { errorCode, whyFileFailed } from '../file-errors'
 import { coalesce } from '../watch/coalesce'
-import { FolderWatch } from '../watch/folder-watch'
+import { FolderWatch, LAZY_BACKSTOP_MS } from '../watch/folder-watch'
 
 const MAX_BYTES = 1024 * 1024
 /** A file that is unreadable for less than this is only being written. */
@@ -26,6 +26,7 @@ export class PhaseWatch {
       join(folder, '.claude'),
       () => void this.#refresh(),
       (name) => name === 'progress.json',
+      LAZY_BACKSTOP_MS,
     )
     void this.#refresh()
   }

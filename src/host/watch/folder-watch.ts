@@ -6,6 +6,8 @@ import { errorCode } from '../file-errors'
 const GATHER_MS = 2
 /** The system can drop events, and says nothing when a folder above is moved. */
 const BACKSTOP_MS = 15_000
+/** For what is shown in passing, and is not worth waking for as often. */
+export const LAZY_BACKSTOP_MS = 120_000
 const POLL_MS = 500
 const USED_UP: unknown[] = ['ENOSPC', 'EMFILE', 'ENFILE', 'ENOMEM']
 
@@ -51,6 +53,7 @@ export class FolderWatch {
     private readonly folder: string,
     private readonly onChange: (changed: Changed) => void,
     private readonly matters: (name: string) => boolean = () => true,
+    private readonly backstopMs = BACKSTOP_MS,
   ) {
     this.#changes.take()
     this.#watch()
@@ -80,7 +83,7 @@ export class FolderWatch {
     }
     old?.close()
     clearTimeout(this.#backstop)
-    this.#backstop = setTimeout(() => this.#gather(undefined), this.#watcher ? BACKSTOP_MS : POLL_MS).unref()
+    this.#backstop = setTimeout(() => this.#gather(undefined), this.#watcher ? this.backstopMs : POLL_MS).unref()
   }
 
   #gather(changed: Changed): void {

@@ -5,7 +5,7 @@ import { acceleratorOf } from './bindings'
 import { ALL_COMMANDS, isAvailable } from './commands'
 
 /** The menu need not keep pace with a stream, and rebuilding it is slow. */
-const LAG_MS = 100
+const LAG_MS = 300
 
 function menuEntries(): MenuEntry[] {
   return ALL_COMMANDS.flatMap((command) => {

@@ -42,7 +42,9 @@ export const isWebLink = (url: string) => /^https?:\/\//i.test(url)
 
 export const shellWord = (word: string) => `'${word.replaceAll("'", "'\\''")}'`
 
-export const compactNumber = (count: number) => count.toLocaleString('en-US', { notation: 'compact' })
+let compact: Intl.NumberFormat | undefined
+export const compactNumber = (count: number) =>
+  (compact ??= new Intl.NumberFormat('en-US', { notation: 'compact' })).format(count)
 
 /** For showing, and for pasting into a shell. */
 export const commandLine = (words: string[]) =>

@@ -46,10 +46,13 @@ export function Log({ info: { id: agentId, kind, isLoading }, lists }: AgentProp
   useImages(agentId)
   useEffect(() => () => useUi.setState({ jump: undefined }), [])
 
-  const toggle = (key: string) => {
-    stayHere()
-    changeView(agentId, { opened: toggled(viewOf(agentId).opened, key) })
-  }
+  const toggle = useCallback(
+    (key: string) => {
+      stayHere()
+      changeView(agentId, { opened: toggled(viewOf(agentId).opened, key) })
+    },
+    [agentId, stayHere],
+  )
 
   return (
     <div className="log-frame">

@@ -1,4 +1,4 @@
-import { useDeferredValue } from 'react'
+import { memo, useDeferredValue } from 'react'
 import type { Entry } from '../../core/conversation/entries'
 import { titleOf } from '../../core/tasks/model'
 import { stateWord } from '../../core/tasks/standing'
@@ -8,7 +8,7 @@ import { ProblemText } from '../common/ProblemText'
 import { StateIcon } from '../common/StateIcon'
 import { TaskTime } from '../tasks/TaskTime'
 import { FoldLine } from './FoldLine'
-import type { Row } from './rows'
+import { entryKey, type Row } from './rows'
 import { ToolRow } from './ToolRow'
 
 const DELIVERY_WORDS = { queued: 'queued', undelivered: 'not delivered' }
@@ -27,8 +27,13 @@ function PromptLine({ entry: { text, delivery } }: { entry: Extract<Entry, { kin
   )
 }
 
-function EntryRow({ row, onToggle }: { row: Extract<Row, { kind: 'entry' }>; onToggle: () => void }) {
-  const { entry, isOpen, ownList } = row
+type EntryProps = Pick<Extract<Row, { kind: 'entry' }>, 'entry' | 'isOpen' | 'ownList'> & {
+  onToggle: (key: string) => void
+}
+
+/** The log is laid out again at each change and each key, and nearly all of its rows stay as they were. */
+const EntryRow = memo(function EntryRow({ entry, isOpen, ownList, onToggle: toggle }: EntryProps) {
+  const onToggle = () => toggle(entryKey(entry))
   switch (entry.kind) {
     case 'prompt':
       return <PromptLine entry={entry} />
@@ -61,10 +66,11 @@ function EntryRow({ row, onToggle }: { row: Extract<Row, { kind: 'entry' }>; onT
     case 'problem':
       return <ProblemText problem={entry.problem} />
   }
-}
+})
 
 export function LogRow({ row, onToggle }: { row: Row; onToggle: (key: string) => void }) {
-  if (row.kind === 'entry') return <EntryRow row={row} onToggle={() => onToggle(row.key)} />
+  if (row.kind === 'entry')
+    return <EntryRow entry={row.entry} isOpen={row.isOpen} ownList={row.ownList} onToggle={onToggle} />
 
   const { fold } = row
   const calls = fold && (

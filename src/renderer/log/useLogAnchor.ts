@@ -1,5 +1,5 @@
 import type { Virtualizer } from '@tanstack/react-virtual'
-import { useLayoutEffect, useRef } from 'react'
+import { useCallback, useLayoutEffect, useRef } from 'react'
 import { changeView, useView, viewOf, type LogAnchor } from '../state/ui'
 
 /** This near the end counts as at it: zoom leaves fractions of a pixel. */
@@ -7,6 +7,11 @@ const END_SLACK_PX = 4
 
 const isAtEnd = ({ scrollHeight, scrollTop, clientHeight }: HTMLElement) =>
   scrollHeight - scrollTop - clientHeight <= END_SLACK_PX
+
+function anchorAt(virtualizer: Virtualizer<HTMLDivElement, Element>, top: number): LogAnchor {
+  const row = virtualizer.getVirtualItemForOffset(top)
+  return row ? { rowKey: String(row.key), offset: top - row.start } : 'end'
+}
 
 /**
  * Holds the log at its anchor, whatever grows or shrinks around it. The anchor is the end until the person
@@ -16,18 +21,13 @@ export function useLogAnchor(agentId: string, virtualizer: Virtualizer<HTMLDivEl
   const anchor = useView(agentId, (view) => view.anchor)
   const knownTop = useRef<number>(undefined)
 
-  function anchorAt(top: number): LogAnchor {
-    const row = virtualizer.getVirtualItemForOffset(top)
-    return row ? { rowKey: String(row.key), offset: top - row.start } : 'end'
-  }
-
   /** Any movement that we did not make is the person's. */
   function noteScroll(): void {
     const log = virtualizer.scrollElement
     if (!log || knownTop.current === undefined || log.scrollTop === knownTop.current) return
     const followsOn = viewOf(agentId).anchor === 'end' && log.scrollTop > knownTop.current
     knownTop.current = log.scrollTop
-    changeView(agentId, { anchor: followsOn || isAtEnd(log) ? 'end' : anchorAt(log.scrollTop) })
+    changeView(agentId, { anchor: followsOn || isAtEnd(log) ? 'end' : anchorAt(virtualizer, log.scrollTop) })
   }
 
   function holdAnchor(): void {
@@ -54,10 +54,10 @@ export function useLogAnchor(agentId: string, virtualizer: Virtualizer<HTMLDivEl
     isFollowing: anchor === 'end',
     onScroll: noteScroll,
     /** Stops following, so that a row which is about to open stays where it was clicked. */
-    stayHere: () => {
+    stayHere: useCallback(() => {
       const log = virtualizer.scrollElement
-      if (log) changeView(agentId, { anchor: anchorAt(log.scrollTop) })
+      if (log) changeView(agentId, { anchor: anchorAt(virtualizer, log.scrollTop) })
       requestAnimationFrame(() => log && isAtEnd(log) && changeView(agentId, { anchor: 'end' }))
-    },
+    }, [agentId, virtualizer]),
   }
 }

@@ -1,2 +1,2 @@
 // The better figure of the two peers, as docs/performance.md gives them.
-export const PEERS = { fileToScreenMs: 1_455, firstRowMs: 3_442, cpuPercent: 44 }
+export const PEERS = { fileToScreenMs: 1_762, firstRowMs: 5_428, cpuPercent: 65.9 }

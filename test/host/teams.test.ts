@@ -155,7 +155,8 @@ test.skipIf(!hasTmux)('a team under tmux, started elsewhere, is followed', async
   tmux('send-keys', '-t', '%0', 'Enter')
   const alice = host.agent(host.state.order[1])
   await expect.poll(() => alice.info().sessionId !== sessionId && !alice.info().isLoading).toBe(true)
-  expect(texts(alice)().filter((text) => text === 'Alice digs')).toHaveLength(1)
+  // The new session's transcript is written a moment after its session file.
+  await expect.poll(() => texts(alice)().filter((text) => text === 'Alice digs')).toHaveLength(1)
 })
 
 test.skipIf(!hasShared).for([

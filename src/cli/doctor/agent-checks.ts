@@ -73,7 +73,7 @@ export function agentChecks(env: Environment): Checks {
   const dataFolder = dataFolderOf(env)
   const [settings, errorLog] = [settingsPath(dataFolder), errorLogPath(dataFolder)]
   const claude = objectIn(settings).then((stored) =>
-    findClaude(env, SETTINGS_FORMAT.schema.safeParse(stored).data?.claudeProgram ?? ''),
+    findClaude(env, SETTINGS_FORMAT.schema.safeParse(stored).data?.claudeProgram),
   )
   return {
     'Claude Code': () => checkProgram(claude),

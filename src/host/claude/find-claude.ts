@@ -52,7 +52,7 @@ async function search(env: Environment, setting: string): Promise<Installation> 
 }
 
 /** Finds `claude` as the user's shell would. Throws a `LaunchError` if there is none that works. */
-export async function findClaude(appEnv: Environment, setting: string): Promise<Installation> {
+export async function findClaude(appEnv: Environment, setting = ''): Promise<Installation> {
   const env = environmentForAgents(appEnv)
   const fromTerminal = isFromTerminal(env) ? await search(env, setting).catch(() => undefined) : undefined
   try {

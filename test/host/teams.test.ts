@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
-import { cpSync, readdirSync } from 'node:fs'
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeEach, expect } from 'vitest'
 import { restart, test } from '../support/host.js'
@@ -136,14 +136,32 @@ test.skipIf(!hasTmux)('a team under tmux, started elsewhere, is followed', async
   const tmux = (...args) =>
     execFileSync('tmux', ['-S', join(sandbox.home, 'tmux'), ...args], { env, cwd: sandbox.project })
   const sessionId = randomUUID()
-  const lead = [CLAUDE.current, '--session-id', sessionId, '--settings', '{"teammateMode":"tmux"}', '--', 'form a team']
-  tmux('new-session', '-d', '-x', '200', '-y', '50', ...lead)
+  const command = [
+    CLAUDE.current,
+    '--session-id',
+    sessionId,
+    '--settings',
+    '{"teammateMode":"tmux"}',
+    '--',
+    'form a team',
+  ]
+  tmux('new-session', '-d', '-x', '200', '-y', '50', ...command)
   sandbox.beforeDispose(async () => {
     tmux('kill-server')
     await expect.poll(() => processesIn(sandbox)).toEqual([])
   })
   await expect.poll(() => hasSaved(sandbox, 'ALICE go')).toBe(true)
   await followTeam(host, await host.open(sessionId), midway)
+
+  // Under load, the CLI can fail to note that a teammate has stopped.
+  const lead = host.agent(host.state.order[0])
+  const config = join(sandbox.env.CLAUDE_CONFIG_DIR, 'teams', lead.info().team.name, 'config.json')
+  const stale = JSON.parse(readFileSync(config, 'utf8'))
+  Object.assign(stale.members[1], { isActive: true })
+  writeFileSync(config, JSON.stringify(stale))
+  await expect.poll(() => host.workspace.agent(lead.info().id).session.team.roster.members[1].isActive).toBe(true)
+  host.workspace.feed.flush()
+  expect(states(lead)()).toEqual(['team-lead idle', 'alice idle', 'bob idle'])
 
   // A teammate's own session leads to the same tab.
   const names = []

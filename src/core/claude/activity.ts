@@ -40,6 +40,10 @@ export class Activity {
     return this.inTurn || this.subagents.size > 0 || this.busyTeammates.length > 0
   }
 
+  hasHeardFrom(teammate: string): boolean {
+    return this.#heardAt.has(teammate)
+  }
+
   get busyTeammates(): string[] {
     return [...this.teammates].flatMap(([name, inTurn]) => (inTurn ? [name] : []))
   }

@@ -33,11 +33,14 @@ export class FollowedTeam {
     return members.flatMap(({ name, ownProcessSince: since }) => (since === undefined ? [] : { team, name, since }))
   }
 
-  /** Whether teammates are in a turn, for those of whom the file tells. */
-  get turns(): [name: string, inTurn: boolean][] {
+  /**
+   * Whether teammates are in a turn, for those of whom the file tells. It can go on calling one active after its turn,
+   * so a teammate's own records outrank it, unless that one has left.
+   */
+  turns(hasRecords: (name: string) => boolean): [name: string, inTurn: boolean][] {
     const members = this.isCurrent ? (this.roster?.members ?? []) : []
     return members.flatMap(({ name, isActive, hasLeft }) =>
-      hasLeft || isActive !== undefined ? [[name, isActive ?? false]] : [],
+      hasLeft || (isActive !== undefined && !hasRecords(name)) ? [[name, isActive ?? false]] : [],
     )
   }
 

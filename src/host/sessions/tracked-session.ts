@@ -218,7 +218,8 @@ export class TrackedSession {
   /** What the process says of itself outranks what its records imply. */
   #settle(stoppedAt: number | undefined): void {
     if (this.running && this.#hasCaughtUp) {
-      for (const [name, inTurn] of this.team.turns) this.tasks.setTeammate(name, inTurn, Date.now())
+      const turns = this.team.turns((name) => this.tasks.activity.hasHeardFrom(name))
+      for (const [name, inTurn] of turns) this.tasks.setTeammate(name, inTurn, Date.now())
     }
     const presence = this.#hasCaughtUp ? this.presence : undefined
     if (presence === 'busy' || presence === 'waiting') this.tasks.proceed(Date.now())

@@ -138,3 +138,4 @@ function holds(folder, ending, text) {
 /** Whether a transcript holds this text yet. The CLI writes them a moment late, and a kill loses the rest. */
 export const hasSaved = ({ env }, text) => holds(join(env.CLAUDE_CONFIG_DIR, 'projects'), '.jsonl', text)
 export const hasStored = ({ env }, text) => holds(join(env.TASKDECK_HOME, 'tabs'), '.json', text)
+export const storedLayout = ({ env }) => JSON.parse(readFileSync(join(env.TASKDECK_HOME, 'layout.json'), 'utf8'))

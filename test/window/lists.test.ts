@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import { claudesIn } from '../support/processes.js'
-import { hasSaved, hasStored } from '../support/sandbox.js'
+import { hasSaved, hasStored, storedLayout } from '../support/sandbox.js'
 import { gate, say } from '../support/scripted-model.js'
 import { begin, complete, create, todos } from '../support/task-calls.js'
 import { test } from '../support/window-test.js'
@@ -145,6 +145,9 @@ test('tabs, names, order, drafts, lists and times come back after a SIGKILL', as
   await expect.poll(deck.selectedTab).toMatch(/^project/)
   await deck.prompt.fill('half a message')
   await expect.poll(() => hasStored(sandbox, 'half a message') && hasSaved(sandbox, 'First words')).toBe(true)
+  // The order is in a file of its own, whose write may end a moment later.
+  const { order, selectedId } = (await deck.ask({ type: 'snapshot' })).state
+  await expect.poll(() => storedLayout(sandbox)).toMatchObject({ order, selectedId })
   await deck.close('SIGKILL')
 
   const again = await open()

@@ -1,6 +1,6 @@
 import { chmodSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { beforeEach, expect } from 'vitest'
+import { beforeEach, expect, vi } from 'vitest'
 import { claudesIn, processesIn } from '../support/processes.js'
 import { CLAUDE } from '../support/sandbox.js'
 import { call, gate, say } from '../support/scripted-model.js'
@@ -163,7 +163,8 @@ test('a flood arrives whole, and can be searched, resized and come back to', asy
   await expect.poll(deck.screen).toMatch(/399999\s+400000/)
 
   await deck.app.evaluate(({ shell }) => void (shell.openExternal = async (url) => void (globalThis.opened = url)))
-  const link = await deck.page.getByText('https://example.com/a').boundingBox()
+  // xterm replaces a row's elements as it draws, and one that has just gone has no box.
+  const link = await vi.waitUntil(() => deck.page.getByText('https://example.com/a').boundingBox(), 20_000)
   await deck.page.mouse.move(link.x + 20, link.y + 6)
   await deck.page.locator('.xterm-cursor-pointer').waitFor()
   await deck.page.keyboard.down('Control')

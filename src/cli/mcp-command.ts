@@ -54,7 +54,9 @@ async function latestUnfinished(store: TodoStore) {
 export async function serveTodos(): Promise<number> {
   // An agent that we launched has this mark, and lists of its own.
   const tabId = /^[\w-]+$/.exec(basename(process.env[TREE_VARIABLE] ?? ''))?.[0]
-  const store = new TodoStore(dataFolderOf(process.env), tabId, (trouble) => console.error(`taskdeck: ${trouble}`))
+  const store = new TodoStore(dataFolderOf(process.env), tabId, {
+    add: (trouble) => console.error(`taskdeck: ${trouble}`),
+  })
   const writer = { pid: process.pid, startTicks: await startTicksOf(process.pid), folder: process.cwd() }
   const server = new McpServer({ name: SERVER_NAME, version })
 

@@ -5,6 +5,7 @@ import { messageOf, oneLine } from '../core/text'
 import { checkFolder } from '../host/folders'
 import { worktreeFolder } from '../host/git/checkout'
 import { tabToWatch } from '../host/new-tabs'
+import { dataFolderOf, whyCannotOpen } from '../host/storage/data-folder'
 import { ARGUMENTS_VARIABLE, EXIT_UNREADABLE, EXIT_USAGE, type WindowInvocation } from './arguments'
 import { electronProgram, hasDisplay, installerIn } from './electron-program'
 
@@ -35,6 +36,8 @@ export async function openWindow(appFolder: string, invocation: WindowInvocation
     return fail(messageOf(error), invocation.type === 'watch' ? EXIT_UNREADABLE : EXIT_USAGE)
   }
   if (!hasDisplay()) return fail('the window needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set.')
+  const fault = whyCannotOpen(dataFolderOf(process.env))
+  if (fault) return fail(fault)
   const program = electronProgram() ?? fetchElectron(appFolder)
   if (!program) return fail('the window needs Electron, and that could not be installed.')
 

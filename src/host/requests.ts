@@ -117,7 +117,7 @@ async function act(workspace: Workspace, request: Exclude<Request, TerminalReque
     case 'start-demo':
       return startDemo(workspace)
     case 'dismiss-notices':
-      return void (workspace.notices = [])
+      return workspace.notices.dismiss()
     case 'change-settings':
       checkExtraArguments(request.change.launch?.extraArguments)
       return settings.change(request.change)

@@ -17,6 +17,7 @@ import { OutsideLists } from './mcp/outside-lists'
 import { TodoListAgent, todoListTab } from './mcp/todo-list-agent'
 import { TodoStore } from './mcp/todo-store'
 import { commandTab, newTab } from './new-tabs'
+import { Notices } from './notices'
 import { Peers } from './peers'
 import { Catalog } from './sessions/catalog'
 import { Autosave } from './storage/autosave'
@@ -40,7 +41,7 @@ export type NewAgent = Omit<AgentSetup, 'mark' | 'own' | 'claudeProgram'>
 export class Workspace {
   agents: Agent[] = []
   selectedId: string | null = null
-  notices: string[] = []
+  readonly notices: Notices
   readonly feed: ChangeFeed
   readonly recents: Recents
   readonly settings: SettingsStore
@@ -55,7 +56,7 @@ export class Workspace {
   /** Said once, though every poll tries for a watch again. */
   readonly #notePolling = (): void => {
     onWatchesUsedUp.delete(this.#notePolling)
-    this.addNotice(POLLING)
+    this.notices.add(POLLING)
   }
 
   /** `env` is the app's own. Agents that come back after a restart, or are started in the window, get it. */
@@ -67,21 +68,21 @@ export class Workspace {
     /** Stored lists are shown first. Transcripts are read after this, so that they do not hold up the window. */
     shown?: Promise<unknown>,
   ) {
-    const report = (trouble: string) => this.addNotice(trouble)
     onWatchesUsedUp.add(this.#notePolling)
     this.errors = new ErrorLog(dataFolder)
     this.feed = new ChangeFeed(this, { ...listener, attention: (attention) => this.#tell(attention) })
-    this.settings = new SettingsStore(dataFolder, report)
+    this.notices = new Notices(this.errors, () => this.feed.touch())
+    this.settings = new SettingsStore(dataFolder, this.notices)
     this.catalog = new Catalog(claudeFolder(env), (sessionId) => this.recents.listOf(sessionId))
-    this.recents = new Recents(dataFolder, report)
-    this.#store = new TabStore(dataFolder, report)
+    this.recents = new Recents(dataFolder, this.notices)
+    this.#store = new TabStore(dataFolder, this.notices)
     this.#autosave = new Autosave(this.#store, this)
 
     const { tabs, selectedId } = this.#store.read()
     this.agents = tabs.map((tab) => this.#restore(tab))
     for (const agent of this.claudeAgents) agent.load(shown)
     this.touch()
-    this.#outsideLists = new OutsideLists(new TodoStore(dataFolder, undefined, report), this.recents, {
+    this.#outsideLists = new OutsideLists(new TodoStore(dataFolder, undefined, this.notices), this.recents, {
       agentOf: (listId) =>
         this.agents.find((agent): agent is TodoListAgent => agent instanceof TodoListAgent && agent.listId === listId),
       open: (listId) => this.add(this.#restore(todoListTab(listId))),
@@ -96,7 +97,7 @@ export class Workspace {
       homeFolder: homedir(),
       recentFolders: this.recents.stored.folders,
       history: this.recents.stored.messages,
-      notices: this.notices,
+      notices: this.notices.all,
       settings: this.settings.current,
     }
   }
@@ -124,12 +125,6 @@ export class Workspace {
       const { link } = session.linked
       if (link?.isCertain) this.recents.addLink(session.id, link.namespaceId)
     }
-  }
-
-  addNotice(text: string): void {
-    if (!this.notices.includes(text)) this.errors.add(text)
-    this.notices = [...new Set([...this.notices, text])]
-    this.feed.touch()
   }
 
   async start(
@@ -205,7 +200,7 @@ export class Workspace {
     this.agents = this.agents.toSpliced(index, 1)
     if (this.selectedId === agentId) this.selectedId = (this.agents[index] ?? this.agents.at(-1))?.id ?? null
     this.#store.remove(agentId)
-    const ownLists = new TodoStore(this.dataFolder, agentId, () => {})
+    const ownLists = new TodoStore(this.dataFolder, agentId, this.notices)
     const gone = agent
       .close()
       .then(() => ownLists.removeAll())

@@ -80,14 +80,17 @@ export function openApp(buildFolder: string, dataFolder: string): (call: Call) =
   // The page brings its own.
   Menu.setApplicationMenu(null)
   // The window comes first, so that its process starts while the tabs are read. Trouble waits for those.
-  const place = new WindowPlace(dataFolder, (trouble) => queueMicrotask(() => workspace.addNotice(trouble)))
+  const place = new WindowPlace(dataFolder, {
+    add: (trouble) => queueMicrotask(() => workspace.notices.add(trouble)),
+    withdraw: (trouble) => workspace.notices.withdraw(trouble),
+  })
   const window = createWindow(join(buildFolder, 'preload', 'index.cjs'), place.bounds)
   const workspace: Workspace = connectWorkspace(window, dataFolder, ownCommand(buildFolder))
   showTheme(window, workspace.settings.current.theme)
   logFaults(window, workspace)
   answerWindow(window, workspace, guardQuitting(window, workspace, place.follow(window)))
   return (call) => {
-    carryOut(call, workspace).catch((error: unknown) => workspace.addNotice(messageOf(error)))
+    carryOut(call, workspace).catch((error: unknown) => workspace.notices.add(messageOf(error)))
     bringToFront(window)
   }
 }

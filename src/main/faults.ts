@@ -10,7 +10,7 @@ export function logFaults(window: BrowserWindow, workspace: Workspace): void {
   const { errors } = workspace
   const onFault = (error: unknown) => {
     errors.add(`In Taskdeck ${app.getVersion()}: ${traceOf(error)}`)
-    workspace.addNotice(FAULT)
+    workspace.notices.add(FAULT)
   }
   process.on('uncaughtException', onFault).on('unhandledRejection', onFault)
   window.webContents.on('render-process-gone', (_event, { reason, exitCode }) => {

@@ -1,15 +1,16 @@
 import { spawnSync } from 'node:child_process'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { app } from 'electron'
+import { app, dialog } from 'electron'
 import { ARGUMENTS_VARIABLE, opensWindow, parseArguments } from '../cli/arguments'
 import { parseJson, textsIn } from '../core/json'
-import { dataFolderOf } from '../host/storage/data-folder'
+import { dataFolderOf, electronFolderIn, whyCannotOpen } from '../host/storage/data-folder'
 import { openApp, ownCommand, type Call } from './app'
 import { userArguments } from './arguments'
 import { declarePageScheme } from './page'
 import { claimOrHandOver, MAX_COMMAND_LINE_BYTES, onHandOver } from './single-instance'
 
+const REFUSAL_SHOWN_MS = 12_000
 const buildFolder = fileURLToPath(new URL('..', import.meta.url))
 
 /** Blocks until the command is done, so that Electron never gets as far as needing a display. */
@@ -19,10 +20,20 @@ function leaveToCommand(args: string[]): void {
   app.exit(spawnSync(program, [script, ...args], { env, stdio: 'inherit' }).status ?? 1)
 }
 
+/** From a dock or a menu, nobody reads standard error. The box closes by itself, so that no script waits for it. */
+async function refuseToStart(why: string): Promise<void> {
+  console.error(`taskdeck: ${why}`)
+  setTimeout(() => app.exit(1), REFUSAL_SHOWN_MS)
+  await app.whenReady()
+  await dialog.showMessageBox({ type: 'error', title: 'Taskdeck', message: 'Taskdeck cannot start.', detail: why })
+  app.exit(1)
+}
+
 function runApp(call: Call): void {
   const dataFolder = dataFolderOf(process.env)
-  // The single-instance lock lives here too, so there is one window for each data folder.
-  app.setPath('userData', join(dataFolder, 'electron'))
+  const fault = whyCannotOpen(dataFolder)
+  if (fault) return void refuseToStart(fault)
+  app.setPath('userData', electronFolderIn(dataFolder))
   if (!claimOrHandOver(call)) return app.exit()
 
   declarePageScheme()

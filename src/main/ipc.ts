@@ -15,14 +15,14 @@ async function pickLog(window: BrowserWindow, workspace: Workspace): Promise<voi
   })
   for (const path of filePaths) {
     const reply = await handleRequest(workspace, { type: 'open-log', path })
-    if ('error' in reply) workspace.addNotice(reply.error)
+    if ('error' in reply) workspace.notices.add(reply.error)
   }
 }
 
 async function openErrorLog(workspace: Workspace): Promise<void> {
   const path = workspace.errors.prepare()
   const trouble = await shell.openPath(path)
-  if (trouble) workspace.addNotice(`The error log is ${path}. No program could open it: ${trouble}`)
+  if (trouble) workspace.notices.add(`The error log is ${path}. No program could open it: ${trouble}`)
 }
 
 export function answerWindow(window: BrowserWindow, workspace: Workspace, quit: () => void): void {
@@ -35,7 +35,7 @@ export function answerWindow(window: BrowserWindow, workspace: Workspace, quit: 
   handle(CHANNELS.request, (request) => handleRequest(workspace, request))
   handle(CHANNELS.quit, quit)
   handle(CHANNELS.pickLog, () => pickLog(window, workspace))
-  handle(CHANNELS.openErrorLog, () => openErrorLog(workspace).catch((error) => workspace.addNotice(messageOf(error))))
+  handle(CHANNELS.openErrorLog, () => openErrorLog(workspace).catch((error) => workspace.notices.add(messageOf(error))))
   handle(CHANNELS.showBadge, (badge) => showBadge(window, badgeSchema.parse(badge)))
   handle(CHANNELS.showMenu, (entries) =>
     showMenu(menuEntriesSchema.parse(entries), (id) => window.webContents.send(CHANNELS.menuPick, id)),

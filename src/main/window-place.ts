@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { screen, type BrowserWindow, type Rectangle } from 'electron'
 import { z } from 'zod'
-import { VersionedFile } from '../host/storage/versioned-file'
+import { VersionedFile, type Troubles } from '../host/storage/versioned-file'
 
 const FIRST_SIZE = { width: 1200, height: 800 }
 /** A drag reports every pixel. */
@@ -27,8 +27,8 @@ export class WindowPlace {
   readonly #file: VersionedFile<Place>
   readonly #stored?: Place
 
-  constructor(dataFolder: string, report: (trouble: string) => void) {
-    this.#file = new VersionedFile(join(dataFolder, 'window.json'), { version: 1, schema }, report)
+  constructor(dataFolder: string, troubles: Troubles) {
+    this.#file = new VersionedFile(join(dataFolder, 'window.json'), { version: 1, schema }, troubles)
     this.#stored = this.#file.read()
   }
 

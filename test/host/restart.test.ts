@@ -1,9 +1,9 @@
-import { spawn, spawnSync } from 'node:child_process'
-import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs'
+import { spawn } from 'node:child_process'
+import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { restart, test } from '../support/host.js'
-import { CLAUDE, hasSaved, hasStored, ROOT } from '../support/sandbox.js'
+import { CLAUDE, hasSaved, hasStored } from '../support/sandbox.js'
 import { say } from '../support/scripted-model.js'
 import { begin, complete, create, delegate, todos } from '../support/task-calls.js'
 
@@ -92,70 +92,4 @@ test('a closed tab, and the demo, do not come back', async ({ sandbox }) => {
   await closed.ask('close')
   await host.ask({ type: 'start-demo' })
   expect((await restart(sandbox, host)).agents).toEqual([])
-})
-
-const copyFormatOne = ({ env }) =>
-  cpSync(join(ROOT, 'test', 'fixtures', 'format-1'), env.TASKDECK_HOME, { recursive: true })
-
-test('format 1 opens whole', async ({ sandbox }) => {
-  copyFormatOne(sandbox)
-  const { host, agents } = await restart(sandbox)
-  expect(host.state).toMatchObject({
-    notices: [],
-    selectedId: 'conversation',
-    recentFolders: ['/code/api'],
-    history: ['Add rate limiting'],
-  })
-  expect(agents.map((agent) => [agent.info().name, agent.info().kind, agent.tasks(), agent.earlier()])).toEqual([
-    ['Release', 'terminal', ['x Tag', 'x Publish'], []],
-    ['api', 'conversation', ['x Choose a limiter', '> Write it'], [['x Read the code']]],
-    ['shop', 'watched', [], []],
-    ['python agent.py', 'command', ['x Read the code'], []],
-    ['run.jsonl', 'watched', [], []],
-    ['outside', 'watched', ['x Read the code'], []],
-  ])
-  const stored = (path) => JSON.parse(readFileSync(join(ROOT, 'test', 'fixtures', 'format-1', path), 'utf8'))
-  expect({ version: 1, ...host.state.settings }).toEqual(stored('settings.json'))
-  expect(host.workspace.agent('terminal').stored.options).toMatchObject(stored('tabs/terminal.json').options)
-  expect(host.state.agents.conversation.draft).toBe('half a\nmessage')
-  expect(agents[1].info()).toMatchObject({ model: 'opus', mode: 'plan' })
-  expect(agents[1].lists()[1].tasks.map(({ workedMs }) => workedMs)).toEqual([72_000, 5_000])
-  expect(agents[1].lists()[2]).toMatchObject({ subagent: { description: 'Test writer' }, parent: { taskId: '2' } })
-})
-
-test.for([
-  ['{"version":1,"id":"term', 'is damaged'],
-  ['{"version":2}', 'is from a newer Taskdeck'],
-])('a tab that holds %s is set aside, and costs no other', async ([text, why], { sandbox }) => {
-  copyFormatOne(sandbox)
-  sandbox.write('taskdeck/tabs/terminal.json', text)
-  const { host } = await restart(sandbox)
-  expect(host.state).toMatchObject({
-    order: ['conversation', 'watched', 'command', 'log', 'todo-list'],
-    notices: [expect.stringContaining(why)],
-  })
-  await host.shutDown()
-  const tabs = join(sandbox.env.TASKDECK_HOME, 'tabs')
-  expect(readdirSync(tabs).map((name) => readFileSync(join(tabs, name), 'utf8'))).toContain(text)
-})
-
-// A limit on file size makes the system cut a write short and then refuse more, as a full disk does.
-test.runIf(process.platform === 'linux')('a full disk loses nothing that was stored', async ({ sandbox }) => {
-  copyFormatOne(sandbox)
-  const { host, agents } = await restart(sandbox)
-  const limitFileSize = (bytes) =>
-    expect(spawnSync('prlimit', ['--pid', `${process.pid}`, `--fsize=${bytes}:`]).status).toBe(0)
-  const ignore = () => {}
-  process.on('SIGXFSZ', ignore)
-  try {
-    limitFileSize(50_000)
-    await agents[1].ask('save-draft', { text: 'long '.repeat(20_000) })
-    await expect.poll(() => host.state.notices).toEqual([expect.stringContaining('could not be saved')])
-    expect(hasStored(sandbox, 'half a\\nmessage')).toBe(true)
-  } finally {
-    limitFileSize('unlimited')
-    process.off('SIGXFSZ', ignore)
-  }
-  await host.shutDown()
-  expect(hasStored(sandbox, 'long long')).toBe(true)
 })

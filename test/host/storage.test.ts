@@ -6,11 +6,11 @@ import { Recents } from '../../src/host/storage/recents'
 import { test } from '../support/host.js'
 
 test('recent folders and messages come back, newest first and each once', async ({ sandbox }) => {
-  const recents = new Recents(sandbox.env.TASKDECK_HOME, expect.unreachable)
+  const recents = new Recents(sandbox.env.TASKDECK_HOME, { add: expect.unreachable })
   for (const folder of ['/a', '/b', '/a']) recents.addFolder(folder)
   recents.addMessage('hello')
   await recents.settled()
-  expect(new Recents(sandbox.env.TASKDECK_HOME, expect.unreachable).stored).toEqual({
+  expect(new Recents(sandbox.env.TASKDECK_HOME, { add: expect.unreachable }).stored).toEqual({
     folders: ['/a', '/b'],
     messages: ['hello'],
     links: [],
@@ -25,7 +25,7 @@ test.for([
   const folder = sandbox.makeFolder('data')
   writeFileSync(join(folder, 'recents.json'), text)
   const reports = []
-  const recents = new Recents(folder, (trouble) => reports.push(trouble))
+  const recents = new Recents(folder, { add: (trouble) => reports.push(trouble) })
   recents.addFolder('/new')
   await recents.settled()
 

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { ROOT } from './sandbox.js'
 
@@ -11,3 +11,12 @@ export const recordsOf = (name) =>
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line))
+
+/** Makes a stored data folder the sandbox's own, with its paths moved there. Returns each file's text. */
+export function restoreDataFolder(sandbox, name) {
+  const files = readdirSync(fixturePath(name), { recursive: true })
+    .filter((path) => statSync(fixturePath(`${name}/${path}`)).isFile())
+    .map((path) => [path, `${fixture(`${name}/${path}`)}`.replaceAll('/home/user', sandbox.home)])
+  for (const [path, text] of files) sandbox.write(`taskdeck/${path}`, text)
+  return Object.fromEntries(files)
+}

@@ -37,7 +37,7 @@ test("the theme, the font size and the window's place hold at once, and after a 
 })
 
 test('a window whose display has gone comes back on screen', async ({ open, sandbox }) => {
-  sandbox.write('taskdeck/window.json', `${fixture('format-1/window.json')}`)
+  sandbox.write('taskdeck/window.json', `${fixture('format-1-every-field/window.json')}`)
   const deck = await open()
   const area = await deck.app.evaluate(({ screen }) => screen.getPrimaryDisplay().workArea)
   expect(await boundsOf(deck)).toEqual({ x: area.x + area.width - 800, y: area.y, width: 800, height: 600 })

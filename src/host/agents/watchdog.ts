@@ -1,9 +1,14 @@
 import { spawn } from 'node:child_process'
 import { REAP_COMMAND, type OwnCommand } from '../../core/mcp/wiring'
-import { endProcessTree, type Root } from './process-tree'
+import { endProcessTree, TREE_VARIABLE, type Root } from './process-tree'
 
-/** Waits for its input to close, which it does however Taskdeck dies. A shell costs far less memory than a second Node. */
-const SCRIPT = 'read -r _; exec "$@"'
+/**
+ * Waits for its input to close, which it does however Taskdeck dies. A shell costs far less memory than a second Node.
+ * Node takes half a second to start, so the shell itself signals the agent's group and, on Linux, all that bears its mark.
+ */
+const SCRIPT = `read -r _
+kill -s TERM -- "-$5" $(grep -lsxzF "${TREE_VARIABLE}=$4" /proc/[0-9]*/environ | cut -d/ -f3)
+exec "$@"`
 
 /**
  * Returns what ends an agent's processes. Should Taskdeck be killed first, a watchdog does it, so that no agent works on unseen.

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { namesIn } from '../files'
 import { withLock } from '../locks'
-import { VersionedFile } from '../storage/versioned-file'
+import { VersionedFile, type Troubles } from '../storage/versioned-file'
 
 const schema = z.object({
   session_id: z.string(),
@@ -31,7 +31,7 @@ export class TodoStore {
   constructor(
     dataFolder: string,
     tabId: string | undefined,
-    private readonly report: (trouble: string) => void,
+    private readonly troubles: Troubles,
   ) {
     this.folder = join(dataFolder, 'todo-lists', ...(tabId === undefined ? [] : ['agents', tabId]))
   }
@@ -47,7 +47,7 @@ export class TodoStore {
   }
 
   readFile(path: string): StoredTodos | undefined {
-    return new VersionedFile(path, FORMAT, this.report).read()
+    return new VersionedFile(path, FORMAT, this.troubles).read()
   }
 
   /** Rejects if the list was not stored. */
@@ -55,14 +55,10 @@ export class TodoStore {
     const path = this.#pathOf(list.session_id)
     await mkdir(this.folder, { recursive: true })
     await withLock(path, async () => {
-      const troubles: string[] = []
-      const file = new VersionedFile(path, FORMAT, (trouble) => troubles.push(trouble))
+      const file = new VersionedFile(path, FORMAT, this.troubles)
       // Reading sets aside a file that must not be overwritten.
       file.read()
-      file.write(list)
-      await file.settled()
-      if (!file.isSaved) throw new Error(troubles.at(-1))
-      troubles.forEach(this.report)
+      await file.writeOnce(list)
     })
   }
 

@@ -127,8 +127,8 @@ export class LinkedList {
     if (this.#linkedSession !== this.owner.tasks.sessionId && link.scope === 'session') return
 
     this.faults = reading?.faults ?? []
-    if (!reading) await this.#readAbsent(link)
-    else if (this.#isNews(reading)) {
+    if (!reading) return this.#readAbsent(link)
+    if (this.#isNews(reading)) {
       this.owner.tasks.readFolder(
         link,
         { ...reading, known: new Set(this.#isFirst ? [] : this.#shown) },
@@ -155,12 +155,14 @@ export class LinkedList {
     const { claudeFolder, tasks } = this.owner
     const hasFolded = this.#isFirst && tasks.lists.some(({ current, key }) => current && key === link.key)
     const transcript = hasFolded ? await findTranscript(claudeFolder, tasks.sessionId) : undefined
+    // Claude Code has cleaned up the whole session, so ours is the only copy. It stays until the session starts afresh.
+    if (hasFolded && !transcript) return
     const isForked = transcript !== undefined && (await isFork(claudeFolder, transcript))
     if (isForked) tasks.dropCopy(link.key)
     if (this.#shown || (hasFolded && (link.isCertain || isForked))) {
       tasks.readFolder(link, { tasks: [], hasHighWaterMark: !isForked }, Date.now(), this.#isFirst)
     }
     this.#shown = undefined
-    tasks.hasFolder = false
+    this.#isFirst = tasks.hasFolder = false
   }
 }

@@ -5,7 +5,7 @@ import type { TabStore } from './tab-store'
 const SAVE_DELAY_MS = 200
 /** What an agent did is in its transcript too, and comes far more often. */
 const AGENT_SAVE_DELAY_MS = 2_000
-/** A task's time grows with no event to say so. This also retries a save that failed. */
+/** A task's time grows with no event to say so. */
 const HEARTBEAT_MS = 10_000
 
 /** Saves tabs soon after they change. */

@@ -1,6 +1,8 @@
+import { mkdirSync, mkdtempSync, rmdirSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import type { Environment } from '../claude/environment'
+import { whyFileFailed } from '../file-errors'
 
 function platformFolder(env: Environment): string {
   if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support')
@@ -10,3 +12,17 @@ function platformFolder(env: Environment): string {
 
 /** Where Electron would put it. `taskdeck mcp` must find the same folder without Electron. */
 export const dataFolderOf = (env: Environment) => resolve(env.TASKDECK_HOME || join(platformFolder(env), 'Taskdeck'))
+
+/** Holds Chromium's cache, and the lock that keeps to one window for each data folder. */
+export const electronFolderIn = (dataFolder: string) => join(dataFolder, 'electron')
+
+/** Why the window cannot open on this folder, if it cannot. Chromium takes a lock that it cannot write for another window's. */
+export function whyCannotOpen(dataFolder: string): string | undefined {
+  try {
+    mkdirSync(electronFolderIn(dataFolder), { recursive: true, mode: 0o700 })
+    rmdirSync(mkdtempSync(join(electronFolderIn(dataFolder), 'probe-')))
+    return undefined
+  } catch (error) {
+    return `The data folder ${dataFolder} cannot be written: ${whyFileFailed(error)}. Mend that, or set TASKDECK_HOME to another folder.`
+  }
+}

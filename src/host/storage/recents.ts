@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { z } from 'zod'
-import { VersionedFile } from './versioned-file'
+import { VersionedFile, type Troubles } from './versioned-file'
 
 const MAX_FOLDERS = 12
 const MAX_MESSAGES = 200
@@ -22,8 +22,8 @@ export class Recents {
   stored: Stored
   readonly #file: VersionedFile<Stored>
 
-  constructor(dataFolder: string, report: (trouble: string) => void) {
-    this.#file = new VersionedFile(join(dataFolder, 'recents.json'), { version: 1, schema }, report)
+  constructor(dataFolder: string, troubles: Troubles) {
+    this.#file = new VersionedFile(join(dataFolder, 'recents.json'), { version: 1, schema }, troubles)
     this.stored = this.#file.read() ?? { folders: [], messages: [], links: [] }
   }
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { DEFAULT_SETTINGS } from '../../core/settings/defaults'
 import { settingsSchema, type Settings } from '../../core/settings/schema'
-import { VersionedFile } from './versioned-file'
+import { VersionedFile, type Troubles } from './versioned-file'
 
 export const SETTINGS_FORMAT = { version: 1, schema: settingsSchema.partial() }
 export const settingsPath = (dataFolder: string) => join(dataFolder, 'settings.json')
@@ -12,8 +12,8 @@ export class SettingsStore {
   #chosen: Partial<Settings>
   readonly #file: VersionedFile<Partial<Settings>>
 
-  constructor(dataFolder: string, report: (trouble: string) => void) {
-    this.#file = new VersionedFile(settingsPath(dataFolder), SETTINGS_FORMAT, report)
+  constructor(dataFolder: string, troubles: Troubles) {
+    this.#file = new VersionedFile(settingsPath(dataFolder), SETTINGS_FORMAT, troubles)
     this.#chosen = this.#file.read() ?? {}
     this.current = { ...DEFAULT_SETTINGS, ...this.#chosen }
   }

@@ -1,6 +1,7 @@
 // What is stored of one tab. Any change to this shape needs a new version, and a migration from this one.
 import { z } from 'zod'
 import { launchOptionsSchema } from '../../core/claude/launch'
+import type { FileFormat } from './versioned-file'
 
 const text = z.string().optional()
 const number = z.number().optional()
@@ -61,12 +62,21 @@ const member = z.object({
 
 const tab = z.object({ id: z.string().regex(/^[\w-]+$/), name: z.string() })
 
+/** Set on a tab of the first release, until its folder has been recorded as trusted. */
+const predatesTrust = flag
+
 const claudeTab = tab.extend({
   kind: z.enum(['conversation', 'terminal', 'watched']),
   draft: z.string(),
   options: launchOptionsSchema,
   sessionId: z.string(),
   claudeFolder: z.string(),
+  predatesTrust,
+  /** The model and the permission mode that were last in force, as Claude Code named them. */
+  lastModel: text,
+  lastMode: text,
+  /** Set where the session may have begun without our system prompt. */
+  renewsSystemPrompt: flag,
   /** Where `options.worktree` lies. */
   worktreeFolder: text,
   /** The list that its first environment named, so that a resumed agent stays on it. */
@@ -101,6 +111,7 @@ const commandTab = tab.extend({
   folder: z.string(),
   /** A line for the shell, or a program and its arguments. */
   command: z.union([z.string(), z.array(z.string())]),
+  predatesTrust,
   runs: z.number(),
   exit: text,
   lists: z.array(list),
@@ -114,4 +125,12 @@ export type LogTab = z.infer<typeof logTab>
 export type CommandTab = z.infer<typeof commandTab>
 export type StoredTab = z.infer<typeof schema>
 
-export const TAB_FORMAT = { version: 1, schema }
+export const TAB_FORMAT: FileFormat<StoredTab> = {
+  version: 2,
+  schema,
+  migrations: {
+    // A log names its own folder, so only a folder that the user chose is trusted.
+    // Format 1 does not say whether a session was started elsewhere.
+    1: (tab) => ({ ...tab, predatesTrust: tab.logPath === undefined, renewsSystemPrompt: true }),
+  },
+}

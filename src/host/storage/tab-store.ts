@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { errorCode, whyFileFailed } from '../file-errors'
 import { TAB_FORMAT, type StoredTab } from './tab-format'
-import { VersionedFile } from './versioned-file'
+import { VersionedFile, type Troubles } from './versioned-file'
 
 const layoutSchema = z.object({ order: z.array(z.string()), selectedId: z.string().nullable() })
 export type Layout = z.infer<typeof layoutSchema>
@@ -16,9 +16,9 @@ export class TabStore {
 
   constructor(
     dataFolder: string,
-    private readonly report: (trouble: string) => void,
+    private readonly troubles: Troubles,
   ) {
-    this.#layout = new VersionedFile(join(dataFolder, 'layout.json'), { version: 1, schema: layoutSchema }, report)
+    this.#layout = new VersionedFile(join(dataFolder, 'layout.json'), { version: 1, schema: layoutSchema }, troubles)
     this.#folder = join(dataFolder, 'tabs')
   }
 
@@ -54,13 +54,13 @@ export class TabStore {
     try {
       return readdirSync(this.#folder).flatMap((name) => /^([\w-]+)\.json$/.exec(name)?.[1] ?? [])
     } catch (error) {
-      if (errorCode(error) !== 'ENOENT') this.report(`${this.#folder} cannot be read: ${whyFileFailed(error)}.`)
+      if (errorCode(error) !== 'ENOENT') this.troubles.add(`${this.#folder} cannot be read: ${whyFileFailed(error)}.`)
       return []
     }
   }
 
   #fileOf(id: string): VersionedFile<StoredTab> {
-    const file = this.#tabs.get(id) ?? new VersionedFile(join(this.#folder, `${id}.json`), TAB_FORMAT, this.report)
+    const file = this.#tabs.get(id) ?? new VersionedFile(join(this.#folder, `${id}.json`), TAB_FORMAT, this.troubles)
     this.#tabs.set(id, file)
     return file
   }

@@ -11,6 +11,7 @@ interface StartFlags {
   todos?: boolean
   list?: string
   team?: boolean
+  trust?: boolean
 }
 
 export type WindowInvocation =
@@ -91,6 +92,7 @@ export function parseArguments(args: string[]): Invocation {
     .option('--list <name>', 'put the agent on a task list that others can share')
     .option('--team', 'let the agent lead a team; implies --terminal')
     .option('--worktree <name>', 'work in a git worktree of this name, on a branch of its own')
+    .option('--trust', 'trust the folder: its hooks and MCP servers run, and its allow rules apply')
     .action((folder: string | undefined, flags: StartFlags) => {
       if (flags.prompt?.trim() === '') program.error('error: --prompt needs some text')
       if (flags.list?.trim() === '') program.error('error: --list needs a name')

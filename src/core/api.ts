@@ -1,13 +1,16 @@
 // Everything that crosses between the host and a window. All of it is plain JSON.
 import { z } from 'zod'
 import { flagValueSchema, launchOptionsSchema } from './claude/launch'
+import { imagesSchema, type Image, type Outgoing } from './claude/input'
+import type { PendingMessage } from './conversation/outbox'
+import type { TrustAnswer } from './trust/policy'
 import type { Entry, ToolDetail } from './conversation/entries'
 import type { Facts } from './conversation/facts'
 import type { Problem } from './conversation/problems'
 import { answerSchema, type AgentRequest } from './conversation/requests'
 import type { ListName } from './claude/list-names'
 import type { Match } from './conversation/find'
-import { IMAGE_TYPES, MAX_IMAGE_CHARACTERS, MAX_IMAGES, MAX_LIST_NAME } from './limits'
+import { MAX_IMAGES, MAX_LIST_NAME } from './limits'
 import { settingsSchema, type Settings } from './settings/schema'
 import type { Progress } from './tasks/progress'
 import type { AgentStatus } from './conversation/status'
@@ -49,6 +52,9 @@ export interface CrewInfo {
   asker: { name: string; action: string } | null
 }
 
+/** The folder's settings, by the user's choice; or our MCP server, which managed settings forbid. */
+export type Omission = 'folder-settings' | 'subagent-lists'
+
 export interface AgentInfo extends Facts, CrewInfo {
   id: string
   kind: AgentKind
@@ -73,9 +79,14 @@ export interface AgentInfo extends Facts, CrewInfo {
   status: AgentStatus
   /** Whether a process of ours is behind the tab. */
   isConnected: boolean
-  /** Those that an interrupt would end. */
-  backgroundAgents: number
+  /** What runs beside its turn, in words. */
   backgroundWork: string | null
+  /** The part of that which an interrupt would end. */
+  endedByInterrupt: string | null
+  /** Its messages that it has not taken. */
+  outbox: PendingMessage[]
+  /** What it was started without. */
+  omissions: Omission[]
   /** The permission modes that it can be switched to. */
   modes: string[]
   requests: AgentRequest[]
@@ -88,6 +99,7 @@ export interface AgentState {
   lists: TaskList[]
   /** The unsent message. The window that types it owns it; the host keeps it for the next window. */
   draft: string
+  draftImages: Image[]
 }
 
 export interface WorkspaceInfo {
@@ -102,6 +114,8 @@ export interface WorkspaceInfo {
   /** Trouble that belongs to no agent. */
   notices: string[]
   settings: Settings
+  /** The answers to "Trust this folder?". */
+  folderAnswers: { folder: string; answer: TrustAnswer }[]
 }
 
 export interface WorkspaceState extends WorkspaceInfo {
@@ -175,7 +189,6 @@ const runnableKind = z.enum(['conversation', 'terminal'])
 export type RunnableKind = z.infer<typeof runnableKind>
 const cells = z.int().min(2).max(2_000)
 const someText = z.string().regex(/\S/, 'must not be empty')
-const image = z.object({ mediaType: z.enum(IMAGE_TYPES), base64: z.string().min(1).max(MAX_IMAGE_CHARACTERS) })
 
 export const requestSchema = z.discriminatedUnion('type', [
   request('snapshot', {}),
@@ -189,6 +202,7 @@ export const requestSchema = z.discriminatedUnion('type', [
   request('change-settings', { change: settingsSchema.partial() }),
   /** For the error log. */
   request('report-error', { trace: z.string() }),
+  request('forget-trust', { folder: z.string() }),
   request('list-names', {}),
   /** The newest, and all that are running. */
   request('list-sessions', { limit: z.int().positive().optional() }),
@@ -199,11 +213,17 @@ export const requestSchema = z.discriminatedUnion('type', [
   request('rename', { agentId, name: someText }),
   request('move', { agentId, index: z.int().nonnegative() }),
   request('close', { agentId }),
-  request('save-draft', { agentId, text: z.string() }),
-  request('send', { agentId, text: z.string(), images: z.array(image).max(MAX_IMAGES).optional() }).refine(
+  request('save-draft', { agentId, text: z.string().optional(), images: imagesSchema.optional() }),
+  request('send', { agentId, text: z.string(), images: imagesSchema.max(MAX_IMAGES).optional() }).refine(
     ({ text, images }) => /\S/.test(text) || images?.length,
     { path: ['text'], message: 'must not be empty' },
   ),
+  request('send-again', { agentId, messageId: z.string() }),
+  /** Removes a message that the agent has not taken, and gives it back. */
+  request('take-back', { agentId, messageId: z.string() }),
+  request('reconnect-server', { agentId, name: z.string() }),
+  /** Restarts an agent that runs without its folder's settings, with the question asked again. */
+  request('review-trust', { agentId }),
   request('complete-path', { agentId, typed: z.string() }),
   request('find-in-log', { agentId, text: z.string().min(1) }),
   request('ask-for-list', { agentId }),
@@ -240,6 +260,9 @@ interface Results {
   'find-unfinished': (SessionHead & ListSummary) | null
   'read-call': ToolDetail
   'complete-path': string[]
+  'take-back': Outgoing
+  /** The messages that waited, and will now not run. */
+  interrupt: Outgoing[]
   'find-in-log': Match[]
   'go-to-owner': Whereabouts
   'go-to-helper': Whereabouts

@@ -1,5 +1,6 @@
 import type { AgentState } from '../core/api'
 import { summaryOf } from '../core/conversation/requests'
+import { isolated } from '../core/invisibles'
 import type { Settings } from '../core/settings/schema'
 import { isFinished, mainList, progressOf } from '../core/tasks/progress'
 import { clip, oneLine, plural } from '../core/text'
@@ -37,6 +38,6 @@ export function attentionBetween(before: AgentState, after: AgentState): Attenti
   const [kind, body = ''] = news(before, after) ?? []
   if (!kind) return undefined
   const { id, name, isDemo } = after.info
-  const title = `${isDemo ? 'Demo: ' : ''}${oneLine(name)} ${HEADLINES[kind]}`
+  const title = `${isDemo ? 'Demo: ' : ''}${isolated(oneLine(name))} ${HEADLINES[kind]}`
   return { kind, agentId: id, title, body: clip(oneLine(body), MAX_BODY) }
 }

@@ -112,6 +112,6 @@ export class ChangeFeed {
   }
 }
 
-function stateOf({ info, draft, log, lists }: Agent): AgentState {
-  return { info, draft, entries: [...log.entries], lists }
+function stateOf({ info, draft, unsent, log, lists }: Agent): AgentState {
+  return { info, draft, draftImages: unsent?.draftImages ?? [], entries: [...log.entries], lists }
 }

@@ -1,5 +1,5 @@
 // Reads of files that another program may not have written yet.
-import { access, readdir, readFile } from 'node:fs/promises'
+import { access, readdir, readFile, realpath } from 'node:fs/promises'
 import { decodeText } from '../core/records/line-splitter'
 import { asObject, parseJson, type JsonObject } from '../core/json'
 
@@ -9,6 +9,7 @@ export const exists = (path: string) =>
     () => false,
   )
 export const namesIn = (folder: string): Promise<string[]> => readdir(folder).catch(() => [])
+export const realFolder = (folder: string) => realpath(folder).catch(() => folder)
 export const textIn = (path: string) => readFile(path, 'utf8').catch(() => undefined)
 
 export async function jsonIn(path: string): Promise<unknown> {

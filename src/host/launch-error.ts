@@ -5,3 +5,6 @@ export class LaunchError extends Error {
     super(`${problem.cause} ${problem.nextStep}`)
   }
 }
+
+/** The user chose not to start it. That is no failure. */
+export class LaunchCancelled extends Error {}

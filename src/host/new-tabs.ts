@@ -4,6 +4,7 @@ import { stat } from 'node:fs/promises'
 import { basename, dirname, resolve } from 'node:path'
 import type { LaunchOptions } from '../core/claude/launch'
 import { LIST_VARIABLE } from '../core/claude/list-names'
+import { withMarks } from '../core/invisibles'
 import type { Subagent } from '../core/tasks/model'
 import { teammateId } from '../core/team/mail'
 import { clip, oneLine } from '../core/text'
@@ -21,7 +22,7 @@ export function newTab(kind: ClaudeTab['kind'], options: LaunchOptions, env: Env
     kind,
     options,
     draft: '',
-    name: options.worktree ?? (basename(options.folder) || options.folder),
+    name: options.worktree ?? withMarks(basename(options.folder) || options.folder),
     sessionId: randomUUID(),
     claudeFolder: claudeFolder(env),
     listFromEnvironment: kind === 'watched' ? undefined : env[LIST_VARIABLE],

@@ -3,12 +3,11 @@ import { readdir } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { posix, resolve } from 'node:path'
 import type { ClaudeAgent } from './agents/claude-agent'
-import { capture } from './claude/capture'
 import type { Environment } from './claude/environment'
 import { findTranscript, lastFolderIn } from './claude/projects'
+import { readWithGit } from './git/run-git'
 
 const MAX_OFFERED = 50
-const GIT_LIMIT_MS = 2_000
 /** About as long as it takes to type a name. */
 const LISTING_KEPT_MS = 5_000
 
@@ -16,12 +15,8 @@ let listing: { folder: string; at: number; paths: Promise<string[]> } | undefine
 
 function projectFiles(folder: string, env: Environment): Promise<string[]> {
   if (listing?.folder === folder && Date.now() - listing.at < LISTING_KEPT_MS) return listing.paths
-  // A repository's own configuration could name any program as its monitor.
-  const args = ['-C', folder, '-c', 'core.fsmonitor=false', 'ls-files', '-z', '-co', '--exclude-standard']
-  const paths = capture('git', args, env, GIT_LIMIT_MS).then(
-    (output) => output.split('\0'),
-    () => [],
-  )
+  const listed = readWithGit(folder, ['ls-files', '-z', '-co', '--exclude-standard'], env)
+  const paths = listed.then((output) => output?.split('\0') ?? [])
   listing = { folder, at: Date.now(), paths }
   return paths
 }

@@ -2,6 +2,7 @@ import { homedir } from 'node:os'
 import { requestSchema, type Reply, type Request } from '../core/api'
 import { traceOf } from '../core/error-trace'
 import { messageOf, oneLine } from '../core/text'
+import { NO_POLICY } from '../core/trust/policy'
 import { ClaudeAgent } from './agents/claude-agent'
 import { CommandAgent } from './agents/command-agent'
 import { startDemo } from './demo'
@@ -11,6 +12,8 @@ import { sessionTab, tabToWatch } from './new-tabs'
 import { completePath } from './path-completions'
 import { goToHelper, goToOwner } from './tasks/owners'
 import { editTask, startOnTask } from './tasks/steering'
+import { knownPolicy } from './trust/admission'
+import { placeOf } from './trust/place'
 import type { Workspace } from './workspace'
 
 type TerminalRequest = Extract<Request, { type: `${string}-terminal` | 'acknowledge-output' }>
@@ -32,6 +35,19 @@ function actOnTerminal({ screen }: ClaudeAgent, request: TerminalRequest): void 
   }
 }
 
+/** To cancel the start of an agent that holds nothing yet is to close its tab. */
+function answer(
+  workspace: Workspace,
+  agent: ClaudeAgent,
+  { requestId, answer }: Extract<Request, { type: 'answer' }>,
+): void {
+  const { requests, outbox } = agent.info
+  const cancelsStart = answer.type === 'deny' && requests.some(({ id, kind }) => id === requestId && kind === 'trust')
+  const holdings = [outbox, agent.log.entries, agent.lists, agent.draft, agent.draftImages]
+  if (cancelsStart && holdings.every(({ length }) => length === 0)) workspace.close(agent.id)
+  else agent.answer(requestId, answer)
+}
+
 function actOnAgent(workspace: Workspace, request: AgentRequest): unknown {
   const agent = workspace.agent(request.agentId)
   switch (request.type) {
@@ -44,7 +60,8 @@ function actOnAgent(workspace: Workspace, request: AgentRequest): unknown {
     case 'rename':
       return void (agent.name = oneLine(request.name) || agent.name)
     case 'save-draft':
-      return void (agent.draft = request.text)
+      if (request.images && agent instanceof ClaudeAgent) agent.draftImages = request.images
+      return void (agent.draft = request.text ?? agent.draft)
     case 'read-call':
       return agent.log.detailOf(request.callId)
     case 'find-in-log':
@@ -54,11 +71,19 @@ function actOnAgent(workspace: Workspace, request: AgentRequest): unknown {
       return goToOwner(workspace, agent, request.listId, request.taskId)
   }
   if (agent instanceof CommandAgent && request.type === 'resume') return agent.run()
-  if (agent instanceof CommandAgent && request.type === 'interrupt') return agent.stop()
+  if (agent instanceof CommandAgent && request.type === 'interrupt') return (agent.stop(), [])
   if (!(agent instanceof ClaudeAgent)) throw new Error(`${agent.name} takes no messages or edits.`)
   switch (request.type) {
     case 'send':
       return workspace.send(agent, request)
+    case 'send-again':
+      return agent.sendAgain(request.messageId)
+    case 'take-back':
+      return agent.takeBack(request.messageId)
+    case 'reconnect-server':
+      return agent.reconnectServer(request.name)
+    case 'review-trust':
+      return agent.reviewTrust()
     case 'complete-path':
       return completePath(agent, request.typed)
     case 'go-to-helper':
@@ -74,13 +99,13 @@ function actOnAgent(workspace: Workspace, request: AgentRequest): unknown {
     case 'pick-list':
       return agent.pickList(request.listName)
     case 'answer':
-      return agent.session.conversation.answer(request.requestId, request.answer)
+      return answer(workspace, agent, request)
     case 'interrupt':
-      return agent.control({ subtype: 'interrupt' })
+      return agent.interrupt()
     case 'set-model':
-      return agent.control({ subtype: 'set_model', model: request.model })
+      return agent.choose({ model: request.model })
     case 'set-mode':
-      return agent.control({ subtype: 'set_permission_mode', mode: request.mode })
+      return agent.choose({ mode: request.mode })
     case 'resume':
       return agent.resume()
     case 'reopen':
@@ -94,14 +119,15 @@ async function act(workspace: Workspace, request: Exclude<Request, TerminalReque
     case 'snapshot':
       for (const agent of workspace.claudeAgents) agent.detachScreen()
       return workspace.feed.snapshot()
-    case 'preview-launch':
-      checkExtraArguments(request.options.extraArguments)
-      return previewLaunch(request.kind, {
-        options: request.options,
-        env,
-        own,
-        claudeProgram: settings.current.claudeProgram,
-      })
+    case 'preview-launch': {
+      const { kind, options } = request
+      checkExtraArguments(options.extraArguments)
+      const place = await placeOf(expandFolder(options.folder))
+      const policy = (await knownPolicy({ place, env }, workspace.trust)) ?? NO_POLICY
+      return previewLaunch(kind, { options, env, own, policy, claudeProgram: settings.current.claudeProgram })
+    }
+    case 'forget-trust':
+      return workspace.trust.set(request.folder, undefined)
     case 'start': {
       const folder = expandFolder(request.options.folder)
       await checkFolder(folder)

@@ -21,11 +21,13 @@ import { Notices } from './notices'
 import { Peers } from './peers'
 import { Catalog } from './sessions/catalog'
 import { Autosave } from './storage/autosave'
+import { Diagnostics } from './storage/diagnostics'
 import { ErrorLog } from './storage/error-log'
 import { Recents } from './storage/recents'
 import { SettingsStore } from './storage/settings-store'
 import type { ClaudeTab, CommandTab, LogTab, StoredTab } from './storage/tab-format'
 import { TabStore } from './storage/tab-store'
+import { TrustStore } from './trust/trust-store'
 import { onWatchesUsedUp } from './watch/folder-watch'
 
 export interface WorkspaceListener extends FeedListener {
@@ -35,7 +37,7 @@ export interface WorkspaceListener extends FeedListener {
 const POLLING =
   'The system has no file watchers left, so Taskdeck is polling twice a second. On Linux, raise fs.inotify.max_user_watches and max_user_instances.'
 
-export type NewAgent = Omit<AgentSetup, 'mark' | 'own' | 'claudeProgram'>
+export type NewAgent = Omit<AgentSetup, 'mark' | 'own' | 'claudeProgram' | 'trust'>
 
 /** The open agents, their order, and which one is in view. */
 export class Workspace {
@@ -46,6 +48,8 @@ export class Workspace {
   readonly recents: Recents
   readonly settings: SettingsStore
   readonly errors: ErrorLog
+  readonly trust: TrustStore
+  readonly diagnostics: Diagnostics
   readonly catalog: Catalog
   readonly #store: TabStore
   readonly #autosave: Autosave
@@ -75,11 +79,14 @@ export class Workspace {
     this.settings = new SettingsStore(dataFolder, this.notices)
     this.catalog = new Catalog(claudeFolder(env), (sessionId) => this.recents.listOf(sessionId))
     this.recents = new Recents(dataFolder, this.notices)
+    this.trust = new TrustStore(dataFolder, this.notices)
+    this.trust.listeners.add(() => this.feed.touch())
+    this.diagnostics = new Diagnostics(dataFolder, this.notices, this.errors)
     this.#store = new TabStore(dataFolder, this.notices)
     this.#autosave = new Autosave(this.#store, this)
 
     const { tabs, selectedId } = this.#store.read()
-    this.agents = tabs.map((tab) => this.#restore(tab))
+    this.agents = tabs.map((tab) => this.#restore(this.#withTrustRecorded(tab)))
     for (const agent of this.claudeAgents) agent.load(shown)
     this.touch()
     this.#outsideLists = new OutsideLists(new TodoStore(dataFolder, undefined, this.notices), this.recents, {
@@ -99,6 +106,7 @@ export class Workspace {
       history: this.recents.stored.messages,
       notices: this.notices.all,
       settings: this.settings.current,
+      folderAnswers: this.trust.answers,
     }
   }
 
@@ -214,7 +222,10 @@ export class Workspace {
     this.#outsideLists.close()
     onWatchesUsedUp.delete(this.#notePolling)
     this.beforeBatch()
-    const saved = [this.#autosave.close(), this.recents.settled(), this.settings.settled()]
+    const saved = [
+      this.#autosave.close(),
+      ...[this.recents, this.settings, this.trust, this.diagnostics].map((store) => store.settled()),
+    ]
     await Promise.allSettled([...saved, ...this.#closing, ...this.agents.map((agent) => agent.close())])
   }
 
@@ -223,8 +234,13 @@ export class Workspace {
     const { id } = setup.tab
     const terminalOutput = (output: TerminalOutput) => this.listener.terminalOutput(output)
     const claudeProgram = () => this.settings.current.claudeProgram
-    const whole = { ...setup, claudeProgram, own: this.own, mark: join(this.dataFolder, id) }
-    return new ClaudeAgent(whole, { changed: () => this.touch(id), terminalOutput })
+    const whole = { ...setup, claudeProgram, trust: this.trust, own: this.own, mark: join(this.dataFolder, id) }
+    return new ClaudeAgent(whole, {
+      changed: () => this.touch(id),
+      outboxChanged: () => this.#autosave.saveNow(id),
+      printedUnknown: (type) => this.diagnostics.countUnknown(type),
+      terminalOutput,
+    })
   }
 
   add<Kind extends Agent>(agent: Kind): Kind {
@@ -250,7 +266,17 @@ export class Workspace {
     const changed = () => this.touch(tab.id)
     if (tab.kind === 'todo-list') return new TodoListAgent(tab, changed)
     if (tab.kind === 'log') return new LogAgent(tab, changed)
-    return tab.kind === 'command' ? this.#makeCommand(tab, this.env) : this.make({ tab, env: this.env })
+    if (tab.kind === 'command') return this.#makeCommand(tab, this.env)
+    return this.make({ tab, unsent: this.#store.readUnsent(tab.id), env: this.env })
+  }
+
+  /** The first release never asked, and its user has been working in these folders. */
+  #withTrustRecorded(tab: StoredTab): StoredTab {
+    if (!('predatesTrust' in tab) || !tab.predatesTrust) return tab
+    this.trust.set(tab.kind === 'command' ? tab.folder : tab.options.folder, 'trusted')
+    const recorded = { ...tab, predatesTrust: undefined }
+    this.#store.write(recorded)
+    return recorded
   }
 
   #makeCommand(tab: CommandTab, env: Environment): CommandAgent {

@@ -34,6 +34,7 @@ async function carryOut({ invocation, cwd, env }: Call, workspace: Workspace): P
   const mustShare = launch.taskTools === 'todos' && (listName ?? teams)
   const taskTools = todos ? 'todos' : mustShare ? 'tasks' : launch.taskTools
   const options = { ...launch, folder: resolve(cwd, folder), taskTools, listName, teams, worktree }
+  if (invocation.trust) workspace.trust.set(options.folder, 'trusted')
   await workspace.start(terminal ? 'terminal' : conversation ? 'conversation' : runAs, options, env, prompt)
 }
 

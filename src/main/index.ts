@@ -1,5 +1,4 @@
 import { spawnSync } from 'node:child_process'
-import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { app, dialog } from 'electron'
 import { ARGUMENTS_VARIABLE, opensWindow, parseArguments } from '../cli/arguments'

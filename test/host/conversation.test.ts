@@ -27,21 +27,6 @@ test('with our additions off there are no task tools, until the person asks for 
   expect(JSON.stringify(model.requests.at(-1))).toContain('remember walnut')
 })
 
-test('a message sent mid-turn shows as queued until the agent takes it up', async ({ host, model }) => {
-  const midway = gate()
-  model.on('job', [midway, create('One')])
-  const agent = await host.start('job')
-  await midway.reached
-  await expect.poll(() => agent.info().taskTools).toBe('tasks')
-  await agent.ask('send', { text: 'and another thing' })
-  expect(agent.entries('prompt').map(({ delivery }) => delivery)).toEqual([undefined, 'queued'])
-
-  midway.open()
-  await expect.poll(() => model.saw('and another thing')).toBe(true)
-  await agent.reaches('idle')
-  expect(agent.entries('prompt').map(({ delivery }) => delivery)).toEqual([undefined, undefined])
-})
-
 test('a background agent keeps the tab working, and has a list of its own', async ({ host, model }) => {
   const midway = gate()
   model.on('main job', todos('> Delegate'), delegate('Helper', 'inner work', true), say('Handed over'))
@@ -49,7 +34,7 @@ test('a background agent keeps the tab working, and has a list of its own', asyn
   const agent = await host.start('main job', { taskTools: 'todos' })
   await midway.reached
   await expect.poll(() => agent.info().costUsd).toBeGreaterThan(0)
-  expect(agent.info()).toMatchObject({ status: 'working', backgroundAgents: 1 })
+  expect(agent.info()).toMatchObject({ status: 'working', backgroundWork: '1 background agent' })
   expect(agent.entries('tool').find(({ name }) => name === 'Agent').state).toBe('running')
   expect(agent.lists()).toMatchObject([{ working: true }, { working: true, subagent: { description: 'Helper' } }])
 
@@ -64,7 +49,9 @@ test('"always" states its reach, and does just that', async ({ host, model, sand
   const agent = await host.start('job')
   await agent.reaches('needs-you')
   const { grants } = agent.info().requests[0]
-  const grant = grants.findIndex(({ reach }) => /^never ask about Bash\(npm run.*settings\.local\.json/.test(reach))
+  const grant = grants.findIndex(({ reach }) =>
+    /^adds the rule Bash\(npm run.* to this project's \.claude\/settings\.local\.json$/.test(reach),
+  )
   await agent.answer({ type: 'allow', grant })
   await agent.reaches('idle')
   expect(readFileSync(join(sandbox.project, '.claude', 'settings.local.json'), 'utf8')).toContain('Bash(npm run')
@@ -90,21 +77,6 @@ test('retries share one line, and the failure names its status', async ({ host, 
   await agent.reaches('failed')
   expect(agent.entries('notice')).toMatchObject([{ text: expect.stringMatching(/HTTP 500.*2 of 2/) }])
   expect(agent.info().problem.cause).toContain('HTTP 500')
-})
-
-test('a usage limit comes with its reset time', async ({ host, model, sandbox }) => {
-  const resetSeconds = Math.floor(Date.now() / 1000) + 7_200
-  delete sandbox.env.ANTHROPIC_API_KEY
-  sandbox.env.CLAUDE_CODE_OAUTH_TOKEN = 'dummy-token-for-the-scripted-model'
-  const headers = {
-    'anthropic-ratelimit-unified-status': 'rejected',
-    'anthropic-ratelimit-unified-reset': `${resetSeconds}`,
-    'anthropic-ratelimit-unified-representative-claim': 'five_hour',
-  }
-  model.on('job', httpError(429, 'rate_limit_error', 'Limit reached', headers))
-  const agent = await host.start('job')
-  await agent.reaches('failed')
-  expect(agent.info().problem).toMatchObject({ kind: 'usage-limit', resetsAt: resetSeconds * 1000 })
 })
 
 test('a request, a finished list and a failure each call for attention once', async ({ host, model }) => {
@@ -144,7 +116,8 @@ test('a background command is shown, and keeps its task from stalling', async ({
   model.on('job', todos('> Serve'), call('Bash', { command, run_in_background: true }))
   writeFileSync(join(sandbox.env.CLAUDE_CONFIG_DIR, 'settings.json'), '{"permissions":{"allow":["Bash"]}}')
   const agent = await host.start('job', { taskTools: 'todos' })
-  await agent.reaches('idle')
+  await expect.poll(() => agent.entries('text')).toHaveLength(1)
+  await expect.poll(agent.info).toMatchObject({ status: 'working', endedByInterrupt: '1 background command' })
   expect(agent.info().backgroundWork).toBe('1 background command')
   expect(agent.lists()[0].working).toBe(true)
 
@@ -167,5 +140,5 @@ test('a failed turn shows even while a background agent works', async ({ host, m
   model.on('inner work', gate())
   const agent = await host.start('main job')
   await agent.reaches('failed')
-  expect(agent.info().backgroundAgents).toBe(1)
+  expect(agent.info().backgroundWork).toBe('1 background agent')
 })

@@ -80,7 +80,7 @@ describe.each(Object.keys(CLAUDE))('Claude Code %s', (version) => {
     model.on('inner work', gate())
     const agent = await host.start('main job')
     await expect.poll(() => agent.entries('text')).toMatchObject([{ text: 'Handed over' }])
-    expect(agent.info().backgroundAgents).toBe(1)
+    expect(agent.info().backgroundWork).toBe('1 background agent')
     await agent.ask('interrupt')
     await agent.reaches('idle')
   })

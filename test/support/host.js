@@ -53,6 +53,9 @@ export function openHost(sandbox) {
       info: () => state().info,
       lists: () => state().lists,
       entries: (kind) => state().entries.filter((entry) => entry.kind === kind),
+      outbox: () => state().info.outbox.map(({ text, state }) => `${state}: ${text}`),
+      notices: () =>
+        state().entries.flatMap(({ kind, text, detail = '' }) => (kind === 'notice' ? `${text} ${detail}`.trim() : [])),
       earlier: () =>
         state()
           .lists.filter(({ current, tasks }) => !current && tasks.length > 0)
@@ -94,13 +97,14 @@ export const test = base.extend({
     const { state } = await host.ask({ type: 'snapshot' })
     const rebuilt = host.state
     await host.shutDown()
+    expect([...host.workspace.diagnostics.unknownMessages.keys()], 'types of message to decide on').toEqual([])
     // Whatever a test did, the changes must add up to the truth.
     expect(withoutDrafts(rebuilt)).toEqual(withoutDrafts(state))
   },
 })
 
 const withoutDrafts = (state) =>
-  JSON.parse(JSON.stringify(state, (key, value) => (key === 'draft' ? undefined : value)))
+  JSON.parse(JSON.stringify(state, (key, value) => (key.startsWith('draft') ? undefined : value)))
 
 /** Opens a new host on the same data, and waits for its tabs to load. */
 export async function restart(sandbox, old) {

@@ -1,4 +1,5 @@
 // Draws a component over a real conversation, in a page with no layout and no host.
+import { Outbox } from '../../src/core/conversation/outbox.ts'
 import { cleanup } from '@testing-library/react'
 import { afterEach, vi } from 'vitest'
 import { SessionTasks } from '../../src/core/claude/session-tasks.ts'
@@ -21,8 +22,8 @@ afterEach(() => {
 /** The props of an agent that has printed these records. */
 export function agentAfter(...records) {
   const tasks = new SessionTasks()
-  const conversation = new Conversation({ folder: '/project', now: Date.now, tasks })
-  conversation.connect(() => {})
+  const conversation = new Conversation({ folder: '/project', now: Date.now, tasks, outbox: new Outbox([], () => {}) })
+  conversation.connect({ write: () => {} })
   conversation.receive(new TextEncoder().encode(jsonLines(...records)))
   const { facts, status, problem, requests } = conversation
   return {

@@ -84,6 +84,9 @@ export async function createSandbox() {
         typeof content === 'string' ? content : JSON.stringify(content),
       )
     },
+    /** A command that leaves a mark of this name, so that a test can tell whether it ran. */
+    marking: (name) => `touch ${join(makeFolder('marks'), name)}`,
+    marks: () => readdirSync(makeFolder('marks')).sort(),
     git(...args) {
       const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.invalid']
       return execFileSync('git', [...identity, ...args], { cwd: this.project, env: this.env, stdio: 'pipe' }).toString()
@@ -99,7 +102,7 @@ export async function createSandbox() {
       this.write(`claude-config/tasks/${list}/${id}.json`, task)
     },
     /** The real CLI, started by someone other than Taskdeck. */
-    startOutside(prompt, env) {
+    startOutside(prompt, env, flags = []) {
       const sessionId = randomUUID()
       const args = [
         '-p',
@@ -110,6 +113,7 @@ export async function createSandbox() {
         '--verbose',
         '--session-id',
         sessionId,
+        ...flags,
       ]
       const options = { cwd: this.project, env: { ...this.env, CLAUDE_CODE_ENABLE_TODO_TOOLS: '1', ...env } }
       const child = spawn(CLAUDE.current, args, { ...options, stdio: ['pipe', 'ignore', 'inherit'] })

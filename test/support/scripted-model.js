@@ -33,6 +33,8 @@ function typedText({ role, content }) {
 export class ScriptedModel {
   /** The body of every request received, oldest first. */
   requests = []
+  /** They go with every streamed reply. */
+  headers = {}
   #scripts = new Map()
   #ids = 0
   #server = createServer((request, response) => {
@@ -99,7 +101,7 @@ export class ScriptedModel {
   }
 
   async #stream(response, message, blocks) {
-    response.writeHead(200, { 'content-type': 'text/event-stream' })
+    response.writeHead(200, { 'content-type': 'text/event-stream', ...this.headers })
     const send = (type, data) => response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`)
     send('message_start', { message: { ...message, content: [], stop_reason: null } })
 

@@ -42,6 +42,7 @@ export async function openApp(sandbox, args = []) {
 
   const prompt = page.getByRole('textbox', { name: 'Message', exact: true })
   const overlay = page.getByRole('dialog', { name: 'Tasks' })
+  const request = page.locator('[data-request]')
   const log = page.getByRole('log')
   return {
     app,
@@ -53,6 +54,20 @@ export async function openApp(sandbox, args = []) {
     log,
     ask: async (request) => (await page.evaluate((sent) => window.taskdeck.request(sent), request)).result,
     press: (key) => page.keyboard.press(key),
+    request,
+    /** Goes to the waiting request by keyboard, and waits until it takes an answer. */
+    async goToRequest() {
+      await page.keyboard.press('Control+j')
+      await request.locator(':focus').waitFor()
+      await this.requestIsReady()
+    },
+    requestIsReady: () => request.locator('[aria-disabled=false]').first().waitFor(),
+    footer: () =>
+      Promise.all(
+        ['Model', 'Permission mode'].map((name) =>
+          page.getByLabel(name, { exact: true }).locator(':checked').textContent(),
+        ),
+      ),
     tab: (name) => page.getByRole('tab', { name }),
     tabTexts: async () => (await page.getByRole('tab').allTextContents()).map((text) => text.trim()),
     selectedTab: async () => (await page.getByRole('tab', { selected: true }).textContent()).trim(),

@@ -4,6 +4,7 @@ import { axeFindings, outOfReach } from '../support/access.js'
 import { fixture, fixturePath } from '../support/fixtures.js'
 import { ROOT } from '../support/sandbox.js'
 import { call, gate, httpError, say, think } from '../support/scripted-model.js'
+import { addAskingServer, configureFolder } from '../support/settings.js'
 import { begin, complete, create, proposePlan, update } from '../support/task-calls.js'
 import { test } from '../support/window-test.js'
 
@@ -25,6 +26,7 @@ async function check(deck, screen) {
 async function checkAfter(deck, screen, key, shown, closingKey = 'Escape') {
   await deck.press(key)
   await shown.waitFor()
+  if (key === 'Control+j') await deck.requestIsReady()
   await check(deck, screen)
   if (closingKey) await deck.press(closingKey)
 }
@@ -160,4 +162,36 @@ test('progress is announced politely, and motion stops when asked to', async ({ 
   expect(await moving()).toBeGreaterThan(0)
   await deck.page.emulateMedia({ reducedMotion: 'reduce' })
   await expect.poll(moving).toBe(0)
+})
+
+test('the trust question, warnings, waiting messages, a form and a link', async ({ openAgent, model, sandbox }) => {
+  configureFolder(sandbox)
+  addAskingServer(sandbox)
+  model.on(
+    'job',
+    call('mcp__asking__form', {}),
+    call('mcp__asking__link', {}),
+    call('Bash', { command: 'touch a\u202eb' }),
+  )
+  const deck = await openAgent('job')
+  await deck.requestIsReady()
+  await check(deck, 'trust')
+  await deck.request.getByRole('button', { name: 'Trust' }).click()
+  for (const shown of ['Where should this be deployed?', 'Log in to go on.']) {
+    await deck.request.getByText(shown).waitFor()
+    await deck.requestIsReady()
+    await check(deck, shown)
+    await deck.request.getByRole('button', { name: 'Decline' }).click()
+  }
+  await deck.request.getByText('<U+202E>').first().waitFor()
+  await deck.send('more')
+  await deck.log.getByRole('button', { name: 'Withdraw' }).waitFor()
+  await deck.requestIsReady()
+  await check(deck, 'a queued message')
+  await checkAfter(
+    deck,
+    'trusted folders',
+    'Control+,',
+    dialog(deck, 'Settings').getByRole('button', { name: /^Withdraw/ }),
+  )
 })

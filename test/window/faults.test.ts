@@ -5,13 +5,15 @@ import { chmodSync, readdirSync, rmSync, watch } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as pace } from 'node:timers/promises'
 import { describe, expect } from 'vitest'
+import { BIN } from '../support/command.js'
 import { spokenNames } from '../support/names.js'
 import { claudesIn, hasStubbornChild, processesIn, STUBBORN_CHILD } from '../support/processes.js'
-import { hasStored } from '../support/sandbox.js'
+import { hasStored, ROOT } from '../support/sandbox.js'
 import { call, gate, say } from '../support/scripted-model.js'
 import { init, jsonLines, wrote } from '../support/streams.js'
 import { begin, complete, create } from '../support/task-calls.js'
 import { test } from '../support/window-test.js'
+import { ELECTRON, SWITCHES, windowEnv } from '../support/window.js'
 
 /** An agent on a list of two tasks, with its overlay open. `frames` gives every state that the overlay has been in. */
 async function openOnList(open, sandbox) {
@@ -214,6 +216,24 @@ describe('files', () => {
       sandbox.writeTask('job', 1, 'Dig', { status: 'completed' })
       await expect.poll(deck.taskNames).toEqual(['Dig, done', 'Plant, pending'])
       await deck.overlay.getByText('permission').waitFor({ state: 'detached' })
+    },
+  )
+
+  test.runIf(process.platform === 'linux')(
+    'a data folder that cannot be written is named, and the status is 1',
+    async ({ sandbox }) => {
+      chmodSync(sandbox.makeFolder('taskdeck'), 0o555)
+      const asUser = process.getuid() === 0 ? ['setpriv', '--bounding-set', '-dac_override'] : []
+      for (const command of [
+        [process.execPath, BIN],
+        [ELECTRON, ...SWITCHES, ROOT],
+      ]) {
+        const [program, ...args] = [...asUser, ...command]
+        expect(spawnSync(program, args, { env: windowEnv(sandbox), encoding: 'utf8' })).toMatchObject({
+          status: 1,
+          stderr: expect.stringContaining(`${sandbox.env.TASKDECK_HOME} cannot be written: permission is denied`),
+        })
+      }
     },
   )
 

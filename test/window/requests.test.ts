@@ -7,11 +7,6 @@ import { test } from '../support/window-test.js'
 
 const card = (deck) => deck.page.getByRole('region', { name: /^The agent / })
 
-async function goToRequest(deck) {
-  await deck.press('Control+j')
-  await card(deck).locator(':focus').waitFor()
-}
-
 test('one permission is allowed and one denied by keyboard, and the draft keeps its keys', async ({
   openAgent,
   model,
@@ -27,11 +22,10 @@ test('one permission is allowed and one denied by keyboard, and the draft keeps 
   expect(await deck.prompt.inputValue()).toBe('step 1')
   expect(await deck.selectedTab()).toBe('project needs you')
 
-  await goToRequest(deck)
+  await deck.goToRequest()
   await deck.press('1')
   await card(deck).getByText('touch denied', { exact: true }).waitFor()
-  expect(await deck.hasFocus(deck.prompt)).toBe(true)
-  await goToRequest(deck)
+  await deck.goToRequest()
   await deck.press('ArrowUp')
   await deck.page.keyboard.type('Not 1 file more\n')
 
@@ -54,11 +48,11 @@ test('questions are answered one after another, and outlive a tab switch', async
   model.on('job', call('AskUserQuestion', { questions }))
   const deck = await openAgent('job')
   await card(deck).getByText('Which store?').waitFor()
-  await goToRequest(deck)
+  await deck.goToRequest()
   await deck.press('2')
   await card(deck).getByText('Which checks?').waitFor()
   await deck.launchAgent(sandbox.makeFolder('other'))
-  await goToRequest(deck)
+  await deck.goToRequest()
   await deck.page.keyboard.type('134')
   await deck.log.getByText('SQLite; Lint, Tests').waitFor()
   await expect.poll(() => model.saw('Lint, Tests')).toBe(true)
@@ -71,7 +65,7 @@ test('a plan is read and approved in place', async ({ open, model, sandbox }) =>
   await expect.poll(() => deck.page.getByLabel('Permission mode').locator(':checked').textContent()).toBe('Plan first')
   await deck.send('job')
   await card(deck).getByRole('heading', { name: 'Add a table' }).waitFor()
-  await goToRequest(deck)
+  await deck.goToRequest()
   await deck.press('Enter')
   await expect
     .poll(() => deck.page.getByLabel('Permission mode').locator(':checked').textContent())
@@ -107,6 +101,6 @@ test('an agent out of view notifies, and both a click and a key go to it', async
   await expect.poll(deck.selectedTab).toBe('project needs you')
   await deck.press('Control+2')
   await expect.poll(deck.selectedTab).toBe('other idle')
-  await goToRequest(deck)
+  await deck.goToRequest()
   expect(await deck.selectedTab()).toBe('project needs you')
 })

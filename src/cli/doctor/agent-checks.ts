@@ -10,6 +10,7 @@ import { findClaude, type Installation } from '../../host/claude/find-claude'
 import { errorCode, whyFileFailed } from '../../host/file-errors'
 import { exists, objectIn } from '../../host/files'
 import { dataFolderOf } from '../../host/storage/data-folder'
+import { DIAGNOSTICS_FORMAT, diagnosticsPath } from '../../host/storage/diagnostics'
 import { errorLogPath } from '../../host/storage/error-log'
 import { SETTINGS_FORMAT, settingsPath } from '../../host/storage/settings-store'
 import { missing, note, ok, type Checks, type Finding } from './finding'
@@ -69,6 +70,16 @@ async function checkSettings(path: string): Promise<Finding> {
   return note(`${path} cannot be used (${why}).`, 'Mend it, or the app will set it aside and use the defaults.')
 }
 
+async function checkMessages(path: string): Promise<Finding> {
+  const unknown = DIAGNOSTICS_FORMAT.schema.safeParse(await objectIn(path)).data?.unknownMessages ?? []
+  if (unknown.length === 0) return ok('Claude Code has sent none of an unknown type.')
+  const counts = unknown.map(({ type, count }) => `${type} (${count})`).join(', ')
+  return note(
+    `Claude Code has sent types that Taskdeck does not know, and skips: ${counts}.`,
+    'Look for a newer Taskdeck.',
+  )
+}
+
 export function agentChecks(env: Environment): Checks {
   const dataFolder = dataFolderOf(env)
   const [settings, errorLog] = [settingsPath(dataFolder), errorLogPath(dataFolder)]
@@ -82,6 +93,7 @@ export function agentChecks(env: Environment): Checks {
     'Data folder': () => checkDataFolder(dataFolder),
     Settings: () => checkSettings(settings),
     'Error log': async () => ok((await exists(errorLog)) ? errorLog : 'Nothing has been logged.'),
+    Messages: () => checkMessages(diagnosticsPath(dataFolder)),
     Git: () =>
       capture('git', ['--version'], env, ANSWER_LIMIT_MS).then(ok, () =>
         note('git was not found.', 'Install it to use worktrees, and for @ to search a whole project.'),

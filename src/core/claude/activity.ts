@@ -8,24 +8,34 @@ interface RunningSubagent {
   isAnnounced: boolean
 }
 
+/** A shell command, a monitor or a workflow. */
+interface Job {
+  workId: string
+  isWorkflow: boolean
+  isBackground: boolean
+}
+
 /** Follows what is running in one Claude Code process. The end of a turn alone does not mean idle. */
 export class Activity {
   inTurn = false
   /** By the call that started each. */
   readonly subagents = new Map<string, RunningSubagent>()
 
-  /** Shell commands that may outlive their turn, by their calls. */
-  readonly commands = new Set<string>()
+  /** By the call that started each. */
+  readonly jobs = new Map<string, Job>()
   /** Background agents whose end this version will never announce. */
   untracked = 0
+  /** The same, of background commands. */
+  untrackedCommands = 0
   /** Whether each teammate is in a turn, by name. One that cannot be named goes by the empty string. */
   readonly teammates = new Map<string, boolean>()
+  #announcesJobs = false
   readonly #heardAt = new Map<string, number>()
   readonly #firstCalls = new Map<string, string>()
 
   /** Whether anything is, or may be, running. */
   get mayBeWorking(): boolean {
-    return this.isBusy || this.commands.size > 0 || this.untracked > 0
+    return this.isBusy || this.jobs.size > 0 || this.untracked > 0
   }
 
   /** A sub-agent that is woken again goes on writing under the call that first started it. */
@@ -58,6 +68,10 @@ export class Activity {
     return [...this.subagents.values()].filter(({ isBackground }) => isBackground).length
   }
 
+  get backgroundJobs(): Job[] {
+    return [...this.jobs.values()].filter(({ isBackground }) => isBackground)
+  }
+
   read(message: Message): void {
     this.#readTeam(message)
     switch (message.kind) {
@@ -77,11 +91,20 @@ export class Activity {
       case 'call-result':
         this.#readResult(message)
         break
-      case 'command-start':
-        this.commands.add(message.callId)
+      case 'job-start': {
+        const { callId, workId, isWorkflow, isBackground } = message
+        this.#announcesJobs = true
+        this.jobs.set(callId, { workId, isWorkflow, isBackground })
+        break
+      }
+      case 'background-work':
+        // A job can end with no word but this.
+        for (const [callId, { workId, isBackground }] of this.jobs) {
+          if (isBackground && !message.workIds.includes(workId)) this.jobs.delete(callId)
+        }
         break
       case 'work-end':
-        this.commands.delete(message.callId)
+        this.jobs.delete(message.callId)
         this.subagents.delete(message.callId)
         break
       case 'turn-end':
@@ -100,8 +123,8 @@ export class Activity {
   stop(): void {
     this.inTurn = false
     this.subagents.clear()
-    this.commands.clear()
-    this.untracked = 0
+    this.jobs.clear()
+    this.untracked = this.untrackedCommands = 0
     for (const name of this.teammates.keys()) this.teammates.set(name, false)
   }
 
@@ -120,7 +143,10 @@ export class Activity {
   }
 
   #readResult({ id, isError, data }: ToolResult): void {
-    if (!data?.backgroundTaskId) this.commands.delete(id)
+    const job = this.jobs.get(id)
+    if (data?.backgroundTaskId && job) job.isBackground = true
+    if (data?.backgroundTaskId && !this.#announcesJobs) this.untrackedCommands++
+    if (!job?.isBackground) this.jobs.delete(id)
     const subagent = this.subagents.get(id)
     if (!subagent) return
     subagent.isBackground ||= data?.status === 'async_launched'

@@ -1,11 +1,11 @@
 // The records that we write to Claude Code.
+import { z } from 'zod'
 import type { JsonObject } from '../json'
-import type { IMAGE_TYPES } from '../limits'
+import { IMAGE_TYPES, MAX_IMAGE_CHARACTERS } from '../limits'
 
-export interface Image {
-  mediaType: (typeof IMAGE_TYPES)[number]
-  base64: string
-}
+const imageSchema = z.object({ mediaType: z.enum(IMAGE_TYPES), base64: z.string().min(1).max(MAX_IMAGE_CHARACTERS) })
+export type Image = z.infer<typeof imageSchema>
+export const imagesSchema = z.array(imageSchema)
 
 /** What a person sends. */
 export interface Outgoing {
@@ -14,7 +14,11 @@ export interface Outgoing {
 }
 
 export type ControlRequest =
-  | { subtype: 'initialize' | 'interrupt' }
+  | { subtype: 'initialize' | 'get_settings' | 'mcp_status' }
+  | { subtype: 'interrupt'; cancel_queued: boolean }
+  | { subtype: 'cancel_async_message'; message_uuid: string }
+  | { subtype: 'mcp_reconnect'; serverName: string }
+  | { subtype: 'stop_task'; task_id: string }
   | { subtype: 'set_model'; model: string }
   | { subtype: 'set_permission_mode'; mode: string }
 

@@ -2,9 +2,10 @@
 import { z } from 'zod'
 import { MAX_LIST_NAME, WORKTREE_NAME } from '../limits'
 import { hookSettings, serverArguments, type OwnCommand } from '../mcp/wiring'
+import { policyArguments, policySettings, type FolderPolicy } from '../trust/policy'
 import { readExtraArguments } from './extra-arguments'
 import { LIST_VARIABLE } from './list-names'
-import { modesAmong } from './modes'
+import { canonicalMode, modesAmong } from './modes'
 import { isVersion20 } from './versions'
 
 /** It follows a flag on the command line, so it must not look like one. */
@@ -44,8 +45,15 @@ export const LIST_REQUEST =
   'before you start, with your task tools (TaskCreate and TaskUpdate, or TodoWrite). Mark each task in_progress ' +
   'as you begin it and completed as soon as it is done.'
 
+const SKIP_PERMISSIONS = '--dangerously-skip-permissions'
+const MAY_SKIP_PERMISSIONS = '--allow-dangerously-skip-permissions'
 const REQUIRED_FLAGS = ['--input-format', '--output-format', '--verbose', '--session-id', '--resume']
-const WANTED_FLAGS = ['--include-partial-messages', '--replay-user-messages', '--forward-subagent-text']
+const WANTED_FLAGS = [
+  '--include-partial-messages',
+  '--replay-user-messages',
+  '--forward-subagent-text',
+  '--include-hook-events',
+]
 
 /** Throws if the program is not a Claude Code that we can drive. */
 export function readCapabilities(versionOutput: string, help: string): Capabilities {
@@ -58,7 +66,11 @@ export function readCapabilities(versionOutput: string, help: string): Capabilit
   return { version, flags, hasAuth: /^ {2}auth\b/m.test(help), modes: modesAmong(modeHelp.match(/\w+/g) ?? []) }
 }
 
-function settingsFor({ taskTools, listName, teams }: LaunchOptions, own: OwnCommand | undefined): string | undefined {
+function settingsFor(
+  { taskTools, listName, teams }: LaunchOptions,
+  own: OwnCommand | undefined,
+  policy: FolderPolicy,
+): string | undefined {
   const tools = { CLAUDE_CODE_ENABLE_TODO_TOOLS: '1', CLAUDE_CODE_ENABLE_TASKS: taskTools === 'tasks' ? '1' : '0' }
   // A settings file's `env` beats the process environment, and `--settings` beats them all.
   const env = {
@@ -66,7 +78,11 @@ function settingsFor({ taskTools, listName, teams }: LaunchOptions, own: OwnComm
     ...(listName && { [LIST_VARIABLE]: listName }),
     ...(teams && { CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS: '1' }),
   }
-  const settings = { ...(Object.keys(env).length > 0 && { env }), ...(own && hookSettings(own)) }
+  const settings = {
+    ...(Object.keys(env).length > 0 && { env }),
+    ...(own && hookSettings(own)),
+    ...policySettings(policy),
+  }
   return Object.keys(settings).length > 0 ? JSON.stringify(settings) : undefined
 }
 
@@ -76,9 +92,14 @@ export interface LaunchPlan {
   capabilities: Capabilities
   session: { id: string; resume: boolean }
   own: OwnCommand
+  policy: FolderPolicy
+  /** A resumed session keeps the system prompt that it began with, unless it is told not to. */
+  renewsSystemPrompt?: boolean
 }
 
-function commonArguments({ options, capabilities: { flags, version }, session, own }: LaunchPlan): string[] {
+function commonArguments(plan: LaunchPlan): string[] {
+  const { options, session, own, policy } = plan
+  const { flags, version, modes } = plan.capabilities
   const valued = (flag: string, value: string | undefined) => (value && flags.includes(flag) ? [flag, value] : [])
   // With TodoWrite, which is all that 2.0 has, every sub-agent has a list already.
   const servesLists =
@@ -87,18 +108,28 @@ function commonArguments({ options, capabilities: { flags, version }, session, o
     !isVersion20(version) &&
     flags.includes('--mcp-config')
   if (options.worktree && !flags.includes('--worktree')) throw new Error(`Version ${version} has no --worktree.`)
+  if (policy.isRestricted && !flags.includes('--setting-sources'))
+    throw new Error(`Version ${version} cannot start without the folder's settings.`)
+  // A mode that this version does not know would stop it from starting.
+  const mode = options.mode && (modes.includes(canonicalMode(options.mode)) ? canonicalMode(options.mode) : 'default')
   const extra = readExtraArguments(options.extraArguments)
   // On one line: `cmd.exe` would take a break for the end of the command.
   const systemPrompt = [options.askForList && LIST_REQUEST, extra.systemPrompt].filter(Boolean).join(' ')
   return [
-    ...extra.args,
+    // That flag beats `--permission-mode`, and would undo a switch to a safer mode.
+    ...extra.args.map((arg) => (arg === SKIP_PERMISSIONS && session.resume && mode ? MAY_SKIP_PERMISSIONS : arg)),
     // These take any number of values, so another flag must follow them.
     ...(servesLists ? serverArguments(own) : []),
+    ...policyArguments(policy),
     ...[session.resume ? '--resume' : '--session-id', session.id],
     ...valued('--model', options.model),
-    ...valued('--permission-mode', options.mode),
-    ...valued('--settings', settingsFor(options, servesLists ? own : undefined)),
+    ...valued('--permission-mode', mode),
+    ...valued('--settings', settingsFor(options, servesLists ? own : undefined, policy)),
     ...valued('--append-system-prompt', systemPrompt),
+    ...valued(
+      '--system-prompt-snapshot',
+      systemPrompt && session.resume && plan.renewsSystemPrompt ? 'off' : undefined,
+    ),
     // A resume needs it too: without it, 2.1.63 does not find the session.
     ...valued('--worktree', options.worktree),
   ]
@@ -107,8 +138,8 @@ function commonArguments({ options, capabilities: { flags, version }, session, o
 export function conversationArguments(plan: LaunchPlan): string[] {
   return [
     ...['-p', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'],
-    // Every version takes this flag, though none lists it. Without it the CLI denies by itself.
-    ...['--permission-prompt-tool', 'stdio'],
+    // Every version takes these two, though none lists them. Without the first, the CLI denies by itself.
+    ...['--permission-prompt-tool', 'stdio', '--enable-auth-status'],
     ...WANTED_FLAGS.filter((flag) => plan.capabilities.flags.includes(flag)),
     ...commonArguments(plan),
   ]

@@ -35,6 +35,8 @@ export interface Retry {
   maxAttempts?: number
   delayMs?: number
   status?: number
+  /** Set while it waits for a usage limit to lift. */
+  limitResetsAt?: number
 }
 
 export interface TurnEnd {
@@ -44,6 +46,28 @@ export interface TurnEnd {
   costUsd?: number
   /** By model name. */
   contextWindows: Record<string, number>
+  isStoppedByHook?: boolean
+}
+
+/** Something that Claude Code tells the user, beside the conversation. */
+export interface Notice {
+  kind: 'notice'
+  text: string
+  isWarning?: boolean
+  /** In the words of whatever it concerns. */
+  detail?: string
+  /** When the usage limit that it tells of lifts. */
+  resetsAt?: number
+  /** It tells of something that lasts, and Claude Code repeats it. It is shown once. */
+  isStanding?: boolean
+  /** The MCP server that it reports as failed. */
+  server?: string
+}
+
+export interface McpServer {
+  name: string
+  status: string
+  error?: string
 }
 
 export type Meaning =
@@ -55,7 +79,7 @@ export type Meaning =
   | ToolCall
   | ToolResult
   /** The tokens of one model call so far. Each of its blocks repeats them. */
-  | { kind: 'usage'; messageId?: string; input: number; output: number }
+  | { kind: 'usage'; messageId?: string; model?: string; input: number; output: number }
   /** The final count for the model call under way. */
   | { kind: 'output-tokens'; output: number }
   /** What a person sent, as a log has it, or what a member of the team did. */
@@ -68,6 +92,17 @@ export type Meaning =
   | { kind: 'in-team'; name: string; member?: string; spawned?: string }
   /** The CLI has taken up a message that we sent. */
   | { kind: 'echo'; uuid: string; text: string }
+  /** How far a message that we sent has got in the CLI's queue. */
+  | { kind: 'queue'; uuid: string; state: string }
+  | Notice
+  /** A hook has ended the turn. */
+  | { kind: 'hook-stop' }
+  | { kind: 'servers'; servers: McpServer[] }
+  | { kind: 'commands'; commands: JsonObject[] }
+  /** Another model stands in, for the rest of the turn. */
+  | { kind: 'fallback'; model: string }
+  /** A usage limit has refused a request. The error that follows may not say when it lifts. */
+  | { kind: 'limit-reached'; resetsAt?: number }
   | { kind: 'command-output'; text: string; uuid?: string }
   | ApiError
   | Retry
@@ -77,11 +112,16 @@ export type Meaning =
   | { kind: 'cleared' }
   /** `workId` stays the same when a later call wakes the sub-agent again. */
   | { kind: 'subagent-start'; callId: string; workId?: string; isBackground: boolean }
-  | { kind: 'command-start'; callId: string }
-  /** Of a sub-agent, or of a shell command that was announced. */
+  /** Running work that is no sub-agent: a shell command, a monitor or a workflow. */
+  | { kind: 'job-start'; callId: string; workId: string; isWorkflow: boolean; isBackground: boolean }
+  /** All the work that runs in the background now. */
+  | { kind: 'background-work'; workIds: string[] }
+  /** Of a sub-agent, or of a job. */
   | { kind: 'work-end'; callId: string; workId?: string; status: string; summary?: string }
   | { kind: 'request'; id: string; request: JsonObject }
   | { kind: 'request-withdrawn'; id: string }
+  /** The user has done what an MCP server's link asked for. */
+  | { kind: 'link-completed'; elicitationId: string }
   | { kind: 'response'; id: string; body: JsonObject; error?: string }
 
 export type Message = Meaning & {

@@ -10,6 +10,10 @@ const MODE_NAMES = new Map([
 /** Every version has these. */
 export const EVERYDAY_MODES = ['default', 'acceptEdits', 'plan']
 
+export const MODEL_ALIASES = ['opus', 'sonnet', 'haiku']
+
+export const BYPASS = 'bypassPermissions'
+
 /** `manual` is another name for `default`. */
 export const canonicalMode = (mode: string) => (mode === 'manual' ? 'default' : mode)
 export const modeName = (mode: string) => MODE_NAMES.get(mode) ?? mode

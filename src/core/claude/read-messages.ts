@@ -1,5 +1,16 @@
 import { asNumber, asObject, asText, isObject, objectsIn, textsIn, type JsonObject } from '../json'
+import { oneLine } from '../text'
 import { textOf } from './content'
+import {
+  readAuthStatus,
+  readFallback,
+  readHookResponse,
+  readInformational,
+  readNotification,
+  readRateLimit,
+  serversIn,
+  warning,
+} from './read-notices'
 import { isTranscriptRecord, withTranscriptMeanings } from './transcript-records'
 import type { ApiError, Meaning, Message, TurnEnd } from './messages'
 
@@ -30,14 +41,16 @@ function readBlock(block: JsonObject): Meaning[] {
 const INPUT_FIELDS = ['input_tokens', 'cache_read_input_tokens', 'cache_creation_input_tokens']
 
 function readAssistant(record: JsonObject): Meaning[] {
-  const { id, content, usage } = asObject(record.message)
+  const { id, model, content, usage } = asObject(record.message)
   if (record.error || record.isApiErrorMessage) return [readApiError(record, textOf(content))]
   if (record.local_command_source) return commandOutput(textOf(content))
 
   const blocks = objectsIn(content).flatMap(readBlock)
   const input = INPUT_FIELDS.reduce((sum, field) => sum + (asNumber(asObject(usage)[field]) ?? 0), 0)
   const output = asNumber(asObject(usage).output_tokens) ?? 0
-  return input + output > 0 ? [{ kind: 'usage', messageId: asText(id), input, output }, ...blocks] : blocks
+  return input + output > 0
+    ? [{ kind: 'usage', messageId: asText(id), model: asText(model), input, output }, ...blocks]
+    : blocks
 }
 
 function readUser(record: JsonObject): Meaning[] {
@@ -68,51 +81,52 @@ function readStreamEvent({ type, delta, usage }: JsonObject): Meaning[] {
   return typeof thinking === 'string' ? [{ kind: 'delta', block: 'thinking', text: thinking }] : []
 }
 
-function readSystem(record: JsonObject): Meaning[] {
-  const mode = asText(record.permissionMode)
-  const callId = asText(record.tool_use_id)
-  const workId = asText(record.task_id)
-  switch (record.subtype) {
-    case 'init':
-      return [
-        {
-          kind: 'turn-start',
-          model: asText(record.model),
-          mode,
-          folder: asText(record.cwd),
-          tools: textsIn(record.tools),
-        },
-      ]
-    case 'status':
-      if (record.status === 'compacting') return [{ kind: 'compacting' }]
-      return mode ? [{ kind: 'mode', mode }] : []
-    case 'compact_boundary':
-      return [{ kind: 'compacted', contextTokens: asNumber(asObject(record.compact_metadata).post_tokens) }]
-    case 'local_command_output':
-      return commandOutput(textOf(record.content))
-    case 'api_retry':
-      return [
-        {
-          kind: 'retry',
-          attempt: asNumber(record.attempt) ?? 1,
-          maxAttempts: asNumber(record.max_retries),
-          delayMs: asNumber(record.retry_delay_ms),
-          status: asNumber(record.error_status),
-        },
-      ]
-    // These two are about running work, not about the task list.
-    case 'task_started':
-      if (callId && record.task_type === 'local_bash') return [{ kind: 'command-start', callId }]
-      if (!callId || record.task_type !== 'local_agent') return []
-      return [{ kind: 'subagent-start', callId, workId, isBackground: record.is_backgrounded === true }]
-    case 'task_notification':
-      if (!callId) return []
-      return [
-        { kind: 'work-end', callId, workId, status: asText(record.status) ?? '', summary: asText(record.summary) },
-      ]
-    default:
-      return []
-  }
+function readInit(record: JsonObject): Meaning[] {
+  const [model, mode, folder] = [record.model, record.permissionMode, record.cwd].map(asText)
+  const plugins = objectsIn(record.plugin_errors).map(({ plugin, message }) =>
+    warning(`The plugin ${oneLine(asText(plugin) ?? '')} did not load.`, message),
+  )
+  return [
+    { kind: 'turn-start', model, mode, folder, tools: textsIn(record.tools) },
+    { kind: 'servers', servers: serversIn(record.mcp_servers) },
+    ...plugins.map((told) => ({ ...told, isStanding: true })),
+  ]
+}
+
+function readStatus({ status, permissionMode, compact_result, compact_error }: JsonObject): Meaning[] {
+  if (status === 'compacting') return [{ kind: 'compacting' }]
+  if (compact_result === 'failed') return [warning('The conversation could not be compacted.', compact_error)]
+  return typeof permissionMode === 'string' ? [{ kind: 'mode', mode: permissionMode }] : []
+}
+
+function readRetry(record: JsonObject): Meaning[] {
+  const resetSeconds = asNumber(asObject(record.usage_limit).resets_at)
+  return [
+    {
+      kind: 'retry',
+      attempt: asNumber(record.attempt) ?? 1,
+      maxAttempts: asNumber(record.max_retries),
+      delayMs: asNumber(record.retry_delay_ms),
+      status: asNumber(record.error_status),
+      limitResetsAt: resetSeconds && resetSeconds * 1000,
+    },
+  ]
+}
+
+/** Claude Code's `task_*` messages are about running work, not about the task list. */
+function readWorkStart({ tool_use_id, task_id, task_type, is_backgrounded, ambient }: JsonObject): Meaning[] {
+  const [callId, workId] = [asText(tool_use_id), asText(task_id)]
+  const isBackground = is_backgrounded === true
+  if (!callId || ambient || task_type === 'in_process_teammate') return []
+  if (task_type === 'local_agent') return [{ kind: 'subagent-start', callId, workId, isBackground }]
+  // A shell command is announced as soon as it is slow. Any other job is in the background from its start.
+  const job = { isWorkflow: task_type === 'local_workflow', isBackground: isBackground || task_type !== 'local_bash' }
+  return [{ kind: 'job-start', callId, workId: workId ?? callId, ...job }]
+}
+
+function readWorkEnd({ tool_use_id, task_id, status, summary }: JsonObject): Meaning[] {
+  const [callId, workId] = [asText(tool_use_id), asText(task_id)]
+  return callId ? [{ kind: 'work-end', callId, workId, status: asText(status) ?? '', summary: asText(summary) }] : []
 }
 
 function outcomeOf(result: JsonObject): TurnEnd['outcome'] {
@@ -133,40 +147,100 @@ function readResult(record: JsonObject): TurnEnd {
     text: asText(record.result) ?? textsIn(record.errors).join('\n'),
     costUsd: asNumber(record.total_cost_usd),
     contextWindows: Object.fromEntries(contextWindows),
+    isStoppedByHook: record.terminal_reason === 'hook_stopped' || record.terminal_reason === 'stop_hook_prevented',
   }
 }
 
-function readMeanings(record: JsonObject): Meaning[] {
-  const id = asText(record.request_id) ?? ''
-  switch (record.type) {
-    case 'assistant':
-      return readAssistant(record)
-    case 'user':
-      return readUser(record)
-    case 'stream_event':
-      return readStreamEvent(asObject(record.event))
-    case 'system':
-      return readSystem(record)
-    case 'result':
-      return [readResult(record)]
-    case 'conversation_reset':
-      return [{ kind: 'cleared' }]
-    case 'control_request':
-      return [{ kind: 'request', id, request: asObject(record.request) }]
-    case 'control_cancel_request':
-      return [{ kind: 'request-withdrawn', id }]
-    case 'control_response': {
-      const { request_id, response, error } = asObject(record.response)
-      return [{ kind: 'response', id: asText(request_id) ?? '', body: asObject(response), error: asText(error) }]
-    }
-    default:
-      return []
-  }
+function readResponse(record: JsonObject): Meaning[] {
+  const { request_id, response, error } = asObject(record.response)
+  return [{ kind: 'response', id: asText(request_id) ?? '', body: asObject(response), error: asText(error) }]
 }
+
+const idIn = (value: unknown) => asText(value) ?? ''
+const leftOut = (): Meaning[] => []
+
+/** Every type of record that a stream is known to have, with its reader. */
+const READERS = new Map<unknown, (record: JsonObject) => Meaning[]>([
+  ['assistant', readAssistant],
+  ['user', readUser],
+  ['stream_event', ({ event }) => readStreamEvent(asObject(event))],
+  ['result', (record) => [readResult(record)]],
+  ['conversation_reset', () => [{ kind: 'cleared' }]],
+  ['command_lifecycle', ({ command_uuid, state }) => [{ kind: 'queue', uuid: idIn(command_uuid), state: idIn(state) }]],
+  [
+    'control_request',
+    ({ request_id, request }) => [{ kind: 'request', id: idIn(request_id), request: asObject(request) }],
+  ],
+  ['control_cancel_request', ({ request_id }) => [{ kind: 'request-withdrawn', id: idIn(request_id) }]],
+  ['control_response', readResponse],
+  ['auth_status', readAuthStatus],
+  ['rate_limit_event', readRateLimit],
+  ['system/init', readInit],
+  ['system/status', readStatus],
+  [
+    'system/compact_boundary',
+    ({ compact_metadata }) => [{ kind: 'compacted', contextTokens: asNumber(asObject(compact_metadata).post_tokens) }],
+  ],
+  ['system/local_command_output', ({ content }) => commandOutput(textOf(content))],
+  ['system/api_retry', readRetry],
+  ['system/task_started', readWorkStart],
+  ['system/task_notification', readWorkEnd],
+  [
+    'system/background_tasks_changed',
+    ({ tasks }) => [{ kind: 'background-work', workIds: objectsIn(tasks).map(({ task_id }) => idIn(task_id)) }],
+  ],
+  ['system/commands_changed', ({ commands }) => [{ kind: 'commands', commands: objectsIn(commands) }]],
+  [
+    'system/elicitation_complete',
+    ({ elicitation_id }) => [{ kind: 'link-completed', elicitationId: idIn(elicitation_id) }],
+  ],
+  ['system/hook_response', readHookResponse],
+  ['system/informational', readInformational],
+  ['system/notification', readNotification],
+  ['system/model_fallback', readFallback],
+  ['system/model_refusal_fallback', readFallback],
+  ['system/model_refusal_no_fallback', ({ content }) => [warning('The model refused to go on.', content)]],
+  [
+    'system/plugin_install',
+    ({ status, name, error }) =>
+      status === 'failed' ? [warning(`The plugin ${oneLine(idIn(name))} could not be installed.`, error)] : [],
+  ],
+  [
+    'system/session_writes_lost',
+    () => [warning('The disk is full, so Claude Code could not save part of this session.')],
+  ],
+
+  // The call's own result says the same.
+  ['system/permission_denied', leftOut],
+  ['tool_use_summary', leftOut],
+  // Progress of something whose start and end we show.
+  ['tool_progress', leftOut],
+  ['system/control_request_progress', leftOut],
+  ['system/hook_started', leftOut],
+  ['system/hook_progress', leftOut],
+  ['system/task_progress', leftOut],
+  ['system/task_updated', leftOut],
+  ['system/thinking_tokens', leftOut],
+  ['system/session_state_changed', leftOut],
+  ['keep_alive', leftOut],
+  // Extras of Claude Code's own interface.
+  ['active_goal', leftOut],
+  ['prompt_suggestion', leftOut],
+  ['system/memory_recall', leftOut],
+  // Only a session in the cloud has these.
+  ['system/files_persisted', leftOut],
+  ['system/mirror_error', leftOut],
+  ['system/worker_shutting_down', leftOut],
+])
+
+const typeOf = ({ type, subtype }: JsonObject) => (type === 'system' ? `system/${idIn(subtype)}` : idIn(type))
+
+/** The type of a stream's record, if nobody has decided what to do with that type. */
+export const unknownTypeOf = (record: JsonObject) => (READERS.has(typeOf(record)) ? undefined : typeOf(record))
 
 /** Reads a record of a stream or of a transcript. One of a kind that we do not know gives no messages. */
 export function readMessages(record: JsonObject): Message[] {
-  const meanings = readMeanings(record)
+  const meanings = READERS.get(typeOf(record))?.(record) ?? []
   const writtenAt = Date.parse(asText(record.timestamp) ?? '')
   const origin = {
     sessionId: asText(record.sessionId) ?? asText(record.session_id),

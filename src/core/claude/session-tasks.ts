@@ -85,6 +85,11 @@ export class SessionTasks {
     return this.#reader.lastAt
   }
 
+  /** Whether the current session has ever had a record, in this run or an earlier one. */
+  get hasHistory(): boolean {
+    return this.#seenUntil.has(this.sessionId)
+  }
+
   /** The task that a sub-agent was started for, or only that task's list. */
   parentOf(callId: string): ListParent | undefined {
     return this.#board.delegations.get(callId)

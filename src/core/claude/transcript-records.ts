@@ -3,6 +3,7 @@ import { asNumber, asObject, asText, objectsIn, type JsonObject } from '../json'
 import { readMail, teammateName } from '../team/mail'
 import { textOf } from './content'
 import type { Meaning, TurnEnd } from './messages'
+import { HOOK_ATTACHMENTS } from './read-notices'
 import { isVersion20 } from './versions'
 
 export const isTranscriptRecord = (record: JsonObject) => typeof record.sessionId === 'string' && 'type' in record
@@ -44,7 +45,8 @@ function beforeResult(record: JsonObject, callId: string): Meaning[] {
 }
 
 function readContext(record: JsonObject): Meaning[] {
-  const model = asText(asObject(record.message).model)
+  // A cloud provider's answer names the model differently from how it must be asked for.
+  const model = asText(record.requestedModel ?? asObject(record.message).model)
   const context: Meaning = {
     kind: 'context',
     folder: asText(record.cwd),
@@ -73,6 +75,7 @@ export function withTranscriptMeanings(record: JsonObject, meanings: Meaning[]):
 
   const after: Meaning[] = []
   const { type: attached, prompt } = asObject(record.attachment)
+  after.push(...(HOOK_ATTACHMENTS.get(attached)?.(asObject(record.attachment)) ?? []))
   if (attached === 'queued_command') after.push(...readTyped(textOf(prompt), true))
   if (record.type === 'user' && !result && !record.isMeta && !record.isCompactSummary) {
     after.push(...readTyped(textOf(content), false))
@@ -96,5 +99,9 @@ const KEPT_TYPES = new Set<unknown>(['user', 'assistant', 'system', 'permission-
 
 /** Most of a transcript's bytes are other records, and some of those repeat tool calls. */
 export function mattersInTranscript(record: JsonObject): boolean {
-  return KEPT_TYPES.has(record.type) || asObject(record.attachment).type === 'queued_command'
+  const attached = asObject(record.attachment).type
+  return KEPT_TYPES.has(record.type) || attached === 'queued_command' || HOOK_ATTACHMENTS.has(attached)
 }
+
+/** The id that we sent a message with, if this is its record. */
+export const sentIdOf = ({ attachment, uuid }: JsonObject) => asText(asObject(attachment).source_uuid ?? uuid)

@@ -1,43 +1,51 @@
 import { textOf } from '../claude/content'
-import {
-  contentOf,
-  controlRefusal,
-  controlRequest,
-  controlResponse,
-  userMessage,
-  type ControlRequest,
-  type Outgoing,
-} from '../claude/input'
+import { contentOf, type ControlRequest } from '../claude/input'
 import type { Message, TurnEnd } from '../claude/messages'
-import { readMessages } from '../claude/read-messages'
+import { readMessages, unknownTypeOf } from '../claude/read-messages'
+import { notice, warning } from '../claude/read-notices'
 import type { SessionTasks } from '../claude/session-tasks'
+import { sentIdOf } from '../claude/transcript-records'
 import { asText, type JsonObject } from '../json'
 import { RecordReader } from '../records/record-reader'
 import { Crew } from '../team/crew'
 import { asSeenBy } from '../team/helper-view'
 import { LEAD } from '../team/mail'
-import { plural } from '../text'
+import { Channel, type ControlResponse } from './channel'
 import { factsFromMessage, factsFromResponse, noFacts, type Facts } from './facts'
+import type { Grant } from './grants'
 import { Log, type DetailStore } from './log'
+import { OpenRequests } from './open-requests'
+import type { Outbox, Unsent } from './outbox'
 import { apiProblem, failedTurn, type Problem } from './problems'
-import { readRequest, responseTo, type AgentRequest, type Answer } from './requests'
+import { grantIn, type AgentRequest, type Answer, type RequestContext } from './requests'
+import { newsInResponse } from './responses'
+import { serverNews } from './servers'
 import type { AgentStatus } from './status'
 
 export interface Surroundings {
   folder: string
-  /** It outlives a conversation that is loaded afresh from its transcript. */
+  /** These two outlive a conversation that is loaded afresh from its transcript. */
   tasks: SessionTasks
+  outbox: Outbox
   /** The sub-agent or teammate whose log this is, if not the main agent's. */
   helperId?: string
   details?: DetailStore
   now(): number
 }
 
-const CONTROL_NAMES: Record<ControlRequest['subtype'], string> = {
-  initialize: 'list its commands and models',
-  interrupt: 'interrupt',
-  set_model: 'change the model',
-  set_permission_mode: 'change the permission mode',
+export interface Process extends Omit<RequestContext, 'folder'> {
+  write: (record: JsonObject) => void
+  /** It has printed a type of record that we do not know. */
+  printedUnknown(type: string): void
+}
+
+/** What we need to know of the turn under way, to tell how it ended. */
+interface Turn {
+  hasSaidSomething?: boolean
+  isInterrupted?: boolean
+  isCommand?: boolean
+  hasHookStopped?: boolean
+  usageLimit?: { resetsAt?: number }
 }
 
 /** Both sides of the talk with one agent, across however many processes: bytes in, state out. */
@@ -45,20 +53,11 @@ export class Conversation {
   readonly log: Log
   readonly crew: Crew
   facts: Facts = noFacts
-  requests: AgentRequest[] = []
   problem: Problem | null = null
-  isConnected = false
 
-  #write: (record: JsonObject) => void = () => {}
-  #records = this.#newRecordReader()
+  #process?: { channel: Channel; requests: OpenRequests; records: RecordReader }
   readonly #tasks: SessionTasks
-  readonly #awaitedResponses = new Map<string, ControlRequest>()
-  #controlCount = 0
-  /** A message is on its way, and the turn that it starts has not been announced yet. */
-  #awaitsTurn = false
-  #turnSaidSomething = false
-  #askedToInterrupt = false
-  #awaitsCommandOutput = false
+  #turn: Turn = {}
   #uncountedCost = 0
 
   constructor(private readonly surroundings: Surroundings) {
@@ -67,33 +66,28 @@ export class Conversation {
     this.crew = new Crew(surroundings.folder, () => this.#tasks.member ?? LEAD)
   }
 
-  get backgroundAgents(): number {
-    return this.#tasks.activity.backgroundCount
+  get channel(): Channel | undefined {
+    return this.#process?.channel
   }
 
-  /** What runs beside the turn, in words. */
-  get backgroundWork(): string | null {
-    const { backgroundCount, commands, untracked, inTurn } = this.#tasks.activity
-    const parts = [
-      backgroundCount > 0 && plural(backgroundCount, 'background agent'),
-      commands.size > 0 && !inTurn && plural(commands.size, 'background command'),
-      untracked > 0 && `${plural(untracked, 'background agent')} that may have finished`,
-    ]
-    return parts.filter(Boolean).join(', ') || null
+  get requests(): AgentRequest[] {
+    return this.#process?.requests.all ?? []
   }
 
   get status(): AgentStatus {
+    const { inTurn, isBusy, backgroundJobs } = this.#tasks.activity
     if (this.requests.length > 0) return 'needs-you'
-    if (this.#awaitsTurn || this.#tasks.activity.inTurn) return 'working'
+    if (inTurn || this.surroundings.outbox.pending.length > 0) return 'working'
     if (this.problem) return 'failed'
-    if (this.#tasks.activity.isBusy) return 'working'
-    return this.isConnected ? 'idle' : 'ended'
+    if (isBusy || backgroundJobs.length > 0) return 'working'
+    return this.#process ? 'idle' : 'ended'
   }
 
   /** Takes in a record that was written to a file. Nothing in it can be answered. */
   replay(record: JsonObject): void {
+    // We may have ended before we heard that the agent took it.
+    this.surroundings.outbox.take(sentIdOf(record))
     for (const message of readMessages(record)) {
-      if (message.kind === 'request' || message.kind === 'request-withdrawn') continue
       const isOthersPrompt = message.kind === 'echo' && !message.text.startsWith('<')
       this.#read(isOthersPrompt ? { ...message, kind: 'prompt', isMidTurn: true } : message, message.writtenAt)
     }
@@ -114,56 +108,73 @@ export class Conversation {
     this.log.halt()
   }
 
-  /** A new process is taking over. */
-  connect(write: (record: JsonObject) => void): void {
+  /** A new process is taking over. It is sent no message until its channel is opened. */
+  connect(process: Process): Channel {
+    const { outbox, folder } = this.surroundings
     this.halt(this.#tasks.lastAt)
-    this.#write = write
     this.#uncountedCost = 0
-    this.isConnected = true
     this.problem = null
-    this.#records = this.#newRecordReader()
-    this.control({ subtype: 'initialize' })
+    const channel = new Channel(process.write, outbox, {
+      inTurn: () => this.#tasks.activity.inTurn,
+      taken: (message) => this.#showPrompt(message),
+      responded: (request, response) => this.#takeResponse(request, response),
+    })
+    const requests = new OpenRequests(this.log, process.write, { ...process, folder })
+    const records = new RecordReader({
+      record: (record) => {
+        const unknown = unknownTypeOf(record)
+        if (unknown !== undefined) process.printedUnknown(unknown)
+        for (const message of readMessages(record)) {
+          channel.read(message)
+          this.#read(message, this.surroundings.now())
+          requests.read(message)
+        }
+      },
+      skipped: ({ warning }) => warning && this.log.warn(`Claude Code's output, ${warning}.`),
+    })
+    this.#process = { channel, requests, records }
+    for (const subtype of ['initialize', 'get_settings'] as const) void channel.control({ subtype })
+    return channel
   }
 
   receive(bytes: Uint8Array): void {
-    this.#records.push(bytes)
+    this.#process?.records.push(bytes)
+    this.channel?.handOver()
   }
 
   /** The process has ended, or never started. */
   disconnect(problem?: Problem): void {
-    this.#records.end()
-    this.isConnected = this.#awaitsTurn = this.#askedToInterrupt = false
-    this.requests = []
-    this.#awaitedResponses.clear()
-    this.learn({ isCompacting: false })
+    this.#process?.records.end()
+    this.channel?.close()
+    this.#process = undefined
+    this.#turn = {}
+    this.learn({ isCompacting: false, fallbackModel: null, servers: [] })
     this.halt(this.surroundings.now())
     if (problem) this.fail(problem)
   }
 
-  send(message: Outgoing, uuid: string): void {
-    const text = textOf(contentOf(message))
-    const { inTurn } = this.#tasks.activity
-    this.log.addPrompt(text, uuid, inTurn || this.#awaitsTurn)
-    this.#awaitsTurn ||= !inTurn
-    this.#awaitsCommandOutput = !inTurn && text.startsWith('/')
-    this.problem = null
-    this.#write(userMessage(message, uuid))
+  /** Resolves once each message that waited has been taken, or is `not-sent`. */
+  async interrupt(): Promise<void> {
+    const { inTurn, backgroundJobs } = this.#tasks.activity
+    const isAboutToStart = this.surroundings.outbox.at('starting').length > 0
+    this.#turn.isInterrupted ||= inTurn || isAboutToStart
+    for (const { workId, isWorkflow } of inTurn || this.surroundings.outbox.pending.length > 0 ? [] : backgroundJobs) {
+      // The interrupt itself ends a workflow.
+      if (!isWorkflow) void this.channel?.control({ subtype: 'stop_task', task_id: workId })
+    }
+    await this.channel?.interrupt()
+    if (!this.#tasks.activity.inTurn && this.surroundings.outbox.pending.length === 0) this.#turn = {}
   }
 
-  control(request: ControlRequest): void {
-    const id = `taskdeck-${++this.#controlCount}`
-    this.#askedToInterrupt ||= request.subtype === 'interrupt' && (this.#awaitsTurn || this.#tasks.activity.inTurn)
-    this.#awaitedResponses.set(id, request)
-    this.#write(controlRequest(id, request))
-  }
-
-  /** A request that was withdrawn in the meantime takes no answer. */
-  answer(requestId: string, answer: Answer): void {
-    const request = this.requests.find(({ id }) => id === requestId)
-    if (!request) return
-    this.#dropRequests(({ id }) => id === requestId)
-    this.log.setCallState(request.callId, answer.type === 'deny' ? 'denied' : 'running')
-    this.#write(controlResponse(requestId, responseTo(request, answer)))
+  /** Returns the standing permission that went with the answer, if one did. */
+  answer(requestId: string, answer: Answer): Grant | undefined {
+    const request = this.#process?.requests.answer(requestId, answer)
+    const grant = request && grantIn(request, answer)
+    // Version 2.0 does not announce these two changes of mode.
+    const entersPlan = request?.kind === 'permission' && request.tool === 'EnterPlanMode' && answer.type === 'allow'
+    const mode = entersPlan ? 'plan' : asText(grant?.update.mode)
+    if (mode) this.learn({ mode })
+    return grant
   }
 
   /** Takes in what `/clear` does, for versions that cannot clear by themselves. */
@@ -175,15 +186,14 @@ export class Conversation {
   /** The new process did not resume. That is news only if the agent had something to remember. */
   noteFreshStart(): void {
     if (this.facts.contextTokens === null) return
-    this.log.add({ kind: 'notice', text: 'Claude Code has no record of this conversation, so it starts afresh.' })
+    this.log.tell(notice('Claude Code has no record of this conversation, so it starts afresh.'))
     this.learn({ contextTokens: null })
   }
 
-  #newRecordReader(): RecordReader {
-    return new RecordReader({
-      record: (record) => readMessages(record).forEach((message) => this.#read(message, this.surroundings.now())),
-      skipped: ({ warning }) => warning && this.log.warn(`Claude Code's output, ${warning}.`),
-    })
+  #showPrompt(message: Unsent): void {
+    const text = textOf(contentOf(message))
+    this.log.add({ kind: 'prompt', text })
+    this.#turn.isCommand ||= !this.#tasks.activity.inTurn && text.startsWith('/')
   }
 
   #read(received: Message, at: number | undefined): void {
@@ -199,45 +209,41 @@ export class Conversation {
   }
 
   #show(message: Message): void {
-    if (message.kind === 'call-result' && message.isError && this.#askedToInterrupt) this.log.stopCall(message.id)
+    const turn = this.#turn
+    if (message.kind === 'call-result' && message.isError && turn.isInterrupted) this.log.stopCall(message.id)
     else this.log.read(message, (callId) => this.#tasks.activity.subagents.has(callId))
+    if (message.kind === 'servers')
+      serverNews(this.facts.servers, message.servers).forEach((news) => this.log.tell(news))
     this.learn(factsFromMessage(this.facts, message))
 
     switch (message.kind) {
       case 'prompt':
       case 'turn-start':
-        this.#awaitsTurn = false
-        this.problem = null
-        break
+        return void (this.problem = null)
       case 'cleared':
         this.#uncountedCost = 0
-        this.#turnSaidSomething = true
-        break
+        return void (turn.hasSaidSomething = true)
+      case 'hook-stop':
+        return void (turn.hasHookStopped = turn.hasSaidSomething = true)
       case 'block':
       case 'call':
       case 'compacted':
       case 'command-output':
-        this.#turnSaidSomething = true
-        break
+        return void (turn.hasSaidSomething = true)
+      case 'limit-reached':
+        return void (turn.usageLimit = { resetsAt: message.resetsAt })
       case 'api-error':
-        if (!message.parentCallId) this.fail(apiProblem(message))
-        break
+        if (!message.parentCallId)
+          this.fail(apiProblem({ ...message, usageLimit: message.usageLimit ?? turn.usageLimit }))
+        return
       case 'turn-end':
         return this.#endTurn(message)
-      case 'request':
-        return this.#takeRequest(message.id, message.request)
-      case 'request-withdrawn':
-        return this.#dropRequests(({ id }) => id === message.id)
-      case 'call-result':
-        return this.#dropRequests(({ callId }) => callId === message.id)
-      case 'response':
-        return this.#takeResponse(message.id, message.body, message.error)
     }
   }
 
   /** Older versions end an interrupted turn and a broken one alike. Only we know whether we asked. */
   #judged(end: Message & TurnEnd): Message {
-    const isBroken = end.outcome === 'interrupted' && !this.#askedToInterrupt && end.text !== ''
+    const isBroken = end.outcome === 'interrupted' && !this.#turn.isInterrupted && end.text !== ''
     return { ...end, outcome: isBroken ? 'failed' : end.outcome, costUsd: this.#totalCost(end.costUsd) }
   }
 
@@ -249,43 +255,27 @@ export class Conversation {
     return reported + this.#uncountedCost
   }
 
-  #endTurn({ outcome, text }: TurnEnd): void {
+  #endTurn({ outcome, text, isStoppedByHook }: TurnEnd): void {
+    const { hasSaidSomething, isCommand, hasHookStopped } = this.#turn
     // A process killed in its first moments leaves a transcript that can be neither resumed nor replaced.
     if (outcome === 'failed' && text.startsWith('No conversation found')) this.learn({ sessionId: null })
     if (outcome === 'failed' && !this.problem) this.fail(failedTurn(text))
     if (outcome !== 'failed') this.problem = null
+    if (isStoppedByHook && !hasHookStopped) this.log.tell(warning('A hook stopped the turn.'))
     // Some slash commands answer only here.
-    if (outcome === 'done' && !this.#turnSaidSomething) {
+    if (outcome === 'done' && !hasSaidSomething) {
       if (text !== '') this.log.add({ kind: 'output', text })
-      else if (this.#awaitsCommandOutput)
-        this.log.add({ kind: 'notice', text: 'Claude Code gave no answer to that command.' })
+      else if (isCommand) this.log.tell(notice('Claude Code gave no answer to that command.'))
     }
-    if (this.backgroundAgents === 0 && outcome !== 'done') this.requests = []
-    this.#awaitsTurn = this.#turnSaidSomething = this.#askedToInterrupt = this.#awaitsCommandOutput = false
+    const { backgroundCount, backgroundJobs } = this.#tasks.activity
+    const mayStillAsk = backgroundCount > 0 || backgroundJobs.some(({ isWorkflow }) => isWorkflow)
+    if (this.#process && !mayStillAsk && outcome !== 'done') this.#process.requests.all = []
+    this.#turn = {}
   }
 
-  #takeRequest(id: string, body: JsonObject): void {
-    if (body.subtype !== 'can_use_tool') {
-      // The CLI waits for an answer, so silence would hang it.
-      return this.#write(controlRefusal(id, `Taskdeck cannot answer "${asText(body.subtype)}".`))
-    }
-    const request = readRequest(id, body, this.surroundings.folder)
-    const parentCallId = this.log.call(request.callId ?? '')?.parentCallId
-    const asker = parentCallId ? this.log.call(parentCallId)?.target : body.agent_id ? 'A sub-agent' : undefined
-    this.requests = [...this.requests, { ...request, asker }]
-    this.log.setCallState(request.callId, 'waiting')
-  }
-
-  #takeResponse(id: string, body: JsonObject, error: string | undefined): void {
-    const request = this.#awaitedResponses.get(id)
-    if (!request) return
-    this.#awaitedResponses.delete(id)
-    if (error === undefined) return this.learn(factsFromResponse(this.facts, request, body))
-    this.log.add({ kind: 'notice', text: `Claude Code refused to ${CONTROL_NAMES[request.subtype]}: ${error}` })
-  }
-
-  #dropRequests(isOver: (request: AgentRequest) => boolean): void {
-    if (this.requests.some(isOver)) this.requests = this.requests.filter((request) => !isOver(request))
+  #takeResponse(request: ControlRequest, response: ControlResponse): void {
+    for (const news of newsInResponse(this.facts, request, response)) this.#show(news)
+    if (response.body) this.learn(factsFromResponse(this.facts, request, response.body))
   }
 
   fail(problem: Problem): void {

@@ -1,10 +1,12 @@
-import { diffArrays } from 'diff'
+import { diffArrays, structuredPatch } from 'diff'
+import type { ToolResult } from '../claude/messages'
 import { asNumber, asText, objectsIn, textsIn, type JsonObject } from '../json'
 
 export interface DiffLine {
-  kind: 'added' | 'removed' | 'same' | 'gap'
+  /** A `note` is in our words: it says what the diff cannot show. */
+  kind: 'added' | 'removed' | 'same' | 'gap' | 'note'
   text: string
-  /** In the new file, or in the old one for a removed line. Known only once the edit is made. */
+  /** In the new file, or in the old one for a removed line. Known only where the whole file is. */
   number?: number
 }
 
@@ -24,11 +26,28 @@ function diffOfEdit({ old_string, new_string }: JsonObject): DiffLine[] {
   return changes.flatMap(({ added, removed, value }) => marked(added ? 'added' : removed ? 'removed' : 'same', value))
 }
 
+/** What a file holds before a `Write`. */
+export type FileBefore = { text: string } | { unreadable: string } | 'absent'
+
+const note = (text: string): DiffLine => ({ kind: 'note', text })
+
+function diffOfWrite(content: string, before: FileBefore | undefined): DiffLine[] {
+  const added = marked('added', linesOf(content))
+  if (before === 'absent') return added
+  if (!before) return [note('This replaces all that the file held, if it existed. That text is not known.'), ...added]
+  if ('unreadable' in before)
+    return [note(`This replaces all of an existing file, which cannot be shown: ${before.unreadable}.`), ...added]
+  if (before.text === content) return [note('The file holds this text already.')]
+  const patch = structuredPatch('', '', before.text, content, '', '', { context: 3, maxEditLength: MAX_EDIT_LENGTH })
+  if (!patch) return [...marked('removed', linesOf(before.text)), ...added]
+  return joined(objectsIn(patch.hunks).map(linesOfHunk))
+}
+
 /** What a call proposes to change, or undefined if it edits no file. */
-export function proposedDiff(name: string, input: JsonObject): DiffLine[] | undefined {
+export function proposedDiff(name: string, input: JsonObject, before?: FileBefore): DiffLine[] | undefined {
   if (name === 'Edit') return diffOfEdit(input)
   if (name === 'MultiEdit') return joined(objectsIn(input.edits).map(diffOfEdit))
-  return name === 'Write' ? marked('added', linesOf(asText(input.content) ?? '')) : undefined
+  return name === 'Write' ? diffOfWrite(asText(input.content) ?? '', before) : undefined
 }
 
 function linesOfHunk(hunk: JsonObject): DiffLine[] {
@@ -45,13 +64,18 @@ function linesOfHunk(hunk: JsonObject): DiffLine[] {
     })
 }
 
-/** What a result says was changed, with context and line numbers. */
-export function appliedDiff(data: JsonObject | undefined): DiffLine[] | undefined {
+/** What a result says was changed, with context and line numbers. Undefined if it does not say. */
+export function appliedDiff(name: string, input: JsonObject, { data, text }: ToolResult): DiffLine[] | undefined {
   const hunks = objectsIn(data?.structuredPatch)
-  return hunks.length > 0 ? joined(hunks.map(linesOfHunk)) : undefined
+  if (hunks.length > 0) return joined(hunks.map(linesOfHunk))
+  // A sub-agent's result has only its text.
+  if (data?.type === 'create' || text.startsWith('File created')) return proposedDiff(name, input, 'absent')
+  const original = asText(data?.originalFile)
+  return original === undefined ? undefined : proposedDiff(name, input, { text: original })
 }
 
 export function diffSize(diff: DiffLine[]): string {
   const count = (kind: DiffLine['kind']) => diff.filter((line) => line.kind === kind).length
+  if (count('note') > 0 && count('added') > 0) return `+${count('added')}, in place of what it held`
   return count('removed') === 0 ? `+${count('added')}` : `+${count('added')} -${count('removed')}`
 }

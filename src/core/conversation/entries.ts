@@ -1,3 +1,4 @@
+import type { Notice } from '../claude/messages'
 import type { JsonObject } from '../json'
 import type { DiffLine } from './edits'
 import type { Problem } from './problems'
@@ -24,8 +25,7 @@ export interface ToolUse {
 export type ToolDetail = Pick<ToolUse, 'input' | 'diff' | 'result'>
 
 export type EntryBody =
-  /** `queued`: sent mid-turn and not yet taken up. `undelivered`: the agent ended first. */
-  | { kind: 'prompt'; text: string; delivery?: 'queued' | 'undelivered' }
+  | { kind: 'prompt'; text: string }
   /** From another member of its team. */
   | { kind: 'mail'; from: string; text: string }
   | { kind: 'text' | 'thinking'; text: string; streaming: boolean }
@@ -34,7 +34,7 @@ export type EntryBody =
   /** What a program printed, in no format that we know. */
   | { kind: 'plain'; text: string; isError: boolean }
   | ToolUse
-  | { kind: 'notice'; text: string }
+  | Notice
   | { kind: 'problem'; problem: Problem }
 
 export type Entry = EntryBody & {

@@ -1,8 +1,8 @@
 // What we know of a session beside its log and its lists. Unknown is null, which survives JSON.
 import type { ControlRequest } from '../claude/input'
-import type { Message } from '../claude/messages'
+import type { McpServer, Message } from '../claude/messages'
 import { canonicalMode } from '../claude/modes'
-import { asText, objectsIn, type JsonObject } from '../json'
+import { asObject, asText, objectsIn, type JsonObject } from '../json'
 
 export interface SlashCommand {
   name: string
@@ -24,6 +24,8 @@ export interface Facts {
   model: string | null
   /** The model that the person switched to, as they named it. */
   chosenModel: string | null
+  /** The model that stands in for it, until the turn ends. */
+  fallbackModel: string | null
   mode: string | null
   /** Which task tools the agent has. Known from its first turn on. */
   taskTools: 'tasks' | 'todos' | 'none' | null
@@ -33,6 +35,7 @@ export interface Facts {
   isCompacting: boolean
   commands: SlashCommand[]
   models: ModelChoice[]
+  servers: McpServer[]
 }
 
 export const noFacts: Facts = {
@@ -41,6 +44,7 @@ export const noFacts: Facts = {
   workFolder: null,
   model: null,
   chosenModel: null,
+  fallbackModel: null,
   mode: null,
   taskTools: null,
   costUsd: null,
@@ -49,7 +53,11 @@ export const noFacts: Facts = {
   isCompacting: false,
   commands: [],
   models: [],
+  servers: [],
 }
+
+/** It names one model for planning and another for the rest, so neither of those can stand for it. */
+export const MODEL_BY_MODE = 'opusplan'
 
 function taskToolsAmong(tools: string[]): Facts['taskTools'] {
   if (tools.includes('TaskCreate')) return 'tasks'
@@ -61,6 +69,23 @@ const modeOr = (fallback: string | null, mode: string | undefined) => (mode ? ca
 function modelChange(facts: Facts, model: string | undefined): Partial<Facts> {
   return model && model !== facts.model ? { model, contextWindow: null } : {}
 }
+
+/** Whether a transcript's answer from this model is no sign of a switch. */
+function isKnownModel({ model, mode }: Facts, answering: string | undefined): boolean {
+  // The mark of a long context is left out there. And Haiku leaves planning to a larger model.
+  return model === `${answering}[1m]` || (mode === 'plan' && model?.includes('haiku') === true)
+}
+
+/** One model can have a longer name, with a date, a provider or a context size. */
+function standIn({ model }: Facts, answering: string | undefined): string | null {
+  return !model || !answering || model.includes(answering) || answering.includes(model) ? null : answering
+}
+
+const readCommand = ({ name, description, argumentHint }: JsonObject): SlashCommand => ({
+  name: asText(name) ?? '',
+  description: asText(description) ?? '',
+  argumentHint: asText(argumentHint) ?? '',
+})
 
 export function factsFromMessage(facts: Facts, message: Message): Partial<Facts> {
   if (message.parentCallId) return {}
@@ -78,19 +103,26 @@ export function factsFromMessage(facts: Facts, message: Message): Partial<Facts>
         costUsd: message.costUsd ?? facts.costUsd,
         contextWindow: message.contextWindows[facts.model ?? ''] ?? facts.contextWindow,
         isCompacting: false,
+        fallbackModel: null,
       }
     case 'context':
       return {
-        ...modelChange(facts, message.model),
+        ...(!isKnownModel(facts, message.model) && modelChange(facts, message.model)),
         version: message.version ?? facts.version,
         workFolder: message.folder ?? facts.workFolder,
         mode: modeOr(facts.mode, message.mode),
         costUsd: message.costUsd ?? facts.costUsd,
       }
     case 'usage':
-      return { contextTokens: message.input + message.output }
+      return { contextTokens: message.input + message.output, fallbackModel: standIn(facts, message.model) }
     case 'mode':
       return { mode: canonicalMode(message.mode) }
+    case 'fallback':
+      return { fallbackModel: message.model }
+    case 'servers':
+      return { servers: message.servers }
+    case 'commands':
+      return { commands: message.commands.map(readCommand) }
     case 'compacting':
       return { isCompacting: true }
     case 'compacted':
@@ -108,15 +140,18 @@ export function factsFromResponse(facts: Facts, request: ControlRequest, body: J
     case 'initialize':
       return {
         mode: modeOr(facts.mode, asText(body.current_permission_mode)),
-        commands: objectsIn(body.commands).map(({ name, description, argumentHint }) => ({
-          name: asText(name) ?? '',
-          description: asText(description) ?? '',
-          argumentHint: asText(argumentHint) ?? '',
-        })),
+        commands: objectsIn(body.commands).map(readCommand),
         models: objectsIn(body.models).flatMap(({ value, displayName }) =>
           typeof value === 'string' ? [{ value, label: asText(displayName) ?? value }] : [],
         ),
       }
+    case 'get_settings': {
+      const isByMode = facts.model === null && asObject(body.effective).model === MODEL_BY_MODE
+      return {
+        ...modelChange(facts, asText(asObject(body.applied).model)),
+        ...(isByMode && { chosenModel: MODEL_BY_MODE }),
+      }
+    }
     case 'set_model':
       return { ...modelChange(facts, asText(body.model) ?? request.model), chosenModel: request.model }
     case 'set_permission_mode':

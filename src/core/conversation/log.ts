@@ -1,8 +1,15 @@
-import { startsSubagent, type Message, type ToolCall, type ToolResult } from '../claude/messages'
+import {
+  startsSubagent,
+  type Message,
+  type Notice,
+  type Retry,
+  type ToolCall,
+  type ToolResult,
+} from '../claude/messages'
 import { isTaskTool } from '../claude/task-calls'
 import { defined } from '../json'
 import { clip, plural, withoutEscapeCodes } from '../text'
-import { appliedDiff, proposedDiff } from './edits'
+import { appliedDiff, proposedDiff, type DiffLine } from './edits'
 import type { Entry, EntryBody, ToolDetail, ToolEntry, ToolUse } from './entries'
 import { retryNotice } from './problems'
 import { outcomeOf, targetOf } from './tool-summary'
@@ -37,7 +44,7 @@ export class Log {
   readonly #runningCalls = new Set<string>()
   /** The block that each agent is streaming, by its parent call. */
   readonly #streaming = new Map<string | undefined, number>()
-  #queued: { uuid: string; id: number }[] = []
+  readonly #standingNotices = new Set<string>()
   readonly #outputs = new Set<string | undefined>()
   #retryNotice?: number
   #warnings = 0
@@ -66,13 +73,15 @@ export class Log {
     if (this.#warnings === MAX_WARNINGS) this.add({ kind: 'notice', text: 'Further warnings are not shown.' })
   }
 
-  replace(entry: Entry): void {
-    this.#put(entry)
+  tell({ text, detail, isWarning, isStanding, resetsAt, server }: Notice, parentCallId?: string): void {
+    const key = `${text}\n${detail}`
+    if (this.#standingNotices.has(key)) return
+    if (isStanding) this.#standingNotices.add(key)
+    this.add({ kind: 'notice', text, detail, isWarning, resetsAt, server }, parentCallId)
   }
 
-  addPrompt(text: string, uuid: string, isQueued: boolean): void {
-    const id = this.add({ kind: 'prompt', text, delivery: isQueued ? 'queued' : undefined })
-    if (isQueued) this.#queued.push({ uuid, id })
+  replace(entry: Entry): void {
+    this.#put(entry)
   }
 
   call(callId: string): ToolEntry | undefined {
@@ -98,21 +107,26 @@ export class Log {
     else this.#put({ ...call, state })
   }
 
+  /** For a diff that could be made only by looking at the file. */
+  setDiff(callId: string | undefined, diff: DiffLine[] | undefined): void {
+    const call = this.call(callId ?? '')
+    if (call && diff) this.#put({ ...call, diff })
+  }
+
   /** `isRunning` tells which sub-agents are still at work, this message considered. */
   read(message: Message, isRunning: (callId: string) => boolean): void {
     const { parentCallId } = message
     switch (message.kind) {
       case 'turn-start':
-        this.folder = message.folder ?? this.folder
-        return this.#deliver(1)
+        return void (this.folder = message.folder ?? this.folder)
       case 'context':
         return void (this.folder = parentCallId ? this.folder : (message.folder ?? this.folder))
       case 'prompt':
         if (!message.isMidTurn) this.#settle(isRunning)
         if (message.mail) return void this.add({ kind: 'mail', from: message.mail.from, text: message.text })
         return void this.add({ kind: 'prompt', text: message.text })
-      case 'echo':
-        return this.#deliver(this.#queued.findIndex(({ uuid }) => uuid === message.uuid) + 1)
+      case 'notice':
+        return this.tell(message, parentCallId)
       case 'block-start':
         return this.#endStream(parentCallId)
       case 'delta':
@@ -141,7 +155,7 @@ export class Log {
         this.#outputs.add(message.uuid)
         return void this.add({ kind: 'output', text: shownResult(message.text) })
       case 'retry':
-        return this.#noteRetry(retryNotice(message), message.attempt)
+        return this.#noteRetry(message)
       case 'compacted':
         return void this.add({ kind: 'notice', text: 'The conversation was compacted.' })
       case 'cleared':
@@ -152,24 +166,14 @@ export class Log {
     }
   }
 
-  /** The process has ended: nothing still runs, and nothing queued will be read. */
+  /** The process has ended: nothing still runs. */
   halt(): void {
     this.#settle(() => false)
-    for (const { id } of this.#queued.splice(0)) this.#setDelivery(id, 'undelivered')
   }
 
   #put(entry: Entry): void {
     this.entries[entry.id] = entry
     this.#touched.add(entry.id)
-  }
-
-  #deliver(count: number): void {
-    for (const { id } of this.#queued.splice(0, count)) this.#setDelivery(id, undefined)
-  }
-
-  #setDelivery(id: number, delivery: 'undelivered' | undefined): void {
-    const entry = this.entries[id]
-    if (entry?.kind === 'prompt') this.#put(defined({ ...entry, delivery }))
   }
 
   #streamOf(parentCallId: string | undefined): Prose | undefined {
@@ -209,7 +213,7 @@ export class Log {
     if (!call) return
     const failed = result.isError || result.data?.success === false
     const state = call.state === 'denied' ? 'denied' : failed ? 'failed' : 'done'
-    const diff = call.diff && (appliedDiff(result.data) ?? call.diff)
+    const diff = (call.diff && !failed && appliedDiff(call.name, call.input, result)) || call.diff
     const outcome = outcomeOf({ ...call, state, diff }, result)
     const detail = { input: call.input, diff, result: shownResult(result.text) }
     // A sub-agent's call gets another result each time that it is woken.
@@ -236,8 +240,9 @@ export class Log {
   }
 
   /** The retries of one request share a line. */
-  #noteRetry(text: string, attempt: number): void {
-    if (attempt > 1 && this.#retryNotice !== undefined) this.#put({ kind: 'notice', id: this.#retryNotice, text })
-    else this.#retryNotice = this.add({ kind: 'notice', text })
+  #noteRetry(retry: Retry): void {
+    const notice = retryNotice(retry)
+    if (retry.attempt > 1 && this.#retryNotice !== undefined) this.#put(defined({ ...notice, id: this.#retryNotice }))
+    else this.#retryNotice = this.add(notice)
   }
 }

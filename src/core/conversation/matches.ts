@@ -42,6 +42,7 @@ export function matcherFor(wanted: string, detailOf: (callId: string) => ToolDet
 
   function textsOf(entry: Entry): [shown: Texts, folded: Texts] {
     if (entry.kind === 'problem') return [[entry.problem.cause, entry.problem.detail, entry.problem.nextStep], []]
+    if (entry.kind === 'notice') return [[entry.text, entry.detail], []]
     if (entry.kind === 'thinking') return [[], [entry.text]]
     if (entry.kind === 'text') return [isWorthParsing(entry.text) ? [drawnText(entry)] : [], []]
     if (entry.kind !== 'tool') return [[entry.text], []]

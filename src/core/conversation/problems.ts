@@ -1,5 +1,5 @@
 // Every way an agent can fail, each with its cause and the next step.
-import type { ApiError, Retry } from '../claude/messages'
+import type { ApiError, Notice, Retry } from '../claude/messages'
 import { clip, withoutEscapeCodes } from '../text'
 
 export interface Problem {
@@ -111,8 +111,10 @@ export function unreadableLog(path: string, why: string): Problem {
   return { kind: 'unreadable', cause: `${path} cannot be read: ${why}.`, nextStep: 'It is shown as soon as it can be.' }
 }
 
-export function retryNotice({ attempt, maxAttempts, delayMs, status }: Retry): string {
+export function retryNotice({ attempt, maxAttempts, delayMs, status, limitResetsAt: resetsAt }: Retry): Notice {
+  if (resetsAt)
+    return { kind: 'notice', isWarning: true, resetsAt, text: 'Claude Code is waiting for your usage limit.' }
   const cause = status ? `Claude answered HTTP ${status}` : 'Claude could not be reached'
   const when = delayMs === undefined ? '' : `, after ${Math.ceil(delayMs / 1000)} s`
-  return `${cause}. Retry ${attempt}${maxAttempts ? ` of ${maxAttempts}` : ''}${when}.`
+  return { kind: 'notice', text: `${cause}. Retry ${attempt}${maxAttempts ? ` of ${maxAttempts}` : ''}${when}.` }
 }

@@ -1,8 +1,11 @@
-// What an agent can ask of a person, and how each answer goes back to it.
+// What a person can be asked on an agent's behalf, and how each answer goes back.
 import { z } from 'zod'
-import { modeName } from '../claude/modes'
-import { asText, objectsIn, textsIn, type JsonObject } from '../json'
-import { proposedDiff, type DiffLine } from './edits'
+import { asObject, asText, objectsIn, type JsonObject } from '../json'
+import { withoutEscapeCodes } from '../text'
+import type { Finding } from '../trust/findings'
+import { proposedDiff, type DiffLine, type FileBefore } from './edits'
+import { formValuesSchema, readFormFields, type FormField } from './form-fields'
+import { grantsFrom, type Grant } from './grants'
 import { targetOf } from './tool-summary'
 
 export interface Question {
@@ -12,24 +15,26 @@ export interface Question {
   options: { label: string; description?: string }[]
 }
 
-/** A standing permission that may go with an approval. */
-export interface Grant {
-  /** All that it allows, and for how long. */
-  reach: string
-  update: JsonObject
+interface AboutCall {
+  input: JsonObject
+  grants: Grant[]
+  /** No single key may approve it. */
+  defaultsToNo: boolean
 }
 
 export type AgentRequest = {
   id: string
   callId?: string
-  /** The sub-agent that asks, if one does. */
+  /** The sub-agent or the MCP server that asks, if one does. */
   asker?: string
-  input: JsonObject
-  grants: Grant[]
 } & (
-  | { kind: 'permission'; tool: string; target: string; reason?: string; diff?: DiffLine[] }
-  | { kind: 'question'; questions: Question[] }
-  | { kind: 'plan'; plan: string }
+  | (AboutCall & { kind: 'permission'; tool: string; target: string; reason?: string; diff?: DiffLine[] })
+  | (AboutCall & { kind: 'question'; questions: Question[] })
+  | (AboutCall & { kind: 'plan'; plan: string })
+  | { kind: 'form'; message: string; fields: FormField[] }
+  | { kind: 'link'; message: string; url: string; elicitationId?: string }
+  /** Our own question, before any process starts. */
+  | { kind: 'trust'; folder: string; findings: Finding[] }
 )
 
 export const answerSchema = z.discriminatedUnion('type', [
@@ -37,36 +42,29 @@ export const answerSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('deny'), reason: z.string() }),
   /** What was chosen or typed, for each question in order. */
   z.object({ type: z.literal('answers'), answers: z.array(z.array(z.string())) }),
+  z.object({ type: z.literal('form'), values: formValuesSchema }),
+  z.object({ type: z.literal('trust'), answer: z.enum(['trusted', 'restricted']) }),
 ])
 export type Answer = z.infer<typeof answerSchema>
 
-const DESTINATIONS = new Map([
-  ['session', 'for this session'],
-  ['cliArg', 'for this session'],
-  ['localSettings', 'in this project (saved in .claude/settings.local.json)'],
-  ['projectSettings', 'for everyone in this project (saved in .claude/settings.json)'],
-  ['userSettings', 'in every project (saved in your Claude settings)'],
-])
-
-function ruleText({ toolName, ruleContent }: JsonObject): string {
-  const tool = asText(toolName) ?? ''
-  return typeof ruleContent === 'string' ? `${tool}(${ruleContent})` : `any use of ${tool}`
+/** Beside `deny`, which every request takes. */
+const ANSWER_TYPES = {
+  permission: 'allow',
+  plan: 'allow',
+  link: 'allow',
+  question: 'answers',
+  form: 'form',
+  trust: 'trust',
 }
 
-function whatItAllows({ type, behavior, rules, directories, mode }: JsonObject): string | undefined {
-  if (type === 'addRules' && behavior === 'allow') return `never ask about ${objectsIn(rules).map(ruleText).join(', ')}`
-  if (type === 'addDirectories') return `allow access to ${textsIn(directories).join(', ')}`
-  if (type !== 'setMode' || typeof mode !== 'string') return undefined
-  return mode === 'acceptEdits' ? 'accept all edits' : `switch to "${modeName(mode)}"`
+export function checkAnswer({ kind }: AgentRequest, { type }: Answer): void {
+  if (type !== 'deny' && type !== ANSWER_TYPES[kind]) throw new Error(`That is no answer to a ${kind} request.`)
 }
 
-/** A suggestion whose reach we cannot state is not offered. */
-function grantsFrom(suggestions: JsonObject[]): Grant[] {
-  return suggestions.flatMap((update) => {
-    const what = whatItAllows(update)
-    const where = DESTINATIONS.get(asText(update.destination) ?? '')
-    return what && where ? [{ reach: `${what} ${where}`, update }] : []
-  })
+export interface RequestContext {
+  folder: string
+  readsFolderSettings: () => boolean
+  fileBefore: (path: string) => FileBefore
 }
 
 function readQuestion({ question, header, multiSelect, options }: JsonObject): Question {
@@ -81,41 +79,78 @@ function readQuestion({ question, header, multiSelect, options }: JsonObject): Q
   }
 }
 
-export function readRequest(id: string, request: JsonObject, folder: string): AgentRequest {
+function readToolRequest(id: string, request: JsonObject, context: RequestContext): AgentRequest {
   const tool = asText(request.tool_name) ?? 'A tool'
-  const [input = {}] = objectsIn([request.input])
-  const common = { id, callId: asText(request.tool_use_id), input }
+  const input = asObject(request.input)
+  const common = { id, callId: asText(request.tool_use_id), input, defaultsToNo: request.default_to_no === true }
+  // Claude Code would save too wide a rule, or none.
+  const mayGrant = !request.suppress_always_allow_rule && !request.auto_mode_unchecked
+  const offered = (suggestions: JsonObject[]) =>
+    mayGrant ? grantsFrom(suggestions, context.readsFolderSettings()) : []
   const questions = objectsIn(input.questions).map(readQuestion)
   if (tool === 'AskUserQuestion' && questions.length > 0) return { ...common, kind: 'question', questions, grants: [] }
   if (tool === 'ExitPlanMode') {
-    const grants = grantsFrom([{ type: 'setMode', mode: 'acceptEdits', destination: 'session' }])
+    const grants = offered([{ type: 'setMode', mode: 'acceptEdits', destination: 'session' }])
     return { ...common, kind: 'plan', plan: asText(input.plan) ?? '', grants }
   }
+  const before = tool === 'Write' ? context.fileBefore(asText(input.file_path) ?? '') : undefined
   return {
     ...common,
     kind: 'permission',
     tool,
-    target: targetOf(tool, input, folder),
-    reason: asText(request.decision_reason),
-    diff: proposedDiff(tool, input),
-    grants: grantsFrom(objectsIn(request.permission_suggestions)),
+    target: targetOf(tool, input, context.folder),
+    reason: withoutEscapeCodes(asText(request.decision_reason) ?? '') || undefined,
+    diff: proposedDiff(tool, input, before),
+    grants: offered(objectsIn(request.permission_suggestions)),
   }
 }
 
+function readElicitation(id: string, request: JsonObject): AgentRequest {
+  const { mcp_server_name, message, mode, url, elicitation_id, requested_schema } = request
+  const common = { id, asker: `The MCP server ${asText(mcp_server_name) ?? ''}`, message: asText(message) ?? '' }
+  if (mode === 'url') return { ...common, kind: 'link', url: asText(url) ?? '', elicitationId: asText(elicitation_id) }
+  return { ...common, kind: 'form', fields: readFormFields(asObject(requested_schema)) }
+}
+
+/** Undefined for a kind of request that we cannot put to the user. */
+export function readRequest(id: string, request: JsonObject, context: RequestContext): AgentRequest | undefined {
+  if (request.subtype === 'can_use_tool') return readToolRequest(id, request, context)
+  return request.subtype === 'elicitation' ? readElicitation(id, request) : undefined
+}
+
+export function grantIn(request: AgentRequest, answer: Answer): Grant | undefined {
+  return 'grants' in request && answer.type === 'allow' ? request.grants[answer.grant ?? -1] : undefined
+}
+
 export function responseTo(request: AgentRequest, answer: Answer): JsonObject {
+  if (!('input' in request)) {
+    return answer.type === 'deny'
+      ? { action: 'decline' }
+      : { action: 'accept', content: 'values' in answer ? answer.values : undefined }
+  }
   if (answer.type === 'deny') return { behavior: 'deny', message: answer.reason.trim() || 'The user declined.' }
-  if (answer.type === 'answers') {
-    const questions = request.kind === 'question' ? request.questions : []
-    const answers = questions.map(({ question }, index) => [question, answer.answers[index]?.join(', ') ?? ''] as const)
+  if (answer.type === 'answers' && request.kind === 'question') {
+    const answers = request.questions.map(
+      ({ question }, index) => [question, answer.answers[index]?.join(', ') ?? ''] as const,
+    )
     return { behavior: 'allow', updatedInput: { ...request.input, answers: Object.fromEntries(answers) } }
   }
-  const grant = request.grants[answer.grant ?? -1]
+  const grant = grantIn(request, answer)
   // Older versions fail the call without `updatedInput`.
   return { behavior: 'allow', updatedInput: request.input, updatedPermissions: grant && [grant.update] }
 }
 
 export function summaryOf(request: AgentRequest): string {
-  if (request.kind === 'plan') return 'A plan is ready for your approval.'
-  if (request.kind === 'question') return request.questions[0]?.question ?? ''
-  return `Allow ${request.tool} ${request.target}?`
+  switch (request.kind) {
+    case 'permission':
+      return `Allow ${request.tool} ${request.target}?`
+    case 'question':
+      return request.questions[0]?.question ?? ''
+    case 'plan':
+      return 'A plan is ready for your approval.'
+    case 'trust':
+      return 'Trust this folder?'
+    default:
+      return request.message
+  }
 }

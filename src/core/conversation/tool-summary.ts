@@ -1,6 +1,7 @@
 // The one line that stands for a tool call.
 import { startsSubagent, type ToolResult } from '../claude/messages'
-import { subjectIn } from '../claude/task-calls'
+import { isTaskTool, subjectIn } from '../claude/task-calls'
+import { withMarks } from '../invisibles'
 import { asArray, asNumber, asObject, asText, objectsIn, textsIn, type JsonObject } from '../json'
 import { isTodoWriteTool } from '../mcp/todos'
 import { clip, oneLine, pathWithin, plural } from '../text'
@@ -31,8 +32,12 @@ function rawTarget(name: string, input: JsonObject, folder: string): string | un
   return textsIn([input.command, input.pattern, input.url, input.query, ...Object.values(input)])[0]
 }
 
+/** Whether a tool's target is a title or a question, and not a command, a path or a pattern. */
+export const hasProseTarget = (name: string) => startsSubagent(name) || isTaskTool(name) || name === 'AskUserQuestion'
+
 export function targetOf(name: string, input: JsonObject, folder: string): string {
-  return clip(oneLine(rawTarget(name, input, folder) ?? ''), MAX_SUMMARY)
+  const target = clip((rawTarget(name, input, folder) ?? '').trim(), MAX_SUMMARY)
+  return oneLine(hasProseTarget(name) ? target : withMarks(target))
 }
 
 function firstLine(text: string): string {

@@ -1,5 +1,6 @@
 // Why nothing is moving, in one line for each cause.
 import type { AgentInfo } from '../api'
+import { isolated } from '../invisibles'
 import { summaryOf } from '../conversation/requests'
 import { groupBy } from '../group-by'
 import { LEAD } from '../team/mail'
@@ -26,7 +27,7 @@ export const canStart = ({ task, waitsFor }: Standing) => task.status === 'pendi
 
 function waits({ requests, waitingFor, asker, team }: AgentInfo): Holdup[] {
   const texts = requests.map((request) => `${request.asker ?? 'The agent'} waits for you: ${summaryOf(request)}`)
-  if (asker) texts.push(`${asker.name} waits for permission: ${asker.action}`)
+  if (asker) texts.push(`${isolated(asker.name)} waits for permission: ${asker.action}`)
   else if (team && waitingFor === 'permission prompt')
     texts.push("A member waits for permission. The lead's terminal shows which.")
   else if (waitingFor) texts.push(`The agent waits for you: ${waitingFor}.`)
@@ -42,11 +43,11 @@ function inTeam({ members }: Team, open: Standing[], list: TaskList): Holdup[] {
       open.filter(({ task }) => task.formerOwner === name && task.status === 'pending'),
     ]
     return [
-      ...line('owner-gone', kept, () => `${name} has left the team, and still owns ${named(kept)}.`),
+      ...line('owner-gone', kept, () => `${isolated(name)} has left the team, and still owns ${named(kept)}.`),
       ...line(
         'owner-gone',
         lost,
-        () => `${name} has left the team, and its ${named(lost)} ${verb(lost, 'has', 'have')} no owner.`,
+        () => `${isolated(name)} has left the team, and its ${named(lost)} ${verb(lost, 'has', 'have')} no owner.`,
       ),
     ]
   })
@@ -62,8 +63,8 @@ function inTeam({ members }: Team, open: Standing[], list: TaskList): Holdup[] {
   const unclaimed = free.length > 0 ? open.filter((standing) => canStart(standing) && !standing.task.owner) : []
   return [
     ...gone,
-    ...[...groupBy(strays, ({ task }) => task.owner)].flatMap(([name, own]) =>
-      line('owner-gone', own, () => `${name} owns ${named(own)}, but is not in the team.`),
+    ...[...groupBy(strays, ({ task }) => task.owner)].flatMap(([name = '', own]) =>
+      line('owner-gone', own, () => `${isolated(name)} owns ${named(own)}, but is not in the team.`),
     ),
     ...line('unclaimed', unclaimed, () => {
       const idlers = `${free.join(', ')} ${verb(free, 'is', 'are')} idle`
@@ -72,8 +73,8 @@ function inTeam({ members }: Team, open: Standing[], list: TaskList): Holdup[] {
     ...idle.flatMap((name) => {
       const [begun, due] = [inHandOf(name).filter((standing) => !canStart(standing)), inHandOf(name).filter(canStart)]
       return [
-        ...line('turn-ended', begun, () => `${name} finished its turn with ${named(begun)} open.`),
-        ...line('turn-ended', due, () => `${name} is idle, and has not begun its ${named(due)}.`),
+        ...line('turn-ended', begun, () => `${isolated(name)} finished its turn with ${named(begun)} open.`),
+        ...line('turn-ended', due, () => `${isolated(name)} is idle, and has not begun its ${named(due)}.`),
       ]
     }),
   ]
@@ -82,10 +83,10 @@ function inTeam({ members }: Team, open: Standing[], list: TaskList): Holdup[] {
 /** On a shared list, for each agent that has stopped with a task in hand. */
 function abandoned({ link }: AgentInfo, open: Standing[]): Holdup[] {
   const stalled = open.filter(({ state, task }) => state === 'stalled' && task.claim?.agentName)
-  return [...groupBy(stalled, ({ task }) => task.claim?.agentName)].map(([name, own]) =>
+  return [...groupBy(stalled, ({ task }) => task.claim?.agentName)].map(([name = '', own]) =>
     own.some(({ task }) => link?.endedSessions.includes(task.claim?.sessionId ?? ''))
-      ? { kind: 'owner-gone', text: `${name} has ended, and left ${named(own)} in progress.` }
-      : { kind: 'turn-ended', text: `${name} finished its turn with ${named(own)} open.` },
+      ? { kind: 'owner-gone', text: `${isolated(name)} has ended, and left ${named(own)} in progress.` }
+      : { kind: 'turn-ended', text: `${isolated(name)} finished its turn with ${named(own)} open.` },
   )
 }
 

@@ -1,3 +1,4 @@
+import { withoutDirectionControls } from '../invisibles'
 import { asId, type JsonObject } from '../json'
 
 /** As the source says it. An unknown word is kept, and counts as open. */
@@ -131,4 +132,7 @@ export function estimateOf({ metadata }: TaskFields): string | undefined {
   return minutes && `about ${minutes} min`
 }
 
-export const titleOf = ({ content }: TaskFields) => content.trim() || '(no title)'
+export const titleOf = ({ content }: TaskFields) => withoutDirectionControls(content).trim() || '(no title)'
+
+/** What is being done, while the task is in progress. */
+export const activityOf = (task: TaskFields) => withoutDirectionControls(task.activeForm ?? '').trim() || titleOf(task)

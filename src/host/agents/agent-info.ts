@@ -1,6 +1,7 @@
 // How an agent stands, from whichever sources its kind has.
 import type { AgentInfo, LinkInfo } from '../../core/api'
 import { keepsNoSessionFile } from '../../core/claude/versions'
+import { backgroundWorkOf, endedByInterrupt } from '../../core/conversation/background-work'
 import { heldElsewhere } from '../../core/conversation/problems'
 import type { AgentStatus } from '../../core/conversation/status'
 import { teammateName } from '../../core/team/mail'
@@ -59,11 +60,14 @@ export function linkInfo({ linked, terminalPid, conversation }: TrackedSession, 
 }
 
 export function sessionInfo(session: TrackedSession, isRunning: boolean) {
-  const { facts, backgroundAgents, backgroundWork, requests, problem } = session.conversation
+  const { facts, requests, problem } = session.conversation
+  const { activity } = session.tasks
   return {
     ...facts,
-    backgroundAgents,
-    backgroundWork,
+    backgroundWork: session.running?.isInShell ? 'a background command' : backgroundWorkOf(activity),
+    endedByInterrupt: endedByInterrupt(activity),
+    // Its transcript may yet show that a message was taken.
+    outbox: session.isLoading && session.outbox.pending.length === 0 ? [] : session.outbox.shown(activity.inTurn),
     requests,
     problem,
     status: statusOf(session, isRunning),

@@ -2,12 +2,15 @@ import type { AgentInfo } from '../../core/api'
 import type { Log } from '../../core/conversation/log'
 import type { TaskList } from '../../core/tasks/model'
 import type { StoredTab } from '../storage/tab-format'
+import type { StoredUnsent } from '../storage/unsent-format'
 
 /** One tab: a state, some output and its lists. Only the source differs from kind to kind. */
 export interface Agent {
   readonly id: string
   name: string
   draft: string
+  /** Absent on an agent that takes no messages. */
+  readonly unsent?: StoredUnsent
   readonly info: AgentInfo
   readonly log: Log
   readonly lists: TaskList[]

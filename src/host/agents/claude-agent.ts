@@ -1,6 +1,11 @@
+import { randomUUID } from 'node:crypto'
 import type { AgentInfo, RunnableKind, TerminalOutput } from '../../core/api'
-import type { ControlRequest, Outgoing } from '../../core/claude/input'
-import { EVERYDAY_MODES } from '../../core/claude/modes'
+import type { Image, Outgoing } from '../../core/claude/input'
+import { flagValueSchema } from '../../core/claude/launch'
+import { BYPASS, EVERYDAY_MODES } from '../../core/claude/modes'
+import type { Channel } from '../../core/conversation/channel'
+import { Outbox } from '../../core/conversation/outbox'
+import type { Answer } from '../../core/conversation/requests'
 import { hasWorkToLose } from '../../core/conversation/status'
 import { carryOnMessage, leftBehind } from '../../core/tasks/unfinished'
 import type { OwnCommand } from '../../core/mcp/wiring'
@@ -11,13 +16,16 @@ import { BranchWatch } from '../git/branch-watch'
 import { PhaseWatch } from '../logs/phase-watch'
 import { TrackedSession, type SessionOwner } from '../sessions/tracked-session'
 import type { ClaudeTab } from '../storage/tab-format'
+import type { StoredUnsent } from '../storage/unsent-format'
 import { Screen } from '../terminal/screen'
+import type { TrustStore } from '../trust/trust-store'
 import type { Agent } from './agent'
 import { linkInfo, sessionInfo, whyCannotResume, type Company } from './agent-info'
 import { crewInfo, helperInfo } from './crew-info'
 import { launchClaude } from './claude-process'
 import { ConversationDriver } from './conversation-driver'
 import type { Driver, DriverOwner } from './driver'
+import { LaunchPlanner } from './launch-planner'
 import type { Launcher } from './piped-process'
 import { endProcessTree } from './process-tree'
 import { TabSettings } from './tab-settings'
@@ -25,6 +33,8 @@ import { TerminalDriver } from './terminal-driver'
 
 export interface AgentSetup {
   tab: ClaudeTab
+  unsent?: StoredUnsent
+  trust: TrustStore
   /** It is never stored. */
   env: Environment
   /** Marks this agent's processes, apart from those of any other agent or data folder. */
@@ -42,6 +52,9 @@ export interface AgentSetup {
 
 export interface AgentListener {
   changed(): void
+  /** A message has entered or left the outbox. */
+  outboxChanged(): void
+  printedUnknown: (type: string) => void
   terminalOutput(output: TerminalOutput): void
 }
 
@@ -56,9 +69,11 @@ export class ClaudeAgent implements Agent {
   readonly session: TrackedSession
   name: string
   draft: string
+  draftImages: Image[]
   company: Company = { others: [], endedSessions: [] }
 
   readonly #settings: TabSettings
+  readonly #planner: LaunchPlanner
   readonly #phase?: PhaseWatch
   readonly #branch?: BranchWatch
   #driver?: Driver
@@ -78,6 +93,7 @@ export class ClaudeAgent implements Agent {
     this.helperId = tab.helper?.callId
     this.name = tab.name
     this.draft = tab.draft
+    this.draftImages = setup.unsent?.draftImages ?? []
     this.#settings = new TabSettings(tab)
     const workFolder = tab.worktreeFolder ?? tab.options.folder
     if (!setup.isDemo && !tab.helper && !tab.logPath) {
@@ -96,8 +112,10 @@ export class ClaudeAgent implements Agent {
       changed: () => this.#changed(),
     }
     // A log has no folder to correct what we remember, so it is always read afresh.
-    this.session = new TrackedSession(owner, tab.sessionId, tab.logPath ? undefined : tab.tasks, tab.roster)
+    const outbox = new Outbox(setup.unsent?.messages, () => listener.outboxChanged())
+    this.session = new TrackedSession(owner, tab.sessionId, outbox, tab.logPath ? undefined : tab.tasks, tab.roster)
     this.session.earlierSessions = tab.earlierSessions ?? []
+    this.#planner = new LaunchPlanner(setup, this.#settings, this.session, () => this.#changed())
   }
 
   get #isRunning(): boolean {
@@ -130,6 +148,8 @@ export class ClaudeAgent implements Agent {
     const info = sessionInfo(this.session, this.#isRunning)
     const crew = crewInfo(this.session, this.#isRunning, this.helperId)
     const { kind, options } = this.#settings
+    const { question } = this.#planner.gate
+    const cannotResume = this.#isRunning ? null : whyCannotResume(this.session, this.setup.tab, this.setup.isDemo)
     const offered = this.#driver instanceof ConversationDriver ? this.#driver.modes : EVERYDAY_MODES
     return {
       ...info,
@@ -146,12 +166,18 @@ export class ClaudeAgent implements Agent {
       folder: options.folder,
       isDemo: this.setup.isDemo ?? false,
       link: linkInfo(this.session, this.company),
-      cannotResume: this.#isRunning ? null : whyCannotResume(this.session, this.setup.tab, this.setup.isDemo),
+      cannotResume,
+      ...(question && { requests: [question], status: 'needs-you', outbox: this.session.outbox.shown(true) }),
+      omissions: this.#isRunning && !question ? [...this.#planner.omissions] : [],
       // The CLI refuses to bypass permissions unless it was launched for that.
-      modes: offered.filter((mode) => mode !== 'bypassPermissions' || mode === options.mode),
-      model: info.model ?? options.model ?? null,
-      mode: info.mode ?? options.mode ?? null,
+      modes: offered.filter((mode) => mode !== BYPASS || mode === options.mode),
+      // Of a process that is not ours, only its transcript tells.
+      ...(!cannotResume && this.#settings.inForce(info, this.#isRunning && !question)),
     }
+  }
+
+  get unsent(): StoredUnsent {
+    return { messages: this.session.outbox.messages, draftImages: this.draftImages }
   }
 
   /** Undefined for an agent that is not to come back. */
@@ -180,9 +206,85 @@ export class ClaudeAgent implements Agent {
     this.session.follow(this.session.id, {}, after)
   }
 
-  async send(message: Outgoing): Promise<void> {
-    const driver = await this.#readyDriver()
-    driver.send(message)
+  /** If this rejects, the message is still the caller's. */
+  async send(outgoing: Outgoing): Promise<void> {
+    const { outbox, conversation } = this.session
+    // As a request, the change is confirmed at once and works on every version.
+    const { data: model } = flagValueSchema.safeParse(/^\/model +(\S+)\s*$/.exec(outgoing.text)?.[1])
+    if (model && this.#settings.kind === 'conversation') {
+      conversation.log.add({ kind: 'prompt', text: outgoing.text })
+      return void this.choose({ model })
+    }
+    const message = { id: randomUUID(), text: outgoing.text, images: outgoing.images }
+    outbox.add(message)
+    try {
+      const driver = await this.#readyDriver()
+      if (outbox.stageOf(message.id) !== 'not-sent') driver.send(message)
+    } catch (error) {
+      if (!this.#isClosed) outbox.take(message.id)
+      throw error
+    }
+  }
+
+  async sendAgain(messageId: string): Promise<void> {
+    const { outbox } = this.session
+    const message = outbox.stageOf(messageId) === 'not-sent' ? outbox.take(messageId) : undefined
+    if (!message) return
+    await this.send(message).catch((error: unknown) => {
+      outbox.add(message, 'not-sent')
+      throw error
+    })
+  }
+
+  async takeBack(id: string): Promise<Outgoing> {
+    const { outbox, conversation } = this.session
+    if (outbox.stageOf(id) === 'held') outbox.move([{ id }], 'not-sent')
+    else await conversation.channel?.recall(id)
+    const message = outbox.stageOf(id) === 'not-sent' ? outbox.take(id) : undefined
+    if (!message) throw new Error('The agent has taken that message already.')
+    return message
+  }
+
+  /** Resolves to the messages that were waiting. They do not run. */
+  async interrupt(): Promise<Outgoing[]> {
+    const { outbox } = this.session
+    const waiting = outbox.pending
+    outbox.move(outbox.at('held'), 'not-sent')
+    if (this.#driver instanceof ConversationDriver) await this.#driver.interrupt()
+    return waiting.flatMap(({ id }) => (outbox.stageOf(id) === 'not-sent' && !this.#isClosed && outbox.take(id)) || [])
+  }
+
+  answer(requestId: string, answer: Answer): void {
+    const { gate } = this.#planner
+    if (gate.question?.id === requestId) return gate.answer(answer)
+    const grant = this.session.conversation.answer(requestId, answer)
+    if (grant) this.#planner.noteGrant(grant)
+    this.#changed()
+  }
+
+  /** Resolves once the change is in force. For an agent that has stopped, it holds from the next start. */
+  async choose(choice: { model: string } | { mode: string }): Promise<void> {
+    const { cannotResume, modes } = this.info
+    if (cannotResume) throw new Error(cannotResume)
+    if ('mode' in choice && choice.mode === BYPASS && !modes.includes(BYPASS))
+      throw new Error('Permissions can be bypassed only by an agent that was started that way.')
+    if (!this.#isRunning || this.#planner.gate.question) return this.#settings.choose(choice)
+    await this.#channel.control(
+      'mode' in choice ? { subtype: 'set_permission_mode', ...choice } : { subtype: 'set_model', ...choice },
+    )
+  }
+
+  async reconnectServer(serverName: string): Promise<void> {
+    const channel = this.#channel
+    await channel.control({ subtype: 'mcp_reconnect', serverName })
+    void channel.control({ subtype: 'mcp_status' })
+  }
+
+  async reviewTrust(): Promise<void> {
+    this.#refuseIfAtWork()
+    this.#planner.forgetAnswer()
+    void this.#driver?.stop()
+    await this.resume()
   }
 
   async resume(kind?: RunnableKind): Promise<void> {
@@ -226,12 +328,6 @@ export class ClaudeAgent implements Agent {
     this.session.startOver()
   }
 
-  control(request: ControlRequest): void {
-    const driver = this.#driver
-    if (driver instanceof ConversationDriver && driver.isRunning) return driver.control(request)
-    throw new Error(`${this.name} is not running here.`)
-  }
-
   /** A new page has no terminal yet. */
   detachScreen(): void {
     this.#screen?.detach()
@@ -244,6 +340,12 @@ export class ClaudeAgent implements Agent {
     this.#phase?.close()
     this.#branch?.close()
     await Promise.all([this.#cleared, this.#driver?.stop(), this.setup.cleanUp?.()])
+  }
+
+  get #channel(): Channel {
+    const { channel } = this.session.conversation
+    if (!channel) throw new Error(`${this.name} is not running here as a Conversation.`)
+    return channel
   }
 
   #refuseIfAtWork(): void {
@@ -263,26 +365,15 @@ export class ClaudeAgent implements Agent {
 
   #newDriver(wanted: RunnableKind | undefined): Driver {
     const { session } = this
-    const { mark, own, replay, claudeProgram } = this.setup
     const settings = this.#settings
     if (settings.kind === 'watched') settings.adopt(session, wanted ?? 'conversation')
     else settings.kind = wanted ?? settings.kind
     this.#changed()
 
-    const owner: DriverOwner = {
-      session,
-      launch: () => ({
-        options: settings.options,
-        sessionId: session.id,
-        env: this.environment,
-        mark,
-        own,
-        claudeProgram: claudeProgram(),
-      }),
-      changed: () => this.#changed(),
-    }
+    const { printedUnknown } = this.listener
+    const owner: DriverOwner = { session, printedUnknown, planner: this.#planner, changed: () => this.#changed() }
     if (settings.kind === 'terminal') return new TerminalDriver(owner, this.screen)
-    return new ConversationDriver(owner, replay ?? launchClaude)
+    return new ConversationDriver(owner, this.setup.replay ?? launchClaude)
   }
 
   #changed(): void {

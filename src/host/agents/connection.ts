@@ -1,12 +1,12 @@
 import { crash, type Problem } from '../../core/conversation/problems'
 import type { JsonObject } from '../../core/json'
-import { launchProblem, type Launch } from './launch'
+import { problemUnlessCancelled, type Launch } from './launch'
 import type { Launcher, PipedProcess } from './piped-process'
 
 export interface ConnectionListener {
   started(process: PipedProcess): void
   output(bytes: Uint8Array): void
-  /** With no problem, the process ended of its own accord. */
+  /** With no problem, the process ended of its own accord, or its launch was cancelled. */
   ended(problem: Problem | undefined): void
 }
 
@@ -14,13 +14,20 @@ export interface ConnectionListener {
 export class Connection {
   hasStarted = false
   readonly #started: Promise<PipedProcess | undefined>
+  readonly #closing = new AbortController()
   #closed?: Promise<void>
 
   /** The launch waits for `after`: two processes must never hold one session. */
-  constructor(launcher: Launcher, launch: Launch, listener: ConnectionListener, after: Promise<unknown>) {
+  constructor(
+    launcher: Launcher,
+    plan: (signal: AbortSignal) => Promise<Launch>,
+    listener: ConnectionListener,
+    after: Promise<unknown>,
+  ) {
     const whileOpen = (tell: () => void) => (this.#closed ? undefined : tell())
     const start = async () => {
       await after
+      const launch = await plan(this.#closing.signal)
       if (this.#closed) return undefined
       const process = await launcher(launch, {
         output: (bytes) => whileOpen(() => listener.output(bytes)),
@@ -30,7 +37,9 @@ export class Connection {
       whileOpen(() => listener.started(process))
       return process
     }
-    this.#started = start().catch((error: unknown) => void whileOpen(() => listener.ended(launchProblem(error))))
+    this.#started = start().catch(
+      (error: unknown) => void whileOpen(() => listener.ended(problemUnlessCancelled(error))),
+    )
   }
 
   write(record: JsonObject): void {
@@ -38,6 +47,7 @@ export class Connection {
   }
 
   close(): Promise<void> {
+    this.#closing.abort()
     return (this.#closed ??= this.#started.then((process) => process?.stop()))
   }
 }

@@ -1,23 +1,28 @@
 import { randomUUID } from 'node:crypto'
-import type { ControlRequest, Outgoing } from '../../core/claude/input'
-import { flagValueSchema } from '../../core/claude/launch'
+import { setTimeout as delay } from 'node:timers/promises'
 import { EVERYDAY_MODES } from '../../core/claude/modes'
+import { notice } from '../../core/claude/read-notices'
+import type { Channel } from '../../core/conversation/channel'
+import type { Unsent } from '../../core/conversation/outbox'
 import type { Problem } from '../../core/conversation/problems'
 import { isBusy } from '../../core/conversation/status'
+import { readSmallFile } from '../small-file'
 import { Connection } from './connection'
 import type { Driver, DriverOwner } from './driver'
 import type { Launcher, PipedProcess } from './piped-process'
 
 /** The current version ends its background agents at once on an interrupt. 2.1.63 never does. */
 const INTERRUPT_LIMIT_MS = 3_000
+/** Claude Code does not say when an MCP server that is still starting fails. */
+const SERVER_POLL_MS = 1_000
 
 /** Claude Code over pipes. */
 export class ConversationDriver implements Driver {
   modes = EVERYDAY_MODES
   #connection?: Connection
   #lastProcessGone: Promise<void> = Promise.resolve()
-  /** A message that is waiting for a process to start. */
-  #unsent?: Outgoing
+  /** The messages that were to go to a process that could not start. */
+  #stranded: Unsent[] = []
 
   constructor(
     private readonly owner: DriverOwner,
@@ -34,40 +39,31 @@ export class ConversationDriver implements Driver {
     return this.owner.session.conversation
   }
 
-  send(message: Outgoing): void {
-    const { text } = message
+  send({ id, text }: Unsent): void {
     const conversation = this.#conversation
     const { commands } = conversation.facts
     const canClear = commands.length === 0 || commands.some(({ name }) => name === 'clear')
-    if (text.trim() === '/clear' && !canClear) return this.#clearByRestart(text)
+    if (text.trim() === '/clear' && !canClear) return this.#clearByRestart(id)
     // A process reads its login once, at its start.
-    if (conversation.problem?.kind === 'logged-out') this.#disconnect()
-    if (!this.#connection) this.#connect()
-
-    // As a request, the change is confirmed at once and works on every version.
-    const { data: model } = flagValueSchema.safeParse(/^\/model +(\S+)\s*$/.exec(text)?.[1])
-    if (model) {
-      conversation.log.add({ kind: 'prompt', text })
-      return conversation.control({ subtype: 'set_model', model })
-    }
-    if (!this.#connection?.hasStarted) this.#unsent = message
-    conversation.send(message, randomUUID())
+    if (!this.#connection || conversation.problem?.kind === 'logged-out') this.#restart()
+    conversation.problem = null
+    conversation.channel?.handOver()
     void this.owner.session.linked.refresh()
   }
 
-  control(request: ControlRequest): void {
-    this.#conversation.control(request)
-    if (request.subtype === 'interrupt') this.#seeBackgroundAgentsEnd()
+  async interrupt(): Promise<void> {
+    this.#seeBackgroundAgentsEnd()
+    await this.#conversation.interrupt()
   }
 
   resume(): void {
     if (this.#connection) return
-    if (this.#unsent === undefined) this.#connect()
-    else this.send(this.#unsent)
+    this.owner.session.outbox.move(this.#stranded, 'held')
+    this.#restart()
   }
 
   stop(): Promise<void> {
-    this.#disconnect()
+    this.#end()
     return this.#lastProcessGone
   }
 
@@ -77,32 +73,45 @@ export class ConversationDriver implements Driver {
     const interrupted = [...subagents].filter(([, { isBackground }]) => isBackground)
     const check = () => {
       if (this.#connection !== connection || !interrupted.some(([id, agent]) => subagents.get(id) === agent)) return
-      this.#disconnect()
-      this.#conversation.log.add({ kind: 'notice', text: 'Claude Code was restarted to end its background agents.' })
-      this.#connect()
+      this.#restart()
+      this.#conversation.log.tell(notice('Claude Code was restarted to end its background agents.'))
       this.owner.changed()
     }
     setTimeout(check, INTERRUPT_LIMIT_MS).unref()
   }
 
-  #clearByRestart(command: string): void {
+  #clearByRestart(messageId: string): void {
+    const command = this.owner.session.outbox.take(messageId)?.text ?? ''
     if (isBusy(this.#conversation.status)) {
       throw new Error('This version of Claude Code can be cleared only when idle. Wait for it, or interrupt it.')
     }
     this.#disconnect()
     this.#conversation.clear(command)
-    this.#connect()
+    this.#restart()
   }
 
-  #connect(): void {
-    const { session } = this.owner
+  async #followServers(channel: Channel): Promise<void> {
+    do await channel.control({ subtype: 'mcp_status' })
+    while (
+      this.#conversation.facts.servers.some(({ status }) => status === 'pending') &&
+      (await delay(SERVER_POLL_MS, channel, { ref: false })) === this.#conversation.channel
+    )
+  }
+
+  /** Starts a process in place of any that there is. It gets the messages that the last one did not take. */
+  #restart(): void {
+    const { session, planner, printedUnknown } = this.owner
     const conversation = this.#conversation
+    this.#disconnect()
+    this.#stranded = []
+    session.outbox.move(session.outbox.pending, 'held')
     if (conversation.facts.sessionId === null) session.enter(randomUUID())
     const listener = {
       started: (process: PipedProcess) => {
         this.modes = process.modes
-        this.#unsent = undefined
         if (!process.didResume) conversation.noteFreshStart()
+        void this.#followServers(channel)
+        channel.open()
         this.owner.changed()
       },
       output: (bytes: Uint8Array) => {
@@ -112,14 +121,27 @@ export class ConversationDriver implements Driver {
         this.owner.changed()
       },
       ended: (problem: Problem | undefined) => {
-        this.#disconnect(problem)
+        if (problem && !connection.hasStarted) this.#stranded = session.outbox.pending
+        if (problem && planner.makesDoWithout(problem)) this.#restart()
+        else this.#end(problem)
         this.owner.changed()
       },
     }
-    const connection = new Connection(this.launcher, this.owner.launch(), listener, this.#lastProcessGone)
+    const connection = new Connection(this.launcher, (signal) => planner.next(signal), listener, this.#lastProcessGone)
     this.#connection = connection
-    conversation.connect((record) => connection.write(record))
+    const channel = conversation.connect({
+      write: (record) => connection.write(record),
+      readsFolderSettings: () => !planner.omissions.has('folder-settings'),
+      fileBefore: readSmallFile,
+      printedUnknown,
+    })
     void session.linked.refresh()
+  }
+
+  #end(problem?: Problem): void {
+    const { outbox } = this.owner.session
+    this.#disconnect(problem)
+    outbox.move(outbox.pending, 'not-sent')
   }
 
   #disconnect(problem?: Problem): void {

@@ -90,5 +90,5 @@ export function helperInfo(helperId: string, session: TrackedSession, { team }: 
       : state === 'idle' || state === 'unknown'
         ? 'idle'
         : 'ended'
-  return { status, backgroundAgents: 0, backgroundWork: null, ...(!isAsking && { waitingFor: null }) }
+  return { status, endedByInterrupt: null, backgroundWork: null, ...(!isAsking && { waitingFor: null }) }
 }

@@ -1,13 +1,13 @@
-import type { Outgoing } from '../../core/claude/input'
+import type { Unsent } from '../../core/conversation/outbox'
 import type { TrackedSession } from '../sessions/tracked-session'
-import type { Launch } from './launch'
+import type { LaunchPlanner } from './launch-planner'
 
 /** Runs Claude Code for an agent, one process after another. */
 export interface Driver {
   readonly isRunning: boolean
-  /** Starts a process first, if there is none. */
-  send(message: Outgoing): void
-  /** Starts a process, if there is none. */
+  /** Sees to a message that is held in the outbox. Starts a process first, if there is none. */
+  send(message: Unsent): void
+  /** Starts a process, if there is none. If the last one never started, its messages are tried again. */
   resume(): void
   /** Resolves when the process and all that it started have gone. */
   stop(): Promise<void>
@@ -15,7 +15,7 @@ export interface Driver {
 
 export interface DriverOwner {
   session: TrackedSession
-  /** For the next process. */
-  launch(): Launch
+  planner: LaunchPlanner
+  printedUnknown: (type: string) => void
   changed(): void
 }

@@ -5,12 +5,12 @@ import { conversationArguments, terminalArguments, type LaunchOptions, type Laun
 import { heldElsewhere, missingProgram, type Problem } from '../../core/conversation/problems'
 import type { OwnCommand } from '../../core/mcp/wiring'
 import { messageOf } from '../../core/text'
+import type { FolderPolicy } from '../../core/trust/policy'
 import { claudeFolder, type Environment } from '../claude/environment'
 import { findClaude, type Installation } from '../claude/find-claude'
 import { findTranscript } from '../claude/projects'
 import { findRunningSession } from '../claude/running-sessions'
-import { checkFolder } from '../folders'
-import { LaunchError } from '../launch-error'
+import { LaunchCancelled, LaunchError } from '../launch-error'
 import { TREE_VARIABLE } from './process-tree'
 
 export interface Launch {
@@ -22,6 +22,8 @@ export interface Launch {
   own: OwnCommand
   /** The setting. */
   claudeProgram: string
+  policy: FolderPolicy
+  renewsSystemPrompt?: boolean
 }
 
 /** Throws a `LaunchError` if the launch cannot, or must not, go ahead. */
@@ -32,14 +34,14 @@ export async function prepare({
   mark,
   own,
   claudeProgram,
+  ...plan
 }: Launch): Promise<Installation & LaunchPlan> {
-  await checkFolder(options.folder)
   const { program, env, capabilities } = await findClaude(appEnv, claudeProgram)
   const holder = await findRunningSession(claudeFolder(env), sessionId)
   if (holder) throw new LaunchError(heldElsewhere(holder.pid))
   const resume = (await findTranscript(claudeFolder(env), sessionId, options.folder)) !== undefined
   const marked = { ...env, PWD: options.folder, [TREE_VARIABLE]: mark }
-  return { program, options, own, capabilities, env: marked, session: { id: sessionId, resume } }
+  return { ...plan, program, options, own, capabilities, env: marked, session: { id: sessionId, resume } }
 }
 
 export function checkExtraArguments(line = ''): void {
@@ -53,14 +55,17 @@ export function launchProblem(error: unknown): Problem {
   return { ...problem, nextStep: 'Mend the cause above, or choose another program in Settings.' }
 }
 
+export const problemUnlessCancelled = (error: unknown) =>
+  error instanceof LaunchCancelled ? undefined : launchProblem(error)
+
 export async function previewLaunch(
   kind: RunnableKind,
-  { options, env, own, claudeProgram }: Omit<Launch, 'sessionId' | 'mark'>,
+  { options, env, own, claudeProgram, policy }: Omit<Launch, 'sessionId' | 'mark'>,
 ): Promise<LaunchPreview> {
   try {
     const { program, capabilities } = await findClaude(env, claudeProgram)
     const argumentsFor = kind === 'terminal' ? terminalArguments : conversationArguments
-    const args = argumentsFor({ options, capabilities, own, session: { id: '<new id>', resume: false } })
+    const args = argumentsFor({ options, capabilities, own, policy, session: { id: '<new id>', resume: false } })
     const command = [`${TREE_VARIABLE}=<new id>`, program, ...args]
     return { program, version: capabilities.version, modes: capabilities.modes, command }
   } catch (error) {

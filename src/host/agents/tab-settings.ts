@@ -1,11 +1,17 @@
 import type { RunnableKind } from '../../core/api'
-import type { LaunchOptions } from '../../core/claude/launch'
+import { flagValueSchema, type LaunchOptions } from '../../core/claude/launch'
 import { LIST_VARIABLE } from '../../core/claude/list-names'
+import { BYPASS, modeName } from '../../core/claude/modes'
+import { warning } from '../../core/claude/read-notices'
+import type { Conversation } from '../../core/conversation/conversation'
+import { MODEL_BY_MODE, noFacts, type Facts } from '../../core/conversation/facts'
 import { defined } from '../../core/json'
 import { claudeFolder, type Environment } from '../claude/environment'
 import type { Evidence } from '../claude/link'
 import type { TrackedSession } from '../sessions/tracked-session'
 import type { ClaudeTab } from '../storage/tab-format'
+
+type ModelAndMode = Pick<Facts, 'model' | 'mode'>
 
 /** How a tab's next process is to be launched. It learns from the session, so that a resume changes nothing. */
 export class TabSettings {
@@ -13,14 +19,21 @@ export class TabSettings {
   options: LaunchOptions
   pickedList?: string
   #seenList?: string
-  /** A first mode comes from the user's own settings. Only a switch from it needs passing on. */
-  #lastMode: string | null = null
+  renewsSystemPrompt?: boolean
+  /** What is in force, or last was, as Claude Code names it. `options.model` is the user's name for the model. */
+  #model?: string
+  #mode?: string
+  /** The facts as we last saw them. Only a change in them is news of our process. */
+  #seen = noFacts
 
   constructor(private readonly tab: ClaudeTab) {
     this.kind = tab.kind
     this.options = tab.options
     this.pickedList = tab.pickedList
     this.#seenList = tab.seenList
+    this.renewsSystemPrompt = tab.renewsSystemPrompt
+    this.#model = tab.lastModel
+    this.#mode = tab.lastMode
   }
 
   get stored(): ClaudeTab {
@@ -30,6 +43,9 @@ export class TabSettings {
       options: this.options,
       seenList: this.#seenList,
       pickedList: this.pickedList,
+      renewsSystemPrompt: this.renewsSystemPrompt,
+      lastModel: this.#model,
+      lastMode: this.#mode,
     }
   }
 
@@ -37,22 +53,68 @@ export class TabSettings {
     this.options = { ...this.options, ...options }
   }
 
+  /** For the next process. */
+  choose({ model, mode }: Pick<LaunchOptions, 'model' | 'mode'>): void {
+    this.change(defined({ model, mode }))
+    this.#model = model ?? this.#model
+    this.#mode = mode ?? this.#mode
+  }
+
+  /** What our process has now or, with none, what the next will get. Null: Claude's own settings decide. */
+  inForce({ model, mode }: Facts, isRunning: boolean): ModelAndMode {
+    // A mode that only the transcript tells of was somebody else's choice, so it never bypasses permissions.
+    const inherited = mode === BYPASS ? 'default' : mode
+    return {
+      model: this.#model ?? this.options.model ?? model,
+      mode: (isRunning ? this.#mode : undefined) ?? this.options.mode ?? this.#mode ?? inherited,
+    }
+  }
+
+  /** The options for a process that is about to start. They give it the model and the mode that were shown. */
+  launch(conversation: Conversation): LaunchOptions {
+    const { model, mode } = this.inForce(conversation.facts, false)
+    if (conversation.facts.mode === BYPASS && mode !== BYPASS) {
+      const text = `This session last ran with all permissions bypassed. It goes on in "${modeName(mode ?? '')}".`
+      conversation.log.tell(warning(text))
+    }
+    this.#model = model ?? undefined
+    this.#setMode(mode ?? undefined)
+    conversation.learn({ model, mode, chosenModel: null })
+    this.#seen = conversation.facts
+    // A transcript's model becomes an argument, so it is checked like one.
+    return { ...this.options, model: this.options.model ?? flagValueSchema.safeParse(model).data }
+  }
+
   /** `isOurs`: a process of ours is behind the session, so what changes is the person's choice. */
-  learnFrom({ conversation, linked, isLoading }: TrackedSession, isOurs: boolean): void {
-    const { chosenModel, mode } = conversation.facts
-    const { link } = linked
+  learnFrom({ conversation: { facts }, linked: { link }, isLoading }: TrackedSession, isOurs: boolean): void {
     if (link?.isCertain) this.#seenList = link.namespaceId
     if (link?.team && this.kind === 'terminal') this.change({ teams: true })
-    if (chosenModel) this.change({ model: chosenModel })
-    // Bypassing permissions is never carried over unasked.
-    const isSwitch = mode && this.#lastMode && mode !== this.#lastMode && mode !== 'bypassPermissions'
-    if (isSwitch && isOurs && !isLoading) this.change({ mode })
-    this.#lastMode = mode ?? this.#lastMode
+    const before = this.#seen
+    this.#seen = facts
+    if (!isOurs || isLoading) return
+    if (facts.mode && facts.mode !== before.mode) this.#setMode(facts.mode)
+    if (facts.model && facts.model !== before.model) this.#setModel(facts.model)
+    if (facts.chosenModel && (facts.chosenModel !== before.chosenModel || facts.chosenModel === facts.model))
+      this.change({ model: facts.chosenModel })
+  }
+
+  /** Bypassing permissions is passed on only where the user launched the agent with it. */
+  #setMode(mode: string | undefined): void {
+    this.#mode = mode
+    if (mode !== BYPASS) this.change({ mode: flagValueSchema.safeParse(mode).data })
+  }
+
+  /** The first name that Claude Code gives is what the user's name stands for. A second is another model. */
+  #setModel(model: string): void {
+    const chosen = this.options.model
+    if (chosen !== this.#model && chosen !== MODEL_BY_MODE) this.change({ model: undefined })
+    this.#model = model
   }
 
   /** A session that was started elsewhere goes on with the tools, the list and the team that it had. */
   adopt({ tasks, linked: { link } }: TrackedSession, wanted: RunnableKind): void {
     this.change({ taskTools: tasks.hasTaskTools === false ? 'todos' : 'tasks', listName: link?.namespaceId })
+    this.renewsSystemPrompt = true
     this.kind = link?.team ? 'terminal' : wanted
   }
 

@@ -1,15 +1,15 @@
 import { constants } from 'node:os'
 import { setTimeout as delay } from 'node:timers/promises'
 import { spawn } from '@lydell/node-pty'
-import type { Outgoing } from '../../core/claude/input'
 import { terminalArguments } from '../../core/claude/launch'
 import { keepsNoSessionFile } from '../../core/claude/versions'
+import type { Unsent } from '../../core/conversation/outbox'
 import { crash, type Problem } from '../../core/conversation/problems'
 import { asPaste } from '../../core/text'
 import { ptyCommand } from '../terminal/pty-command'
 import type { Screen } from '../terminal/screen'
 import type { Driver, DriverOwner } from './driver'
-import { launchProblem, prepare } from './launch'
+import { prepare, problemUnlessCancelled } from './launch'
 import type { Root } from './process-tree'
 import { guard } from './watchdog'
 
@@ -23,6 +23,7 @@ const OUTER_TERMINAL =
   /^(TERM_PROGRAM.*|TERM_SESSION_ID|TMUX.*|STY|COLUMNS|LINES|KITTY_.*|ITERM_.*|WT_SESSION|VTE_VERSION)$/
 
 interface Run {
+  ending: AbortController
   /** What ends its processes, once there are any. */
   stopper: Promise<(() => Promise<void>) | undefined>
 }
@@ -31,8 +32,8 @@ interface Run {
 export class TerminalDriver implements Driver {
   #run?: Run
   #lastProcessGone: Promise<void> = Promise.resolve()
-  /** The prompt of a launch that has not succeeded yet. */
-  #unsent?: string
+  /** The prompt of a launch that ended before its session began. */
+  #stranded: Unsent[] = []
 
   constructor(
     private readonly owner: DriverOwner,
@@ -46,64 +47,85 @@ export class TerminalDriver implements Driver {
   }
 
   /** A running terminal gets the text as a paste, and the person sends it: Enter could answer a dialog unseen. */
-  send({ text, images }: Outgoing): void {
+  send({ id, text, images }: Unsent): void {
     if (images?.length) throw new Error('A Terminal takes images only as it runs. Resume it, and drop them there.')
-    if (this.#run) return this.screen.pty?.write(asPaste(text))
-    this.#unsent = text
-    this.resume()
+    if (this.screen.pty) {
+      this.owner.session.outbox.take(id)
+      this.screen.pty.write(asPaste(text))
+    } else if (!this.#run) this.#start()
   }
 
   resume(): void {
     if (this.#run) return
-    const launch = this.owner.launch()
-    const isCurrent = () => this.#run === run
-    const end = (problem: Problem | undefined) => {
-      if (!isCurrent()) return
-      void this.stop()
-      if (problem) this.owner.session.conversation.fail(problem)
-      this.owner.changed()
-    }
-    const start = async () => {
-      await this.#lastProcessGone
-      const plan = await prepare(launch)
-      const { program, env, capabilities } = plan
-      if (!isCurrent()) return undefined
-      const args = terminalArguments(plan, this.#unsent)
-      const root = this.#spawn(program, args, launch.options.folder, env, end)
-      if (keepsNoSessionFile(capabilities.version)) this.#unsent = undefined
-      else void this.#seeItStart(isCurrent)
-      return guard(launch.own, launch.mark, root)
-    }
-    const run: Run = { stopper: start().catch((error: unknown) => void end(launchProblem(error))) }
-    this.#run = run
-    this.owner.session.conversation.problem = null
+    this.owner.session.outbox.move(this.#stranded, 'held')
+    this.#start()
   }
 
   stop(): Promise<void> {
     const run = this.#run
     const { session } = this.owner
+    run?.ending.abort()
     if (run) this.#lastProcessGone = run.stopper.then((stop) => stop?.())
     this.#run = this.screen.pty = session.terminalPid = undefined
-    if (session.running) this.#unsent = undefined
+    if (run) this.#notePromptTaken()
+    session.outbox.move(session.outbox.pending, 'not-sent')
     session.isHeldAtStart = false
     session.findProcess()
     return this.#lastProcessGone
   }
 
-  /** Until the session has begun its prompt has not run, and a resume must bring it again. */
-  async #seeItStart(isCurrent: () => boolean): Promise<void> {
+  #start(): void {
+    const { session, planner } = this.owner
+    const { outbox } = session
+    const ending = new AbortController()
+    const end = (problem: Problem | undefined) => {
+      if (ending.signal.aborted) return
+      // Claude Code's own question ends it with no fault, and its prompt still waits.
+      if (problem || outbox.at('starting').length > 0) this.#stranded = outbox.pending
+      void this.stop()
+      if (problem && planner.makesDoWithout(problem)) this.resume()
+      else if (problem) session.conversation.fail(problem)
+      this.owner.changed()
+    }
+    const start = async () => {
+      await this.#lastProcessGone
+      const launch = await planner.next(ending.signal)
+      const plan = await prepare(launch)
+      const { program, env, capabilities } = plan
+      if (ending.signal.aborted) return undefined
+      // A launch takes one prompt.
+      const [prompt, ...others] = outbox.at('held')
+      const root = this.#spawn(program, terminalArguments(plan, prompt?.text), launch.options.folder, env, end)
+      outbox.move(others, 'not-sent')
+      outbox.move(prompt ? [prompt] : [], 'starting')
+      void this.#seeItStart(ending.signal, !keepsNoSessionFile(capabilities.version))
+      return guard(launch.own, launch.mark, root)
+    }
+    this.#stranded = []
+    this.#run = { ending, stopper: start().catch((error: unknown) => void end(problemUnlessCancelled(error))) }
+    session.conversation.problem = null
+  }
+
+  /** The prompt runs as soon as the session has begun. With no session file to say so, the transcript does. */
+  #notePromptTaken(): void {
+    const { running, outbox, conversation } = this.owner.session
+    const last = conversation.log.entries.findLast((entry) => entry.kind === 'prompt')
+    for (const { id, text } of outbox.at('starting')) if (running || last?.text.trim() === text.trim()) outbox.take(id)
+  }
+
+  async #seeItStart(ended: AbortSignal, writesSessionFile: boolean): Promise<void> {
     const { session } = this.owner
     const startedAt = Date.now()
-    while (isCurrent() && !session.running) {
-      session.isHeldAtStart =
-        Date.now() - startedAt > START_LIMIT_MS &&
-        (await this.screen.lastLines(1)) !== '' &&
-        isCurrent() &&
-        !session.running
+    const isStarting = () =>
+      !ended.aborted && (writesSessionFile ? !session.running : session.outbox.pending.length > 0)
+    while (isStarting()) {
+      const isLate = writesSessionFile && Date.now() - startedAt > START_LIMIT_MS
+      session.isHeldAtStart = isLate && (await this.screen.lastLines(1)) !== '' && isStarting()
       this.owner.changed()
       await delay(START_POLL_MS, undefined, { ref: false })
+      if (!ended.aborted) this.#notePromptTaken()
     }
-    if (isCurrent()) this.#unsent = undefined
+    this.owner.changed()
   }
 
   #spawn(program: string, args: string[], cwd: string, env: NodeJS.ProcessEnv, end: (problem?: Problem) => void): Root {

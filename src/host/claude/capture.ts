@@ -1,3 +1,4 @@
+import { parse } from 'node:path'
 import spawn from 'cross-spawn'
 import type { Environment } from './environment'
 
@@ -6,7 +7,9 @@ export function capture(program: string, args: string[], env: Environment, limit
   return new Promise((resolve, reject) => {
     // Its own session keeps an interactive shell from taking over the terminal that we were started in.
     const detached = process.platform !== 'win32'
-    const child = spawn(program, args, { env, detached, stdio: ['ignore', 'pipe', 'pipe'] })
+    // We may have been started in a folder that is not trusted, and Claude Code and shells read the one that they are in.
+    const cwd = parse(process.execPath).root
+    const child = spawn(program, args, { cwd, env, detached, stdio: ['ignore', 'pipe', 'pipe'] })
     const output = { stdout: '', stderr: '' }
     child.stdout?.setEncoding('utf8').on('data', (text: string) => (output.stdout += text))
     child.stderr?.setEncoding('utf8').on('data', (text: string) => (output.stderr += text))

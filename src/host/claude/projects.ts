@@ -1,13 +1,13 @@
 // Finding things in Claude's `projects/` folder.
 import { createReadStream } from 'node:fs'
-import { realpath, stat } from 'node:fs/promises'
+import { stat } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { readMessages } from '../../core/claude/read-messages'
 import { claudeFormat } from '../../core/formats/claude'
 import { asObject, asText, parseJson } from '../../core/json'
 import { RecordReader } from '../../core/records/record-reader'
-import { exists, mapInBatches, namesIn } from '../files'
+import { exists, mapInBatches, namesIn, realFolder } from '../files'
 import { isUsedList, taskFolderPath } from './task-folder'
 
 /** Longer names are cut here, and end in a hash that we cannot compute. */
@@ -20,7 +20,7 @@ export const sessionIdOf = (transcript: string) => basename(transcript, '.jsonl'
 /** Where sessions that begin in a folder put their transcripts. */
 export async function projectFolder(claudeFolder: string, folder: string): Promise<string> {
   const projects = join(claudeFolder, 'projects')
-  const name = (await realpath(folder).catch(() => folder)).replace(/[^a-zA-Z0-9]/g, '-')
+  const name = (await realFolder(folder)).replace(/[^a-zA-Z0-9]/g, '-')
   if (name.length <= MAX_PROJECT_NAME) return join(projects, name)
   const start = name.slice(0, MAX_PROJECT_NAME)
   return join(projects, (await namesIn(projects)).find((known) => known.startsWith(start)) ?? start)

@@ -12,6 +12,8 @@ export interface RunningSession {
   folder: string
   status: 'idle' | 'busy' | 'waiting'
   waitingFor?: string
+  /** It is busy only with a command that it runs in the background. */
+  isInShell: boolean
   isTerminal: boolean
   startTicks?: string
 }
@@ -23,7 +25,8 @@ async function readSession(path: string): Promise<RunningSession | undefined> {
     pid: asNumber(pid) ?? 0,
     sessionId,
     folder: asText(cwd) ?? '',
-    status: status === 'busy' || status === 'waiting' ? status : 'idle',
+    status: status === 'waiting' ? status : status === 'busy' || status === 'shell' ? 'busy' : 'idle',
+    isInShell: status === 'shell',
     waitingFor: asText(waitingFor),
     isTerminal: entrypoint === 'cli',
     startTicks: asText(procStart),

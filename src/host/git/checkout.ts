@@ -2,7 +2,7 @@
 import { stat } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
 import { badFolder } from '../../core/conversation/problems'
-import { textIn } from '../files'
+import { realFolder, textIn } from '../files'
 import { LaunchError } from '../launch-error'
 
 const WORKTREES = join('.claude', 'worktrees')
@@ -31,6 +31,18 @@ export async function branchOf({ gitFolder }: Checkout): Promise<string | undefi
   return /^ref: refs\/heads\/([^.].*)/.exec(head)?.[1] ?? /^[\da-f]{7}/.exec(head)?.[0]
 }
 
+/** The root of the checkout that a linked worktree was made from. For any other checkout, its own. */
+export async function mainRootOf({ root, gitFolder }: Checkout): Promise<string> {
+  const [common, backLink] = await Promise.all(['commondir', 'gitdir'].map((name) => textIn(join(gitFolder, name))))
+  if (!common || !backLink) return root
+  const shared = resolve(gitFolder, common.trim())
+  // Any folder can claim to be a worktree. Only the repository can confirm it.
+  const isConfirmed =
+    dirname(gitFolder) === join(shared, 'worktrees') &&
+    (await realFolder(dirname(resolve(gitFolder, backLink.trim())))) === (await realFolder(root))
+  return isConfirmed && basename(shared) === '.git' ? dirname(shared) : root
+}
+
 /** Where Claude Code's `--worktree` puts it: in the main checkout, even when started in another worktree. */
 export async function worktreeFolder(folder: string, name: string): Promise<string> {
   const checkout = await findCheckout(folder)
@@ -38,7 +50,5 @@ export async function worktreeFolder(folder: string, name: string): Promise<stri
     const problem = badFolder(`${folder} is not in a git repository, so it can have no worktree.`)
     throw new LaunchError({ ...problem, nextStep: 'Run git init there, or start the agent without one.' })
   }
-  const common = await textIn(join(checkout.gitFolder, 'commondir'))
-  const shared = common && resolve(checkout.gitFolder, common.trim())
-  return join(shared && basename(shared) === '.git' ? dirname(shared) : checkout.root, WORKTREES, name)
+  return join(await mainRootOf(checkout), WORKTREES, name)
 }

@@ -1,8 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises'
+import { warning } from '../../core/claude/read-notices'
 import { keepsNoSessionFile } from '../../core/claude/versions'
 import { SessionTasks, type TaskMemory } from '../../core/claude/session-tasks'
 import { Conversation } from '../../core/conversation/conversation'
 import type { Facts } from '../../core/conversation/facts'
+import type { Outbox } from '../../core/conversation/outbox'
 import type { Roster } from '../../core/team/roster'
 import { teammateName } from '../../core/team/mail'
 import type { Evidence } from '../claude/link'
@@ -19,6 +21,10 @@ export type Presence = RunningSession['status'] | 'stopped' | 'unknown'
 
 /** A transcript trails its process by about a tenth of this. */
 const TRANSCRIPT_LAG_MS = 700
+
+const TRANSCRIPT_GONE = warning(
+  'This conversation is gone: Claude Code no longer has its transcript. It cleans them up after 30 days, or as its cleanupPeriodDays setting says. The task lists are kept here, and a message starts the agent afresh.',
+)
 
 export interface SessionOwner {
   claudeFolder: string
@@ -65,6 +71,7 @@ export class TrackedSession {
   constructor(
     private readonly owner: SessionOwner,
     sessionId: string,
+    readonly outbox: Outbox,
     memory?: TaskMemory,
     roster?: Roster,
   ) {
@@ -129,6 +136,8 @@ export class TrackedSession {
       this.findProcess()
       if (this.#follower === follower) await this.linked.afterReplay(() => follower.read())
       if (this.#follower === follower) this.isLoading = false
+      if (this.#follower === follower && !logPath && !follower.transcript && !this.running && tasks.hasHistory)
+        conversation.log.tell(TRANSCRIPT_GONE)
       this.owner.changed()
     }
     this.loaded = load()
@@ -229,7 +238,14 @@ export class TrackedSession {
 
   #newConversation(): Conversation {
     const { workFolder: folder, helperId } = this.owner
-    return new Conversation({ folder, helperId, tasks: this.tasks, details: new Spool(), now: Date.now })
+    return new Conversation({
+      folder,
+      helperId,
+      tasks: this.tasks,
+      outbox: this.outbox,
+      details: new Spool(),
+      now: Date.now,
+    })
   }
 
   #newLink(): LinkedList {

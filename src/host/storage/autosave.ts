@@ -30,6 +30,12 @@ export class Autosave {
     this.#timer = setTimeout(() => this.#save(false), delay)
   }
 
+  /** For what is nowhere else, such as a message that has just left the prompt. */
+  saveNow(agentId: string): void {
+    this.#unsaved.add(agentId)
+    queueMicrotask(() => this.#isClosed || this.#save(false))
+  }
+
   /** Saves for the last time. */
   close(): Promise<void> {
     if (!this.#isClosed) this.#save(true)
@@ -44,6 +50,7 @@ export class Autosave {
     const { agents, selectedId } = this.workspace
     for (const agent of agents) {
       const tab = everything || this.#unsaved.has(agent.id) ? agent.stored : undefined
+      if (tab && agent.unsent) this.store.writeUnsent(agent.id, agent.unsent)
       if (tab) this.store.write(tab)
     }
     this.#unsaved.clear()

@@ -3,19 +3,27 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { errorCode, whyFileFailed } from '../file-errors'
 import { TAB_FORMAT, type StoredTab } from './tab-format'
+import { UNSENT_FORMAT, type StoredUnsent } from './unsent-format'
 import { VersionedFile, type Troubles } from './versioned-file'
 
 const layoutSchema = z.object({ order: z.array(z.string()), selectedId: z.string().nullable() })
 export type Layout = z.infer<typeof layoutSchema>
 
+interface TabFiles {
+  tab: VersionedFile<StoredTab>
+  unsent: VersionedFile<StoredUnsent>
+  /** What `unsent` holds, if anything. */
+  lastUnsent?: StoredUnsent
+}
+
 /** The open tabs, a file for each, so that damage to one costs no other. */
 export class TabStore {
   readonly #layout: VersionedFile<Layout>
-  readonly #tabs = new Map<string, VersionedFile<StoredTab>>()
+  readonly #tabs = new Map<string, TabFiles>()
   readonly #folder: string
 
   constructor(
-    dataFolder: string,
+    private readonly dataFolder: string,
     private readonly troubles: Troubles,
   ) {
     this.#layout = new VersionedFile(join(dataFolder, 'layout.json'), { version: 1, schema: layoutSchema }, troubles)
@@ -28,7 +36,7 @@ export class TabStore {
     const stored = this.#storedIds()
     const ids = new Set([...order.filter((id) => stored.includes(id)), ...stored])
     const tabs = [...ids].flatMap((id) => {
-      const tab = this.#fileOf(id).read()
+      const tab = this.#filesOf(id).tab.read()
       return tab ? [{ ...tab, id }] : []
     })
     return { tabs, selectedId }
@@ -38,16 +46,33 @@ export class TabStore {
     this.#layout.write(layout)
   }
 
+  readUnsent(id: string): StoredUnsent | undefined {
+    const files = this.#filesOf(id)
+    return (files.lastUnsent = files.unsent.read())
+  }
+
   write(tab: StoredTab): void {
-    this.#fileOf(tab.id).write(tab)
+    this.#filesOf(tab.id).tab.write(tab)
+  }
+
+  writeUnsent(id: string, unsent: StoredUnsent): void {
+    const files = this.#filesOf(id)
+    const { messages, draftImages } = files.lastUnsent ?? {}
+    const kept = unsent.messages.length + unsent.draftImages.length > 0 ? unsent : undefined
+    if (messages === kept?.messages && draftImages === kept?.draftImages) return
+    files.lastUnsent = kept
+    if (kept) files.unsent.write(kept)
+    else files.unsent.remove()
   }
 
   remove(id: string): void {
-    this.#tabs.get(id)?.remove()
+    this.#tabs.get(id)?.tab.remove()
+    this.#tabs.get(id)?.unsent.remove()
   }
 
   async settled(): Promise<void> {
-    await Promise.all([this.#layout, ...this.#tabs.values()].map((file) => file.settled()))
+    const files = [...this.#tabs.values()].flatMap(({ tab, unsent }) => [tab, unsent])
+    await Promise.all([this.#layout, ...files].map((file) => file.settled()))
   }
 
   #storedIds(): string[] {
@@ -59,9 +84,12 @@ export class TabStore {
     }
   }
 
-  #fileOf(id: string): VersionedFile<StoredTab> {
-    const file = this.#tabs.get(id) ?? new VersionedFile(join(this.#folder, `${id}.json`), TAB_FORMAT, this.troubles)
-    this.#tabs.set(id, file)
-    return file
+  #filesOf(id: string): TabFiles {
+    const files = this.#tabs.get(id) ?? {
+      tab: new VersionedFile(join(this.#folder, `${id}.json`), TAB_FORMAT, this.troubles),
+      unsent: new VersionedFile(join(this.dataFolder, 'unsent', `${id}.json`), UNSENT_FORMAT, this.troubles),
+    }
+    this.#tabs.set(id, files)
+    return files
   }
 }

@@ -3,6 +3,7 @@ import './low-window.css'
 import { useLayoutEffect } from 'react'
 import { isClaude, isLiveTerminal } from '../../core/conversation/status'
 import { Log } from '../log/Log'
+import { Outbox } from '../outbox/Outbox'
 import { Prompt } from '../prompt/Prompt'
 import { RequestCard } from '../requests/RequestCard'
 import { useSetting } from '../state/settings'
@@ -41,6 +42,13 @@ export function AgentView({ agentId }: { agentId: string }) {
       <div className="stage-and-tasks" data-pinned={isPinned || undefined}>
         <div className="stage">
           {hasTerminal && !showsTranscript ? <LazyTerminalView agentId={agentId} /> : <Log info={info} lists={lists} />}
+          {hasTerminal && !showsTranscript && (
+            <Outbox
+              agentId={agentId}
+              messages={info.outbox.filter(({ state }) => state === 'not-sent')}
+              canEdit={false}
+            />
+          )}
           {request && <RequestCard key={request.id} agentId={agentId} request={request} others={others.length} />}
         </div>
         {overlay && <TaskOverlay info={info} lists={lists} view={overlay} isPinned={isPinned} />}

@@ -1,13 +1,14 @@
 import { GitBranch } from 'lucide-react'
 import type { AgentInfo } from '../../core/api'
-import { modeName } from '../../core/claude/modes'
-import { isBusy, isClaude } from '../../core/conversation/status'
+import { MODEL_ALIASES, modeName } from '../../core/claude/modes'
+import { canChoose, isBusy, isClaude, isLiveTerminal } from '../../core/conversation/status'
 import { compactNumber } from '../../core/text'
 import { interrupt } from '../commands/actions'
 import { focusPrompt } from '../common/focus'
 import { tooltipOf } from '../commands/bindings'
 import { COMMANDS } from '../commands/commands'
 import { onKeys } from '../common/keys'
+import { Literal } from '../common/Literal'
 import { tell } from '../state/host'
 import { useShortFolder } from '../state/workspace'
 
@@ -58,14 +59,14 @@ function contextUsed({ contextTokens, contextWindow }: AgentInfo): string | unde
 export function Footer({ info }: { info: AgentInfo }) {
   const shorten = useShortFolder()
   const { id: agentId, costUsd, backgroundWork, kind } = info
-  const isFixed = !info.isConnected || info.isDemo || kind !== 'conversation'
+  const isFixed = !canChoose(info)
   const folder = info.workFolder ?? info.folder
   const context = contextUsed(info)
 
   return (
     <footer className="agent-footer">
       <span className="agent-folder truncate selectable" title={folder}>
-        {shorten(folder)}
+        <Literal text={shorten(folder)} />
       </span>
       {info.branch && (
         <span className="agent-branch" title={`Branch ${info.branch}`}>
@@ -75,18 +76,37 @@ export function Footer({ info }: { info: AgentInfo }) {
       )}
       <Picker
         label="Model"
-        current={info.model ?? (!isClaude(info) ? '' : 'Default model')}
-        choices={info.models}
+        current={
+          info.fallbackModel
+            ? `${info.fallbackModel} (this turn)`
+            : (info.model ?? (isClaude(info) ? 'Model as in your settings' : ''))
+        }
+        choices={info.models.length > 0 ? info.models : MODEL_ALIASES.map((value) => ({ value, label: value }))}
         disabled={isFixed}
         onPick={(model) => void tell({ type: 'set-model', agentId, model })}
       />
       <Picker
         label="Permission mode"
-        current={info.mode ? modeName(info.mode) : !isClaude(info) ? '' : 'Default permissions'}
+        current={info.mode ? modeName(info.mode) : isClaude(info) ? 'Mode as in your settings' : ''}
         choices={info.modes.map((value) => ({ value, label: modeName(value) }))}
         disabled={isFixed}
         onPick={(mode) => void tell({ type: 'set-mode', agentId, mode })}
       />
+      {(isLiveTerminal(info) || info.cannotResume) && (info.model ?? info.mode) && (
+        <span className="when-wide" title="Claude Code records a change of model or mode only with the next message">
+          at its last message
+        </span>
+      )}
+      {info.omissions.includes('folder-settings') && (
+        <button className="chip" title={tooltipOf(COMMANDS.reviewTrust)} onClick={COMMANDS.reviewTrust.run}>
+          Folder not trusted
+        </button>
+      )}
+      {info.omissions.includes('subagent-lists') && (
+        <span className="chip when-roomy" title="Managed settings (disableSideloadFlags) forbid Taskdeck's MCP server">
+          No sub-agent lists
+        </span>
+      )}
       {costUsd !== null && (
         <span className="when-roomy" title="Cost so far, as Claude Code estimates it">
           ${costUsd.toFixed(2)}

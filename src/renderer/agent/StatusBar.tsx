@@ -1,10 +1,12 @@
 import { ArrowLeft, Eye, ScrollText } from 'lucide-react'
 import { useEffect } from 'react'
 import type { AgentInfo } from '../../core/api'
+import { isolated } from '../../core/invisibles'
 import { goBack, showTranscript } from '../commands/actions'
 import { focusPrompt } from '../common/focus'
 import { keyLabel } from '../commands/bindings'
 import { COMMANDS } from '../commands/commands'
+import { Literal } from '../common/Literal'
 import { StateIcon } from '../common/StateIcon'
 import { tell } from '../state/host'
 import { useUi } from '../state/ui'
@@ -48,7 +50,7 @@ export function CommandBar({ info: { command, status, isConnected } }: { info: A
     <div className="status-bar">
       <StateIcon state={status} />
       <code className="truncate selectable" title={command?.line}>
-        {command?.line}
+        <Literal text={command?.line ?? ''} />
       </code>
       <span className={`command-exit spacer ${status === 'failed' ? 'danger' : 'muted'}`}>
         {command?.exit ?? 'is running'}
@@ -81,7 +83,7 @@ export function ArrivalBar({ agentId }: { agentId: string }) {
   return (
     <div className="arrival-bar">
       <button className="link truncate" onClick={goBack}>
-        <ArrowLeft size={12} aria-hidden /> Back to {origin} <kbd>Esc</kbd>
+        <ArrowLeft size={12} aria-hidden /> Back to {isolated(origin)} <kbd>Esc</kbd>
       </button>
       <span role="status">{arrival?.note}</span>
     </div>

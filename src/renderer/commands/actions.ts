@@ -2,11 +2,11 @@
 import type { AgentInfo } from '../../core/api'
 import { EVERYDAY_MODES } from '../../core/claude/modes'
 import { hasWorkToLose, isBusy } from '../../core/conversation/status'
-import { plural } from '../../core/text'
+import { isolated } from '../../core/invisibles'
 import { focusPrompt, refocusAfter } from '../common/focus'
 import { stepThrough } from '../common/keys'
-import { draftOf, imagesOf } from '../state/drafts'
-import { tell } from '../state/host'
+import { draftOf, imagesOf, returnToDraft } from '../state/drafts'
+import { ask, showError, tell } from '../state/host'
 import { currentSettings } from '../state/settings'
 import { changeView, useUi, viewOf, type Question } from '../state/ui'
 import { agentsOf, useWorkspace } from '../state/workspace'
@@ -32,24 +32,37 @@ export function moveTab(agentId: string, step: number): void {
 export function closeAgent(agent: AgentInfo): void {
   const { id, name } = agent
   const confirm = () => void tell({ type: 'close', agentId: id })
-  const question = { title: `Close ${name}?`, action: 'Close agent', confirm }
+  const question = { title: `Close ${isolated(name)}?`, action: 'Close agent', confirm }
   if (hasWorkToLose(agent))
-    askFirst({ ...question, body: 'It is still at work. Closing ends it and all that it started.' })
-  else if (draftOf(id).trim() || imagesOf(id).length > 0)
+    askFirst({
+      ...question,
+      body: `It is still at work${agent.backgroundWork ? `, with ${agent.backgroundWork}` : ''}. Closing ends it and all that it started.`,
+    })
+  else if (draftOf(id).trim() || imagesOf(id).length + agent.outbox.length > 0)
     askFirst({ ...question, body: 'It has a message that you have not sent.' })
   else confirm()
 }
 
-export function interrupt({ id, name, status, backgroundAgents }: AgentInfo): void {
-  if (!isBusy(status) && backgroundAgents === 0) return
-  const confirm = () => void tell({ type: 'interrupt', agentId: id })
-  if (backgroundAgents === 0) return confirm()
-  const body = `This also ends its ${plural(backgroundAgents, 'background agent')}.`
-  askFirst({ title: `Interrupt ${name}?`, body, action: 'Interrupt', confirm })
+export function interrupt({ id: agentId, name, status, endedByInterrupt }: AgentInfo): void {
+  if (!isBusy(status) && !endedByInterrupt) return
+  const confirm = () =>
+    void ask({ type: 'interrupt', agentId }).then((waiting) => returnToDraft(agentId, waiting), showError)
+  if (!endedByInterrupt) return confirm()
+  askFirst({
+    title: `Interrupt ${isolated(name)}?`,
+    body: `This ends its ${endedByInterrupt}.`,
+    action: 'Interrupt',
+    confirm,
+  })
+}
+
+export function reconnectServer(agentId: string, name: string): void {
+  focusPrompt()
+  void tell({ type: 'reconnect-server', agentId, name })
 }
 
 export function confirmQuit(): void {
-  const names = allAgents().flatMap((agent) => (hasWorkToLose(agent) ? [agent.name] : []))
+  const names = allAgents().flatMap((agent) => (hasWorkToLose(agent) ? [isolated(agent.name)] : []))
   const body = `Still at work: ${names.join(', ')}. Quitting ends them and all that they started. Their tabs come back next time.`
   askFirst({ title: 'Quit Taskdeck?', body, action: 'Quit', confirm: () => window.taskdeck.quit() })
 }
@@ -99,9 +112,19 @@ export function reopen({ id, kind }: AgentInfo): void {
   void tell({ type: 'reopen', agentId: id, kind: kind === 'terminal' ? 'conversation' : 'terminal' }).then(focusPrompt)
 }
 
-export function nextMode({ id, mode }: AgentInfo): void {
-  const next = stepThrough(EVERYDAY_MODES, EVERYDAY_MODES.indexOf(mode ?? 'default'), 1)
-  if (next) void tell({ type: 'set-mode', agentId: id, mode: next })
+const modeChanges = new Map<string, Promise<unknown>>()
+
+/** Each press waits for the one before it, so that two quick ones go two modes on. */
+export function nextMode({ id }: AgentInfo): void {
+  const step = () => {
+    const mode = useWorkspace.getState().agents[id]?.info.mode ?? 'default'
+    return tell({
+      type: 'set-mode',
+      agentId: id,
+      mode: stepThrough(EVERYDAY_MODES, EVERYDAY_MODES.indexOf(mode), 1) ?? mode,
+    })
+  }
+  modeChanges.set(id, modeChanges.get(id)?.then(step) ?? step())
 }
 
 /** Starts with the agent in view, unless the person is at its request already. Failed agents come last. */

@@ -1,7 +1,9 @@
 // The one table of commands. The key handler, the menu, the hints, the switcher and the list of keys all read it.
 import type { AgentInfo } from '../../core/api'
 import type { MenuEntry } from '../../core/bridge'
-import { isClaude, isLiveTerminal } from '../../core/conversation/status'
+import { failedAmong } from '../../core/conversation/servers'
+import { canChoose, isClaude, isLiveTerminal } from '../../core/conversation/status'
+import { sendAgain } from '../outbox/actions'
 import { tell } from '../state/host'
 import { useUi, viewOf } from '../state/ui'
 import { selectedAgent, useWorkspace } from '../state/workspace'
@@ -42,6 +44,7 @@ function selectByNumber(cause?: object): void {
 }
 
 const isLiveConversation = ({ kind, isConnected }: AgentInfo) => kind === 'conversation' && isConnected
+const notSent = ({ outbox }: AgentInfo) => outbox.filter(({ state }) => state === 'not-sent')
 const hasSomethingOpen = ({ id }: AgentInfo) =>
   isInTasks(id) || useUi.getState().findingId === id || viewOf(id).showsTranscript === true
 
@@ -81,7 +84,34 @@ const TABLE = {
     title: 'Next permission mode',
     menu: 'agent',
     keys: ['$mod+Shift+m'],
-    ...forAgent(actions.nextMode, isLiveConversation),
+    ...forAgent(actions.nextMode, canChoose),
+  },
+  sendAgain: {
+    title: 'Send the messages that were not sent',
+    menu: 'agent',
+    keys: [],
+    ...forAgent(
+      (agent) => notSent(agent).forEach(({ id }) => sendAgain(agent.id, id)),
+      (agent) => notSent(agent).length > 0,
+    ),
+  },
+  reconnect: {
+    title: 'Reconnect the MCP servers that failed',
+    menu: 'agent',
+    keys: [],
+    ...forAgent(
+      ({ id, servers }) => failedAmong(servers).forEach((name) => actions.reconnectServer(id, name)),
+      ({ servers }) => failedAmong(servers).length > 0,
+    ),
+  },
+  reviewTrust: {
+    title: "Restart the agent, and ask about its folder's settings again",
+    menu: 'agent',
+    keys: [],
+    ...forAgent(
+      ({ id }) => void tell({ type: 'review-trust', agentId: id }),
+      ({ omissions }) => omissions.includes('folder-settings'),
+    ),
   },
   newAgent: { title: 'New agent', menu: 'file', keys: ['$mod+n'], run: () => useUi.setState({ dialog: 'launcher' }) },
   openLog: { title: 'Open a log', menu: 'file', keys: ['$mod+l'], run: () => window.taskdeck.pickLog() },

@@ -2,13 +2,15 @@ import './markdown.css'
 import { memo, type ReactNode } from 'react'
 import ReactMarkdown, { type Components } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
+import { withMarks, withoutDirectionControls } from '../../core/invisibles'
 import { isWebLink } from '../../core/text'
 import { Guarded } from './Guarded'
+import { Literal } from './Literal'
 
 function WebLink({ href = '', children }: { href?: string; children?: ReactNode }) {
   if (!isWebLink(href)) return children
   return (
-    <a href={href} title={href} target="_blank" rel="noreferrer">
+    <a href={href} title={withMarks(href)} target="_blank" rel="noreferrer">
       {children}
     </a>
   )
@@ -18,6 +20,7 @@ const Heading = ({ children }: { children?: ReactNode }) => <h2>{children}</h2>
 
 const COMPONENTS: Components = {
   a: WebLink,
+  code: ({ children }) => <code>{typeof children === 'string' && <Literal text={children} by="phrase" />}</code>,
   // The only input that Markdown has is the box of a checklist.
   input: ({ checked }) => <input type="checkbox" aria-label="Done" checked={checked} disabled />,
   // The model picks its levels at will. All are drawn alike, and all lie one below the page's own.
@@ -25,13 +28,29 @@ const COMPONENTS: Components = {
   // Loading an image would tell its server what the agent chose to put in the address.
   img: ({ src, alt }) => <WebLink href={src}>[image{alt && `: ${alt}`}]</WebLink>,
 }
-const PLUGINS = [remarkGfm]
+
+interface Node {
+  type: string
+  value?: string
+  alt?: string
+  children?: Node[]
+}
+
+/** After parsing, since `&#x202e;` is one too. In code they stay, and are marked. */
+function dropDirectionControls(node: Node): void {
+  if (node.value && node.type !== 'code' && node.type !== 'inlineCode')
+    node.value = withoutDirectionControls(node.value)
+  if (node.alt) node.alt = withoutDirectionControls(node.alt)
+  node.children?.forEach(dropDirectionControls)
+}
+
+const PLUGINS = [remarkGfm, () => dropDirectionControls]
 
 /** HTML in the text is shown as text. */
 export const Markdown = memo(function Markdown({ text }: { text: string }) {
   return (
     <div className="markdown">
-      <Guarded fallback={<p>{text}</p>}>
+      <Guarded fallback={<p>{withoutDirectionControls(text)}</p>}>
         <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
           {text}
         </ReactMarkdown>

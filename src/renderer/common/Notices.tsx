@@ -3,6 +3,7 @@ import { TriangleAlert } from 'lucide-react'
 import { tell } from '../state/host'
 import { useUi } from '../state/ui'
 import { useWorkspace } from '../state/workspace'
+import { Literal } from './Literal'
 
 function dismiss(): void {
   useUi.setState({ error: undefined })
@@ -20,7 +21,9 @@ export function Notices() {
       <TriangleAlert size={14} />
       <div className="spacer selectable">
         {texts.map((text) => (
-          <p key={text}>{text}</p>
+          <p key={text}>
+            <Literal text={text} by="phrase" />
+          </p>
         ))}
       </div>
       <button className="link" onClick={dismiss}>

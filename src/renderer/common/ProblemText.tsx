@@ -1,16 +1,21 @@
 import './problem.css'
 import type { Problem } from '../../core/conversation/problems'
-
-const resetTime = new Intl.DateTimeFormat(undefined, { weekday: 'long', hour: 'numeric', minute: '2-digit' })
+import { withMarks } from '../../core/invisibles'
+import { Literal } from './Literal'
+import { resetSentence } from './reset-time'
 
 export function ProblemText({ problem: { cause, detail, nextStep, resetsAt } }: { problem: Problem }) {
   return (
     <div className="problem selectable">
       <strong>
-        {cause}
-        {resetsAt !== undefined && ` It resets on ${resetTime.format(resetsAt)}.`}
+        {withMarks(cause)}
+        {resetSentence(resetsAt)}
       </strong>
-      {detail && <pre className="muted">{detail}</pre>}
+      {detail && (
+        <pre className="muted">
+          <Literal text={detail} by="phrase" />
+        </pre>
+      )}
       <p>{nextStep}</p>
     </div>
   )

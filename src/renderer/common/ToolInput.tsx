@@ -3,10 +3,13 @@ import type { DiffLine } from '../../core/conversation/edits'
 import { fieldsOf } from '../../core/conversation/find'
 import type { JsonObject } from '../../core/json'
 import { plural } from '../../core/text'
+import { Literal } from './Literal'
 
 /** More lines than this as elements would stall the window. The rest follow as plain text. */
 const MAX_DRAWN_LINES = 2_000
-const SIGNS = { added: '+', removed: '-', same: ' ', gap: '⋯' }
+const SIGNS = { added: '+', removed: '-', same: ' ', gap: '⋯', note: ' ' }
+/** These hold sentences. In any other field, a space may part two arguments. */
+const PROSE_FIELDS = ['description', 'prompt', 'subject', 'activeForm', 'message', 'summary', 'query']
 
 function Diff({ lines }: { lines: DiffLine[] }) {
   const rest = lines.slice(MAX_DRAWN_LINES)
@@ -14,10 +17,14 @@ function Diff({ lines }: { lines: DiffLine[] }) {
     <div className="diff" role="group" aria-label={`Diff, ${plural(lines.length, 'line')}`}>
       {lines.slice(0, MAX_DRAWN_LINES).map(({ kind, text, number }, index) => (
         <pre key={index} className={kind} data-number={number}>
-          {SIGNS[kind]} {text}
+          {SIGNS[kind]} <Literal text={text} by="phrase" />
         </pre>
       ))}
-      {rest.length > 0 && <pre>{rest.map(({ kind, text }) => `${SIGNS[kind]} ${text}`).join('\n')}</pre>}
+      {rest.length > 0 && (
+        <pre>
+          <Literal text={rest.map(({ kind, text }) => `${SIGNS[kind]} ${text}`).join('\n')} by="phrase" />
+        </pre>
+      )}
     </div>
   )
 }
@@ -29,9 +36,13 @@ export function ToolInput({ input, diff }: { input: JsonObject; diff?: DiffLine[
       <dl className="tool-input">
         {fieldsOf({ input, diff }).map(([name, text]) => (
           <div key={name}>
-            <dt>{name}</dt>
+            <dt>
+              <Literal text={name} />
+            </dt>
             <dd>
-              <pre>{text}</pre>
+              <pre>
+                <Literal text={text} by={PROSE_FIELDS.includes(name) ? 'phrase' : 'word'} />
+              </pre>
             </dd>
           </div>
         ))}

@@ -1,13 +1,12 @@
 import type { ReactNode } from 'react'
 import type { LaunchOptions } from '../../core/claude/launch'
-import { modeName } from '../../core/claude/modes'
+import { MODEL_ALIASES, modeName } from '../../core/claude/modes'
 import { SelectField, Switch, TextField } from '../common/fields'
 
 export type Choices = Omit<LaunchOptions, 'folder'>
 
 export const RUN_AS = { conversation: 'Conversation', terminal: "Terminal (Claude Code's own interface)" }
 
-const MODEL_ALIASES = ['opus', 'sonnet', 'haiku']
 const OWN_SETTINGS = 'As in your Claude settings'
 const TASK_TOOLS = {
   tasks: 'Turn on the Task tools',

@@ -7,6 +7,7 @@ import { commandLine, messageOf } from '../../core/text'
 import { FormError, SelectField, TextField } from '../common/fields'
 import { refocusAfter } from '../common/focus'
 import { onKeys } from '../common/keys'
+import { Literal } from '../common/Literal'
 import { ProblemText } from '../common/ProblemText'
 import { ask } from '../state/host'
 import { currentSettings } from '../state/settings'
@@ -37,7 +38,7 @@ export function Launcher({ children }: { children: ReactNode }) {
   const [line, setLine] = useState('')
   const isCommand = runAs === 'command'
   const kind = runAs === 'team' || runAs === 'terminal' ? 'terminal' : 'conversation'
-  const preview = usePreview(kind, choices)
+  const preview = usePreview(kind, choices, folder)
   const found = preview && 'command' in preview ? preview : undefined
   const listNames = useListNames()
 
@@ -109,7 +110,9 @@ export function Launcher({ children }: { children: ReactNode }) {
         {found && (
           <details>
             <summary className="muted">Claude Code {found.version}: the exact command</summary>
-            <pre className="selectable">{commandLine(found.command)}</pre>
+            <pre className="selectable">
+              <Literal text={commandLine(found.command)} />
+            </pre>
           </details>
         )}
       </div>

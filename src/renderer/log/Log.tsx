@@ -8,6 +8,7 @@ import { tooltipOf } from '../commands/bindings'
 import { COMMANDS } from '../commands/commands'
 import { toggled } from '../common/toggled'
 import { LogFind } from '../find/LogFind'
+import { Outbox } from '../outbox/Outbox'
 import { useDraft, useImages } from '../state/drafts'
 import { changeView, useUi, useView, viewOf } from '../state/ui'
 import { useAgent } from '../state/workspace'
@@ -19,7 +20,7 @@ import { useSelectedRows } from './useSelectedRows'
 
 const ROW_ESTIMATE_PX = 28
 
-export function Log({ info: { id: agentId, kind, isLoading }, lists }: AgentProps) {
+export function Log({ info: { id: agentId, kind, isLoading, outbox, requests }, lists }: AgentProps) {
   const entries = useAgent(agentId, (agent) => agent.entries)
   const opened = useView(agentId, (view) => view.opened)
   const jump = useUi((ui) => ui.jump)
@@ -66,7 +67,7 @@ export function Log({ info: { id: agentId, kind, isLoading }, lists }: AgentProp
         tabIndex={0}
         onScroll={onScroll}
       >
-        {rows.length === 0 && !isLoading && (
+        {rows.length + outbox.length + requests.length === 0 && !isLoading && (
           <p className="log-empty">
             {kind === 'conversation'
               ? 'Tell the agent what to do. Its tasks will show below.'
@@ -95,6 +96,7 @@ export function Log({ info: { id: agentId, kind, isLoading }, lists }: AgentProp
             )
           })}
         </div>
+        <Outbox agentId={agentId} messages={outbox} />
       </div>
       {isFinding && <LogFind agentId={agentId} />}
       {!isFollowing && (

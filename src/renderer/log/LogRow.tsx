@@ -1,30 +1,22 @@
 import { memo, useDeferredValue } from 'react'
-import type { Entry } from '../../core/conversation/entries'
+import { isolated } from '../../core/invisibles'
 import { titleOf } from '../../core/tasks/model'
 import { stateWord } from '../../core/tasks/standing'
 import { plural } from '../../core/text'
+import { Literal } from '../common/Literal'
 import { Markdown } from '../common/Markdown'
 import { ProblemText } from '../common/ProblemText'
+import { Prose } from '../common/Prose'
 import { StateIcon } from '../common/StateIcon'
 import { TaskTime } from '../tasks/TaskTime'
 import { FoldLine } from './FoldLine'
+import { NoticeRow } from './NoticeRow'
 import { entryKey, type Row } from './rows'
 import { ToolRow } from './ToolRow'
-
-const DELIVERY_WORDS = { queued: 'queued', undelivered: 'not delivered' }
 
 /** Parsing a long answer on every token would hold up typing. */
 function StreamedText({ text }: { text: string }) {
   return <Markdown text={useDeferredValue(text)} />
-}
-
-function PromptLine({ entry: { text, delivery } }: { entry: Extract<Entry, { kind: 'prompt' }> }) {
-  return (
-    <div className="log-prompt">
-      <pre>{text}</pre>
-      {delivery && <span className="chip muted">{DELIVERY_WORDS[delivery]}</span>}
-    </div>
-  )
 }
 
 type EntryProps = Pick<Extract<Row, { kind: 'entry' }>, 'entry' | 'isOpen' | 'ownList'> & {
@@ -36,12 +28,16 @@ const EntryRow = memo(function EntryRow({ entry, isOpen, ownList, onToggle: togg
   const onToggle = () => toggle(entryKey(entry))
   switch (entry.kind) {
     case 'prompt':
-      return <PromptLine entry={entry} />
+      return (
+        <div className="log-prompt">
+          <Prose text={entry.text} />
+        </div>
+      )
     case 'mail':
       return (
         <div className="log-mail">
-          <span className="muted">From {entry.from}</span>
-          <pre>{entry.text}</pre>
+          <span className="muted">From {isolated(entry.from)}</span>
+          <Prose text={entry.text} />
         </div>
       )
     case 'text':
@@ -52,17 +48,21 @@ const EntryRow = memo(function EntryRow({ entry, isOpen, ownList, onToggle: togg
           <FoldLine isOpen={isOpen} onToggle={onToggle}>
             <em>{entry.streaming ? 'Thinking…' : 'Thinking'}</em>
           </FoldLine>
-          {isOpen && <pre className="log-detail">{entry.text}</pre>}
+          {isOpen && <Prose className="log-detail" text={entry.text} />}
         </div>
       )
     case 'tool':
       return <ToolRow call={entry} ownList={ownList} isOpen={isOpen} onToggle={onToggle} />
     case 'output':
-      return entry.text.startsWith('#') ? <Markdown text={entry.text} /> : <pre className="muted">{entry.text}</pre>
+      return entry.text.startsWith('#') ? <Markdown text={entry.text} /> : <Prose className="muted" text={entry.text} />
     case 'plain':
-      return <pre className={entry.isError ? 'log-stderr' : undefined}>{entry.text}</pre>
+      return (
+        <pre className={entry.isError ? 'log-stderr' : undefined}>
+          <Literal text={entry.text} by="phrase" />
+        </pre>
+      )
     case 'notice':
-      return <p className="log-notice">{entry.text}</p>
+      return <NoticeRow notice={entry} />
     case 'problem':
       return <ProblemText problem={entry.problem} />
   }
@@ -84,7 +84,7 @@ export function LogRow({ row, onToggle }: { row: Row; onToggle: (key: string) =>
   return (
     <div className="task-mark">
       <StateIcon state={standing.state} />
-      <h2 className="truncate" title={`${titleOf(standing.task)}: ${stateWord(standing)}`}>
+      <h2 className="truncate" title={`${isolated(titleOf(standing.task))}: ${stateWord(standing)}`}>
         {titleOf(standing.task)}
       </h2>
       {!standing.rollUp && <TaskTime tasks={[standing.task]} prefix="· " />}

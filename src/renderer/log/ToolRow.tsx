@@ -1,8 +1,11 @@
 import { useEffect, useState } from 'react'
 import type { ToolDetail, ToolEntry } from '../../core/conversation/entries'
+import { hasProseTarget } from '../../core/conversation/tool-summary'
+import { isolated } from '../../core/invisibles'
 import type { TaskList } from '../../core/tasks/model'
 import { fraction, progressOf } from '../../core/tasks/progress'
 import { messageOf } from '../../core/text'
+import { Literal } from '../common/Literal'
 import { ToolInput } from '../common/ToolInput'
 import { ask } from '../state/host'
 import { useWorkspace } from '../state/workspace'
@@ -33,7 +36,7 @@ function Detail({ call }: { call: ToolEntry }) {
       <ToolInput input={detail.input} diff={detail.diff} />
       {detail.result && (
         <pre className="tool-result" tabIndex={0}>
-          {detail.result}
+          <Literal text={detail.result.replaceAll('\r\n', '\n')} by="phrase" />
         </pre>
       )}
     </div>
@@ -43,13 +46,14 @@ function Detail({ call }: { call: ToolEntry }) {
 export function ToolRow({ call, ownList, isOpen, onToggle }: Props) {
   const { name, target, state, outcome } = call
   const tasks = ownList && `${fraction(progressOf(ownList.tasks))} tasks`
-  const notes = [tasks, state !== 'done' && state, outcome].filter(Boolean).join(' · ')
+  const notes = [tasks, state !== 'done' && state, outcome && isolated(outcome)].filter(Boolean).join(' · ')
   const wentWrong = state === 'failed' || state === 'denied'
 
   return (
     <div className={call.isBookkeeping && !wentWrong ? 'muted' : undefined}>
       <FoldLine isOpen={isOpen} onToggle={onToggle}>
-        <strong>{name}</strong> <span className="truncate">{target}</span>{' '}
+        <strong>{name}</strong>{' '}
+        <span className="truncate">{hasProseTarget(name) ? target : <Literal text={target} />}</span>{' '}
         {notes && <span className={`tool-notes truncate ${wentWrong ? 'danger' : 'muted'}`}>{notes}</span>}
       </FoldLine>
       {isOpen && <Detail call={call} />}

@@ -1,4 +1,5 @@
 import { reveal } from '../common/keys'
+import { Literal } from '../common/Literal'
 import type { Completion } from './useCompletions'
 
 export const completionId = (index: number) => `completion-${index}`
@@ -29,7 +30,9 @@ export function Completions({ title, completions, active, onPick }: Props) {
           aria-selected={completion === active}
           onClick={() => onPick(completion)}
         >
-          <code className="truncate">{completion.label}</code>{' '}
+          <code className="truncate">
+            <Literal text={completion.label} />
+          </code>{' '}
           <span className="muted truncate">{completion.description}</span>{' '}
           <code className="muted truncate">{completion.hint}</code>
         </div>

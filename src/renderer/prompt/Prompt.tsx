@@ -2,8 +2,11 @@ import './prompt.css'
 import { useEffect, useRef, useState, type ClipboardEvent, type KeyboardEvent } from 'react'
 import { flushSync } from 'react-dom'
 import type { AgentInfo } from '../../core/api'
+import { canChoose } from '../../core/conversation/status'
+import { nextMode } from '../commands/actions'
 import { onKeys } from '../common/keys'
-import { draftOf, imagesOf, setDraft, setImages, useDraft } from '../state/drafts'
+import { editMessage } from '../outbox/actions'
+import { draftOf, imagesOf, returnToDraft, setDraft, setImages, useDraft } from '../state/drafts'
 import { tell } from '../state/host'
 import { changeView } from '../state/ui'
 import { Attachments } from './Attachments'
@@ -28,9 +31,7 @@ async function send(agentId: string): Promise<void> {
   setDraft(agentId, '')
   setImages(agentId, imagesOf(agentId).slice(images.length))
   changeView(agentId, { anchor: 'end' })
-  if (await tell({ type: 'send', agentId, text, images })) return
-  setDraft(agentId, text + draftOf(agentId))
-  setImages(agentId, [...images, ...imagesOf(agentId)])
+  if (!(await tell({ type: 'send', agentId, text, images }))) returnToDraft(agentId, [{ text, images }])
 }
 
 export function Prompt({ info }: { info: AgentInfo }) {
@@ -41,6 +42,8 @@ export function Prompt({ info }: { info: AgentInfo }) {
   const [offer, setOffer] = useState<{ caret: number; index: number }>()
   const { title, completions } = useCompletions(info, draft, offer?.caret)
   const active = completions[offer?.index ?? 0] ?? completions[0]
+
+  const lastWaiting = info.outbox.findLast(({ state }) => state !== 'sending')
 
   const recall = useHistory(draft, (text) => {
     setOffer(undefined)
@@ -63,7 +66,7 @@ export function Prompt({ info }: { info: AgentInfo }) {
   }, [])
 
   const onKeyDown = (event: KeyboardEvent<HTMLTextAreaElement>) => {
-    if (event.shiftKey) return
+    if (event.shiftKey) return onKeys(event, { Tab: () => canChoose(info) && (event.repeat || nextMode(info)) })
     if (active && offer) {
       const move = (step: number) =>
         setOffer({ ...offer, index: (completions.indexOf(active) + step + completions.length) % completions.length })
@@ -77,7 +80,10 @@ export function Prompt({ info }: { info: AgentInfo }) {
     }
     onKeys(event, {
       Enter: () => void send(agentId),
-      ArrowUp: () => !draft.slice(0, event.currentTarget.selectionStart).includes('\n') && recall(1),
+      ArrowUp: () =>
+        draft === '' && lastWaiting
+          ? editMessage(agentId, lastWaiting.id)
+          : !draft.slice(0, event.currentTarget.selectionStart).includes('\n') && recall(1),
       ArrowDown: () => !draft.slice(event.currentTarget.selectionEnd).includes('\n') && recall(-1),
       PageUp: () => scrollLog(-1),
       PageDown: () => scrollLog(1),

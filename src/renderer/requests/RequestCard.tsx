@@ -1,58 +1,49 @@
 import './requests.css'
-import { useEffect, useLayoutEffect, useRef, useState } from 'react'
+import { useEffect, useLayoutEffect, useRef } from 'react'
 import type { AgentRequest, Answer } from '../../core/conversation/requests'
-import { focusPrompt } from '../common/focus'
+import { isolated, withMarks } from '../../core/invisibles'
 import { keyLabel } from '../commands/bindings'
 import { COMMANDS } from '../commands/commands'
+import { focusPrompt } from '../common/focus'
 import { onKeys } from '../common/keys'
-import { Markdown } from '../common/Markdown'
 import { StateIcon } from '../common/StateIcon'
-import { ToolInput } from '../common/ToolInput'
 import { tell } from '../state/host'
-import { useUi } from '../state/ui'
-import { Choices } from './Choices'
+import { useReply, useUi } from '../state/ui'
+import { Approval } from './Approval'
+import { focusNextRequest } from './follow-on'
+import { FormRequest } from './FormRequest'
+import { LinkRequest } from './LinkRequest'
 import { Questions } from './Questions'
+import type { RequestProps } from './request-props'
+import { TrustQuestion } from './TrustQuestion'
+import { useDeliberatePress } from './useDeliberatePress'
 
-const WORDING = {
-  permission: { allow: 'Allow once', grant: 'Allow, and', deny: 'Deny', explain: 'Deny with a reason' },
-  plan: { allow: 'Approve the plan', grant: 'Approve, and', deny: 'Keep planning', explain: 'Say what to change' },
+const PREDICATES = {
+  plan: 'has a plan',
+  question: 'has a question',
+  form: 'asks for details',
+  link: 'wants you to open a link',
 }
 
 function headingOf(request: AgentRequest): string {
-  const asker = request.asker ?? 'The agent'
-  if (request.kind === 'permission') return `${asker} wants to use ${request.tool}`
-  return request.kind === 'plan' ? `${asker} has a plan` : `${asker} has a question`
+  if (request.kind === 'trust') return 'Trust this folder?'
+  const asker = isolated(request.asker ?? 'The agent')
+  return `${asker} ${request.kind === 'permission' ? `wants to use ${withMarks(request.tool)}` : PREDICATES[request.kind]}`
 }
 
-interface ApprovalProps {
-  request: Exclude<AgentRequest, { kind: 'question' }>
-  onAnswer: (answer: Answer) => void
-}
-
-function Approval({ request, onAnswer }: ApprovalProps) {
-  const words = WORDING[request.kind]
-  const deny = (reason: string) => onAnswer({ type: 'deny', reason })
-  const choices = [
-    { label: words.allow, choose: () => onAnswer({ type: 'allow' }) },
-    ...request.grants.map(({ reach }, grant) => ({
-      label: `${words.grant} ${reach}`,
-      choose: () => onAnswer({ type: 'allow', grant }),
-    })),
-    { label: words.deny, choose: () => deny('') },
-  ]
-  return (
-    <>
-      <div className="request-body selectable" tabIndex={0}>
-        {request.kind === 'plan' ? (
-          <Markdown text={request.plan} />
-        ) : (
-          <ToolInput input={request.input} diff={request.diff} />
-        )}
-        {request.kind === 'permission' && request.reason && <p className="muted">{request.reason}</p>}
-      </div>
-      <Choices requestId={request.id} choices={choices} ownWords={{ label: words.explain, submit: deny }} />
-    </>
-  )
+function Content({ request, ...props }: RequestProps<AgentRequest['kind']>) {
+  switch (request.kind) {
+    case 'trust':
+      return <TrustQuestion request={request} {...props} />
+    case 'question':
+      return <Questions request={request} {...props} />
+    case 'form':
+      return <FormRequest request={request} {...props} />
+    case 'link':
+      return <LinkRequest request={request} {...props} />
+    default:
+      return <Approval request={request} {...props} />
+  }
 }
 
 interface Props {
@@ -66,21 +57,39 @@ interface Props {
 export function RequestCard({ agentId, request, others }: Props) {
   const card = useRef<HTMLElement>(null)
   const isWanted = useUi((ui) => ui.answeringId === agentId)
-  const [step, setStep] = useState(0)
+  const [{ answers }] = useReply(request.id)
+  // Each of several questions is new to the person.
+  const step = answers.length
+  const { isReady, guards } = useDeliberatePress(step)
+  const focusedStep = useRef(step)
+  const isAnswered = useRef(false)
 
   useEffect(() => {
+    if (isAnswered.current) return
     if (isWanted) useUi.setState({ answeringId: undefined })
-    if (isWanted || step > 0) card.current?.querySelector<HTMLElement>('.choices button')?.focus()
+    if (isWanted || step !== focusedStep.current)
+      card.current?.querySelector<HTMLElement>('[data-entry], form :is(input, select, button)')?.focus()
+    focusedStep.current = step
   }, [isWanted, step])
 
   useLayoutEffect(() => {
     const element = card.current
     return () => {
-      if (element?.contains(document.activeElement)) queueMicrotask(focusPrompt)
+      // Unless the next request, or a terminal that has just started, has taken it by then.
+      if (element?.contains(document.activeElement))
+        queueMicrotask(() => document.activeElement === document.body && focusPrompt())
     }
   }, [])
 
-  const onAnswer = (answer: Answer) => void tell({ type: 'answer', agentId, requestId: request.id, answer })
+  const onAnswer = (answer: Answer) => {
+    if (isAnswered.current) return
+    isAnswered.current = true
+    // After a click, the focus ring does not show.
+    if (card.current?.querySelector(':focus-visible')) focusNextRequest(agentId)
+    void tell({ type: 'answer', agentId, requestId: request.id, answer }).then(
+      (isTaken) => (isAnswered.current = isTaken),
+    )
+  }
   const scrollBody = (pages: number) => {
     const body = card.current?.querySelector('.request-body')
     body?.scrollBy({ top: pages * body.clientHeight })
@@ -92,6 +101,7 @@ export function RequestCard({ agentId, request, others }: Props) {
       className="request"
       aria-label={headingOf(request)}
       data-request
+      {...guards}
       onKeyDown={(event) =>
         onKeys(event, { Escape: focusPrompt, PageUp: () => scrollBody(-1), PageDown: () => scrollBody(1) })
       }
@@ -108,16 +118,7 @@ export function RequestCard({ agentId, request, others }: Props) {
           <kbd>Esc</kbd> back to the prompt
         </span>
       </header>
-      {request.kind === 'question' ? (
-        <Questions
-          requestId={request.id}
-          questions={request.questions}
-          onAnswer={onAnswer}
-          onNext={() => setStep(step + 1)}
-        />
-      ) : (
-        <Approval request={request} onAnswer={onAnswer} />
-      )}
+      <Content request={request} isReady={isReady} onAnswer={onAnswer} />
     </section>
   )
 }

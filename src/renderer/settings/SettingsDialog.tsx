@@ -12,6 +12,7 @@ import { usePreview } from '../launcher/usePreview'
 import { ask, showError } from '../state/host'
 import { currentSettings, useSetting } from '../state/settings'
 import { closeDialog, useUi } from '../state/ui'
+import { FolderAnswers } from './FolderAnswers'
 
 const THEMES = { system: 'As the system', light: 'Light', dark: 'Dark' }
 const SIZES = Object.fromEntries(
@@ -97,6 +98,8 @@ export function SettingsDialog() {
             />
           ))}
         </div>
+
+        <FolderAnswers />
       </div>
       <div className="dialog-actions">
         <FormError text={error} />

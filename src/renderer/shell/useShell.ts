@@ -1,5 +1,6 @@
 import { useEffect, useLayoutEffect } from 'react'
 import type { WorkspaceState } from '../../core/api'
+import { isolated } from '../../core/invisibles'
 import { useSetting } from '../state/settings'
 import { agentsOf, useWorkspace } from '../state/workspace'
 import { showBadge } from './badge'
@@ -16,7 +17,7 @@ export function useShell(): void {
   const name = useWorkspace(({ agents, selectedId }) => agents[selectedId ?? '']?.info.name)
   const fontSize = useSetting('fontSize')
   useEffect(() => {
-    document.title = `${waiting > 0 ? `(${waiting}) ` : ''}${name ? `${name} – ` : ''}Taskdeck`
+    document.title = `${waiting > 0 ? `(${waiting}) ` : ''}${name ? `${isolated(name)} – ` : ''}Taskdeck`
   }, [waiting, name])
   useEffect(() => void showBadge(waiting), [waiting])
   useLayoutEffect(() => document.documentElement.style.setProperty('--text-size', `${fontSize}px`), [fontSize])

@@ -1,4 +1,4 @@
-import type { Image } from '../../core/claude/input'
+import type { Image, Outgoing } from '../../core/claude/input'
 import { tell } from './host'
 import { useUi } from './ui'
 import { useAgent, useWorkspace } from './workspace'
@@ -18,9 +18,24 @@ export function setDraft(agentId: string, text: string): void {
 }
 
 const NO_IMAGES: Image[] = []
-export const imagesOf = (agentId: string) => useUi.getState().images[agentId] ?? NO_IMAGES
-export const useImages = (agentId: string) => useUi(({ images }) => images[agentId] ?? NO_IMAGES)
+
+export function imagesOf(agentId: string): Image[] {
+  return useUi.getState().images[agentId] ?? useWorkspace.getState().agents[agentId]?.draftImages ?? NO_IMAGES
+}
+
+export function useImages(agentId: string): Image[] {
+  const kept = useAgent(agentId, ({ draftImages }) => draftImages)
+  return useUi(({ images }) => images[agentId]) ?? kept ?? NO_IMAGES
+}
 
 export function setImages(agentId: string, attached: Image[]): void {
   useUi.setState(({ images }) => ({ images: { ...images, [agentId]: attached } }))
+  void tell({ type: 'save-draft', agentId, images: attached })
+}
+
+/** Puts messages back in the prompt, before whatever has been typed since. */
+export function returnToDraft(agentId: string, messages: Outgoing[]): void {
+  if (messages.length === 0) return
+  setDraft(agentId, [...messages.map(({ text }) => text), draftOf(agentId)].filter(Boolean).join('\n'))
+  setImages(agentId, [...messages.flatMap(({ images = [] }) => images), ...imagesOf(agentId)])
 }

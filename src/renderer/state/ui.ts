@@ -1,6 +1,7 @@
 // What only this window knows: which dialog is up, and how each agent is being looked at.
 import { create } from 'zustand'
 import type { Image } from '../../core/claude/input'
+import type { FormValues } from '../../core/conversation/form-fields'
 
 /** A place in a log: its end, or some pixels into a row. */
 export type LogAnchor = 'end' | { rowKey: string; offset: number }
@@ -47,12 +48,14 @@ export interface Reply {
   answers: string[][]
   checked: string[]
   ownWords: string
+  /** Of a form. */
+  values: FormValues
 }
 
 interface Ui {
   views: Record<string, AgentView>
   drafts: Record<string, string>
-  /** Those of each agent's draft. They last as long as the page. */
+  /** Those of each agent's draft. */
   images: Record<string, Image[]>
   dialog?: 'launcher' | 'keys' | 'switcher' | 'settings'
   question?: Question
@@ -99,7 +102,7 @@ export function changeOverlay(agentId: string, change: Partial<OverlayView>): vo
 
 export const closeDialog = () => useUi.setState({ dialog: undefined })
 
-const NO_REPLY: Reply = { answers: [], checked: [], ownWords: '' }
+const NO_REPLY: Reply = { answers: [], checked: [], ownWords: '', values: {} }
 
 export function useReply(requestId: string): [Reply, (change: Partial<Reply>) => void] {
   const reply = useUi(({ replies }) => replies[requestId] ?? NO_REPLY)

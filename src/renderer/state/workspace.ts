@@ -13,6 +13,7 @@ export const useWorkspace = create<WorkspaceState>(() => ({
   recentFolders: [],
   history: [],
   notices: [],
+  folderAnswers: [],
   settings: DEFAULT_SETTINGS,
 }))
 

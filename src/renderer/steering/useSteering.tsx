@@ -1,3 +1,4 @@
+import { isolated } from '../../core/invisibles'
 import { useState } from 'react'
 import { changesMade, changeWanted, describeEdit, steeringOf, type Edit } from '../../core/tasks/edits'
 import { canStart } from '../../core/tasks/holdups'
@@ -40,7 +41,8 @@ export function useSteering(
     const id = await ask({ type: 'edit-task', agentId, listId: list?.id, edit })
     if (info.kind !== 'watched')
       changeView(agentId, { untold: [...(viewOf(agentId).untold ?? []), describeEdit(edit, task, id)] })
-    if (info.team && edit.type !== 'delete' && edit.fields.owner) remark(`${edit.fields.owner} has not been told yet.`)
+    if (info.team && edit.type !== 'delete' && edit.fields.owner)
+      remark(`${isolated(edit.fields.owner)} has not been told yet.`)
     const now = mainList(useWorkspace.getState().agents[agentId]?.lists ?? [])
     if (edit.type === 'add' && now) changeOverlay(agentId, { selectedKey: `${now.id}:${id}` })
   }
@@ -51,7 +53,12 @@ export function useSteering(
     const body = isDirect
       ? 'It goes for every agent on the list, and cannot be brought back.'
       : 'Only the agent can write this list, so it is asked to.'
-    askFirst({ title: `Delete "${titleOf(task)}"?`, body, action: isDirect ? 'Delete' : 'Send as a message', confirm })
+    askFirst({
+      title: `Delete "${isolated(titleOf(task))}"?`,
+      body,
+      action: isDirect ? 'Delete' : 'Send as a message',
+      confirm,
+    })
   }
 
   function actionsOn({ list, standing, owner }: Placed): OverlayAction[] {
@@ -60,7 +67,10 @@ export function useSteering(
     const edit = (field: FormRequest['field']) => () => setRequest({ list, task, field })
     const startAgent = () =>
       ask({ type: 'start-on-task', agentId, listId: list.id, taskId: task.id }).catch(reportFailure)
-    const doubt = [owner && `It belongs to ${owner}.`, !canStart(standing) && `Its state: ${stateText(standing)}.`]
+    const doubt = [
+      owner && `It belongs to ${isolated(owner)}.`,
+      !canStart(standing) && `Its state: ${stateText(standing)}.`,
+    ]
       .filter(Boolean)
       .join(' ')
     const startOrAsk = () =>

@@ -1,3 +1,4 @@
+import { isolated, withMarks } from '../../core/invisibles'
 import { Eye, X } from 'lucide-react'
 import { memo, useEffect, useRef, type DragEvent, type KeyboardEvent } from 'react'
 import { STATUS_WORDS } from '../../core/conversation/status'
@@ -58,7 +59,7 @@ export const Tab = memo(function Tab({ agentId, index }: { agentId: string; inde
       role="tab"
       aria-selected={isSelected}
       tabIndex={isSelected ? 0 : -1}
-      title={`${info.name}: ${status}\n${info.folder}`}
+      title={`${isolated(info.name)}: ${status}\n${withMarks(info.folder)}`}
       data-status={info.status}
       draggable={!isRenaming}
       onClick={() => {

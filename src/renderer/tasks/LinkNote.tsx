@@ -1,3 +1,4 @@
+import { isolated } from '../../core/invisibles'
 import type { AgentInfo, LinkInfo } from '../../core/api'
 import type { ListName } from '../../core/claude/list-names'
 import type { Team } from '../../core/team/roster'
@@ -11,7 +12,7 @@ const isAlone = ({ scope }: ListName, team: Team | null) => scope === 'session' 
 export function scopeLabel(name: ListName, team: Team | null): string {
   if (isAlone(name, team)) return 'This session'
   const members = team && ` · ${plural(team.members.filter(({ hasLeft }) => !hasLeft).length, 'member')}`
-  return `${name.scope === 'team' ? `Team: ${name.teamName}` : `Shared: ${name.namespaceId}`}${members ?? ''}`
+  return `${name.scope === 'team' ? `Team: ${isolated(name.teamName ?? '')}` : `Shared: ${isolated(name.namespaceId ?? '')}`}${members ?? ''}`
 }
 
 function ListPicker({ agentId, link }: { agentId: string; link: LinkInfo }) {

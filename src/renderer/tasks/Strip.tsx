@@ -1,7 +1,8 @@
 import './strip.css'
 import { whyNoList } from '../../core/conversation/empty-reason'
+import { isolated } from '../../core/invisibles'
 import { caveatsOf } from '../../core/tasks/caveats'
-import { TASKS_SOURCE, titleOf, type TaskList } from '../../core/tasks/model'
+import { activityOf, TASKS_SOURCE, titleOf, type TaskList } from '../../core/tasks/model'
 import { knownPhase, phaseLine, type Phase } from '../../core/tasks/phase'
 import { fraction, mainList, progressOf, type Progress } from '../../core/tasks/progress'
 import { standingsOf, type Standing } from '../../core/tasks/standing'
@@ -27,9 +28,7 @@ function CurrentWork({ counted }: { counted: Standing[] }) {
   return (
     <span className="strip-work">
       {state === 'stalled' && <StateIcon state="stalled" />}
-      <span className="truncate">
-        {state === 'stalled' ? `Stalled: ${titleOf(task)}` : task.activeForm?.trim() || titleOf(task)}
-      </span>
+      <span className="truncate">{state === 'stalled' ? `Stalled: ${isolated(titleOf(task))}` : activityOf(task)}</span>
       <TaskTime tasks={[task]} prefix="· " />
       {others.length > 0 && <span>· {others.length} more</span>}
     </span>
@@ -119,7 +118,7 @@ export function Strip({ info, lists }: AgentProps) {
         <NoProgress info={info} lists={lists} />
       )}
       {info.team && info.waitingFor && (
-        <span className="strip-caveat truncate">{info.asker?.name ?? 'A member'} needs you</span>
+        <span className="strip-caveat truncate">{isolated(info.asker?.name ?? 'A member')} needs you</span>
       )}
       <span className="spacer" />
       {hasProgress && caveats.length > 0 && (
@@ -129,7 +128,7 @@ export function Strip({ info, lists }: AgentProps) {
       )}
       {phase && (
         <span className="chip truncate strip-scope" title={`${phaseLine(phase)}, from a progress file`}>
-          {hasProgress ? `${phase.name || 'Progress file'} · ${fraction(phase)}` : 'Progress file'}
+          {hasProgress ? `${isolated(phase.name || 'Progress file')} · ${fraction(phase)}` : 'Progress file'}
         </span>
       )}
       {scope && (hasProgress || !phase) && (

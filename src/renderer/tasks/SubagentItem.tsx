@@ -1,3 +1,4 @@
+import { isolated } from '../../core/invisibles'
 import { Bot } from 'lucide-react'
 import type { Team } from '../../core/team/roster'
 import { Spoken } from '../common/Spoken'
@@ -27,7 +28,7 @@ export function SubagentItem({ id, row: { subagent, count, depth }, isSelected, 
       <div className="task-line">
         <Bot size={14} aria-hidden />
         <span className="task-title truncate" onClick={onJump}>
-          Sub-agent: {description}
+          Sub-agent: {isolated(description)}
         </span>
         <Spoken text="running" />
         {count && <span className="subagent-count">{count}</span>}

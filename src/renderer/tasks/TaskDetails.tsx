@@ -1,9 +1,11 @@
 import type { ReactNode } from 'react'
 import type { AgentInfo } from '../../core/api'
+import { withoutDirectionControls } from '../../core/invisibles'
 import { titleOf, type Task } from '../../core/tasks/model'
 import { stateWord } from '../../core/tasks/standing'
 import { timeSpent } from '../../core/tasks/timing'
 import { compactNumber, pathWithin } from '../../core/text'
+import { Literal } from '../common/Literal'
 import type { Placed } from './placed'
 import { TaskTime } from './TaskTime'
 
@@ -25,7 +27,10 @@ export function TaskDetails({ id, info, placed }: { id?: string; info: AgentInfo
     ['Unblocks', named(list.tasks.filter((other) => unblocks.includes(other.id)))],
     ['Missing', missing.length > 0 && `${missing.join(', ')}: not in the list, so not blocking`],
     ['Duration', timeSpent(task, 0) !== undefined && <TaskTime tasks={[task]} />],
-    ['Files edited', files.map((file) => pathWithin(info.folder, file)).join('\n')],
+    [
+      'Files edited',
+      files.length > 0 && <Literal text={files.map((file) => pathWithin(info.folder, file)).join('\n')} />,
+    ],
     ['Tokens', tokens > 0 && `${compactNumber(tokens)}, while it was its agent's only active task`],
     ...Object.entries(task.metadata ?? {}).map(([name, value]): [string, string] => [
       name,
@@ -38,8 +43,8 @@ export function TaskDetails({ id, info, placed }: { id?: string; info: AgentInfo
         ([name, value], index) =>
           value && (
             <div key={index}>
-              <dt>{name}</dt>
-              <dd>{value}</dd>
+              <dt>{withoutDirectionControls(name)}</dt>
+              <dd>{typeof value === 'string' ? withoutDirectionControls(value) : value}</dd>
             </div>
           ),
       )}

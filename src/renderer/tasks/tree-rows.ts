@@ -1,4 +1,5 @@
 // Lays an agent's lists, and its running sub-agents, out as the rows of one tree.
+import { isolated } from '../../core/invisibles'
 import type { RunningSubagent } from '../../core/api'
 import type { TaskNode } from '../../core/tasks/hierarchy'
 import { TASKS_SOURCE, type ListParent, type Subagent, type TaskList } from '../../core/tasks/model'
@@ -39,7 +40,11 @@ const countOf = ({ tasks }: TaskList) => fraction(progressOf(tasks))
 function headingOf(list: TaskList): string {
   const { subagent, current, source } = list
   const helper = teammateName(subagent?.callId) === undefined ? 'Sub-agent' : 'Teammate'
-  const name = subagent ? `${helper}: ${subagent.description}` : source === TASKS_SOURCE ? 'Task list' : 'Todo list'
+  const name = subagent
+    ? `${helper}: ${isolated(subagent.description)}`
+    : source === TASKS_SOURCE
+      ? 'Task list'
+      : 'Todo list'
   return `${current ? '' : 'Earlier · '}${name} · ${countOf(list)}`
 }
 

@@ -1,4 +1,5 @@
 import { ArrowRight } from 'lucide-react'
+import { withoutDirectionControls } from '../../core/invisibles'
 import type { ViewProps } from '../tasks/placed'
 import { OwnerBadge } from './OwnerBadge'
 
@@ -25,7 +26,7 @@ export function Messages({ info: { team, teamMessages }, view: { owner, filter }
               <OwnerBadge name={from} team={team} /> <ArrowRight size={12} className="muted" aria-label="to" />{' '}
               {to === '*' ? 'everyone' : <OwnerBadge name={to} team={team} />}
             </span>{' '}
-            <p>{text}</p>
+            <p className="prose">{withoutDirectionControls(text)}</p>
           </li>
         ))}
       </ol>

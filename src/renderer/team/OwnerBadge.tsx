@@ -1,5 +1,6 @@
 import './team.css'
 import type { CSSProperties } from 'react'
+import { withoutDirectionControls } from '../../core/invisibles'
 import { LEAD } from '../../core/team/mail'
 import type { Team } from '../../core/team/roster'
 
@@ -18,7 +19,7 @@ export function ownerStyle(name: string, team: Team | null): CSSProperties {
 export function OwnerBadge({ name, team }: { name: string; team: Team | null }) {
   return (
     <span className="chip owner-badge truncate" style={ownerStyle(name, team)} title={name}>
-      {name}
+      {withoutDirectionControls(name)}
     </span>
   )
 }

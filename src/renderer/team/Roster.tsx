@@ -1,6 +1,6 @@
 import type { AgentInfo } from '../../core/api'
 import { canStart } from '../../core/tasks/holdups'
-import { titleOf } from '../../core/tasks/model'
+import { activityOf } from '../../core/tasks/model'
 import { fraction } from '../../core/tasks/progress'
 import { LEAD, teammateId } from '../../core/team/mail'
 import type { Team } from '../../core/team/roster'
@@ -15,13 +15,13 @@ interface Props {
   onJump: (helperId: string | undefined) => void
 }
 
-function activityOf({ name, state, action }: Team['members'][number], { asker, tasks }: Props): string {
+function doingOf({ name, state, action }: Team['members'][number], { asker, tasks }: Props): string {
   const inHand = tasks.find(({ owner, standing }) => owner === name && standing.task.status === 'in_progress')?.standing
     .task
   const open = tasks.find(({ owner, standing }) => (owner ?? name) === name && canStart(standing))?.standing.task
   switch (state) {
     case 'working':
-      return inHand ? inHand.activeForm?.trim() || titleOf(inHand) : `Working${action ? `: ${action}` : ''}`
+      return inHand ? activityOf(inHand) : `Working${action ? `: ${action}` : ''}`
     case 'needs-you':
       return asker ? `Needs you: ${asker.action}` : 'Needs you'
     case 'idle':
@@ -43,7 +43,7 @@ export function Roster(props: Props) {
       {team.members.map((member) => {
         const { name, state, role, job, model } = member
         const progress = progressAmong(tasks.filter(({ owner }) => owner === name))
-        const activity = activityOf(member, props)
+        const activity = doingOf(member, props)
         const about = [name === LEAD ? 'Lead' : job, name !== LEAD && role, model].filter(Boolean).join(' · ')
         return (
           <li key={name}>

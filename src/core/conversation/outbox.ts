@@ -1,0 +1,78 @@
+import type { Outgoing } from '../claude/input'
+
+export interface Unsent extends Outgoing {
+  /** Claude Code's queue and its transcript know the message by this. */
+  id: string
+}
+
+/**
+ * - `held`: with us, until a process can take it.
+ * - `queued`: in Claude Code's queue.
+ * - `starting`: with Claude Code, and about to begin a turn.
+ * - `not-sent`: no agent took it, and none will unless the user sends it again.
+ */
+export type Stage = 'held' | 'queued' | 'starting' | 'not-sent'
+
+/** A message that no agent has taken yet, as a window shows it. */
+export interface PendingMessage {
+  id: string
+  text: string
+  imageCount: number
+  state: 'sending' | 'queued' | 'not-sent'
+}
+
+/** An agent's messages, from when they are sent until it takes them. Only then do they join its log. */
+export class Outbox {
+  readonly #stages = new Map<string, Stage>()
+
+  /** `messages` is replaced at each change, oldest first. Those of an earlier run are not sent. */
+  constructor(
+    public messages: Unsent[] = [],
+    private readonly changed: () => void,
+  ) {
+    for (const { id } of messages) this.#stages.set(id, 'not-sent')
+  }
+
+  /** Those that are on their way. */
+  get pending(): Unsent[] {
+    return this.at('held', 'queued', 'starting')
+  }
+
+  at(...stages: Stage[]): Unsent[] {
+    return this.messages.filter(({ id }) => stages.includes(this.stageOf(id) ?? 'not-sent'))
+  }
+
+  stageOf(id: string): Stage | undefined {
+    return this.#stages.get(id)
+  }
+
+  add(message: Unsent, stage: Stage = 'held'): void {
+    this.messages = [...this.messages, message]
+    this.#stages.set(message.id, stage)
+    this.changed()
+  }
+
+  move(messages: Pick<Unsent, 'id'>[], stage: Stage): void {
+    for (const { id } of messages) if (this.#stages.has(id)) this.#stages.set(id, stage)
+  }
+
+  /** Removes a message, and returns it. */
+  take(id: string | undefined): Unsent | undefined {
+    if (id === undefined || !this.#stages.delete(id)) return undefined
+    const message = this.messages.find((some) => some.id === id)
+    this.messages = this.messages.filter((other) => other !== message)
+    this.changed()
+    return message
+  }
+
+  /** `mustWait`: not even the first can be taken now. */
+  shown(mustWait: boolean): PendingMessage[] {
+    const next = mustWait ? undefined : this.pending[0]
+    return this.messages.map(({ id, text, images = [] }) => ({
+      id,
+      text,
+      imageCount: images.length,
+      state: this.stageOf(id) === 'not-sent' ? 'not-sent' : id === next?.id ? 'sending' : 'queued',
+    }))
+  }
+}

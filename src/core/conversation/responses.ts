@@ -1,0 +1,64 @@
+// What the answer to one of our control requests tells the user.
+import type { ControlRequest } from '../claude/input'
+import type { Meaning, Notice } from '../claude/messages'
+import { canonicalMode, modeName } from '../claude/modes'
+import { serversIn, warning } from '../claude/read-notices'
+import { withMarks } from '../invisibles'
+import { asObject, asText, objectsIn, type JsonObject } from '../json'
+import { oneLine } from '../text'
+import type { ControlResponse } from './channel'
+import type { Facts } from './facts'
+
+/** A refusal of any other request is no news: older versions lack them. */
+const ASKED_BY_USER: Partial<Record<ControlRequest['subtype'], string>> = {
+  initialize: 'list its commands and models',
+  interrupt: 'interrupt',
+  set_model: 'change the model',
+  set_permission_mode: 'change the permission mode',
+  mcp_reconnect: 'reconnect the MCP server',
+  stop_task: 'stop its background work',
+}
+
+/** Claude Code skips such a file without a word. */
+export function brokenSettings(path: string): Notice {
+  const text = `${withMarks(path)} is not valid JSON, so Claude Code skips all of it, deny rules and hooks included.`
+  return { ...warning(text), isStanding: true }
+}
+
+function settingsFault({ file, path, message }: JsonObject): Notice {
+  const name = asText(file) ?? 'A settings file'
+  if (!path && /JSON/.test(asText(message) ?? '')) return brokenSettings(name)
+  const text = `${withMarks(name)} has an error, so Claude Code skips some or all of it.`
+  return { ...warning(text, [path, message].filter(Boolean).join(': ')), isStanding: true }
+}
+
+function newsOfStart({ mode: expected }: Facts, { account, current_permission_mode }: JsonObject): Notice[] {
+  const { tokenSource, apiKeySource, apiProvider } = asObject(account)
+  const isLoggedOut = tokenSource === 'none' && !apiKeySource && apiProvider === 'firstParty'
+  const mode = canonicalMode(asText(current_permission_mode) ?? '')
+  return [
+    isLoggedOut && warning('Claude Code is not logged in. Open this agent as a Terminal and type /login.'),
+    expected &&
+      mode &&
+      mode !== expected &&
+      warning(`Claude Code has started in "${modeName(mode)}", not "${modeName(expected)}".`),
+  ].filter((told) => typeof told === 'object' && told !== null)
+}
+
+/** `facts` are those from before the response. */
+export function newsInResponse(facts: Facts, request: ControlRequest, { body, error }: ControlResponse): Meaning[] {
+  if (!body) {
+    const asked = ASKED_BY_USER[request.subtype]
+    return asked ? [warning(`Claude Code could not ${asked}: ${oneLine(error ?? '')}`)] : []
+  }
+  switch (request.subtype) {
+    case 'initialize':
+      return newsOfStart(facts, body)
+    case 'get_settings':
+      return objectsIn(body.errors).map(settingsFault)
+    case 'mcp_status':
+      return [{ kind: 'servers', servers: serversIn(body.mcpServers) }]
+    default:
+      return []
+  }
+}

@@ -1,0 +1,68 @@
+// On what terms an agent starts in a folder, given the answers so far.
+import { dirname, join } from 'node:path'
+import { asObject, parseJson } from '../../core/json'
+import { ALLOW_RULE, type Finding } from '../../core/trust/findings'
+import { NO_POLICY, trustedPolicy, type FolderPolicy } from '../../core/trust/policy'
+import { claudeFolder, type Environment } from '../claude/environment'
+import { exists, objectIn } from '../files'
+import { readSmallFile } from '../small-file'
+import { coveringFolders, type Place } from './place'
+import { LOCAL_SETTINGS, reviewFolder, SETTINGS_FILES } from './review'
+import type { TrustStore } from './trust-store'
+
+export interface Destination {
+  place: Place
+  /** Where the agent will work, if in a worktree. */
+  worktree?: string
+  env: Environment
+}
+
+/** `inherited`: its terminal would not ask, but over pipes it still ignores the folder's permissions. */
+async function trustInClaude({ place, env }: Destination): Promise<'recorded' | 'inherited' | undefined> {
+  const { projects } = await objectIn(join(env.CLAUDE_CONFIG_DIR || dirname(claudeFolder(env)), '.claude.json'))
+  const isTrusted = (folder: string) =>
+    asObject(asObject(projects)[process.platform === 'win32' ? folder.replaceAll('\\', '/') : folder])
+      .hasTrustDialogAccepted === true
+  if (isTrusted(place.project)) return 'recorded'
+  // Trust in a parent stops at a repository.
+  return (place.roots.length > 0 ? coveringFolders(place) : place.upwards).some(isTrusted) ? 'inherited' : undefined
+}
+
+async function settingsPaths({ place, worktree }: Destination): Promise<string[]> {
+  const folder = worktree && (await exists(worktree)) ? worktree : place.folder
+  return SETTINGS_FILES.map((path) => join(folder, path))
+}
+
+function textAt(path: string): string {
+  const file = readSmallFile(path)
+  return file !== 'absent' && 'text' in file ? file.text : ''
+}
+
+/** Undefined if nobody has answered for the folder. Our own answer beats Claude Code's. */
+export async function knownPolicy(destination: Destination, store: TrustStore): Promise<FolderPolicy | undefined> {
+  const answer = store.answerFor(destination.place)?.answer
+  if (answer === 'restricted') return { ...NO_POLICY, isRestricted: true }
+  const claudes = await trustInClaude(destination)
+  if (claudes === 'recorded') return NO_POLICY
+  if (!answer && !claudes) return undefined
+  return trustedPolicy((await settingsPaths(destination)).map((path) => asObject(parseJson(textAt(path)))))
+}
+
+/** What the user must be asked about. */
+export async function unseenFindings({ place, worktree, env }: Destination, store: TrustStore): Promise<Finding[]> {
+  const isOwn = ({ file, kind, detail }: Finding) =>
+    kind === ALLOW_RULE && file.replaceAll('\\', '/').endsWith(LOCAL_SETTINGS) && store.isOwnRule(place, detail)
+  return (await reviewFolder(place, worktree, env)).filter((finding) => !isOwn(finding))
+}
+
+/** The settings files that the agent would read, and that are not JSON. Only newer versions say so themselves. */
+export async function brokenSettingsFiles(destination: Destination, { isRestricted }: FolderPolicy): Promise<string[]> {
+  const paths = [
+    join(claudeFolder(destination.env), 'settings.json'),
+    ...(isRestricted ? [] : await settingsPaths(destination)),
+  ]
+  return paths.filter((path) => {
+    const text = textAt(path)
+    return text.trim() !== '' && parseJson(text) === undefined
+  })
+}

@@ -1,0 +1,29 @@
+import { dirname } from 'node:path'
+import { realFolder } from '../files'
+import { findCheckout, mainRootOf } from '../git/checkout'
+
+/** A folder, and those around it that Claude Code takes settings or trust from. All are real paths. */
+export interface Place {
+  folder: string
+  /** The folder and its parents, nearest first. */
+  upwards: string[]
+  /** The root of its checkout and, for a linked worktree, of the main one. Empty outside a repository. */
+  roots: string[]
+  /** Under this, Claude Code records trust. */
+  project: string
+}
+
+const upwardsFrom = (folder: string): string[] =>
+  dirname(folder) === folder ? [folder] : [folder, ...upwardsFrom(dirname(folder))]
+
+export async function placeOf(named: string): Promise<Place> {
+  const folder = await realFolder(named)
+  const checkout = await findCheckout(folder)
+  const roots = checkout ? [checkout.root, await realFolder(await mainRootOf(checkout))] : []
+  return { folder, upwards: upwardsFrom(folder), roots, project: roots.at(-1) ?? folder }
+}
+
+/** The folders whose trust reaches this one: itself, and those above it in the same repository. */
+export function coveringFolders({ folder, upwards, roots }: Place): string[] {
+  return roots[0] ? [...upwards.slice(0, upwards.indexOf(roots[0])), ...roots] : [folder]
+}

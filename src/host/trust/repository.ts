@@ -1,0 +1,51 @@
+// What a repository's own configuration and hooks would run.
+import { resolve } from 'node:path'
+import type { Finding } from '../../core/trust/findings'
+import { foundInGitConfig, hooksThatRun, overrulingSettings, type GitSetting } from '../../core/trust/git-config'
+import type { Environment } from '../claude/environment'
+import { namesIn } from '../files'
+import { NO_HOOKS, readWithGit, withGitSettings } from '../git/run-git'
+
+interface Repository {
+  /** Those that it sets itself, and not the user's. */
+  settings: GitSetting[]
+  hooks: { name: string; path: string }[]
+}
+
+async function readRepository(folder: string, env: Environment): Promise<Repository> {
+  const [listing = '', hooksPath] = await Promise.all([
+    readWithGit(folder, ['config', '--list', '--show-scope', '-z'], env),
+    readWithGit(folder, ['rev-parse', '--git-path', 'hooks'], env),
+  ])
+  const all = [...listing.matchAll(/(\w+)\0([^\n\0]*)\n?([^\0]*)\0/g)].map(([, scope, key = '', value = '']) => ({
+    isOwn: scope === 'local' || scope === 'worktree',
+    setting: [key, value] satisfies GitSetting,
+  }))
+  const hooksFolder = resolve(folder, hooksPath?.trimEnd() ?? '')
+  const chosen = all.findLast(({ setting }) => setting[0] === 'core.hookspath')
+  const areUsersHooks = chosen?.isOwn === false && /^[/~]/.test(chosen.setting[1])
+  const names = hooksPath === undefined || areUsersHooks ? [] : await namesIn(hooksFolder)
+  return {
+    settings: all.flatMap(({ isOwn, setting }) => (isOwn ? [setting] : [])),
+    hooks: names
+      .filter((name) => !name.endsWith('.sample'))
+      .map((name) => ({ name, path: resolve(hooksFolder, name) })),
+  }
+}
+
+export async function reviewRepository(folder: string, makesWorktree: boolean, env: Environment): Promise<Finding[]> {
+  const { settings, hooks } = await readRepository(folder, env)
+  return [
+    ...foundInGitConfig(settings, makesWorktree).map((found) => ({ ...found, file: "git's configuration" })),
+    ...hooks
+      .filter(({ name }) => hooksThatRun(makesWorktree).includes(name))
+      .map(({ name, path }) => ({ file: path, kind: 'Git hook', detail: name })),
+  ]
+}
+
+/** An environment in which git runs none of that. Older versions of Claude Code run git as they find it. */
+export async function withoutRepositoryCode(folder: string, env: Environment): Promise<Environment> {
+  const { settings, hooks } = await readRepository(folder, env)
+  const overruling = [...overrulingSettings(settings), ...(hooks.length > 0 ? [NO_HOOKS] : [])]
+  return overruling.length > 0 ? withGitSettings(env, overruling) : env
+}

@@ -1,0 +1,39 @@
+import { TriangleAlert } from 'lucide-react'
+import type { Notice } from '../../core/claude/messages'
+import { failedAmong } from '../../core/conversation/servers'
+import { withoutDirectionControls } from '../../core/invisibles'
+import { reconnectServer } from '../commands/actions'
+import { Literal } from '../common/Literal'
+import { resetSentence } from '../common/reset-time'
+import { useAgent, useWorkspace } from '../state/workspace'
+
+function Reconnect({ server }: { server: string }) {
+  const agentId = useWorkspace((state) => state.selectedId) ?? ''
+  const hasFailed = useAgent(agentId, ({ info }) => failedAmong(info.servers).includes(server))
+  return (
+    hasFailed && (
+      <button className="link" onClick={() => reconnectServer(agentId, server)}>
+        Reconnect
+      </button>
+    )
+  )
+}
+
+export function NoticeRow({ notice: { text, detail, isWarning, resetsAt, server } }: { notice: Notice }) {
+  return (
+    <div className="log-notice" data-warning={isWarning}>
+      {isWarning && <TriangleAlert size={13} role="img" aria-label="Warning" />}
+      <div>
+        <p>
+          {withoutDirectionControls(text)}
+          {resetSentence(resetsAt)} {server !== undefined && <Reconnect server={server} />}
+        </p>
+        {detail && (
+          <pre>
+            <Literal text={detail} by="phrase" />
+          </pre>
+        )}
+      </div>
+    </div>
+  )
+}

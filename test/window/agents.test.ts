@@ -106,7 +106,7 @@ test('with a background agent running, Esc asks first', async ({ openAgent, mode
   await deck.log.getByText('Handed over').waitFor()
   await deck.press('Escape')
   const question = deck.page.getByRole('alertdialog')
-  expect(await question.textContent()).toContain('This also ends its 1 background agent.')
+  expect(await question.textContent()).toContain('This ends its 1 background agent.')
   await question.getByRole('button', { name: 'Interrupt' }).press('Enter')
   await expect.poll(deck.selectedTab).toBe('project idle')
   await deck.log.getByRole('button', { name: 'Agent Helper stopped' }).waitFor()

@@ -41,7 +41,9 @@ test('the launcher runs a command, whose hostile text stays text, and it can be 
   await deck.press('Enter')
   await deck.log.getByText('<b>plain</b>', { exact: true }).waitFor()
   await deck.page.getByText('Phase 2: Pressing · 2/5').click()
-  await expect.poll(deck.taskNames).toEqual([`${content}, ann, in progress, high priority, about 5 min`])
+  await expect
+    .poll(deck.taskNames)
+    .toEqual([`${content.replace('\u202e', '')}, ann, in progress, high priority, about 5 min`])
   await deck.press('2')
   await deck.overlay.getByRole('option', { name: 'onerror' }).waitFor()
   expect(await deck.page.locator('main img, main a').count()).toBe(0)

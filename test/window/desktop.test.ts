@@ -32,8 +32,7 @@ test('the icon counts the agents that need you', async ({ open, sandbox, model }
     icons.push(taskbarIcon())
   }
   for (const left of [1, 0]) {
-    await deck.press('Control+j')
-    await deck.page.locator('[data-request] :focus').waitFor()
+    await deck.goToRequest()
     await deck.press('1')
     await expect.poll(count).toBe(left)
     await expect.poll(() => icons.indexOf(taskbarIcon())).toBe(left)

@@ -52,7 +52,7 @@ export function openHost(sandbox) {
       reaches,
       info: () => state().info,
       lists: () => state().lists,
-      entries: (kind) => state().entries.filter((entry) => entry.kind === kind),
+      entries: (kind) => state().entries.filter((entry) => !kind || entry.kind === kind),
       outbox: () => state().info.outbox.map(({ text, state }) => `${state}: ${text}`),
       notices: () =>
         state().entries.flatMap(({ kind, text, detail = '' }) => (kind === 'notice' ? `${text} ${detail}`.trim() : [])),
@@ -61,6 +61,11 @@ export function openHost(sandbox) {
           .lists.filter(({ current, tasks }) => !current && tasks.length > 0)
           .map(({ tasks }) => asLines(tasks)),
       tasks: () => asLines(mainList(state().lists)?.tasks.filter((task) => !isInternal(task)) ?? []),
+      /** Resolves once its list's folder has been read as it is now. */
+      async settled() {
+        await workspace.agent(agentId).session.linked.refresh()
+        await ask('save-draft')
+      },
       screen: () => workspace.agent(agentId).screen.lastLines(100),
       /** Types into a terminal. Enter waits until the text is on screen, or the two would be taken for a paste. */
       async type(data) {

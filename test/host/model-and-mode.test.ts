@@ -91,19 +91,22 @@ test.for([
   },
 )
 
-test('a switch away from bypassing holds at a resume, whatever the extra arguments say', async ({ sandbox }) => {
-  sandbox.env.IS_SANDBOX = '1'
-  const { host } = await restart(sandbox)
-  const started = await host.start(undefined, { extraArguments: '--dangerously-skip-permissions' })
-  expect((await tryEdit(started, sandbox, 'a'))[1]).toBe(true)
-  expect(started.info().mode).toBe('bypassPermissions')
-  await started.ask('set-mode', { mode: 'default' })
-  const { agent } = await restart(sandbox, host)
-  await expect(agent.ask('set-mode', { mode: 'bypassPermissions' })).rejects.toThrow(
-    'only by an agent that was started that way',
-  )
-  expect([(await tryEdit(agent, sandbox, 'b'))[1], agent.info().mode]).toEqual([false, 'default'])
-})
+test.for([true, false])(
+  'a switch away from bypassing beats the extra arguments, after a turn: %s',
+  async (hasTurn, { sandbox }) => {
+    sandbox.env.IS_SANDBOX = '1'
+    const { host } = await restart(sandbox)
+    const started = await host.start(undefined, { extraArguments: '--dangerously-skip-permissions' })
+    if (hasTurn) expect((await tryEdit(started, sandbox, 'a'))[1]).toBe(true)
+    await expect.poll(() => started.info().mode).toBe('bypassPermissions')
+    await started.ask('set-mode', { mode: 'default' })
+    const { agent } = await restart(sandbox, host)
+    await expect(agent.ask('set-mode', { mode: 'bypassPermissions' })).rejects.toThrow(
+      'only by an agent that was started that way',
+    )
+    expect([(await tryEdit(agent, sandbox, 'b'))[1], agent.info().mode]).toEqual([false, 'default'])
+  },
+)
 
 test('both follow an agent from a Conversation to a Terminal and back', async ({ host, model, sandbox }) => {
   sandbox.prepareTerminal()
@@ -133,4 +136,20 @@ test('a model that Claude Code puts in for planning is shown for its turn, and n
   await agent.ask('interrupt')
   await agent.reaches('idle')
   expect(agent.info()).toMatchObject({ model: HAIKU, fallbackModel: null })
+})
+
+test("a slash command's own model is not kept, live or from the transcript", async ({ model, sandbox }) => {
+  sandbox.write('claude-config/commands/quick.md', '---\nmodel: claude-haiku-4-5\n---\nBe quick')
+  const first = (await restart(sandbox)).host
+  const started = await first.start('job')
+  await started.reaches('idle')
+  const shown = footer(started)
+  await started.turn('/quick')
+  expect([lastRequest(model, 'Be quick').model, footer(started)]).toEqual([HAIKU, shown])
+
+  const { host, agent } = await restart(sandbox, first)
+  const { sessionId } = agent.info()
+  expect(footer(agent)).toEqual(shown)
+  await agent.ask('close')
+  expect(footer(await host.open(sessionId))).toEqual(shown)
 })

@@ -145,6 +145,15 @@ test('the commands follow a change in them', async ({ host, sandbox }) => {
   await expect.poll(() => agent.info().commands.map(({ name }) => name)).toContain('prune')
 })
 
+test('a turn that a schedule starts says so', async ({ host, sandbox }) => {
+  const task = { id: 'abcd1234', cron: '* * * * *', prompt: 'Tidy', createdAt: Date.now() - 600_000, recurring: true }
+  sandbox.write('project/.claude/scheduled_tasks.json', { tasks: [task] })
+  const agent = await host.start()
+  await agent.reaches('needs-you')
+  await agent.answer({ type: 'trust', answer: 'trusted' })
+  await expect.poll(agent.notices).toContain('A scheduled prompt is due, and Claude Code has sent it.')
+})
+
 const FOREVER = 'sleep 600'
 
 test.for([
@@ -186,6 +195,10 @@ test.for([
       .poll(agent.info)
       .toMatchObject({ backgroundWork: work, status: version === '2.0.76' ? 'idle' : 'working' })
     expect(hasWorkToLose(agent.info())).toBe(true)
+    if (version !== '2.1.63') return
+    await expect.poll(() => agent.info().endedByInterrupt).toBe(work)
+    await agent.ask('interrupt')
+    await agent.reaches('idle')
   },
 )
 

@@ -124,6 +124,11 @@ test.for([
   ['project/.claude/commands/deep/a.md', 'Status: !`make all`', 'Command: make all'],
   ['project/.claude/agents/a.md', '---\n"permission\\x4dode": acceptEdits\n---', 'Permission mode: acceptEdits'],
   ['project/.claude/agents/a.md', '---\ndescription: a: b\nhooks:\n  Stop: x\n---', 'Hooks: hooks:\n  Stop: x'],
+  [
+    'project/sub/.claude/scheduled_tasks.json',
+    { tasks: [{ cron: '* * * * *', prompt: 'Push' }] },
+    'Scheduled prompt: * * * * *: Push',
+  ],
   ['project/.git/hooks/post-index-change', '#!/bin/sh', 'Git hook: post-index-change'],
 ])('from a subfolder, %s is found: %j', async ([path, content, found], { host, sandbox }) => {
   sandbox.commitProject()
@@ -263,4 +268,38 @@ test('the user\'s own "Always allow" is no reason to ask', async ({ host, model,
 
   sandbox.write('project/.claude/settings.local.json', { permissions: { allow: [...permissions.allow, 'Bash'] } })
   expect(await asked(await host.start('job'))).toEqual(['.claude/settings.local.json: Allow rule: Bash'])
+})
+
+test("a submodule's programs are asked about, and do not run without the settings", async ({
+  host,
+  model,
+  sandbox,
+}) => {
+  sandbox.git('init', 'inner')
+  sandbox.git('-C', 'inner', 'commit', '--allow-empty', '--message=Start')
+  sandbox.commitProject()
+  sandbox.git('-C', 'inner', 'config', 'core.fsmonitor', sandbox.marking('monitor'))
+  model.on('job', call('Bash', { command: 'git status' }))
+  const agent = await host.start('job')
+  expect(await asked(agent)).toEqual([`git's configuration: core.fsmonitor: ${sandbox.marking('monitor')}`])
+  await agent.answer(RESTRICT)
+  await agent.reaches('idle')
+  expect(sandbox.marks()).toEqual([])
+})
+
+test('a Terminal without the settings asks again though Claude Code trusts its folder, and Cancel changes nothing', async ({
+  host,
+  sandbox,
+}) => {
+  configureFolder(sandbox)
+  sandbox.prepareTerminal()
+  host.workspace.trust.set(sandbox.project, 'restricted')
+  const agent = await host.start('the job', { kind: 'terminal' })
+  await expect.poll(() => agent.entries('text')).toHaveLength(1)
+  await agent.reaches('idle')
+  await agent.ask('review-trust')
+  await asked(agent)
+  await agent.answer(CANCEL)
+  await agent.reaches('ended')
+  expect([sandbox.marks(), host.state.folderAnswers]).toEqual([[], [{ folder: sandbox.project, answer: 'restricted' }]])
 })

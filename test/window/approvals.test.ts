@@ -106,6 +106,23 @@ test('after an answer by key the next request has the focus, and after the last 
   ])
 })
 
+test('a sentence that is typed at a request goes to the prompt, and approves nothing', async ({
+  openAgent,
+  model,
+  sandbox,
+}) => {
+  model.on('job', touch('a'))
+  const deck = await openAgent('job')
+  await deck.request.waitFor()
+  await deck.goToRequest()
+  await deck.page.keyboard.type('please stop 1')
+  expect([await deck.prompt.inputValue(), await deck.selectedTab(), made(sandbox)]).toEqual([
+    'please stop 1',
+    'project needs you',
+    [],
+  ])
+})
+
 test('"Always allow" names its rule, and is left out or out of reach where Claude Code says so', async ({
   openAgent,
   model,

@@ -5,7 +5,7 @@ import { hookSettings, serverArguments, type OwnCommand } from '../mcp/wiring'
 import { policyArguments, policySettings, type FolderPolicy } from '../trust/policy'
 import { readExtraArguments } from './extra-arguments'
 import { LIST_VARIABLE } from './list-names'
-import { canonicalMode, modesAmong } from './modes'
+import { BYPASS, canonicalMode, modesAmong } from './modes'
 import { isVersion20 } from './versions'
 
 /** It follows a flag on the command line, so it must not look like one. */
@@ -117,7 +117,7 @@ function commonArguments(plan: LaunchPlan): string[] {
   const systemPrompt = [options.askForList && LIST_REQUEST, extra.systemPrompt].filter(Boolean).join(' ')
   return [
     // That flag beats `--permission-mode`, and would undo a switch to a safer mode.
-    ...extra.args.map((arg) => (arg === SKIP_PERMISSIONS && session.resume && mode ? MAY_SKIP_PERMISSIONS : arg)),
+    ...extra.args.map((arg) => (arg === SKIP_PERMISSIONS && mode && mode !== BYPASS ? MAY_SKIP_PERMISSIONS : arg)),
     // These take any number of values, so another flag must follow them.
     ...(servesLists ? serverArguments(own) : []),
     ...policyArguments(policy),

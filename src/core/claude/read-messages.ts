@@ -2,6 +2,7 @@ import { asNumber, asObject, asText, isObject, objectsIn, textsIn, type JsonObje
 import { oneLine } from '../text'
 import { textOf } from './content'
 import {
+  notice,
   readAuthStatus,
   readFallback,
   readHookResponse,
@@ -156,6 +157,13 @@ function readResponse(record: JsonObject): Meaning[] {
   return [{ kind: 'response', id: asText(request_id) ?? '', body: asObject(response), error: asText(error) }]
 }
 
+function readQueue({ command_uuid, state, wakeup_source }: JsonObject): Meaning[] {
+  // A stream never has the text of such a prompt.
+  const isScheduled = state === 'started' && wakeup_source === 'schedule_wakeup'
+  const told = isScheduled ? [notice('A scheduled prompt is due, and Claude Code has sent it.')] : []
+  return [{ kind: 'queue', uuid: idIn(command_uuid), state: idIn(state) }, ...told]
+}
+
 const idIn = (value: unknown) => asText(value) ?? ''
 const leftOut = (): Meaning[] => []
 
@@ -166,7 +174,7 @@ const READERS = new Map<unknown, (record: JsonObject) => Meaning[]>([
   ['stream_event', ({ event }) => readStreamEvent(asObject(event))],
   ['result', (record) => [readResult(record)]],
   ['conversation_reset', () => [{ kind: 'cleared' }]],
-  ['command_lifecycle', ({ command_uuid, state }) => [{ kind: 'queue', uuid: idIn(command_uuid), state: idIn(state) }]],
+  ['command_lifecycle', readQueue],
   [
     'control_request',
     ({ request_id, request }) => [{ kind: 'request', id: idIn(request_id), request: asObject(request) }],

@@ -155,12 +155,14 @@ export class Conversation {
 
   /** Resolves once each message that waited has been taken, or is `not-sent`. */
   async interrupt(): Promise<void> {
-    const { inTurn, backgroundJobs } = this.#tasks.activity
+    const { inTurn, jobs } = this.#tasks.activity
     const isAboutToStart = this.surroundings.outbox.at('starting').length > 0
     this.#turn.isInterrupted ||= inTurn || isAboutToStart
-    for (const { workId, isWorkflow } of inTurn || this.surroundings.outbox.pending.length > 0 ? [] : backgroundJobs) {
-      // The interrupt itself ends a workflow.
-      if (!isWorkflow) void this.channel?.control({ subtype: 'stop_task', task_id: workId })
+    for (const [callId, { workId, isWorkflow }] of inTurn || this.surroundings.outbox.pending.length > 0 ? [] : jobs) {
+      // The interrupt itself ends a workflow. Version 2.1.63 does not announce the end of a job that is stopped.
+      const noteEnd = ({ body }: ControlResponse) =>
+        body && this.#read({ kind: 'work-end', callId, status: 'stopped' }, this.surroundings.now())
+      if (!isWorkflow) void this.channel?.control({ subtype: 'stop_task', task_id: workId }).then(noteEnd)
     }
     await this.channel?.interrupt()
     if (!this.#tasks.activity.inTurn && this.surroundings.outbox.pending.length === 0) this.#turn = {}
@@ -214,7 +216,10 @@ export class Conversation {
     else this.log.read(message, (callId) => this.#tasks.activity.subagents.has(callId))
     if (message.kind === 'servers')
       serverNews(this.facts.servers, message.servers).forEach((news) => this.log.tell(news))
-    this.learn(factsFromMessage(this.facts, message))
+    if (message.kind === 'prompt' && !message.isMidTurn) turn.isCommand = message.text.startsWith('/')
+    // A slash command can name a model for its own turn.
+    const isCommands = turn.isCommand && (message.kind === 'turn-start' || message.kind === 'context')
+    this.learn(factsFromMessage(this.facts, isCommands ? { ...message, model: undefined } : message))
 
     switch (message.kind) {
       case 'prompt':
@@ -265,7 +270,7 @@ export class Conversation {
     // Some slash commands answer only here.
     if (outcome === 'done' && !hasSaidSomething) {
       if (text !== '') this.log.add({ kind: 'output', text })
-      else if (isCommand) this.log.tell(notice('Claude Code gave no answer to that command.'))
+      else if (isCommand && this.#process) this.log.tell(notice('Claude Code gave no answer to that command.'))
     }
     const { backgroundCount, backgroundJobs } = this.#tasks.activity
     const mayStillAsk = backgroundCount > 0 || backgroundJobs.some(({ isWorkflow }) => isWorkflow)

@@ -64,7 +64,7 @@ export function checkAnswer({ kind }: AgentRequest, { type }: Answer): void {
 export interface RequestContext {
   folder: string
   readsFolderSettings: () => boolean
-  fileBefore: (path: string) => FileBefore
+  fileBefore: (path: string) => FileBefore | undefined
 }
 
 function readQuestion({ question, header, multiSelect, options }: JsonObject): Question {

@@ -84,6 +84,14 @@ export function foundInSettings(settings: JsonObject): Found[] {
   ]
 }
 
+/** Claude Code sends these prompts by itself, when they are due. */
+export function foundInSchedule({ tasks }: JsonObject): Found[] {
+  return objectsIn(tasks).map(({ cron, prompt }) => ({
+    kind: 'Scheduled prompt',
+    detail: `${written(cron)}: ${written(prompt)}`,
+  }))
+}
+
 export function foundInServers({ mcpServers }: JsonObject): Found[] {
   return Object.entries(asObject(mcpServers)).map(([name, server]) => ({
     kind: 'MCP server',

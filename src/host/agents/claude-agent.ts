@@ -282,8 +282,8 @@ export class ClaudeAgent implements Agent {
 
   async reviewTrust(): Promise<void> {
     this.#refuseIfAtWork()
-    this.#planner.forgetAnswer()
-    void this.#driver?.stop()
+    this.#planner.asksAgain = true
+    this.#stopDriver()
     await this.resume()
   }
 
@@ -300,7 +300,7 @@ export class ClaudeAgent implements Agent {
       if (this.#settings.kind === 'terminal' && this.session.linked.link?.team) {
         throw new Error(`${this.name} leads a team, and teams exist only in a terminal.`)
       }
-      this.#cleared = Promise.all([this.#cleared, this.#driver?.stop()])
+      this.#stopDriver()
       this.#driver = undefined
     }
     await this.resume(kind)
@@ -311,7 +311,7 @@ export class ClaudeAgent implements Agent {
     if (this.session.conversation.facts.taskTools === 'none') {
       this.#refuseIfAtWork()
       this.#settings.change({ taskTools: 'tasks' })
-      void this.#driver?.stop()
+      this.#stopDriver()
     }
     await this.send({ text: ASK_FOR_LIST })
   }
@@ -346,6 +346,10 @@ export class ClaudeAgent implements Agent {
     const { channel } = this.session.conversation
     if (!channel) throw new Error(`${this.name} is not running here as a Conversation.`)
     return channel
+  }
+
+  #stopDriver(): void {
+    this.#cleared = Promise.all([this.#cleared, this.#driver?.stop()])
   }
 
   #refuseIfAtWork(): void {

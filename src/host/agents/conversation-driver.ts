@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { isAbsolute } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { EVERYDAY_MODES } from '../../core/claude/modes'
 import { notice } from '../../core/claude/read-notices'
@@ -6,6 +7,7 @@ import type { Channel } from '../../core/conversation/channel'
 import type { Unsent } from '../../core/conversation/outbox'
 import type { Problem } from '../../core/conversation/problems'
 import { isBusy } from '../../core/conversation/status'
+import { expandHome } from '../folders'
 import { readSmallFile } from '../small-file'
 import { Connection } from './connection'
 import type { Driver, DriverOwner } from './driver'
@@ -132,7 +134,8 @@ export class ConversationDriver implements Driver {
     const channel = conversation.connect({
       write: (record) => connection.write(record),
       readsFolderSettings: () => !planner.omissions.has('folder-settings'),
-      fileBefore: readSmallFile,
+      // A relative path starts wherever the agent's shell is now, and a stream does not say where that is.
+      fileBefore: (path) => (isAbsolute(expandHome(path)) ? readSmallFile(expandHome(path)) : undefined),
       printedUnknown,
     })
     void session.linked.refresh()

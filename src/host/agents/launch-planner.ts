@@ -23,6 +23,8 @@ const NO_SIDELOADING = warning(
 export class LaunchPlanner {
   readonly gate: TrustGate
   readonly omissions = new Set<Omission>()
+  /** Whether the next launch asks about the folder, whatever has been answered. */
+  asksAgain = false
   #place?: Place
 
   constructor(
@@ -69,17 +71,11 @@ export class LaunchPlanner {
       this.setup.trust.addOwnRules(this.#place, rulesIn(update))
   }
 
-  /** The next launch asks again. */
-  forgetAnswer(): void {
-    const known = this.#place && this.setup.trust.answerFor(this.#place)
-    if (known) this.setup.trust.set(known.folder, undefined)
-  }
-
   async #admit(folder: string, env: Launch['env'], signal: AbortSignal): Promise<Pick<Launch, 'policy' | 'env'>> {
     await checkFolder(folder)
     const place = (this.#place = await placeOf(folder))
     const destination = { place, worktree: this.setup.tab.worktreeFolder, env }
-    const policy = await this.gate.admit(destination, signal)
+    const policy = await this.gate.admit(destination, signal, this.asksAgain).finally(() => (this.asksAgain = false))
     const { log } = this.session.conversation
     if (policy.isRestricted && !this.omissions.has('folder-settings')) log.tell(RESTRICTED)
     this.omissions[policy.isRestricted ? 'add' : 'delete']('folder-settings')

@@ -3,8 +3,10 @@ import { resolve } from 'node:path'
 import type { Finding } from '../../core/trust/findings'
 import { foundInGitConfig, hooksThatRun, overrulingSettings, type GitSetting } from '../../core/trust/git-config'
 import type { Environment } from '../claude/environment'
-import { namesIn } from '../files'
+import { exists, namesIn } from '../files'
 import { NO_HOOKS, readWithGit, withGitSettings } from '../git/run-git'
+
+const MAX_DEPTH = 8
 
 interface Repository {
   /** Those that it sets itself, and not the user's. */
@@ -33,8 +35,23 @@ async function readRepository(folder: string, env: Environment): Promise<Reposit
   }
 }
 
+/** `git status` also runs in each repository that is checked out inside. */
+async function readWithSubmodules(folder: string, env: Environment, depth = 0): Promise<Repository> {
+  const [own, index = ''] = await Promise.all([
+    readRepository(folder, env),
+    readWithGit(folder, ['ls-files', '-sz', ':/'], env),
+  ])
+  for (const [, path = ''] of depth < MAX_DEPTH ? index.matchAll(/(?:^|\0)160000 [^\t]*\t([^\0]*)/g) : []) {
+    if (!(await exists(resolve(folder, path, '.git')))) continue
+    const { settings, hooks } = await readWithSubmodules(resolve(folder, path), env, depth + 1)
+    own.settings.push(...settings)
+    own.hooks.push(...hooks)
+  }
+  return own
+}
+
 export async function reviewRepository(folder: string, makesWorktree: boolean, env: Environment): Promise<Finding[]> {
-  const { settings, hooks } = await readRepository(folder, env)
+  const { settings, hooks } = await readWithSubmodules(folder, env)
   return [
     ...foundInGitConfig(settings, makesWorktree).map((found) => ({ ...found, file: "git's configuration" })),
     ...hooks
@@ -45,7 +62,7 @@ export async function reviewRepository(folder: string, makesWorktree: boolean, e
 
 /** An environment in which git runs none of that. Older versions of Claude Code run git as they find it. */
 export async function withoutRepositoryCode(folder: string, env: Environment): Promise<Environment> {
-  const { settings, hooks } = await readRepository(folder, env)
+  const { settings, hooks } = await readWithSubmodules(folder, env)
   const overruling = [...overrulingSettings(settings), ...(hooks.length > 0 ? [NO_HOOKS] : [])]
   return overruling.length > 0 ? withGitSettings(env, overruling) : env
 }

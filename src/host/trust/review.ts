@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import type { FileBefore } from '../../core/conversation/edits'
 import { asObject, parseJson } from '../../core/json'
 import { pathWithin } from '../../core/text'
-import { foundInServers, foundInSettings, type Finding, type Found } from '../../core/trust/findings'
+import { foundInSchedule, foundInServers, foundInSettings, type Finding, type Found } from '../../core/trust/findings'
 import { claudeFolder, type Environment } from '../claude/environment'
 import { exists, namesIn, realFolder } from '../files'
 import { readWithGit } from '../git/run-git'
@@ -15,6 +15,7 @@ import { reviewRepository } from './repository'
 const SHARED_SETTINGS = '.claude/settings.json'
 export const LOCAL_SETTINGS = '.claude/settings.local.json'
 export const SETTINGS_FILES = [SHARED_SETTINGS, LOCAL_SETTINGS]
+const SCHEDULE = '.claude/scheduled_tasks.json'
 const PROMPT_FOLDERS = ['.claude/skills', '.claude/commands', '.claude/agents']
 /** Links can make a folder endless. */
 const MAX_ENTRIES = 5_000
@@ -25,6 +26,7 @@ const objectIn = (text: string) => asObject(parseJson(text))
 /** By a file's path from the folder that it configures. */
 const READERS: [path: RegExp, read: (text: string) => Found[] | Promise<Found[]>][] = [
   [/^\.claude\/settings(\.local)?\.json$/i, (text) => foundInSettings(objectIn(text))],
+  [/^\.claude\/scheduled_tasks\.json$/i, (text) => foundInSchedule(objectIn(text))],
   [/^\.mcp\.json$/i, (text) => foundInServers(objectIn(text))],
   [
     /^\.claude\/skills\/.*\.claude-plugin\/plugin\.json$/is,
@@ -66,7 +68,8 @@ async function reviewFiles({ folder: own, upwards, roots }: Place, env: Environm
   const findings: Finding[] = []
   for (const folder of new Set([...upwards, ...roots])) {
     const isUsers = join(folder, '.claude') === usersOwn || (folder === home && folder !== own)
-    const settings = folder === own ? SETTINGS_FILES : roots.includes(folder) ? [LOCAL_SETTINGS] : []
+    const settings =
+      folder === own ? [...SETTINGS_FILES, SCHEDULE] : roots.includes(folder) ? [LOCAL_SETTINGS, SCHEDULE] : []
     const prompts = isUsers ? [] : await promptFilesIn(folder)
     const add = (path: string, found: Found[]) =>
       found.forEach((one) => findings.push({ ...one, file: join(folder, path) }))

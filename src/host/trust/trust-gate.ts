@@ -19,13 +19,19 @@ export class TrustGate {
     return this.#asking?.question
   }
 
-  /** Rejects with `LaunchCancelled` if the user cancels, or the signal does. */
-  async admit(destination: Destination, signal: AbortSignal): Promise<FolderPolicy> {
-    const known = await knownPolicy(destination, this.store)
+  /** Rejects with `LaunchCancelled` if the user cancels, or the signal does. `asksAgain` sets any answer so far aside. */
+  async admit(destination: Destination, signal: AbortSignal, asksAgain = false): Promise<FolderPolicy> {
+    const answered = this.store.answerFor(destination.place)
+    const known = asksAgain ? undefined : await knownPolicy(destination, this.store)
     if (known) return known
     const findings = await unseenFindings(destination, this.store)
     if (findings.length === 0) return NO_POLICY
-    await this.#ask(destination, findings, signal)
+    await this.#ask(
+      destination,
+      findings,
+      () => (this.store.answerFor(destination.place) ?? answered) !== answered,
+      signal,
+    )
     return this.admit(destination, signal)
   }
 
@@ -38,7 +44,7 @@ export class TrustGate {
   }
 
   /** The answer may come from another tab in the same folder. */
-  #ask({ place }: Destination, findings: Finding[], signal: AbortSignal): Promise<void> {
+  #ask({ place }: Destination, findings: Finding[], isAnswered: () => boolean, signal: AbortSignal): Promise<void> {
     const { store } = this
     if (signal.aborted) throw new LaunchCancelled()
     return new Promise((resolve, reject) => {
@@ -49,7 +55,7 @@ export class TrustGate {
         this.changed()
         settle()
       }
-      const check = () => store.answerFor(place) && end(resolve)
+      const check = () => isAnswered() && end(resolve)
       const cancel = () => end(() => reject(new LaunchCancelled()))
       store.listeners.add(check)
       signal.addEventListener('abort', cancel)

@@ -1,4 +1,5 @@
 import { useEffect, useRef, useState, type HTMLAttributes, type SyntheticEvent } from 'react'
+import { focusPrompt } from '../common/focus'
 
 /** As long as systems allow between the two clicks of a double click. */
 const SETTLE_MS = 500
@@ -36,6 +37,8 @@ export function useDeliberatePress(shown: unknown): { isReady: boolean; guards: 
       const isTyping = target instanceof HTMLInputElement && key !== 'Enter'
       const isShortcut = (ctrlKey || metaKey || altKey) && key !== 'Enter' && key !== ' '
       if (MOVES.test(key) || isShortcut) return
+      // No letter answers, so its writer believes that the prompt has the keyboard. Their next space would approve.
+      if (/^[^\d\s]$/u.test(key) && (target as Element).matches('button, .request-body')) return focusPrompt()
       // A key that is still held from one answer must not give the next.
       beganEarly.current = !isReady || (repeat && !isTyping)
       if (beganEarly.current) swallow(event)

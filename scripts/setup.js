@@ -1,5 +1,10 @@
 // Installs whatever is missing. With --window, that includes the Electron runtime.
+import { copyFromCondaForge } from './lib/conda-electron.js'
 import { ensurePackages } from './lib/packages.js'
+import { fail } from './lib/shell.js'
 
 ensurePackages()
-if (process.argv.includes('--window')) await import('./install-electron.js')
+if (process.argv.includes('--window')) {
+  const { ensureElectron } = await import('./lib/electron-runtime.js')
+  await ensureElectron(copyFromCondaForge).catch((error) => fail(error.message))
+}

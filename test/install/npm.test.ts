@@ -1,11 +1,11 @@
 import { execFileSync, spawnSync } from 'node:child_process'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { expect } from 'vitest'
 import { version } from '../../package.json'
 import { test } from '../support/host.js'
 import { copyCheckout, npm, scriptDelegation, startApp } from '../support/installed.js'
 import { hasStored, ROOT } from '../support/sandbox.js'
-import { windowEnv } from '../support/window.js'
+import { ELECTRON, windowEnv } from '../support/window.js'
 
 const SOURCES = {
   async 'the tarball'({ home }) {
@@ -28,17 +28,25 @@ test.for(Object.keys(SOURCES))('npm i -g of %s gives a working taskdeck', async 
   const run = (...args) => spawnSync(bin, args, { cwd: sandbox.home, env: windowEnv(sandbox), encoding: 'utf8' })
   expect(run('--version').stdout).toBe(`${version}\n`)
 
+  // Where its makers cannot be reached, the command says how to supply Electron, and that way works.
+  if (run('doctor').status !== 0) {
+    expect(run()).toMatchObject({ status: 1, stderr: expect.stringContaining('set ELECTRON_OVERRIDE_DIST_PATH') })
+    sandbox.env.ELECTRON_OVERRIDE_DIST_PATH = dirname(ELECTRON)
+  }
+
   const folder = sandbox.makeFolder('work')
   sandbox.prepareTerminal(folder)
   scriptDelegation(model)
-  // The installer may need what this machine has on its PATH.
-  const app = startApp(sandbox, bin, [folder, '--terminal', '--prompt', 'job'], { PATH: process.env.PATH })
+  const app = startApp(sandbox, bin, [folder, '--terminal', '--prompt', 'job'])
   await expect
     .poll(() => windowTitles() + app.output(), { timeout: 300_000, interval: 250 })
     .toContain('"work – Taskdeck"')
   await expect.poll(() => hasStored(sandbox, 'Written through taskdeck mcp'), { timeout: 60_000 }).toBe(true)
 
   const doctor = run('doctor')
-  expect([doctor.status, doctor.stdout]).toEqual([0, expect.stringMatching(`ok +Electron +\\S+ at ${prefix}/`)])
+  expect([doctor.status, doctor.stdout]).toEqual([
+    0,
+    expect.stringMatching(`ok +Electron +\\S+ at ${sandbox.env.ELECTRON_OVERRIDE_DIST_PATH ?? prefix}/`),
+  ])
   expect(await app.stop()).toEqual([0, null])
 })

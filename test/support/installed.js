@@ -31,8 +31,8 @@ export function scriptDelegation(model) {
   model.on('look around', ownList('> Written through taskdeck mcp'), gate())
 }
 
-export function startApp(sandbox, program, args, env) {
-  const app = spawn(program, args, { cwd: sandbox.home, env: { ...windowEnv(sandbox), ...env }, stdio: 'pipe' })
+export function startApp(sandbox, program, args) {
+  const app = spawn(program, args, { cwd: sandbox.home, env: windowEnv(sandbox), stdio: 'pipe' })
   const exited = once(app, 'exit')
   let output = ''
   for (const pipe of [app.stdout, app.stderr]) pipe.on('data', (bytes) => (output += bytes))

@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'vitest/config'
 
@@ -6,6 +7,8 @@ const patient = { testTimeout: 145_000, hookTimeout: 60_000, expect: { poll: { t
 
 export default defineConfig({
   test: {
+    // Most tests wait for a CLI, so vitest's default of one core fewer would leave half of a small machine idle.
+    maxWorkers: Math.min(availableParallelism(), 8),
     projects: [
       { test: { name: 'core', include: ['test/core/**/*.test.ts'], testTimeout: 60_000 } },
       { test: { name: 'host', include: ['test/{host,cli}/**/*.test.ts'], ...patient } },

@@ -156,10 +156,15 @@ test.skipIf(!hasTmux)('a team under tmux, started elsewhere, is followed', async
   // Under load, the CLI can fail to note that a teammate has stopped.
   const lead = host.agent(host.state.order[0])
   const config = join(sandbox.env.CLAUDE_CONFIG_DIR, 'teams', lead.info().team.name, 'config.json')
-  const stale = JSON.parse(readFileSync(config, 'utf8'))
-  Object.assign(stale.members[1], { isActive: true })
-  writeFileSync(config, JSON.stringify(stale))
-  await expect.poll(() => host.workspace.agent(lead.info().id).session.team.roster.members[1].isActive).toBe(true)
+  // The CLI rewrites this file a moment after each turn, and may still do so over ours.
+  await expect
+    .poll(() => {
+      const stale = JSON.parse(readFileSync(config, 'utf8'))
+      Object.assign(stale.members[1], { isActive: true })
+      writeFileSync(config, JSON.stringify(stale))
+      return host.workspace.agent(lead.info().id).session.team.roster.members[1].isActive
+    })
+    .toBe(true)
   host.workspace.feed.flush()
   expect(states(lead)()).toEqual(['team-lead idle', 'alice idle', 'bob idle'])
 

@@ -12,6 +12,7 @@ export interface PlainLine {
 
 /** Lines share an entry up to this length, so that a flood makes few of them. */
 const ENTRY_LENGTH = 4_000
+const GATHERED_LENGTH = 500
 const MAX_LINE = 10_000
 /** Past this much only the newest is shown, or a flood would fill memory. */
 const MAX_KEPT = 4_000_000
@@ -21,6 +22,7 @@ const isBlank = (entry: Entry | undefined) => entry?.kind === 'plain' && entry.t
 /** Puts a program's ordinary lines in its log. */
 export class PlainText {
   #length = 0
+  #gathered?: PlainLine
   /** The entry that holds the newest text, once there is too much to keep. */
   #tailId?: number
   /** Whether the line before is the end of the last entry, and so can be drawn over. */
@@ -30,7 +32,23 @@ export class PlainText {
 
   constructor(private readonly log: Log) {}
 
+  /** Lines gather until `flush`, so that a flood changes its entry once for each read, and not for each line. */
   add(line: PlainLine): void {
+    const gathered = this.#gathered
+    const joins = gathered?.isError === line.isError && !gathered.overwrites && !line.overwrites
+    if (joins && gathered.text.trim() !== '' && gathered.text.length + line.text.length < GATHERED_LENGTH) {
+      gathered.text += `\n${line.text}`
+    } else {
+      this.flush()
+      this.#gathered = { ...line }
+    }
+  }
+
+  /** It must come before anything else is added to the log. */
+  flush(): void {
+    const line = this.#gathered
+    this.#gathered = undefined
+    if (!line) return
     this.#length += Math.min(line.text.length, MAX_LINE) + 1
     if (this.#length > MAX_KEPT && this.#tailId === undefined) {
       const text = 'There is too much plain output to keep. From here on, only its newest lines are shown.'
@@ -42,6 +60,7 @@ export class PlainText {
 
   /** They stay until `retract`, which must come before anything else is added to the log. */
   showUnfinished(lines: PlainLine[]): void {
+    this.flush()
     this.#beforeUnfinished = lines.flatMap((line) => this.#write(line) ?? [])
   }
 

@@ -41,7 +41,7 @@ export class ProgramOutput {
       ...options,
       message: (message) => this.#show(message),
       other: (skipped) => this.#showSkipped(skipped),
-      warn: (warning) => this.log.warn(`Warning: ${warning}.`),
+      warn: (warning) => this.#warn(`Warning: ${warning}.`),
     })
   }
 
@@ -71,21 +71,28 @@ export class ProgramOutput {
     this.#plain.retract()
     this.reader.finish()
     for (const line of this.#errors.end()) this.#plain.add(plainLine(line, true))
+    this.#plain.flush()
     this.reader.halt(at)
     this.log.halt()
   }
 
   #show(message: Message): void {
+    this.#plain.flush()
     const isOthersPrompt = message.kind === 'echo' && !message.text.startsWith('<')
     this.log.read(isOthersPrompt ? { ...message, kind: 'prompt', isMidTurn: true } : message, () => false)
     if (message.kind === 'api-error') this.log.add({ kind: 'problem', problem: apiProblem(message) })
     this.facts = { ...this.facts, ...factsFromMessage(this.facts, message) }
   }
 
+  #warn(text: string): void {
+    this.#plain.flush()
+    this.log.warn(text)
+  }
+
   #showSkipped({ text, warning, isDamaged, overwrites }: Skipped): void {
     // Among records, broken JSON could have held a list. Anywhere else it is only text.
     const isLoss = warning && isDamaged && (text === '' || (this.reader.hasKnownRecords && HAS_KEY.test(text)))
-    if (isLoss) this.log.warn(`In the output, ${warning}.`)
+    if (isLoss) this.#warn(`In the output, ${warning}.`)
     this.#plain.add({ text, isError: false, overwrites })
   }
 }

@@ -25,6 +25,7 @@ interface OpenValue {
 
 /** Above this, a line's depth is checked before it is parsed: deep nesting costs far more memory than its bytes. */
 const PARSE_AT_ONCE = 1024 * 1024
+const MAY_BE_JSON = /^\s*(["{[]|(-?[\d.eE+-]+|true|false|null)\s*$)/
 const TOO_DEEP = `nested over ${MAX_NESTING} levels deep`
 const TOO_LARGE = `over ${MAX_RECORD_MIB} MiB`
 
@@ -169,8 +170,9 @@ export class RecordReader {
     else if (hasRecords && rest !== '' && !isSentence)
       this.#skip(number, isDamaged ? 'a torn record' : undefined, rest, isDamaged)
     else if (!hasRecords && (rest !== '' || !this.#isInArray)) {
-      const reason =
-        parseJson(text) !== undefined ? 'not a JSON object' : isLast && isDamaged ? 'cut short' : 'not JSON'
+      // A failed parse throws, which costs more than all else that a line of plain text does.
+      const isJson = MAY_BE_JSON.test(text) && parseJson(text) !== undefined
+      const reason = isJson ? 'not a JSON object' : isLast && isDamaged ? 'cut short' : 'not JSON'
       this.#skip(number, reason, line, isDamaged)
     }
     for (const [index, { value, text: json }] of records.entries())

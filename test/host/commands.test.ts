@@ -57,11 +57,11 @@ test('a program that does not exist is named', async ({ host, sandbox }) => {
 })
 
 test('a flood of plain output is bounded, and the list after it is read', async ({ host, sandbox }) => {
-  const agent = await run(host, sandbox, `seq 1 1500000; cat '${fixturePath('formats/acp-v1.jsonl')}'`)
+  const agent = await run(host, sandbox, `seq -f 'line %.0f of a flood' 1 300000; cat '${fixturePath('formats/acp-v1.jsonl')}'`)
   await agent.reaches('ended')
   expect(agent.tasks()).toEqual(JUICE)
   expect(JSON.stringify(agent.entries('plain')).length).toBeLessThan(5_000_000)
-  expect(agent.entries('plain').at(-1).text).toMatch(/\n1500000$/)
+  expect(agent.entries('plain').at(-1).text).toMatch(/\nline 300000 of a flood$/)
 })
 
 test('a log is followed as it grows, is truncated, rewritten or replaced', async ({ host, sandbox }) => {

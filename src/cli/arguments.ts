@@ -1,7 +1,7 @@
 import { Command, CommanderError, Option } from 'commander'
 import { description, version } from '../../package.json'
 import { MAX_LIST_NAME, WORKTREE_NAME } from '../core/limits'
-import { HOOK_COMMAND, REAP_COMMAND } from '../core/mcp/wiring'
+import { HOOK_COMMAND, REAP_COMMAND } from '../core/launch/wiring'
 
 interface StartFlags {
   prompt?: string

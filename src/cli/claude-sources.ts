@@ -1,8 +1,8 @@
 // The sources of `taskdeck tasks` that lie in Claude's folder.
 import { readdir } from 'node:fs/promises'
 import { basename, join } from 'node:path'
-import { isTaskFileName } from '../core/claude/task-files'
-import { claudeFolder } from '../host/claude/environment'
+import { isTaskFileName } from '../core/formats/claude/task-files'
+import { claudeFolder } from '../host/system/environment'
 import { Catalog } from '../host/sessions/catalog'
 import { ClaudeFolderReader, ListFolderReader } from '../host/sessions/folder-readers'
 import { SessionReader } from '../host/sessions/session-reader'

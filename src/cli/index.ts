@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { fileURLToPath } from 'node:url'
-import { hookAnswer } from '../core/mcp/wiring'
-import { errorCode } from '../host/file-errors'
+import { hookAnswer } from '../core/launch/wiring'
+import { errorCode } from '../host/system/file-errors'
 import { parseArguments } from './arguments'
 
 /** Each command loads only its own code: a sub-agent waits for the hook, and an agent for the server. */
@@ -23,7 +23,7 @@ async function run(args: string[]): Promise<number> {
       return 0
     case 'end-orphan': {
       const { mark, pid } = invocation
-      await (await import('../host/agents/process-tree')).endProcessTree(mark, { pid, isAlive: () => true }, true)
+      await (await import('../host/system/process-tree')).endProcessTree(mark, { pid, isAlive: () => true }, true)
       return 0
     }
     default:

@@ -1,12 +1,12 @@
 // Everything that `taskdeck tasks` can read. A source is read once, or again and again to follow it.
 import { stat } from 'node:fs/promises'
 import { basename, resolve } from 'node:path'
-import { LogReader, type LogContents } from '../core/log-reader'
+import { LogReader, type LogContents } from '../core/formats/log-reader'
 import { emptyBoard, reduce } from '../core/tasks/reducer'
 import { readTodoFile, todoListOfFile } from '../host/claude/todo-files'
 import { Transcript } from '../host/claude/transcript'
-import { LogReplacedError } from '../host/logs/file-tail'
-import { LIVENESS_MS, mayBeWritten } from '../host/logs/liveness'
+import { LogReplacedError } from '../host/system/file-tail'
+import { LIVENESS_MS, mayBeWritten } from '../host/system/liveness'
 import type { TasksInvocation } from './arguments'
 
 /** `isFinal`: no later read will follow. */

@@ -1,6 +1,6 @@
 import { app, nativeImage, type BrowserWindow } from 'electron'
 import icon from '../../resources/icon.png?asset'
-import type { Badge } from '../core/bridge'
+import type { Badge } from '../core/protocol/bridge'
 import { plural } from '../core/text'
 
 let shown = 0

@@ -1,6 +1,6 @@
 import { app, type BrowserWindow } from 'electron'
 import { traceOf } from '../core/error-trace'
-import type { Workspace } from '../host/workspace'
+import type { Workspace } from '../host/server/host'
 
 const FAULT =
   'Something went wrong inside Taskdeck. Your agents run on. "Open the error log", under Help, has the details.'

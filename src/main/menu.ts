@@ -1,5 +1,5 @@
 import { app, Menu, type BrowserWindow, type ContextMenuParams, type MenuItemConstructorOptions } from 'electron'
-import type { MenuEntry } from '../core/bridge'
+import type { MenuEntry } from '../core/protocol/bridge'
 
 type Items = MenuItemConstructorOptions[]
 

@@ -1,6 +1,6 @@
 import { app, type BrowserWindow, type Event } from 'electron'
-import { hasWorkToLose } from '../core/conversation/status'
-import type { Workspace } from '../host/workspace'
+import { hasWorkToLose } from '../core/agent/status'
+import type { Workspace } from '../host/server/host'
 import { CHANNELS } from '../preload/channels'
 import { bringToFront } from './window'
 

@@ -1,6 +1,6 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron'
-import type { ChangeBatch, TerminalOutput } from '../core/api'
-import type { Bridge } from '../core/bridge'
+import type { ChangeBatch, TerminalOutput } from '../core/protocol/requests'
+import type { Bridge } from '../core/protocol/bridge'
 import { CHANNELS } from './channels'
 
 const bridge: Bridge = {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { matcherFor } from '../../src/core/conversation/matches'
+import { matcherFor } from '../../src/core/log/matches'
 
 test.for([
   ['So 2**8 is 256.', '2**8', 1],

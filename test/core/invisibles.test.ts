@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { targetOf } from '../../src/core/conversation/tool-summary'
+import { targetOf } from '../../src/core/log/tool-summary'
 import { isolated, withMarks } from '../../src/core/invisibles'
 
 test.for([

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { readMessages, unknownTypeOf } from '../../src/core/claude/read-messages'
+import { readMessages, unknownTypeOf } from '../../src/core/formats/claude/read-events'
 
 /** The members of `StdoutMessage` in the Agent SDK's `sdk.d.ts`, in its release for this version of Claude Code. */
 const SDK = {

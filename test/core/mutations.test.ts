@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { ProgramOutput } from '../../src/core/conversation/program-output.ts'
+import { ProgramOutput } from '../../src/core/agent/program-output.ts'
 import { listsAsMarkdown } from '../../src/core/tasks/markdown.ts'
 import { report } from '../../src/core/tasks/report.ts'
 import { fixture, fixturesIn, recordsOf } from '../support/fixtures.js'

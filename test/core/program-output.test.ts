@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { ProgramOutput } from '../../src/core/conversation/program-output.ts'
+import { ProgramOutput } from '../../src/core/agent/program-output.ts'
 import { fixture } from '../support/fixtures.js'
 
 const LIST = '{"todos":[{"content":"A"}]}\n'

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { readMessages } from '../../src/core/claude/read-messages'
-import { SessionTasks } from '../../src/core/claude/session-tasks'
+import { readMessages } from '../../src/core/formats/claude/read-events'
+import { SessionTasks } from '../../src/core/formats/claude/session-tasks'
 import { at, tool, wrote } from '../support/streams.js'
 
 const prompt = (content) => ({ type: 'user', message: { content } })

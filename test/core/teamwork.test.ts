@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { Origins } from '../../src/core/claude/origins.ts'
+import { Origins } from '../../src/core/formats/claude/origins.ts'
 import { longestOpenChain } from '../../src/core/tasks/dependencies.ts'
 import { timelineOf } from '../../src/core/tasks/timeline.ts'
 import { readMail } from '../../src/core/team/mail.ts'

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
-import { LIST_REQUEST } from '../../src/core/claude/launch'
+import { LIST_REQUEST } from '../../src/core/launch/arguments'
 import { test } from '../support/host.js'
 import { call, gate, httpError, say } from '../support/scripted-model.js'
 import { begin, complete, create, delegate, proposePlan, todos } from '../support/task-calls.js'

@@ -1,7 +1,7 @@
 import { symlinkSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { describe, expect } from 'vitest'
-import { environmentForAgents } from '../../src/host/claude/environment'
+import { environmentForAgents } from '../../src/host/system/environment'
 import { findClaude } from '../../src/host/claude/find-claude'
 import { test } from '../support/host.js'
 import { claudesIn, hasStubbornChild, processesIn, STUBBORN_CHILD } from '../support/processes.js'

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeEach, describe, expect } from 'vitest'
-import { LIST_REQUEST } from '../../src/core/claude/launch'
+import { LIST_REQUEST } from '../../src/core/launch/arguments'
 import { restart, test } from '../support/host.js'
 import { CLAUDE, hasSaved } from '../support/sandbox.js'
 import { call, gate, say } from '../support/scripted-model.js'

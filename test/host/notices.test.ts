@@ -2,7 +2,7 @@
 import { chmodSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
-import { hasWorkToLose } from '../../src/core/conversation/status'
+import { hasWorkToLose } from '../../src/core/agent/status'
 import { taskdeck } from '../support/command.js'
 import { restart, test } from '../support/host.js'
 import { processesIn } from '../support/processes.js'

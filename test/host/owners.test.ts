@@ -1,5 +1,5 @@
 import { expect } from 'vitest'
-import { holdupsOf } from '../../src/core/tasks/holdups.ts'
+import { holdupsOf } from '../../src/core/steering/holdups.ts'
 import { standingsOf } from '../../src/core/tasks/standing.ts'
 import { restart, test } from '../support/host.js'
 import { CLAUDE, hasSaved } from '../support/sandbox.js'

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest'
-import { Screen } from '../../src/host/terminal/screen'
+import { Screen } from '../../src/host/system/screen'
 
 function attachedScreen() {
   const outputs = []

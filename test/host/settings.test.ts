@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { expect } from 'vitest'
-import { readExtraArguments, withoutBypass } from '../../src/core/claude/extra-arguments'
+import { readExtraArguments, withoutBypass } from '../../src/core/launch/extra-arguments'
 import { test } from '../support/host.js'
 import { call } from '../support/scripted-model.js'
 import { complete, create } from '../support/task-calls.js'

@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process'
 import { join } from 'node:path'
 import { expect, vi } from 'vitest'
-import { rootOf } from '../../src/host/agents/process-tree'
-import { guard } from '../../src/host/agents/watchdog'
+import { rootOf } from '../../src/host/system/process-tree'
+import { guard } from '../../src/host/system/watchdog'
 import { test } from '../support/host.js'
 import { processesIn } from '../support/processes.js'
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { describe, expect } from 'vitest'
-import { tabToWatch } from '../../src/host/new-tabs'
+import { tabToWatch } from '../../src/host/tabs/new-tabs'
 import { restart, test } from '../support/host.js'
 import { claudesIn } from '../support/processes.js'
 import { hasSaved } from '../support/sandbox.js'

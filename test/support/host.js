@@ -1,10 +1,10 @@
 // The host as a window sees it: requests go in, and state is rebuilt from the changes that come out.
 import { expect, test as base } from 'vitest'
-import { applyChange } from '../../src/core/sync/apply-changes.ts'
+import { applyChange } from '../../src/core/protocol/apply-changes.ts'
 import { isInternal } from '../../src/core/tasks/model.ts'
 import { mainList } from '../../src/core/tasks/progress.ts'
-import { handleRequest } from '../../src/host/requests.ts'
-import { Workspace } from '../../src/host/workspace.ts'
+import { handleRequest } from '../../src/host/server/requests.ts'
+import { Workspace } from '../../src/host/server/host.ts'
 import { BIN } from './command.js'
 import { createSandbox } from './sandbox.js'
 import { asLines } from './task-calls.js'

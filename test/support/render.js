@@ -2,9 +2,9 @@
 import { Outbox } from '../../src/core/conversation/outbox.ts'
 import { cleanup } from '@testing-library/react'
 import { afterEach, vi } from 'vitest'
-import { SessionTasks } from '../../src/core/claude/session-tasks.ts'
+import { SessionTasks } from '../../src/core/formats/claude/session-tasks.ts'
 import { Conversation } from '../../src/core/conversation/conversation.ts'
-import { PLAIN_INFO } from '../../src/host/agents/plain-info.ts'
+import { PLAIN_INFO } from '../../src/host/sources/plain-info.ts'
 import { jsonLines } from './streams.js'
 
 export const request = vi.fn(async () => ({ result: null }))

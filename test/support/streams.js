@@ -1,5 +1,5 @@
 // Builds stream logs by hand, for cases that the real CLI cannot be made to produce on demand.
-import { LogReader } from '../../src/core/log-reader.ts'
+import { LogReader } from '../../src/core/formats/log-reader.ts'
 import { report } from '../../src/core/tasks/report.ts'
 import { todoItems } from './task-calls.js'
 

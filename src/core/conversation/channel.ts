@@ -1,5 +1,5 @@
-import { controlRequest, userMessage, type ControlRequest } from '../claude/input'
-import type { Message } from '../claude/messages'
+import { controlRequest, userMessage, type ControlRequest } from './input'
+import type { Message } from '../formats/events'
 import type { JsonObject } from '../json'
 import type { Outbox, Unsent } from './outbox'
 

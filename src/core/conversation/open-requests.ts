@@ -1,10 +1,17 @@
-import { controlRefusal, controlResponse } from '../claude/input'
-import type { Message } from '../claude/messages'
-import { warning } from '../claude/read-notices'
+import { controlRefusal, controlResponse } from './input'
+import type { Message } from '../formats/events'
+import { warning } from '../formats/claude/read-notices'
 import { asText, type JsonObject } from '../json'
 import { oneLine } from '../text'
-import type { Log } from './log'
-import { checkAnswer, readRequest, responseTo, type AgentRequest, type Answer, type RequestContext } from './requests'
+import type { Log } from '../log/log'
+import {
+  checkAnswer,
+  readRequest,
+  responseTo,
+  type AgentRequest,
+  type Answer,
+  type RequestContext,
+} from '../requests/requests'
 
 /** The requests of one process that wait for the user, oldest first. */
 export class OpenRequests {

@@ -1,4 +1,4 @@
-import type { Outgoing } from '../claude/input'
+import type { Outgoing } from './input'
 
 export interface Unsent extends Outgoing {
   /** Claude Code's queue and its transcript know the message by this. */

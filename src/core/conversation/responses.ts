@@ -1,13 +1,13 @@
 // What the answer to one of our control requests tells the user.
-import type { ControlRequest } from '../claude/input'
-import type { Meaning, Notice } from '../claude/messages'
-import { canonicalMode, modeName } from '../claude/modes'
-import { serversIn, warning } from '../claude/read-notices'
+import type { ControlRequest } from './input'
+import type { Meaning, Notice } from '../formats/events'
+import { canonicalMode, modeName } from '../launch/modes'
+import { serversIn, warning } from '../formats/claude/read-notices'
 import { withMarks } from '../invisibles'
 import { asObject, asText, objectsIn, type JsonObject } from '../json'
 import { oneLine } from '../text'
 import type { ControlResponse } from './channel'
-import type { Facts } from './facts'
+import type { Facts } from '../agent/facts'
 
 /** A refusal of any other request is no news: older versions lack them. */
 const ASKED_BY_USER: Partial<Record<ControlRequest['subtype'], string>> = {

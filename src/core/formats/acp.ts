@@ -1,5 +1,5 @@
 // The Agent Client Protocol: plans of versions 1 and 2, among the other JSON-RPC messages of a session.
-import { textOf } from '../claude/content'
+import { textOf } from './content'
 import { asId, asObject, asText, isObject, objectsIn, type JsonObject } from '../json'
 import { itemsIn } from '../tasks/items'
 import type { Format, Sink } from './format'

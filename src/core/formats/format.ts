@@ -1,4 +1,4 @@
-import type { Message } from '../claude/messages'
+import type { Message } from './events'
 import type { JsonObject } from '../json'
 import type { TaskEvent } from '../tasks/events'
 import type { Phase } from '../tasks/phase'

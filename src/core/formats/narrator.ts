@@ -1,4 +1,4 @@
-import type { Message } from '../claude/messages'
+import type { Message } from './events'
 import { asNumber, asObject, asText, defined, unstringed } from '../json'
 import type { Item } from '../tasks/events'
 import type { Subagent } from '../tasks/model'

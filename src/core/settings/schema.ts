@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { launchOptionsSchema } from '../claude/launch'
+import { launchOptionsSchema } from '../launch/arguments'
 import { FONT_SIZES } from '../limits'
 
 /** In the notation of tinykeys: one press, with no pattern in it. */

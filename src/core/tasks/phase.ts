@@ -1,4 +1,4 @@
-import type { AgentInfo } from '../api'
+import type { AgentInfo } from '../protocol/requests'
 import type { Progress } from './progress'
 
 /** How far an agent says it has got, in a file that counts its work but does not list it. */

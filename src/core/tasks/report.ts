@@ -1,5 +1,5 @@
 // The output of `taskdeck tasks --json`. Its fields are a public contract: add to them, never rename.
-import type { LogContents } from '../log-reader'
+import type { LogContents } from '../formats/log-reader'
 import { caveatsOf } from './caveats'
 import { latestList } from './list-index'
 import { isClosed, isMarkedBlocked, type TaskList } from './model'

@@ -1,4 +1,4 @@
-import type { ListSummary } from '../api'
+import type { ListSummary } from '../protocol/requests'
 import { oneLine } from '../text'
 import { isClosed, titleOf, type Task, type TaskList } from './model'
 import { countedTasks, earlierLists, mainList, progressOf } from './progress'

@@ -1,14 +1,14 @@
 import { stat } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import which from 'which'
-import { readCapabilities, type Capabilities } from '../../core/claude/launch'
-import { missingProgram } from '../../core/conversation/problems'
+import { readCapabilities, type Capabilities } from '../../core/launch/arguments'
+import { missingProgram } from '../../core/log/problems'
 import { messageOf } from '../../core/text'
-import { expandHome } from '../folders'
-import { LaunchError } from '../launch-error'
-import { capture } from './capture'
-import { environmentForAgents, isFromTerminal, pathName, type Environment } from './environment'
-import { forgetLoginShell, withLoginPath } from './login-shell'
+import { expandHome } from '../system/folders'
+import { LaunchError } from '../system/launch-error'
+import { capture } from '../system/capture'
+import { environmentForAgents, isFromTerminal, pathName, type Environment } from '../system/environment'
+import { forgetLoginShell, withLoginPath } from '../system/login-shell'
 
 export interface Installation {
   program: string

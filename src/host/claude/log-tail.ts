@@ -1,8 +1,8 @@
-import { isTranscriptRecord, mattersInTranscript } from '../../core/claude/transcript-records'
+import { isTranscriptRecord, mattersInTranscript } from '../../core/formats/claude/transcript-records'
 import type { JsonObject } from '../../core/json'
 import { RecordReader } from '../../core/records/record-reader'
 import type { Skipped } from '../../core/records/warnings'
-import { FileTail } from '../logs/file-tail'
+import { FileTail } from '../system/file-tail'
 import { Skimmer } from './skimmer'
 
 /** Skimming a megabyte takes no longer than parsing a quarter of one. */

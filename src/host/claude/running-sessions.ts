@@ -1,10 +1,10 @@
 import { join } from 'node:path'
 import { asNumber, asText, sameJson } from '../../core/json'
-import { namesIn, objectIn } from '../files'
-import { isAlive } from '../processes'
-import { coalesce } from '../watch/coalesce'
-import { ExitWatch } from '../watch/exit-watch'
-import { FolderWatch } from '../watch/folder-watch'
+import { namesIn, objectIn } from '../system/files'
+import { isAlive } from '../system/processes'
+import { coalesce } from '../system/coalesce'
+import { ExitWatch } from '../system/exit-watch'
+import { FolderWatch } from '../system/folder-watch'
 
 export interface RunningSession {
   pid: number

@@ -1,6 +1,6 @@
 // Most of a transcript is other tools' calls and output. This finds those lines by their bytes, so that they need no parsing.
-import { startsSubagent } from '../../core/claude/messages'
-import { isTaskTool } from '../../core/claude/task-calls'
+import { startsSubagent } from '../../core/formats/events'
+import { isTaskTool } from '../../core/formats/claude/task-calls'
 import { asObject, asText, objectsIn, type JsonObject } from '../../core/json'
 import { MAX_RECORD_BYTES } from '../../core/limits'
 

@@ -1,12 +1,12 @@
 import { readdir, readFile, stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import type { FolderContents } from '../../core/claude/session-tasks'
-import { isTaskFileName, readTaskFile, tasksInFiles, type TaskFile } from '../../core/claude/task-files'
+import type { FolderContents } from '../../core/formats/claude/session-tasks'
+import { isTaskFileName, readTaskFile, tasksInFiles, type TaskFile } from '../../core/formats/claude/task-files'
 import { MAX_RECORD_BYTES, MAX_RECORD_MIB } from '../../core/limits'
 import { decodeText } from '../../core/records/line-splitter'
-import { errorCode, whyFileFailed } from '../file-errors'
-import { mapInBatches, namesIn } from '../files'
-import type { Changed } from '../watch/folder-watch'
+import { errorCode, whyFileFailed } from '../system/file-errors'
+import { mapInBatches, namesIn } from '../system/files'
+import type { Changed } from '../system/folder-watch'
 
 interface Known {
   stamp: string

@@ -1,10 +1,10 @@
 // A teammate under tmux has a session of its own. Only the records in its transcript tie it to its team.
 import { stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { ownTeamName, teamList } from '../../core/claude/list-names'
-import type { OwnProcess } from '../../core/claude/origins'
+import { ownTeamName, teamList } from '../../core/formats/claude/list-names'
+import type { OwnProcess } from '../../core/formats/claude/origins'
 import { asText } from '../../core/json'
-import { mapInBatches, objectIn } from '../files'
+import { mapInBatches, objectIn } from '../system/files'
 import { readHead, sessionIdOf, transcriptsIn, type TranscriptHead } from './projects'
 
 /** Some file systems keep times only to the second, or to two. */

@@ -1,11 +1,11 @@
 // Version 2.0 keeps each TodoWrite list in `todos/<session>-agent-<session or sub-agent>.json`.
 import { join } from 'node:path'
-import { todoListRef } from '../../core/claude/list-names'
-import { isVersion20 } from '../../core/claude/versions'
+import { todoListRef } from '../../core/formats/claude/list-names'
+import { isVersion20 } from '../../core/formats/claude/versions'
 import type { Item } from '../../core/tasks/events'
 import { itemsIn } from '../../core/tasks/items'
 import type { ListRef } from '../../core/tasks/model'
-import { jsonIn } from '../files'
+import { jsonIn } from '../system/files'
 
 export const todoFolder = (claudeFolder: string) => join(claudeFolder, 'todos')
 

@@ -1,6 +1,6 @@
 import { oneLine } from '../../core/text'
-import { coalesce } from '../watch/coalesce'
-import { FolderWatch, LAZY_BACKSTOP_MS } from '../watch/folder-watch'
+import { coalesce } from '../system/coalesce'
+import { FolderWatch, LAZY_BACKSTOP_MS } from '../system/folder-watch'
 import { branchOf, findCheckout } from './checkout'
 
 /** Follows the branch of the folder that an agent works in. */

@@ -1,9 +1,9 @@
 // What git's own files say of a folder. No git is run for this: it is asked for every tab, all day.
 import { stat } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
-import { badFolder } from '../../core/conversation/problems'
-import { realFolder, textIn } from '../files'
-import { LaunchError } from '../launch-error'
+import { badFolder } from '../../core/log/problems'
+import { realFolder, textIn } from '../system/files'
+import { LaunchError } from '../system/launch-error'
 
 const WORKTREES = join('.claude', 'worktrees')
 

@@ -1,7 +1,7 @@
 import { devNull } from 'node:os'
 import type { GitSetting } from '../../core/trust/git-config'
-import { capture } from '../claude/capture'
-import type { Environment } from '../claude/environment'
+import { capture } from '../system/capture'
+import type { Environment } from '../system/environment'
 
 const GIT_LIMIT_MS = 5_000
 

@@ -1,10 +1,10 @@
 import { readFile, stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import type { AgentInfo } from '../../core/api'
-import { LogReader } from '../../core/log-reader'
-import { errorCode, whyFileFailed } from '../file-errors'
-import { coalesce } from '../watch/coalesce'
-import { FolderWatch, LAZY_BACKSTOP_MS } from '../watch/folder-watch'
+import type { AgentInfo } from '../../core/protocol/requests'
+import { LogReader } from '../../core/formats/log-reader'
+import { errorCode, whyFileFailed } from '../system/file-errors'
+import { coalesce } from '../system/coalesce'
+import { FolderWatch, LAZY_BACKSTOP_MS } from '../system/folder-watch'
 
 const MAX_BYTES = 1024 * 1024
 /** A file that is unreadable for less than this is only being written. */

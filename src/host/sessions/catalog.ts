@@ -2,9 +2,9 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import type { ListSummary, SessionHead } from '../../core/api'
-import { isOwnTeamName, isSessionId } from '../../core/claude/list-names'
-import type { LogContents } from '../../core/log-reader'
+import type { ListSummary, SessionHead } from '../../core/protocol/requests'
+import { isOwnTeamName, isSessionId } from '../../core/formats/claude/list-names'
+import type { LogContents } from '../../core/formats/log-reader'
 import { summarise } from '../../core/tasks/unfinished'
 import { clip, oneLine } from '../../core/text'
 import {
@@ -16,7 +16,7 @@ import {
   type TranscriptHead,
 } from '../claude/projects'
 import { readRunningSessions, type RunningSession } from '../claude/running-sessions'
-import { mapInBatches, namesIn } from '../files'
+import { mapInBatches, namesIn } from '../system/files'
 import { SessionReader } from './session-reader'
 
 const MAX_LISTED = 1_000

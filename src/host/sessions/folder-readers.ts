@@ -1,16 +1,23 @@
 // Reads lists from their folders alone, with no agent in mind. Each read takes in what is new.
 import { basename, dirname, join } from 'node:path'
-import { isOwnTeamName, isSessionId, namedList, sessionList, taskListRef, teamList } from '../../core/claude/list-names'
+import {
+  isOwnTeamName,
+  isSessionId,
+  namedList,
+  sessionList,
+  taskListRef,
+  teamList,
+} from '../../core/formats/claude/list-names'
 import { asText } from '../../core/json'
-import type { LogContents } from '../../core/log-reader'
+import type { LogContents } from '../../core/formats/log-reader'
 import { isSameTask } from '../../core/tasks/identity'
 import { TASKS_SOURCE, type TaskList } from '../../core/tasks/model'
 import { emptyBoard, reduce } from '../../core/tasks/reducer'
 import { allProjectFolders, sessionIdOf, transcriptsIn } from '../claude/projects'
 import { TaskFolder } from '../claude/task-folder'
 import { todoFolder, todoListOfFile, readTodoFile } from '../claude/todo-files'
-import { errorCode, whyFileFailed } from '../file-errors'
-import { exists, mapInBatches, namesIn, objectIn } from '../files'
+import { errorCode, whyFileFailed } from '../system/file-errors'
+import { exists, mapInBatches, namesIn, objectIn } from '../system/files'
 import { SessionReader } from './session-reader'
 
 export class ListFolderReader {

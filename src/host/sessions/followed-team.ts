@@ -1,11 +1,11 @@
 import { join } from 'node:path'
-import type { OwnProcess } from '../../core/claude/origins'
+import type { OwnProcess } from '../../core/formats/claude/origins'
 import { sameJson } from '../../core/json'
-import { membersIn, mergeMembers, type Member, type Roster } from '../../core/team/roster'
+import { membersIn, mergeMembers, type Member, type Roster } from '../../core/team/team'
 import { teamFolderPath } from '../claude/teammate-transcripts'
-import { exists, objectIn } from '../files'
-import { coalesce } from '../watch/coalesce'
-import { FolderWatch } from '../watch/folder-watch'
+import { exists, objectIn } from '../system/files'
+import { coalesce } from '../system/coalesce'
+import { FolderWatch } from '../system/folder-watch'
 
 /** Keeps the roster of a session's team equal to its `config.json`, and keeps it when that is deleted. */
 export class FollowedTeam {

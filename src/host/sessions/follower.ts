@@ -1,14 +1,14 @@
 import { basename, dirname, join } from 'node:path'
-import type { OwnProcess } from '../../core/claude/origins'
+import type { OwnProcess } from '../../core/formats/claude/origins'
 import type { Conversation } from '../../core/conversation/conversation'
-import { unreadableLog } from '../../core/conversation/problems'
-import { LogReplacedError } from '../logs/file-tail'
+import { unreadableLog } from '../../core/log/problems'
+import { LogReplacedError } from '../system/file-tail'
 import { findTranscript, projectFolder } from '../claude/projects'
 import { Transcript } from '../claude/transcript'
-import { errorCode, whyFileFailed } from '../file-errors'
-import { exists } from '../files'
-import { coalesce } from '../watch/coalesce'
-import { Changes, FolderWatch, type Changed } from '../watch/folder-watch'
+import { errorCode, whyFileFailed } from '../system/file-errors'
+import { exists } from '../system/files'
+import { coalesce } from '../system/coalesce'
+import { Changes, FolderWatch, type Changed } from '../system/folder-watch'
 
 /** A log that holds calls but no results may only be a moment behind. */
 const SETTLE_MS = 1_000

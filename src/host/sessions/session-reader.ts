@@ -1,11 +1,11 @@
-import { readMessages } from '../../core/claude/read-messages'
-import { SessionTasks } from '../../core/claude/session-tasks'
-import type { LogContents } from '../../core/log-reader'
+import { readMessages } from '../../core/formats/claude/read-events'
+import { SessionTasks } from '../../core/formats/claude/session-tasks'
+import type { LogContents } from '../../core/formats/log-reader'
 import { findTranscript } from '../claude/projects'
 import { findRunningSession, type RunningSession } from '../claude/running-sessions'
 import { readSessionTodos } from '../claude/todo-files'
 import { Transcript } from '../claude/transcript'
-import { LinkedList } from './linked-list'
+import { LinkedList } from '../lists/linked-list'
 
 interface ReaderOptions {
   transcriptPath?: string

@@ -1,8 +1,8 @@
 import { mkdirSync, mkdtempSync, rmdirSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
-import type { Environment } from '../claude/environment'
-import { whyFileFailed } from '../file-errors'
+import type { Environment } from '../system/environment'
+import { whyFileFailed } from '../system/file-errors'
 
 function platformFolder(env: Environment): string {
   if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support')

@@ -1,6 +1,6 @@
 // What is stored of one tab. Any change to this shape needs a new version, and a migration from this one.
 import { z } from 'zod'
-import { launchOptionsSchema } from '../../core/claude/launch'
+import { launchOptionsSchema } from '../../core/launch/arguments'
 import type { FileFormat } from './versioned-file'
 
 const text = z.string().optional()

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { errorCode, whyFileFailed } from '../file-errors'
+import { errorCode, whyFileFailed } from '../system/file-errors'
 import { TAB_FORMAT, type StoredTab } from './tab-format'
 import { UNSENT_FORMAT, type StoredUnsent } from './unsent-format'
 import { VersionedFile, type Troubles } from './versioned-file'

@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises'
 import type { z } from 'zod'
 import { asNumber, asObject, parseJson, type JsonObject } from '../../core/json'
 import { decodeText } from '../../core/records/line-splitter'
-import { errorCode, whyFileFailed } from '../file-errors'
+import { errorCode, whyFileFailed } from '../system/file-errors'
 import { replaceFile } from './replace-file'
 
 export interface FileFormat<Data> {

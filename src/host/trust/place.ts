@@ -1,5 +1,5 @@
 import { dirname } from 'node:path'
-import { realFolder } from '../files'
+import { realFolder } from '../system/files'
 import { findCheckout, mainRootOf } from '../git/checkout'
 
 /** A folder, and those around it that Claude Code takes settings or trust from. All are real paths. */

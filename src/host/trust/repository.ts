@@ -2,8 +2,8 @@
 import { resolve } from 'node:path'
 import type { Finding } from '../../core/trust/findings'
 import { foundInGitConfig, hooksThatRun, overrulingSettings, type GitSetting } from '../../core/trust/git-config'
-import type { Environment } from '../claude/environment'
-import { exists, namesIn } from '../files'
+import type { Environment } from '../system/environment'
+import { exists, namesIn } from '../system/files'
 import { NO_HOOKS, readWithGit, withGitSettings } from '../git/run-git'
 
 const MAX_DEPTH = 8

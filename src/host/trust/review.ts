@@ -1,14 +1,14 @@
 // Finds all that a folder would run or allow. Nothing of the folder's runs meanwhile.
 import { stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import type { FileBefore } from '../../core/conversation/edits'
+import type { FileBefore } from '../../core/log/diffs'
 import { asObject, parseJson } from '../../core/json'
 import { pathWithin } from '../../core/text'
 import { foundInSchedule, foundInServers, foundInSettings, type Finding, type Found } from '../../core/trust/findings'
-import { claudeFolder, type Environment } from '../claude/environment'
-import { exists, namesIn, realFolder } from '../files'
+import { claudeFolder, type Environment } from '../system/environment'
+import { exists, namesIn, realFolder } from '../system/files'
 import { readWithGit } from '../git/run-git'
-import { readSmallFile } from '../small-file'
+import { readSmallFile } from '../system/small-file'
 import { placeOf, type Place } from './place'
 import { reviewRepository } from './repository'
 

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto'
-import { checkAnswer, type AgentRequest, type Answer } from '../../core/conversation/requests'
+import { checkAnswer, type AgentRequest, type Answer } from '../../core/requests/requests'
 import type { Finding } from '../../core/trust/findings'
 import { NO_POLICY, type FolderPolicy } from '../../core/trust/policy'
-import { LaunchCancelled } from '../launch-error'
+import { LaunchCancelled } from '../system/launch-error'
 import { knownPolicy, unseenFindings, type Destination } from './admission'
 import type { TrustStore } from './trust-store'
 

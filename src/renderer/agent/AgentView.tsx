@@ -1,7 +1,7 @@
 import './agent.css'
 import './low-window.css'
 import { useLayoutEffect } from 'react'
-import { isClaude, isLiveTerminal } from '../../core/conversation/status'
+import { isClaude, isLiveTerminal } from '../../core/agent/status'
 import { Log } from '../log/Log'
 import { Outbox } from '../outbox/Outbox'
 import { Prompt } from '../prompt/Prompt'

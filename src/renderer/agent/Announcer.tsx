@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react'
-import { summaryOf } from '../../core/conversation/requests'
+import { summaryOf } from '../../core/requests/requests'
 import { mainList, progressOf } from '../../core/tasks/progress'
 import type { AgentProps } from './agent-props'
 

@@ -1,6 +1,6 @@
 import { ArrowLeft, Eye, ScrollText } from 'lucide-react'
 import { useEffect } from 'react'
-import type { AgentInfo } from '../../core/api'
+import type { AgentInfo } from '../../core/protocol/requests'
 import { isolated } from '../../core/invisibles'
 import { goBack, showTranscript } from '../commands/actions'
 import { focusPrompt } from '../common/focus'

@@ -1,3 +1,3 @@
-import type { AgentState } from '../../core/api'
+import type { AgentState } from '../../core/protocol/requests'
 
 export type AgentProps = Pick<AgentState, 'info' | 'lists'>

@@ -1,7 +1,7 @@
 // What a person can do to agents, by key or by pointer.
-import type { AgentInfo } from '../../core/api'
-import { EVERYDAY_MODES } from '../../core/claude/modes'
-import { hasWorkToLose, isBusy } from '../../core/conversation/status'
+import type { AgentInfo } from '../../core/protocol/requests'
+import { EVERYDAY_MODES } from '../../core/launch/modes'
+import { hasWorkToLose, isBusy } from '../../core/agent/status'
 import { isolated } from '../../core/invisibles'
 import { focusPrompt, refocusAfter } from '../common/focus'
 import { stepThrough } from '../common/keys'

@@ -1,6 +1,6 @@
 // Which keys a command has now, and how they are written.
 import { matchKeyBindingPress, parseKeybinding } from 'tinykeys'
-import { isLiveTerminal } from '../../core/conversation/status'
+import { isLiveTerminal } from '../../core/agent/status'
 import { currentSettings } from '../state/settings'
 import { selectedAgent } from '../state/workspace'
 import type { Command } from './commands'

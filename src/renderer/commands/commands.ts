@@ -1,8 +1,8 @@
 // The one table of commands. The key handler, the menu, the hints, the switcher and the list of keys all read it.
-import type { AgentInfo } from '../../core/api'
-import type { MenuEntry } from '../../core/bridge'
-import { failedAmong } from '../../core/conversation/servers'
-import { canChoose, isClaude, isLiveTerminal } from '../../core/conversation/status'
+import type { AgentInfo } from '../../core/protocol/requests'
+import type { MenuEntry } from '../../core/protocol/bridge'
+import { failedAmong } from '../../core/agent/servers'
+import { canChoose, isClaude, isLiveTerminal } from '../../core/agent/status'
 import { sendAgain } from '../outbox/actions'
 import { tell } from '../state/host'
 import { useUi, viewOf } from '../state/ui'

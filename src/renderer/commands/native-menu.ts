@@ -1,4 +1,4 @@
-import type { MenuEntry } from '../../core/bridge'
+import type { MenuEntry } from '../../core/protocol/bridge'
 import { useUi } from '../state/ui'
 import { useWorkspace } from '../state/workspace'
 import { acceleratorOf } from './bindings'

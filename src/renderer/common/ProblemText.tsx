@@ -1,5 +1,5 @@
 import './problem.css'
-import type { Problem } from '../../core/conversation/problems'
+import type { Problem } from '../../core/log/problems'
 import { withMarks } from '../../core/invisibles'
 import { Literal } from './Literal'
 import { resetSentence } from './reset-time'

@@ -15,9 +15,9 @@ import {
   TriangleAlert,
 } from 'lucide-react'
 import { memo } from 'react'
-import type { AgentStatus } from '../../core/conversation/status'
+import type { AgentStatus } from '../../core/agent/status'
 import type { TaskState } from '../../core/tasks/standing'
-import type { MemberState } from '../../core/team/roster'
+import type { MemberState } from '../../core/team/team'
 
 // Each state has its own shape, so that colour is never the only sign.
 const ICONS = {

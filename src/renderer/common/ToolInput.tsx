@@ -1,6 +1,6 @@
 import './tool-input.css'
-import type { DiffLine } from '../../core/conversation/edits'
-import { fieldsOf } from '../../core/conversation/find'
+import type { DiffLine } from '../../core/log/diffs'
+import { fieldsOf } from '../../core/log/find'
 import type { JsonObject } from '../../core/json'
 import { plural } from '../../core/text'
 import { Literal } from './Literal'

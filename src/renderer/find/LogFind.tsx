@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react'
-import { patternFor, type Match } from '../../core/conversation/find'
+import { patternFor, type Match } from '../../core/log/find'
 import { MAX_MATCHES } from '../../core/limits'
 import { showEntry } from '../log/jump'
 import { entryKey } from '../log/rows'

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import type { LaunchOptions } from '../../core/claude/launch'
-import { MODEL_ALIASES, modeName } from '../../core/claude/modes'
+import type { LaunchOptions } from '../../core/launch/arguments'
+import { MODEL_ALIASES, modeName } from '../../core/launch/modes'
 import { SelectField, Switch, TextField } from '../common/fields'
 
 export type Choices = Omit<LaunchOptions, 'folder'>

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react'
-import type { ListSummary, RunnableKind, SessionHead } from '../../core/api'
+import type { ListSummary, RunnableKind, SessionHead } from '../../core/protocol/requests'
 import { fraction } from '../../core/tasks/progress'
 import { ask, tell } from '../state/host'
 

@@ -1,7 +1,7 @@
 import './launcher.css'
 import '../common/dialog.css'
 import { useState, type ReactNode } from 'react'
-import { EVERYDAY_MODES } from '../../core/claude/modes'
+import { EVERYDAY_MODES } from '../../core/launch/modes'
 import { MAX_LIST_NAME } from '../../core/limits'
 import { commandLine, messageOf } from '../../core/text'
 import { FormError, SelectField, TextField } from '../common/fields'

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react'
-import type { LaunchPreview, RunnableKind } from '../../core/api'
+import type { LaunchPreview, RunnableKind } from '../../core/protocol/requests'
 import { ask } from '../state/host'
 import { useSetting } from '../state/settings'
 import type { Choices } from './ChoiceFields'

@@ -1,6 +1,6 @@
 import { TriangleAlert } from 'lucide-react'
-import type { Notice } from '../../core/claude/messages'
-import { failedAmong } from '../../core/conversation/servers'
+import type { Notice } from '../../core/formats/events'
+import { failedAmong } from '../../core/agent/servers'
 import { withoutDirectionControls } from '../../core/invisibles'
 import { reconnectServer } from '../commands/actions'
 import { Literal } from '../common/Literal'

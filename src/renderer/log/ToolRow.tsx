@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react'
-import type { ToolDetail, ToolEntry } from '../../core/conversation/entries'
-import { hasProseTarget } from '../../core/conversation/tool-summary'
+import type { ToolDetail, ToolEntry } from '../../core/log/entries'
+import { hasProseTarget } from '../../core/log/tool-summary'
 import { isolated } from '../../core/invisibles'
 import type { TaskList } from '../../core/tasks/model'
 import { fraction, progressOf } from '../../core/tasks/progress'

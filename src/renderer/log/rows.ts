@@ -1,6 +1,6 @@
 // Lays a log out as flat rows: sub-agents' work folded under their calls, and task calls folded into marks.
-import { isTaskTool } from '../../core/claude/task-calls'
-import type { Entry, ToolEntry } from '../../core/conversation/entries'
+import { isTaskTool } from '../../core/formats/claude/task-calls'
+import type { Entry, ToolEntry } from '../../core/log/entries'
 import type { TaskList } from '../../core/tasks/model'
 import { standingsOf, type Standing } from '../../core/tasks/standing'
 import { groupBy } from '../../core/group-by'

@@ -1,6 +1,6 @@
 // A log is laid out from some entry on, so that a change costs the same however long it is.
 import { useEffect } from 'react'
-import type { Entry } from '../../core/conversation/entries'
+import type { Entry } from '../../core/log/entries'
 import { changeView, useView } from '../state/ui'
 
 /** Entries of the main agent. A sub-agent's are folded away, and fill no screen. */

@@ -1,4 +1,4 @@
-import type { Image } from '../../core/claude/input'
+import type { Image } from '../../core/conversation/input'
 import { IMAGE_TYPES, MAX_IMAGE_CHARACTERS, MAX_IMAGES } from '../../core/limits'
 import { imagesOf, setImages } from '../state/drafts'
 import { showError } from '../state/host'

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react'
-import type { AgentInfo } from '../../core/api'
-import type { SlashCommand } from '../../core/conversation/facts'
+import type { AgentInfo } from '../../core/protocol/requests'
+import type { SlashCommand } from '../../core/agent/facts'
 import { ask } from '../state/host'
 
 export interface Completion {

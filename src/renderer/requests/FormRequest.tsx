@@ -1,6 +1,6 @@
 import '../common/fields.css'
 import { Fragment, useId, useState } from 'react'
-import type { FormField, FormValues } from '../../core/conversation/form-fields'
+import type { FormField, FormValues } from '../../core/requests/form-fields'
 import { isolated } from '../../core/invisibles'
 import { FormError, Switch } from '../common/fields'
 import { Prose } from '../common/Prose'

@@ -1,6 +1,6 @@
 import './requests.css'
 import { useEffect, useLayoutEffect, useRef } from 'react'
-import type { AgentRequest, Answer } from '../../core/conversation/requests'
+import type { AgentRequest, Answer } from '../../core/requests/requests'
 import { isolated, withMarks } from '../../core/invisibles'
 import { keyLabel } from '../commands/bindings'
 import { COMMANDS } from '../commands/commands'

@@ -1,4 +1,4 @@
-import type { AgentRequest, Answer } from '../../core/conversation/requests'
+import type { AgentRequest, Answer } from '../../core/requests/requests'
 
 export interface RequestProps<Kind extends AgentRequest['kind']> {
   request: Extract<AgentRequest, { kind: Kind }>

@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import { EVERYDAY_MODES } from '../../core/claude/modes'
+import { EVERYDAY_MODES } from '../../core/launch/modes'
 import { FONT_SIZES } from '../../core/limits'
 import type { Settings } from '../../core/settings/schema'
 import { messageOf } from '../../core/text'

@@ -1,4 +1,4 @@
-import { isClaude, isLiveTerminal } from '../../core/conversation/status'
+import { isClaude, isLiveTerminal } from '../../core/agent/status'
 import { asPaste, commandLine } from '../../core/text'
 import { focusPrompt } from '../common/focus'
 import { attachImages, isImage } from '../prompt/images'

@@ -1,5 +1,5 @@
 import { useEffect, useLayoutEffect } from 'react'
-import type { WorkspaceState } from '../../core/api'
+import type { WorkspaceState } from '../../core/protocol/requests'
 import { isolated } from '../../core/invisibles'
 import { useSetting } from '../state/settings'
 import { agentsOf, useWorkspace } from '../state/workspace'

@@ -1,4 +1,4 @@
-import type { Image, Outgoing } from '../../core/claude/input'
+import type { Image, Outgoing } from '../../core/conversation/input'
 import { tell } from './host'
 import { useUi } from './ui'
 import { useAgent, useWorkspace } from './workspace'

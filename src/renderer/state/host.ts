@@ -1,5 +1,5 @@
-import type { Request, ResultOf } from '../../core/api'
-import type { Bridge } from '../../core/bridge'
+import type { Request, ResultOf } from '../../core/protocol/requests'
+import type { Bridge } from '../../core/protocol/bridge'
 import { messageOf } from '../../core/text'
 import { useUi } from './ui'
 

@@ -1,7 +1,7 @@
 // What only this window knows: which dialog is up, and how each agent is being looked at.
 import { create } from 'zustand'
-import type { Image } from '../../core/claude/input'
-import type { FormValues } from '../../core/conversation/form-fields'
+import type { Image } from '../../core/conversation/input'
+import type { FormValues } from '../../core/requests/form-fields'
 
 /** A place in a log: its end, or some pixels into a row. */
 export type LogAnchor = 'end' | { rowKey: string; offset: number }

@@ -1,8 +1,8 @@
 // The window's copy of the host's state. Only the host's changes write to it.
 import { create } from 'zustand'
-import type { AgentInfo, AgentState, ChangeBatch, WorkspaceState } from '../../core/api'
+import type { AgentInfo, AgentState, ChangeBatch, WorkspaceState } from '../../core/protocol/requests'
 import { DEFAULT_SETTINGS } from '../../core/settings/defaults'
-import { applyChange } from '../../core/sync/apply-changes'
+import { applyChange } from '../../core/protocol/apply-changes'
 import { ask } from './host'
 
 export const useWorkspace = create<WorkspaceState>(() => ({

@@ -1,6 +1,6 @@
 import './task-form.css'
 import { useEffect, useId, useRef, useState, type ChangeEvent, type KeyboardEvent } from 'react'
-import { checkEdit, EDITABLE_STATUSES, type Edit } from '../../core/tasks/edits'
+import { checkEdit, EDITABLE_STATUSES, type Edit } from '../../core/steering/edits'
 import { titleOf, type Task } from '../../core/tasks/model'
 import { messageOf } from '../../core/text'
 import { Dialog } from '../common/Dialog'

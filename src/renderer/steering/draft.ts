@@ -1,5 +1,5 @@
 // A task as it stands in the form.
-import { EDITABLE_STATUSES, type Edit, type EditableFields } from '../../core/tasks/edits'
+import { EDITABLE_STATUSES, type Edit, type EditableFields } from '../../core/steering/edits'
 import type { Task } from '../../core/tasks/model'
 
 export type Draft = Record<keyof EditableFields | 'waitsFor', string>

@@ -1,6 +1,6 @@
 import { ChevronRight } from 'lucide-react'
-import type { ListSummary } from '../../core/api'
-import { STATUS_WORDS } from '../../core/conversation/status'
+import type { ListSummary } from '../../core/protocol/requests'
+import { STATUS_WORDS } from '../../core/agent/status'
 import { fraction } from '../../core/tasks/progress'
 import { StateIcon } from '../common/StateIcon'
 import type { Item } from './items'

@@ -1,6 +1,6 @@
 // What the switcher can find, in the order in which it offers it.
-import type { AgentState, ListSummary, SessionHead } from '../../core/api'
-import type { AgentStatus } from '../../core/conversation/status'
+import type { AgentState, ListSummary, SessionHead } from '../../core/protocol/requests'
+import type { AgentStatus } from '../../core/agent/status'
 import { titleOf } from '../../core/tasks/model'
 import { standingsOf, stateText, type TaskState } from '../../core/tasks/standing'
 import { summarise } from '../../core/tasks/unfinished'

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react'
-import type { ListSummary, SessionHead } from '../../core/api'
+import type { ListSummary, SessionHead } from '../../core/protocol/requests'
 import { ask } from '../state/host'
 
 /** The newest are shown at once. The rest are needed only by the time that something has been typed. */

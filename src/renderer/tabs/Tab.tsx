@@ -1,7 +1,7 @@
 import { isolated, withMarks } from '../../core/invisibles'
 import { Eye, X } from 'lucide-react'
 import { memo, useEffect, useRef, type DragEvent, type KeyboardEvent } from 'react'
-import { STATUS_WORDS } from '../../core/conversation/status'
+import { STATUS_WORDS } from '../../core/agent/status'
 import { knownPhase } from '../../core/tasks/phase'
 import { fraction, isFinished, mainList, progressOf } from '../../core/tasks/progress'
 import { closeAgent, select, selectNeighbour } from '../commands/actions'

@@ -1,6 +1,6 @@
 import { useMemo } from 'react'
-import type { AgentInfo } from '../../core/api'
-import { holdupsOf } from '../../core/tasks/holdups'
+import type { AgentInfo } from '../../core/protocol/requests'
+import { holdupsOf } from '../../core/steering/holdups'
 import type { TaskList } from '../../core/tasks/model'
 import { StateIcon } from '../common/StateIcon'
 

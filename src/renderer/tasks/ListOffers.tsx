@@ -1,5 +1,5 @@
 import type { MouseEvent } from 'react'
-import { whyNoList } from '../../core/conversation/empty-reason'
+import { whyNoList } from '../../core/agent/empty-reason'
 import { leftBehind } from '../../core/tasks/unfinished'
 import { plural } from '../../core/text'
 import type { AgentProps } from '../agent/agent-props'

@@ -1,4 +1,4 @@
-import { whyNoList } from '../../core/conversation/empty-reason'
+import { whyNoList } from '../../core/agent/empty-reason'
 import { caveatsOf } from '../../core/tasks/caveats'
 import { titleOf, type TaskList } from '../../core/tasks/model'
 import type { AgentProps } from '../agent/agent-props'

@@ -1,5 +1,5 @@
 import './strip.css'
-import { whyNoList } from '../../core/conversation/empty-reason'
+import { whyNoList } from '../../core/agent/empty-reason'
 import { isolated } from '../../core/invisibles'
 import { caveatsOf } from '../../core/tasks/caveats'
 import { activityOf, TASKS_SOURCE, titleOf, type TaskList } from '../../core/tasks/model'

@@ -1,6 +1,6 @@
 import { isolated } from '../../core/invisibles'
 import { Bot } from 'lucide-react'
-import type { Team } from '../../core/team/roster'
+import type { Team } from '../../core/team/team'
 import { Spoken } from '../common/Spoken'
 import { OwnerBadge } from '../team/OwnerBadge'
 import type { HeadingRow, SubagentRow } from './tree-rows'

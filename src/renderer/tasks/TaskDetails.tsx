@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { AgentInfo } from '../../core/api'
+import type { AgentInfo } from '../../core/protocol/requests'
 import { withoutDirectionControls } from '../../core/invisibles'
 import { titleOf, type Task } from '../../core/tasks/model'
 import { stateWord } from '../../core/tasks/standing'

@@ -1,4 +1,4 @@
-import type { AgentInfo } from '../../core/api'
+import type { AgentInfo } from '../../core/protocol/requests'
 import { memoised } from '../../core/memoised'
 import { ownerOf } from '../../core/tasks/attribution'
 import { TASKS_SOURCE, type Task, type TaskList } from '../../core/tasks/model'

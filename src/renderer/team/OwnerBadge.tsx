@@ -2,7 +2,7 @@ import './team.css'
 import type { CSSProperties } from 'react'
 import { withoutDirectionControls } from '../../core/invisibles'
 import { LEAD } from '../../core/team/mail'
-import type { Team } from '../../core/team/roster'
+import type { Team } from '../../core/team/team'
 
 /** The colours that Claude Code gives teammates, as hues. */
 const HUES = new Map(

@@ -1,0 +1,162 @@
+// What we know of a session beside its log and its lists. Unknown is null, which survives JSON.
+import type { ControlRequest } from '../conversation/input'
+import type { McpServer, Message } from '../formats/events'
+import { canonicalMode } from '../launch/modes'
+import { asObject, asText, objectsIn, type JsonObject } from '../json'
+
+export interface SlashCommand {
+  name: string
+  description: string
+  argumentHint: string
+}
+
+export interface ModelChoice {
+  value: string
+  label: string
+}
+
+export interface Facts {
+  sessionId: string | null
+  /** Of Claude Code, as a transcript has it. */
+  version: string | null
+  /** Where it works now. A worktree, or a `cd`, takes it from the folder that it was started in. */
+  workFolder: string | null
+  model: string | null
+  /** The model that the person switched to, as they named it. */
+  chosenModel: string | null
+  /** The model that stands in for it, until the turn ends. */
+  fallbackModel: string | null
+  mode: string | null
+  /** Which task tools the agent has. Known from its first turn on. */
+  taskTools: 'tasks' | 'todos' | 'none' | null
+  costUsd: number | null
+  contextTokens: number | null
+  contextWindow: number | null
+  isCompacting: boolean
+  commands: SlashCommand[]
+  models: ModelChoice[]
+  servers: McpServer[]
+}
+
+export const noFacts: Facts = {
+  sessionId: null,
+  version: null,
+  workFolder: null,
+  model: null,
+  chosenModel: null,
+  fallbackModel: null,
+  mode: null,
+  taskTools: null,
+  costUsd: null,
+  contextTokens: null,
+  contextWindow: null,
+  isCompacting: false,
+  commands: [],
+  models: [],
+  servers: [],
+}
+
+/** It names one model for planning and another for the rest, so neither of those can stand for it. */
+export const MODEL_BY_MODE = 'opusplan'
+
+function taskToolsAmong(tools: string[]): Facts['taskTools'] {
+  if (tools.includes('TaskCreate')) return 'tasks'
+  return tools.includes('TodoWrite') ? 'todos' : 'none'
+}
+
+const modeOr = (fallback: string | null, mode: string | undefined) => (mode ? canonicalMode(mode) : fallback)
+
+function modelChange(facts: Facts, model: string | undefined): Partial<Facts> {
+  return model && model !== facts.model ? { model, contextWindow: null } : {}
+}
+
+/** Whether a transcript's answer from this model is no sign of a switch. */
+function isKnownModel({ model, mode }: Facts, answering: string | undefined): boolean {
+  // The mark of a long context is left out there. And Haiku leaves planning to a larger model.
+  return model === `${answering}[1m]` || (mode === 'plan' && model?.includes('haiku') === true)
+}
+
+/** One model can have a longer name, with a date, a provider or a context size. */
+function standIn({ model }: Facts, answering: string | undefined): string | null {
+  return !model || !answering || model.includes(answering) || answering.includes(model) ? null : answering
+}
+
+const readCommand = ({ name, description, argumentHint }: JsonObject): SlashCommand => ({
+  name: asText(name) ?? '',
+  description: asText(description) ?? '',
+  argumentHint: asText(argumentHint) ?? '',
+})
+
+export function factsFromMessage(facts: Facts, message: Message): Partial<Facts> {
+  if (message.parentCallId) return {}
+  switch (message.kind) {
+    case 'turn-start':
+      return {
+        ...modelChange(facts, message.model),
+        sessionId: message.sessionId ?? facts.sessionId,
+        workFolder: message.folder ?? facts.workFolder,
+        mode: modeOr(facts.mode, message.mode),
+        taskTools: taskToolsAmong(message.tools),
+      }
+    case 'turn-end':
+      return {
+        costUsd: message.costUsd ?? facts.costUsd,
+        contextWindow: message.contextWindows[facts.model ?? ''] ?? facts.contextWindow,
+        isCompacting: false,
+        fallbackModel: null,
+      }
+    case 'context':
+      return {
+        ...(!isKnownModel(facts, message.model) && modelChange(facts, message.model)),
+        version: message.version ?? facts.version,
+        workFolder: message.folder ?? facts.workFolder,
+        mode: modeOr(facts.mode, message.mode),
+        costUsd: message.costUsd ?? facts.costUsd,
+      }
+    case 'usage':
+      return { contextTokens: message.input + message.output, fallbackModel: standIn(facts, message.model) }
+    case 'mode':
+      return { mode: canonicalMode(message.mode) }
+    case 'fallback':
+      return { fallbackModel: message.model }
+    case 'servers':
+      return { servers: message.servers }
+    case 'commands':
+      return { commands: message.commands.map(readCommand) }
+    case 'compacting':
+      return { isCompacting: true }
+    case 'compacted':
+      return { isCompacting: false, contextTokens: message.contextTokens ?? null }
+    case 'cleared':
+      return { sessionId: null, contextTokens: null, costUsd: null }
+    default:
+      return {}
+  }
+}
+
+/** Older versions answer a change with no body, so the request itself is the fallback. */
+export function factsFromResponse(facts: Facts, request: ControlRequest, body: JsonObject): Partial<Facts> {
+  switch (request.subtype) {
+    case 'initialize':
+      return {
+        mode: modeOr(facts.mode, asText(body.current_permission_mode)),
+        commands: objectsIn(body.commands).map(readCommand),
+        models: objectsIn(body.models).flatMap(({ value, displayName }) =>
+          typeof value === 'string' ? [{ value, label: asText(displayName) ?? value }] : [],
+        ),
+      }
+    case 'get_settings': {
+      const isByMode = facts.model === null && asObject(body.effective).model === MODEL_BY_MODE
+      return {
+        ...modelChange(facts, asText(asObject(body.applied).model)),
+        ...(isByMode && { chosenModel: MODEL_BY_MODE }),
+      }
+    }
+    case 'set_model':
+      return { ...modelChange(facts, asText(body.model) ?? request.model), chosenModel: request.model }
+    case 'set_permission_mode':
+      return { mode: canonicalMode(asText(body.mode) ?? request.mode) }
+    default:
+      return {}
+  }
+}

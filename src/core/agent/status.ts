@@ -1,0 +1,32 @@
+import type { AgentInfo } from '../protocol/requests'
+
+export type AgentStatus = 'working' | 'needs-you' | 'idle' | 'failed' | 'ended'
+
+export const isBusy = (status: AgentStatus) => status === 'working' || status === 'needs-you'
+
+/** Until that is answered, it has no process. */
+export const asksForTrust = ({ requests }: AgentInfo) => requests[0]?.kind === 'trust'
+
+/** Whether closing the agent would cut work short. */
+export function hasWorkToLose(agent: AgentInfo): boolean {
+  const { status, backgroundWork, isConnected, isDemo } = agent
+  return isConnected && !isDemo && !asksForTrust(agent) && (isBusy(status) || backgroundWork !== null)
+}
+
+export const STATUS_WORDS: Record<AgentStatus, string> = {
+  working: 'working',
+  'needs-you': 'needs you',
+  idle: 'idle',
+  failed: 'failed',
+  ended: 'ended',
+}
+
+/** Whether the tab is a Claude Code of ours, running or not, which can be sent messages. */
+export const isClaude = ({ kind }: AgentInfo) => kind === 'conversation' || kind === 'terminal'
+
+export const isLiveTerminal = (agent?: AgentInfo) =>
+  agent?.kind === 'terminal' && agent.isConnected && !asksForTrust(agent)
+
+/** Whether its model and permission mode can be changed from here. A running terminal has its own keys for that. */
+export const canChoose = (agent: AgentInfo) =>
+  agent.kind !== 'command' && !agent.cannotResume && !agent.isDemo && !agent.isLoading && !isLiveTerminal(agent)

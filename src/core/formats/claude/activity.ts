@@ -1,0 +1,161 @@
+import type { Attendance } from '../../tasks/model'
+import { LEAD, teammateName } from '../../team/mail'
+import { startsSubagent, type Message, type ToolResult } from '../events'
+
+interface RunningSubagent {
+  isBackground: boolean
+  /** Whether the CLI announced its start, and so will announce its end. Version 2.0 does neither. */
+  isAnnounced: boolean
+}
+
+/** A shell command, a monitor or a workflow. */
+interface Job {
+  workId: string
+  isWorkflow: boolean
+  isBackground: boolean
+}
+
+/** Follows what is running in one Claude Code process. The end of a turn alone does not mean idle. */
+export class Activity {
+  inTurn = false
+  /** By the call that started each. */
+  readonly subagents = new Map<string, RunningSubagent>()
+
+  /** By the call that started each. */
+  readonly jobs = new Map<string, Job>()
+  /** Background agents whose end this version will never announce. */
+  untracked = 0
+  /** The same, of background commands. */
+  untrackedCommands = 0
+  /** Whether each teammate is in a turn, by name. One that cannot be named goes by the empty string. */
+  readonly teammates = new Map<string, boolean>()
+  #announcesJobs = false
+  readonly #heardAt = new Map<string, number>()
+  readonly #firstCalls = new Map<string, string>()
+
+  /** Whether anything is, or may be, running. */
+  get mayBeWorking(): boolean {
+    return this.isBusy || this.jobs.size > 0 || this.untracked > 0
+  }
+
+  /** A sub-agent that is woken again goes on writing under the call that first started it. */
+  byFirstCall(message: Message): Message {
+    if ((message.kind !== 'subagent-start' && message.kind !== 'work-end') || !message.workId) return message
+    const callId = this.#firstCalls.get(message.workId) ?? message.callId
+    this.#firstCalls.set(message.workId, callId)
+    return { ...message, callId }
+  }
+
+  get isBusy(): boolean {
+    return this.inTurn || this.subagents.size > 0 || this.busyTeammates.length > 0
+  }
+
+  hasHeardFrom(teammate: string): boolean {
+    return this.#heardAt.has(teammate)
+  }
+
+  get busyTeammates(): string[] {
+    return [...this.teammates].flatMap(([name, inTurn]) => (inTurn ? [name] : []))
+  }
+
+  /** Empty with no team, and while a teammate that cannot be named is at work. */
+  get attendance(): Attendance {
+    if (this.teammates.size === 0 || this.teammates.get('')) return []
+    return [...this.teammates, [LEAD, this.inTurn || this.subagents.size > 0]]
+  }
+
+  get backgroundCount(): number {
+    return [...this.subagents.values()].filter(({ isBackground }) => isBackground).length
+  }
+
+  get backgroundJobs(): Job[] {
+    return [...this.jobs.values()].filter(({ isBackground }) => isBackground)
+  }
+
+  read(message: Message): void {
+    this.#readTeam(message)
+    switch (message.kind) {
+      case 'turn-start':
+        this.inTurn = true
+        break
+      case 'prompt':
+        this.inTurn ||= !message.parentCallId && !message.text.startsWith('/')
+        break
+      case 'call':
+        if (!message.parentCallId) this.inTurn = true
+        if (startsSubagent(message.name)) this.subagents.set(message.id, { isBackground: false, isAnnounced: false })
+        break
+      case 'subagent-start':
+        this.subagents.set(message.callId, { isBackground: message.isBackground, isAnnounced: true })
+        break
+      case 'call-result':
+        this.#readResult(message)
+        break
+      case 'job-start': {
+        const { callId, workId, isWorkflow, isBackground } = message
+        this.#announcesJobs = true
+        this.jobs.set(callId, { workId, isWorkflow, isBackground })
+        break
+      }
+      case 'background-work':
+        // A job can end with no word but this.
+        for (const [callId, { workId, isBackground }] of this.jobs) {
+          if (isBackground && !message.workIds.includes(workId)) this.jobs.delete(callId)
+        }
+        break
+      case 'work-end':
+        this.jobs.delete(message.callId)
+        this.subagents.delete(message.callId)
+        break
+      case 'turn-end':
+        this.inTurn = false
+        this.#dropForeground()
+        break
+    }
+  }
+
+  /** The main agent has left its session. Its background agents and teammates go on in the next. */
+  leaveSession(): void {
+    this.inTurn = false
+    this.#dropForeground()
+  }
+
+  stop(): void {
+    this.inTurn = false
+    this.subagents.clear()
+    this.jobs.clear()
+    this.untracked = this.untrackedCommands = 0
+    for (const name of this.teammates.keys()) this.teammates.set(name, false)
+  }
+
+  #readTeam(message: Message): void {
+    const name = teammateName(message.parentCallId)
+    if (name !== undefined && ['prompt', 'block', 'call', 'rest'].includes(message.kind)) {
+      this.teammates.set(name, message.kind !== 'rest')
+      this.#heardAt.set(name, message.writtenAt ?? 0)
+    }
+    if (message.kind === 'in-team' && message.spawned && !this.teammates.has(message.spawned)) {
+      this.teammates.set(message.spawned, true)
+    }
+    // Word that a teammate has stopped can arrive after it has started again.
+    const { from = '', stoppedAt = -1 } = (message.kind === 'prompt' && message.mail) || {}
+    if (this.teammates.has(from) && stoppedAt >= (this.#heardAt.get(from) ?? 0)) this.teammates.set(from, false)
+  }
+
+  #readResult({ id, isError, data }: ToolResult): void {
+    const job = this.jobs.get(id)
+    if (data?.backgroundTaskId && job) job.isBackground = true
+    if (data?.backgroundTaskId && !this.#announcesJobs) this.untrackedCommands++
+    if (!job?.isBackground) this.jobs.delete(id)
+    const subagent = this.subagents.get(id)
+    if (!subagent) return
+    subagent.isBackground ||= data?.status === 'async_launched'
+    if (subagent.isBackground && !subagent.isAnnounced) this.untracked++
+    if (isError || !subagent.isBackground || !subagent.isAnnounced) this.subagents.delete(id)
+  }
+
+  #dropForeground(): void {
+    // A foreground agent outlives the turn only inside a background one, or a teammate.
+    if (this.backgroundCount === 0 && this.busyTeammates.length === 0) this.subagents.clear()
+  }
+}

@@ -1,0 +1,44 @@
+// Claude Code's stream and transcripts, of every version. `core/claude` holds what its live agents share with this.
+import { ClaudeReader } from './claude-reader'
+import { readMessages } from './read-events'
+import { RecordFilter } from './record-filter'
+import { isObject, type JsonObject } from '../../json'
+import type { Format, Sink } from '../format'
+
+const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i
+
+function recognises(record: JsonObject): boolean {
+  const { type } = record
+  if (type === 'assistant' || type === 'user') return isObject(record.message)
+  if (type === 'system' || type === 'result') return typeof record.subtype === 'string'
+  if (type === 'summary') return typeof record.leafUuid === 'string'
+  if (type === 'file-history-snapshot') return isObject(record.snapshot)
+  if (typeof record.sessionId === 'string')
+    return typeof type === 'string' && ('uuid' in record || UUID.test(record.sessionId))
+  return type === 'stream_event' || type === 'control_request' || type === 'control_response'
+}
+
+function createReader(sink: Sink) {
+  const [filter, reader] = [new RecordFilter(), new ClaudeReader()]
+  return {
+    read(sent: JsonObject): void {
+      const record = filter.take(sent)
+      for (const message of record ? readMessages(record) : []) {
+        for (const event of reader.readMessage(message, message.writtenAt ?? sink.now())) sink.event(event)
+        sink.message(message)
+      }
+    },
+    finish(): void {
+      const { events, warnings } = reader.finish()
+      for (const event of events) sink.event(event)
+      for (const warning of warnings) sink.warn(warning)
+    },
+  }
+}
+
+export const claudeFormat: Format = {
+  name: 'Claude Code',
+  recognises,
+  alsoReads: ({ session_id, sessionId }) => typeof (session_id ?? sessionId) === 'string',
+  createReader,
+}

@@ -1,0 +1,240 @@
+import { isTodoWriteTool } from '../../tasks/mcp-todos'
+import { PEERS, type ListedTask, type ListEvent, type TaskEvent } from '../../tasks/events'
+import { sharesTask } from '../../tasks/identity'
+import {
+  TASKS_SOURCE,
+  type Attendance,
+  type ListParent,
+  type Task,
+  type TaskFields,
+  type TaskList,
+} from '../../tasks/model'
+import { boardOf, reduce, stopAll, type Board } from '../../tasks/reducer'
+import { teammateId } from '../../team/mail'
+import { ClaudeReader } from './claude-reader'
+import { taskListRef, todoListRef, type ListName } from './list-names'
+import type { Message } from '../events'
+import { isTaskTool } from './task-calls'
+
+/** What must be kept of an agent's tasks to take them up again later. */
+export interface TaskMemory {
+  lists: TaskList[]
+  /** For each session, the time up to which its records are already in `lists`. */
+  seenUntil: Record<string, number>
+  /** When we stopped the clocks of a session that may have gone on without us. */
+  pausedAt?: number
+  /** Where the sub-agents that were running hang, by the call that started each. */
+  delegations?: Record<string, ListParent>
+}
+
+export interface FolderContents {
+  tasks: ListedTask[]
+  /** Whether a task was ever deleted from it. */
+  hasHighWaterMark: boolean
+  /** Those of `tasks` that were in the last reading too. */
+  known?: ReadonlySet<ListedTask>
+}
+
+const isTaskCall = (event: TaskEvent): event is ListEvent => 'list' in event && event.list.source === TASKS_SOURCE
+
+/** One agent's lists, from its records and from its folder, through every session that it passes. */
+export class SessionTasks {
+  /** Called after each Task call. `then` is to be run once the list's folder has been read again. */
+  onTaskCall: (then: () => void, taskId?: string) => void = (then) => then()
+
+  /** Whether the session has the Task tools, once its records have shown it. */
+  hasTaskTools?: boolean
+
+  readonly #reader = new ClaudeReader()
+  #board: Board
+  readonly #seenUntil: Map<string, number>
+  #replayedUntil = -Infinity
+  #pausedAt?: number
+  /** The past of a session on a list that we have watched all along can only add where its tasks began. */
+  #onlyMarks = false
+  /** Set once the linked folder has been read. From then on it is the truth, and calls only say who acted. */
+  hasFolder = false
+
+  constructor({ lists, seenUntil, pausedAt, delegations = {} }: TaskMemory = { lists: [], seenUntil: {} }) {
+    this.#board = { ...boardOf(lists), delegations: new Map(Object.entries(delegations)) }
+    this.#seenUntil = new Map(Object.entries(seenUntil))
+    this.#pausedAt = pausedAt
+  }
+
+  get lists(): TaskList[] {
+    return this.#board.lists
+  }
+
+  get activity() {
+    return this.#reader.activity
+  }
+
+  get sessionId(): string {
+    return this.#reader.sessionId
+  }
+
+  get team(): string | undefined {
+    return this.#reader.team
+  }
+
+  get member(): string | undefined {
+    return this.#reader.member
+  }
+
+  get lastAt(): number | undefined {
+    return this.#reader.lastAt
+  }
+
+  /** Whether the current session has ever had a record, in this run or an earlier one. */
+  get hasHistory(): boolean {
+    return this.#seenUntil.has(this.sessionId)
+  }
+
+  /** The task that a sub-agent was started for, or only that task's list. */
+  parentOf(callId: string): ListParent | undefined {
+    return this.#board.delegations.get(callId)
+  }
+
+  /** As it would be if everything stopped now. */
+  memory(now: number, goesOn: boolean): TaskMemory {
+    const seenUntil = Object.fromEntries(this.#seenUntil)
+    return {
+      lists: stopAll(this.#board, now).lists,
+      seenUntil,
+      pausedAt: goesOn && this.activity.isBusy ? now : undefined,
+      delegations: Object.fromEntries([...this.#board.delegations].filter(([id]) => this.activity.subagents.has(id))),
+    }
+  }
+
+  /** `read` reads the session's records from their start. Those that we have seen before change nothing. */
+  async replay(read: () => Promise<void>): Promise<void> {
+    this.#replayedUntil = this.#seenUntil.get(this.sessionId) ?? -Infinity
+    this.#onlyMarks = this.hasFolder
+    await read().finally(() => (this.#onlyMarks = false))
+  }
+
+  enter(sessionId: string, now: number): void {
+    if (this.sessionId === sessionId) return
+    this.#apply(this.#reader.leaveSession(now))
+    this.#reader.team = this.#reader.member = this.#reader.lastAt = undefined
+    this.#replayedUntil = -Infinity
+    this.#apply(this.#reader.enter(sessionId))
+  }
+
+  read(message: Message, at: number | undefined): void {
+    const wasBusy = this.activity.isBusy
+    const events = this.#reader.readMessage(message, at)
+    this.#noteTools(message)
+    const time = message.writtenAt ?? at
+    if (time !== undefined && time <= this.#replayedUntil) return
+    if (time !== undefined && events.length > 0) this.#seenUntil.set(this.#reader.sessionId, time)
+    if (wasBusy && events.length > 0) this.#restartClocks()
+    const isFolded = !this.hasFolder
+    if (!this.#onlyMarks) this.#apply(isFolded ? events : events.filter((event) => !isTaskCall(event)))
+    for (const event of events) {
+      // A fold misses the tasks of a shared list that others made.
+      const isPlaced = isFolded && !(isTaskCall(event) && event.list.scope === 'namespace')
+      if (isTaskCall(event))
+        this.onTaskCall(() => isPlaced || this.#markBeginning(event), 'id' in event ? event.id : undefined)
+      // Its task may be in the folder, but not yet read.
+      if (event.type === 'delegated' && !isFolded) this.onTaskCall(() => this.#apply([event]))
+    }
+  }
+
+  /** No more records will come. Returns what had to be assumed. */
+  finish(): string[] {
+    const { events, warnings } = this.#reader.finish()
+    this.#apply(events)
+    return events.length > 0 ? warnings : []
+  }
+
+  halt(at: number | undefined): void {
+    this.#pausedAt = undefined
+    this.#apply(this.#reader.halt(at))
+  }
+
+  proceed(at: number): void {
+    if (this.activity.isBusy) this.#restartClocks()
+    else this.#apply(this.#reader.proceed(at))
+    // The turn may have begun in records that were skipped as seen.
+    const { subagents, busyTeammates, attendance } = this.activity
+    this.#apply([{ type: 'attendance', of: 'team', attendance, at }])
+    for (const worker of [this.sessionId, ...subagents.keys(), ...busyTeammates.map(teammateId)]) {
+      if (!this.#board.workers.includes(worker)) this.#apply([{ type: 'activity', worker, working: true, at }])
+    }
+  }
+
+  setTeammate(name: string, inTurn: boolean, at: number): void {
+    this.#apply(this.#reader.setTeammate(name, inTurn, at))
+  }
+
+  /** Takes in what the agents who began tasks of the shared list `key` know of them. */
+  attribute(key: string, tasks: Task[]): void {
+    this.#apply([{ type: 'attributed', key, tasks }])
+  }
+
+  /** A person has deleted a task from the list `name`. */
+  forget(name: ListName, id: string): void {
+    this.#apply([{ type: 'deleted', id, isByHand: true, list: taskListRef(name, this.sessionId) }])
+  }
+
+  setPeers(working: boolean, attendance: Attendance, at: number): void {
+    this.#apply([{ type: 'attendance', of: 'peers', attendance, at }])
+    if (this.#board.workers.includes(PEERS) !== working) this.#apply([{ type: 'activity', worker: PEERS, working, at }])
+  }
+
+  /** Moves the agent to another Task list, or to none. With `isCorrection`, it was on that list all along. */
+  link(name: ListName | undefined, at: number, isCorrection: boolean): void {
+    const { sessionId } = this.#reader
+    const others = this.lists.filter(
+      ({ current, source, key }) => current && source === TASKS_SOURCE && key !== name?.key,
+    )
+    const to = name && isCorrection ? taskListRef(name, sessionId) : undefined
+    this.#apply(others.map(({ key }) => (to ? { type: 'renamed', key, to } : { type: 'left', sessionId, key, at })))
+    // The records may know of a team that our evidence does not.
+    this.#reader.linkedList = name?.scope === 'session' ? undefined : name
+    this.hasFolder = false
+  }
+
+  /** `isFirst`: we were not watching until now. */
+  readFolder(name: ListName, { tasks, known, hasHighWaterMark }: FolderContents, at: number, isFirst: boolean): void {
+    const list = taskListRef(name, this.#reader.sessionId)
+    this.#apply([{ type: 'read', list, tasks, known, isFirst, mayBeWiped: hasHighWaterMark, at }])
+    this.hasFolder = true
+  }
+
+  /** A fork's transcript repeats its parent's calls. Where we have the parent's list, the copy is dropped. */
+  dropCopy(key: string): void {
+    const copy = this.lists.find((list) => list.current && list.key === key)
+    const hasOriginal = this.lists.some((list) => copy && list.key !== key && sharesTask(list.tasks, copy.tasks))
+    if (hasOriginal) this.#apply([{ type: 'discarded', key }])
+  }
+
+  readTodoFile(items: TaskFields[], at: number): void {
+    this.#apply([{ type: 'written', list: todoListRef(this.#reader.sessionId), items, at }])
+  }
+
+  /** The turn that was open when we last looked has gone on since. */
+  #restartClocks(): void {
+    const at = this.#pausedAt
+    this.#pausedAt = undefined
+    if (at !== undefined) this.#apply([{ type: 'activity', worker: this.sessionId, working: true, at }])
+  }
+
+  #noteTools(message: Message): void {
+    if (message.parentCallId) return
+    if (message.kind === 'turn-start') this.hasTaskTools = message.tools.includes('TaskCreate')
+    if (message.kind !== 'call' || isTodoWriteTool(message.name)) return
+    if (isTaskTool(message.name)) this.hasTaskTools = message.name !== 'TodoWrite'
+  }
+
+  #markBeginning(event: ListEvent): void {
+    if (event.type !== 'updated' || !['in_progress', 'completed'].includes(event.fields.status ?? '')) return
+    const { id, list, callId, by, at, claim } = event
+    if (this.hasFolder) this.#apply([{ type: 'began', id, list, callId, by, at, claim }])
+  }
+
+  #apply(events: TaskEvent[]): void {
+    this.#board = events.reduce(reduce, this.#board)
+  }
+}

@@ -1,0 +1,47 @@
+import { groupBy } from '../../group-by'
+import { asText, defined, isObject, nestsDeeperThan, parseJson } from '../../json'
+import { MAX_NESTING } from '../../limits'
+import type { ListedTask } from '../../tasks/events'
+import { idsIn, listedTask } from './task-calls'
+
+export type TaskFile = ListedTask & { blocks: string[] }
+
+export const isTaskFileName = (name: string) => /^\d+\.json$/.test(name)
+
+/** Undefined for a file that is empty, half written or no task. The CLI skips such files too. */
+export function readTaskFile(name: string, text: string): TaskFile | undefined {
+  const task = parseJson(text)
+  if (
+    !isObject(task) ||
+    typeof task.subject !== 'string' ||
+    typeof task.status !== 'string' ||
+    nestsDeeperThan(task, MAX_NESTING)
+  )
+    return undefined
+  const id = name.replace('.json', '')
+  return defined({ ...listedTask(task), id, owner: asText(task.owner) || undefined, blocks: idsIn(task.blocks) })
+}
+
+const listed = new WeakMap<TaskFile, ListedTask>()
+
+/** The same object for as long as it says the same, so that the reducer can pass over it. */
+function listedFrom(file: TaskFile, blockedBy: string[]): ListedTask {
+  const known = listed.get(file)
+  if (known?.blockedBy.join() === blockedBy.join()) return known
+  const { blocks: _, ...task } = { ...file, blockedBy }
+  listed.set(file, task)
+  return task
+}
+
+/** In numeric order. An edge is stored at both its ends by two writes, so either end proves it. */
+export function tasksInFiles(files: TaskFile[]): ListedTask[] {
+  const edges = groupBy(
+    files.flatMap(({ id, blocks }) => blocks.map((blocked) => ({ id, blocked }))),
+    ({ blocked }) => blocked,
+  )
+  return files
+    .map((file) =>
+      listedFrom(file, [...new Set([...file.blockedBy, ...(edges.get(file.id)?.map(({ id }) => id) ?? [])])]),
+    )
+    .sort((a, b) => Number(a.id) - Number(b.id))
+}

@@ -1,0 +1,107 @@
+// A transcript holds the same messages as a stream, but none of its markers: they have to be inferred.
+import { asNumber, asObject, asText, objectsIn, type JsonObject } from '../../json'
+import { readMail, teammateName } from '../../team/mail'
+import { textOf } from '../content'
+import type { Meaning, TurnEnd } from '../events'
+import { HOOK_ATTACHMENTS } from './read-notices'
+import { isVersion20 } from './versions'
+
+export const isTranscriptRecord = (record: JsonObject) => typeof record.sessionId === 'string' && 'type' in record
+
+const turnEnd = (outcome: TurnEnd['outcome']): TurnEnd => ({ kind: 'turn-end', outcome, text: '', contextWindows: {} })
+const tagged = (text: string, tag: string) => new RegExp(`<${tag}>(.*?)</${tag}>`, 's').exec(text)?.[1]
+
+const mailIn = (text: string, isMidTurn: boolean) =>
+  readMail(text).map((mail, index): Meaning => ({
+    kind: 'prompt',
+    text: mail.text,
+    isMidTurn: isMidTurn || index > 0,
+    mail,
+  }))
+
+function readTyped(text: string, isMidTurn: boolean): Meaning[] {
+  const mail = mailIn(text, isMidTurn)
+  if (mail.length > 0) return mail
+  if (text.startsWith('[Request interrupted by user')) return [turnEnd('interrupted')]
+  if (text.startsWith('<task-notification>')) {
+    const [callId = '', status = '', summary] = ['tool-use-id', 'status', 'summary'].map((tag) => tagged(text, tag))
+    return [{ kind: 'work-end', callId, status, summary }]
+  }
+  if (/^<(local-command-|agent-notification)/.test(text) || text.trim() === '') return []
+  const command = text.startsWith('<command-') ? tagged(text, 'command-name') : undefined
+  return [
+    { kind: 'prompt', text: command ? `${command} ${tagged(text, 'command-args') ?? ''}`.trim() : text, isMidTurn },
+  ]
+}
+
+function beforeResult(record: JsonObject, callId: string): Meaning[] {
+  const { status, team_name, name } = asObject(record.toolUseResult)
+  if (status === 'teammate_spawned' && typeof team_name === 'string') {
+    return [{ kind: 'in-team', name: team_name, spawned: asText(name) }]
+  }
+  // Version 2.0 records no end for a background agent, so it cannot be followed.
+  const isFollowable = status === 'async_launched' && !isVersion20(record.version)
+  return isFollowable ? [{ kind: 'subagent-start', callId, isBackground: true }] : []
+}
+
+function readContext(record: JsonObject): Meaning[] {
+  // A cloud provider's answer names the model differently from how it must be asked for.
+  const model = asText(record.requestedModel ?? asObject(record.message).model)
+  const context: Meaning = {
+    kind: 'context',
+    folder: asText(record.cwd),
+    version: asText(record.version),
+    model: model?.startsWith('<') ? undefined : model,
+    mode: asText(record.permissionMode),
+    costUsd: asNumber(record.totalCostUSD),
+  }
+  const [name, member] = [asText(record.teamName), asText(record.agentName)]
+  return name && member && !record.isSidechain ? [context, { kind: 'in-team', name, member }] : [context]
+}
+
+/** At a resume, the CLI closes the turn that its last process left open. Those records bear the time of the resume. */
+function patchesDeadTurn({ toolUseResult, message, isApiErrorMessage }: JsonObject): boolean {
+  if (asText(toolUseResult)?.startsWith('[Tool call interrupted')) return true
+  const { model, content } = asObject(message)
+  return model === '<synthetic>' && !isApiErrorMessage && textOf(content) === 'No response requested.'
+}
+
+/** Adds what a transcript's record means beyond what the same record would in a stream. */
+export function withTranscriptMeanings(record: JsonObject, meanings: Meaning[]): Meaning[] {
+  if (patchesDeadTurn(record)) return []
+  const { content, stop_reason } = asObject(record.message)
+  const result = objectsIn(content).find(({ type }) => type === 'tool_result')
+  const before = result ? beforeResult(record, asText(result.tool_use_id) ?? '') : []
+
+  const after: Meaning[] = []
+  const { type: attached, prompt } = asObject(record.attachment)
+  after.push(...(HOOK_ATTACHMENTS.get(attached)?.(asObject(record.attachment)) ?? []))
+  if (attached === 'queued_command') after.push(...readTyped(textOf(prompt), true))
+  if (record.type === 'user' && !result && !record.isMeta && !record.isCompactSummary) {
+    after.push(...readTyped(textOf(content), false))
+  }
+  if (record.isApiErrorMessage) after.push(turnEnd('failed'))
+  else if (stop_reason === 'end_turn' && objectsIn(content).at(-1)?.type === 'text') after.push(turnEnd('done'))
+  return [...readContext(record), ...before, ...meanings, ...(record.isSidechain ? asHelpers(record, after) : after)]
+}
+
+/** A sub-agent's turn is told by its parent's records. A teammate's is not, and it has many. */
+function asHelpers(record: JsonObject, meanings: Meaning[]): Meaning[] {
+  const isTeammate = teammateName(asText(record.parent_tool_use_id)) !== undefined
+  return meanings.flatMap((meaning): Meaning[] => {
+    if (meaning.kind === 'work-end') return [meaning]
+    if (!isTeammate) return []
+    return [meaning.kind === 'turn-end' ? { kind: 'rest' } : meaning]
+  })
+}
+
+const KEPT_TYPES = new Set<unknown>(['user', 'assistant', 'system', 'permission-mode', 'cost-state'])
+
+/** Most of a transcript's bytes are other records, and some of those repeat tool calls. */
+export function mattersInTranscript(record: JsonObject): boolean {
+  const attached = asObject(record.attachment).type
+  return KEPT_TYPES.has(record.type) || attached === 'queued_command' || HOOK_ATTACHMENTS.has(attached)
+}
+
+/** The id that we sent a message with, if this is its record. */
+export const sentIdOf = ({ attachment, uuid }: JsonObject) => asText(asObject(attachment).source_uuid ?? uuid)

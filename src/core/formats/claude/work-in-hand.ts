@@ -1,0 +1,120 @@
+import { asText } from '../../json'
+import type { TaskEvent, TaskPointer } from '../../tasks/events'
+import { indentOf } from '../../tasks/hierarchy'
+import { startsSubagent, type Message, type ToolCall } from '../events'
+import { isTaskTool } from './task-calls'
+
+const EDITING_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit']
+
+type Held = TaskPointer & { isFresh: boolean }
+
+interface Hands {
+  tasks: Held[]
+  /** The model call under way, with the tasks that it counts for. */
+  modelCall?: { id?: string; input: number; output: number; tasks: TaskPointer[] }
+  /** In the order in which they were made. A launch waits here for the task calls before it. */
+  calls: ToolCall[]
+}
+
+const nameOf = (task: TaskPointer) => `${task.key} ${'id' in task ? task.id : task.content}`
+
+/** The task of each list that has only one. */
+const soleIn = (tasks: Held[]) =>
+  tasks.filter((task) => !tasks.some((other) => other !== task && other.key === task.key))
+
+/**
+ * Which tasks each agent of a session has in progress, by the order of its own records. A folder cannot tell
+ * this: it runs ahead of a transcript, and does not say who wrote it.
+ */
+export class WorkInHand {
+  readonly #byAgent = new Map<string | undefined, Hands>()
+
+  /** `events` are those that the message has caused. Returns what was spent and delegated on which task. */
+  read(message: Message, sessionId: string, events: TaskEvent[]): TaskEvent[] {
+    const { parentCallId } = message
+    if (events.some(({ type }) => type === 'entered')) this.#byAgent.clear()
+    const hands = this.#byAgent.get(parentCallId) ?? { tasks: [], calls: [] }
+    this.#byAgent.set(parentCallId, hands)
+    for (const event of events) this.#follow(event, hands)
+
+    switch (message.kind) {
+      case 'usage':
+        if (message.messageId === undefined || message.messageId !== hands.modelCall?.id) {
+          hands.modelCall = { id: message.messageId, input: 0, output: 0, tasks: soleIn(hands.tasks) }
+        }
+        return count(hands, message.input, message.output)
+      case 'output-tokens':
+        return count(hands, 0, message.output)
+      case 'call':
+        if (isTaskTool(message.name) || startsSubagent(message.name) || EDITING_TOOLS.includes(message.name))
+          hands.calls.push(message)
+        return launch(hands, sessionId, parentCallId)
+      case 'call-result': {
+        const call = hands.calls.find(({ id }) => id === message.id)
+        const edits = call && !message.isError ? edited(hands, call) : []
+        hands.calls = hands.calls.filter((other) => other !== call || startsSubagent(other.name))
+        return [...edits, ...launch(hands, sessionId, parentCallId)]
+      }
+      case 'turn-end':
+      case 'rest':
+        hands.calls = []
+        return []
+      default:
+        return []
+    }
+  }
+
+  #follow(event: TaskEvent, hands: Hands): void {
+    if (event.type === 'renamed') {
+      for (const task of [...this.#byAgent.values()].flatMap(({ tasks }) => tasks))
+        if (task.key === event.key) task.key = event.to.key
+    } else if (event.type === 'written') {
+      const { key } = event.list
+      const before = new Map(hands.tasks.map((task) => [nameOf(task), task]))
+      const active = event.items
+        // A phase that is in progress only stands for the items under it.
+        .filter(
+          (item, index, items) => item.status === 'in_progress' && indentOf(items[index + 1] ?? item) <= indentOf(item),
+        )
+        .map(({ content }) => before.get(nameOf({ key, content })) ?? { key, content, isFresh: true })
+      hands.tasks = [...active, ...hands.tasks.filter((task) => task.key !== key)]
+    } else if (
+      event.type === 'created' ||
+      event.type === 'deleted' ||
+      (event.type === 'updated' && event.fields.status)
+    ) {
+      const task = { key: event.list.key, id: event.id, isFresh: true }
+      const isTaken = event.type === 'updated' && event.fields.status === 'in_progress'
+      if (isTaken && hands.tasks.some((held) => nameOf(held) === nameOf(task))) return
+      for (const other of this.#byAgent.values())
+        other.tasks = other.tasks.filter((held) => nameOf(held) !== nameOf(task))
+      if (isTaken) hands.tasks.push(task)
+    }
+  }
+}
+
+function count({ modelCall }: Hands, input: number, output: number): TaskEvent[] {
+  if (!modelCall) return []
+  const before = modelCall.input + modelCall.output
+  modelCall.input = Math.max(modelCall.input, input)
+  modelCall.output = Math.max(modelCall.output, output)
+  const tokens = modelCall.input + modelCall.output - before
+  return tokens > 0 ? modelCall.tasks.map((task) => ({ type: 'spent', task, tokens })) : []
+}
+
+function edited({ tasks }: Hands, { name, input }: ToolCall): TaskEvent[] {
+  const file = EDITING_TOOLS.includes(name) ? asText(input.file_path ?? input.notebook_path) : undefined
+  return file === undefined ? [] : soleIn(tasks).map((task) => ({ type: 'spent', task, file }))
+}
+
+/** A sub-agent serves the only task in hand or, of several, the only one begun since the last launch. */
+function launch(hands: Hands, sessionId: string, byCallId: string | undefined): TaskEvent[] {
+  const blocker = hands.calls.findIndex(({ name }) => isTaskTool(name))
+  const launches = hands.calls.slice(0, blocker === -1 ? undefined : blocker).filter(({ name }) => startsSubagent(name))
+  hands.calls = hands.calls.filter((call) => !launches.includes(call))
+  return launches.map(({ id: callId }) => {
+    const [serves] = [...soleIn(hands.tasks), ...soleIn(hands.tasks.filter(({ isFresh }) => isFresh))]
+    for (const task of hands.tasks) task.isFresh = false
+    return { type: 'delegated', sessionId, callId, byCallId, serves }
+  })
+}

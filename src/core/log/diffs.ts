@@ -1,0 +1,81 @@
+import { diffArrays, structuredPatch } from 'diff'
+import type { ToolResult } from '../formats/events'
+import { asNumber, asText, objectsIn, textsIn, type JsonObject } from '../json'
+
+export interface DiffLine {
+  /** A `note` is in our words: it says what the diff cannot show. */
+  kind: 'added' | 'removed' | 'same' | 'gap' | 'note'
+  text: string
+  /** In the new file, or in the old one for a removed line. Known only where the whole file is. */
+  number?: number
+}
+
+/** Finding the smallest diff is quadratic, so past this many changes the old and new text are shown whole. */
+const MAX_EDIT_LENGTH = 1_000
+const GAP: DiffLine = { kind: 'gap', text: '' }
+
+const linesOf = (text: string) => (text === '' ? [] : text.replace(/\n$/, '').split('\n'))
+const marked = (kind: DiffLine['kind'], lines: string[]) => lines.map((text): DiffLine => ({ kind, text }))
+const joined = (parts: DiffLine[][]) => parts.flatMap((lines, index) => (index === 0 ? lines : [GAP, ...lines]))
+
+function diffOfEdit({ old_string, new_string }: JsonObject): DiffLine[] {
+  const before = linesOf(asText(old_string) ?? '')
+  const after = linesOf(asText(new_string) ?? '')
+  const changes = diffArrays(before, after, { maxEditLength: MAX_EDIT_LENGTH })
+  if (!changes) return [...marked('removed', before), ...marked('added', after)]
+  return changes.flatMap(({ added, removed, value }) => marked(added ? 'added' : removed ? 'removed' : 'same', value))
+}
+
+/** What a file holds before a `Write`. */
+export type FileBefore = { text: string } | { unreadable: string } | 'absent'
+
+const note = (text: string): DiffLine => ({ kind: 'note', text })
+
+function diffOfWrite(content: string, before: FileBefore | undefined): DiffLine[] {
+  const added = marked('added', linesOf(content))
+  if (before === 'absent') return added
+  if (!before) return [note('This replaces all that the file held, if it existed. That text is not known.'), ...added]
+  if ('unreadable' in before)
+    return [note(`This replaces all of an existing file, which cannot be shown: ${before.unreadable}.`), ...added]
+  if (before.text === content) return [note('The file holds this text already.')]
+  const patch = structuredPatch('', '', before.text, content, '', '', { context: 3, maxEditLength: MAX_EDIT_LENGTH })
+  if (!patch) return [...marked('removed', linesOf(before.text)), ...added]
+  return joined(objectsIn(patch.hunks).map(linesOfHunk))
+}
+
+/** What a call proposes to change, or undefined if it edits no file. */
+export function proposedDiff(name: string, input: JsonObject, before?: FileBefore): DiffLine[] | undefined {
+  if (name === 'Edit') return diffOfEdit(input)
+  if (name === 'MultiEdit') return joined(objectsIn(input.edits).map(diffOfEdit))
+  return name === 'Write' ? diffOfWrite(asText(input.content) ?? '', before) : undefined
+}
+
+function linesOfHunk(hunk: JsonObject): DiffLine[] {
+  let oldNumber = asNumber(hunk.oldStart) ?? 1
+  let newNumber = asNumber(hunk.newStart) ?? 1
+  return textsIn(hunk.lines)
+    .filter((line) => !line.startsWith('\\'))
+    .map((line) => {
+      const text = line.slice(1)
+      if (line.startsWith('-')) return { kind: 'removed', text, number: oldNumber++ }
+      if (line.startsWith('+')) return { kind: 'added', text, number: newNumber++ }
+      oldNumber++
+      return { kind: 'same', text, number: newNumber++ }
+    })
+}
+
+/** What a result says was changed, with context and line numbers. Undefined if it does not say. */
+export function appliedDiff(name: string, input: JsonObject, { data, text }: ToolResult): DiffLine[] | undefined {
+  const hunks = objectsIn(data?.structuredPatch)
+  if (hunks.length > 0) return joined(hunks.map(linesOfHunk))
+  // A sub-agent's result has only its text.
+  if (data?.type === 'create' || text.startsWith('File created')) return proposedDiff(name, input, 'absent')
+  const original = asText(data?.originalFile)
+  return original === undefined ? undefined : proposedDiff(name, input, { text: original })
+}
+
+export function diffSize(diff: DiffLine[]): string {
+  const count = (kind: DiffLine['kind']) => diff.filter((line) => line.kind === kind).length
+  if (count('note') > 0 && count('added') > 0) return `+${count('added')}, in place of what it held`
+  return count('removed') === 0 ? `+${count('added')}` : `+${count('added')} -${count('removed')}`
+}

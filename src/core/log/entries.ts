@@ -1,0 +1,47 @@
+import type { Notice } from '../formats/events'
+import type { JsonObject } from '../json'
+import type { DiffLine } from './diffs'
+import type { Problem } from './problems'
+
+export interface ToolUse {
+  kind: 'tool'
+  callId: string
+  name: string
+  input: JsonObject
+  /** `waiting`: for a person's answer. `stopped`: the turn or the process ended before a result came. */
+  state: 'running' | 'waiting' | 'done' | 'failed' | 'denied' | 'stopped'
+  /** What it acts on: a path, a command, a pattern. */
+  target: string
+  /** It only keeps the agent's list. */
+  isBookkeeping?: boolean
+  /** The result in a few words. */
+  outcome?: string
+  result?: string
+  diff?: DiffLine[]
+  /** Set once its input, diff and result have been moved out of memory. They must then be asked for. */
+  storedAt?: [offset: number, length: number]
+}
+
+export type ToolDetail = Pick<ToolUse, 'input' | 'diff' | 'result'>
+
+export type EntryBody =
+  | { kind: 'prompt'; text: string }
+  /** From another member of its team. */
+  | { kind: 'mail'; from: string; text: string }
+  | { kind: 'text' | 'thinking'; text: string; streaming: boolean }
+  /** What a slash command printed. */
+  | { kind: 'output'; text: string }
+  /** What a program printed, in no format that we know. */
+  | { kind: 'plain'; text: string; isError: boolean }
+  | ToolUse
+  | Notice
+  | { kind: 'problem'; problem: Problem }
+
+export type Entry = EntryBody & {
+  /** Its index in the log, which only grows. */
+  id: number
+  /** On a sub-agent's entries, the call that started it. */
+  parentCallId?: string
+}
+
+export type ToolEntry = Extract<Entry, { kind: 'tool' }>

@@ -1,0 +1,248 @@
+import {
+  startsSubagent,
+  type Message,
+  type Notice,
+  type Retry,
+  type ToolCall,
+  type ToolResult,
+} from '../formats/events'
+import { isTaskTool } from '../formats/claude/task-calls'
+import { defined } from '../json'
+import { clip, plural, withoutEscapeCodes } from '../text'
+import { appliedDiff, proposedDiff, type DiffLine } from './diffs'
+import type { Entry, EntryBody, ToolDetail, ToolEntry, ToolUse } from './entries'
+import { retryNotice } from './problems'
+import { outcomeOf, targetOf } from './tool-summary'
+
+type Prose = Extract<Entry, { kind: 'text' | 'thinking' }>
+
+export type StoredAt = NonNullable<ToolUse['storedAt']>
+
+/** Somewhere other than memory, for what is seen only when a call is opened. */
+export interface DetailStore {
+  /** Undefined if it cannot be stored. */
+  put(text: string): StoredAt | undefined
+  get(at: StoredAt): string
+}
+
+const MAX_WARNINGS = 100
+const MAX_DETAIL_IN_MEMORY = 500
+/** More than this of one result helps nobody read. */
+const MAX_RESULT = 100_000
+
+function shownResult(text: string): string {
+  const plain = withoutEscapeCodes(text)
+  if (plain.length <= MAX_RESULT) return plain
+  return `${clip(plain, MAX_RESULT)}\n[${plural(plain.length - MAX_RESULT + 1, 'more character')} not shown]`
+}
+
+/** Messages in, log entries out. An entry is replaced, never changed, and never removed. */
+export class Log {
+  readonly entries: Entry[] = []
+  readonly #touched = new Set<number>()
+  readonly #entryOfCall = new Map<string, number>()
+  readonly #runningCalls = new Set<string>()
+  /** The block that each agent is streaming, by its parent call. */
+  readonly #streaming = new Map<string | undefined, number>()
+  readonly #standingNotices = new Set<string>()
+  readonly #outputs = new Set<string | undefined>()
+  #retryNotice?: number
+  #warnings = 0
+
+  constructor(
+    private folder: string,
+    private readonly details?: DetailStore,
+  ) {}
+
+  /** The entries added or replaced since the last call, oldest first. */
+  takeTouched(): Entry[] {
+    const ids = [...this.#touched].sort((a, b) => a - b)
+    this.#touched.clear()
+    return ids.flatMap((id) => this.entries[id] ?? [])
+  }
+
+  add(body: EntryBody, parentCallId?: string): number {
+    const id = this.entries.length
+    this.#put(defined({ ...body, id, parentCallId }))
+    return id
+  }
+
+  /** For notices of which a flood could bring any number. */
+  warn(text: string): void {
+    if (++this.#warnings <= MAX_WARNINGS) this.add({ kind: 'notice', text })
+    if (this.#warnings === MAX_WARNINGS) this.add({ kind: 'notice', text: 'Further warnings are not shown.' })
+  }
+
+  tell({ text, detail, isWarning, isStanding, resetsAt, server }: Notice, parentCallId?: string): void {
+    const key = `${text}\n${detail}`
+    if (this.#standingNotices.has(key)) return
+    if (isStanding) this.#standingNotices.add(key)
+    this.add({ kind: 'notice', text, detail, isWarning, resetsAt, server }, parentCallId)
+  }
+
+  replace(entry: Entry): void {
+    this.#put(entry)
+  }
+
+  call(callId: string): ToolEntry | undefined {
+    const entry = this.entries[this.#entryOfCall.get(callId) ?? -1]
+    return entry?.kind === 'tool' ? entry : undefined
+  }
+
+  detailOf(callId: string): ToolDetail {
+    const { input = {}, diff, result, storedAt } = this.call(callId) ?? {}
+    return storedAt && this.details ? (JSON.parse(this.details.get(storedAt)) as ToolDetail) : { input, diff, result }
+  }
+
+  /** For a call that an interrupt cut short. Its error is addressed to the model, and is no failure. */
+  stopCall(callId: string): void {
+    if (this.#runningCalls.has(callId)) this.#endCall(callId, { state: 'stopped' })
+  }
+
+  /** A call has been put to the person, or they have answered. */
+  setCallState(callId: string | undefined, state: 'waiting' | 'running' | 'denied'): void {
+    const call = this.call(callId ?? '')
+    if (!call || !this.#runningCalls.has(call.callId)) return
+    if (state === 'denied') this.#endCall(call.callId, { state })
+    else this.#put({ ...call, state })
+  }
+
+  /** For a diff that could be made only by looking at the file. */
+  setDiff(callId: string | undefined, diff: DiffLine[] | undefined): void {
+    const call = this.call(callId ?? '')
+    if (call && diff) this.#put({ ...call, diff })
+  }
+
+  /** `isRunning` tells which sub-agents are still at work, this message considered. */
+  read(message: Message, isRunning: (callId: string) => boolean): void {
+    const { parentCallId } = message
+    switch (message.kind) {
+      case 'turn-start':
+        return void (this.folder = message.folder ?? this.folder)
+      case 'context':
+        return void (this.folder = parentCallId ? this.folder : (message.folder ?? this.folder))
+      case 'prompt':
+        if (!message.isMidTurn) this.#settle(isRunning)
+        if (message.mail) return void this.add({ kind: 'mail', from: message.mail.from, text: message.text })
+        return void this.add({ kind: 'prompt', text: message.text })
+      case 'notice':
+        return this.tell(message, parentCallId)
+      case 'block-start':
+        return this.#endStream(parentCallId)
+      case 'delta':
+        return this.#write(message.block, parentCallId, true, (sofar) => sofar + message.text)
+      case 'block':
+        return this.#write(message.block, parentCallId, false, () => message.text)
+      case 'call':
+        return this.#addCall(message, parentCallId)
+      case 'call-result':
+        // A background agent's call returns at once, long before its work ends.
+        return isRunning(message.id) ? undefined : this.#addResult(message)
+      case 'subagent-start':
+        if (!this.call(message.callId)) return
+        this.#runningCalls.add(message.callId)
+        return this.setCallState(message.callId, 'running')
+      case 'work-end': {
+        const state = message.status === 'completed' ? 'done' : message.status === 'failed' ? 'failed' : 'stopped'
+        const isSubagent = startsSubagent(this.call(message.callId)?.name ?? '')
+        if (isSubagent && this.#runningCalls.has(message.callId))
+          this.#endCall(message.callId, { state, result: message.summary })
+        return this.#settle(isRunning, message.callId)
+      }
+      case 'command-output':
+        // Compacting sends the output of earlier commands again.
+        if (message.uuid && this.#outputs.has(message.uuid)) return
+        this.#outputs.add(message.uuid)
+        return void this.add({ kind: 'output', text: shownResult(message.text) })
+      case 'retry':
+        return this.#noteRetry(message)
+      case 'compacted':
+        return void this.add({ kind: 'notice', text: 'The conversation was compacted.' })
+      case 'cleared':
+        return void this.add({ kind: 'notice', text: 'Cleared. The agent remembers nothing above this line.' })
+      case 'turn-end':
+        this.#settle(isRunning)
+        if (message.outcome === 'interrupted') this.add({ kind: 'notice', text: 'Interrupted.' })
+    }
+  }
+
+  /** The process has ended: nothing still runs. */
+  halt(): void {
+    this.#settle(() => false)
+  }
+
+  #put(entry: Entry): void {
+    this.entries[entry.id] = entry
+    this.#touched.add(entry.id)
+  }
+
+  #streamOf(parentCallId: string | undefined): Prose | undefined {
+    return this.entries[this.#streaming.get(parentCallId) ?? -1] as Prose | undefined
+  }
+
+  #write(kind: Prose['kind'], parent: string | undefined, streaming: boolean, next: (sofar: string) => string): void {
+    if (this.#streamOf(parent)?.kind !== kind) this.#endStream(parent)
+    const open = this.#streamOf(parent)
+    const text = next(open?.text ?? '')
+    if (open) this.#put({ ...open, text, streaming })
+    else if (text.trim() !== '') this.#streaming.set(parent, this.add({ kind, text, streaming }, parent))
+    if (!streaming) this.#streaming.delete(parent)
+  }
+
+  #endStream(parentCallId: string | undefined): void {
+    const open = this.#streamOf(parentCallId)
+    if (open) this.#put({ ...open, streaming: false })
+    this.#streaming.delete(parentCallId)
+  }
+
+  #addCall({ id: callId, name, input, writes }: ToolCall, parentCallId: string | undefined): void {
+    this.#endStream(parentCallId)
+    const target = writes === undefined ? targetOf(name, input, this.folder) : plural(writes, 'task')
+    const isBookkeeping = writes !== undefined || isTaskTool(name) || undefined
+    const diff = proposedDiff(name, input)
+    const id = this.add(
+      { kind: 'tool', callId, name, input, target, diff, isBookkeeping, state: 'running' },
+      parentCallId,
+    )
+    this.#entryOfCall.set(callId, id)
+    this.#runningCalls.add(callId)
+  }
+
+  #addResult(result: ToolResult): void {
+    const call = this.call(result.id)
+    if (!call) return
+    const failed = result.isError || result.data?.success === false
+    const state = call.state === 'denied' ? 'denied' : failed ? 'failed' : 'done'
+    const diff = (call.diff && !failed && appliedDiff(call.name, call.input, result)) || call.diff
+    const outcome = outcomeOf({ ...call, state, diff }, result)
+    const detail = { input: call.input, diff, result: shownResult(result.text) }
+    // A sub-agent's call gets another result each time that it is woken.
+    const json = this.details && !call.storedAt && !startsSubagent(call.name) ? JSON.stringify(detail) : ''
+    const storedAt = json.length > MAX_DETAIL_IN_MEMORY ? this.details?.put(json) : undefined
+    if (storedAt) this.#put({ ...call, input: {}, diff: undefined, storedAt })
+    this.#endCall(result.id, { state, outcome, ...(!storedAt && detail) })
+  }
+
+  #endCall(callId: string, fields: Partial<ToolEntry>): void {
+    const call = this.call(callId)
+    if (call) this.#put({ ...call, ...defined(fields) })
+    this.#runningCalls.delete(callId)
+  }
+
+  /** Ends whatever is left open by agents that have stopped: by all of them, or by the sub-agent named. */
+  #settle(isRunning: (callId: string) => boolean, only?: string): void {
+    const hasStopped = (parent: string | undefined) =>
+      only === undefined ? parent === undefined || !isRunning(parent) : parent === only
+    for (const parent of [...this.#streaming.keys()].filter(hasStopped)) this.#endStream(parent)
+    for (const callId of [...this.#runningCalls]) {
+      if (!isRunning(callId) && hasStopped(this.call(callId)?.parentCallId)) this.#endCall(callId, { state: 'stopped' })
+    }
+  }
+
+  /** The retries of one request share a line. */
+  #noteRetry(retry: Retry): void {
+    const notice = retryNotice(retry)
+    if (retry.attempt > 1 && this.#retryNotice !== undefined) this.#put(defined({ ...notice, id: this.#retryNotice }))
+    else this.#retryNotice = this.add(notice)
+  }
+}

@@ -1,0 +1,47 @@
+// The window's half of keeping its state equal to the host's.
+import type { AgentChange, AgentState, Change, WorkspaceState } from './requests'
+import type { Entry } from '../log/entries'
+import type { TaskList } from '../tasks/model'
+
+type ListChanged = Extract<AgentChange, { type: 'list-changed' }>
+
+function withList(lists: TaskList[], { header, tasks: changed, order }: ListChanged): TaskList[] {
+  const index = lists.findIndex(({ id }) => id === header.id)
+  const byId = new Map([...(lists[index]?.tasks ?? []), ...changed].map((task) => [task.id, task]))
+  const list = { ...header, tasks: order?.flatMap((id) => byId.get(id) ?? []) ?? [...byId.values()] }
+  return index === -1 ? [...lists, list] : lists.with(index, list)
+}
+
+function changeAgent(agent: AgentState, changes: AgentChange[]): AgentState {
+  let { info, lists } = agent
+  let entries: Entry[] | undefined
+  for (const change of changes) {
+    if (change.type === 'info-changed') info = { ...info, ...change.patch }
+    else if (change.type === 'list-changed') lists = withList(lists, change)
+    else if (change.type === 'entry-set') (entries ??= [...agent.entries])[change.entry.id] = change.entry
+    else {
+      const entry = (entries ??= [...agent.entries])[change.entryId]
+      if (entry && 'text' in entry) entries[entry.id] = { ...entry, text: entry.text + change.text }
+    }
+  }
+  return { ...agent, info, lists, entries: entries ?? agent.entries }
+}
+
+/** Whatever the change does not touch stays the same object, so nothing else redraws. */
+export function applyChange(state: WorkspaceState, change: Change): WorkspaceState {
+  switch (change.type) {
+    case 'workspace-changed':
+      return { ...state, ...change.patch }
+    case 'agent-set':
+      return { ...state, agents: { ...state.agents, [change.agent.info.id]: change.agent } }
+    case 'agent-changed': {
+      const agent = state.agents[change.agentId]
+      if (!agent) return state
+      return { ...state, agents: { ...state.agents, [change.agentId]: changeAgent(agent, change.changes) } }
+    }
+    case 'agent-removed': {
+      const agents = Object.entries(state.agents).filter(([id]) => id !== change.agentId)
+      return { ...state, agents: Object.fromEntries(agents) }
+    }
+  }
+}

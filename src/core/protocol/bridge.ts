@@ -1,0 +1,40 @@
+// What the preload script gives the page: the host's API, and what only a desktop shell can do.
+import { z } from 'zod'
+import type { ChangeBatch, Reply, Request, TerminalOutput } from './requests'
+
+export const menuEntriesSchema = z.array(
+  z.object({
+    id: z.string(),
+    menu: z.enum(['file', 'edit', 'view', 'agent', 'tabs', 'help']),
+    label: z.string(),
+    accelerator: z.string().optional(),
+    enabled: z.boolean(),
+  }),
+)
+export type MenuEntry = z.infer<typeof menuEntriesSchema>[number]
+
+/** `picture` shows the count, for systems that do not draw it themselves. */
+export const badgeSchema = z.object({
+  count: z.int().nonnegative(),
+  picture: z.string().startsWith('data:image/png;base64,').optional(),
+})
+export type Badge = z.infer<typeof badgeSchema>
+
+export interface Bridge {
+  platform: string
+  request(request: Request): Promise<Reply>
+  onChanges(listener: (batch: ChangeBatch) => void): void
+  onTerminalOutput(listener: (output: TerminalOutput) => void): void
+  pickFolder(): Promise<string | null>
+  /** Asks for a file, and opens it as a log. */
+  pickLog(): void
+  openErrorLog(): void
+  /** Of a `File` that was dropped on the window. */
+  pathOf(file: unknown): string
+  showMenu(entries: MenuEntry[]): void
+  onMenuPick(listener: (id: string) => void): void
+  showBadge(badge: Badge): void
+  /** The person wants to quit while agents are busy. */
+  onQuitRequested(listener: () => void): void
+  quit(): void
+}

@@ -1,0 +1,156 @@
+// What a person can be asked on an agent's behalf, and how each answer goes back.
+import { z } from 'zod'
+import { asObject, asText, objectsIn, type JsonObject } from '../json'
+import { withoutEscapeCodes } from '../text'
+import type { Finding } from '../trust/findings'
+import { proposedDiff, type DiffLine, type FileBefore } from '../log/diffs'
+import { formValuesSchema, readFormFields, type FormField } from './form-fields'
+import { grantsFrom, type Grant } from './grants'
+import { targetOf } from '../log/tool-summary'
+
+export interface Question {
+  question: string
+  header?: string
+  multiSelect: boolean
+  options: { label: string; description?: string }[]
+}
+
+interface AboutCall {
+  input: JsonObject
+  grants: Grant[]
+  /** No single key may approve it. */
+  defaultsToNo: boolean
+}
+
+export type AgentRequest = {
+  id: string
+  callId?: string
+  /** The sub-agent or the MCP server that asks, if one does. */
+  asker?: string
+} & (
+  | (AboutCall & { kind: 'permission'; tool: string; target: string; reason?: string; diff?: DiffLine[] })
+  | (AboutCall & { kind: 'question'; questions: Question[] })
+  | (AboutCall & { kind: 'plan'; plan: string })
+  | { kind: 'form'; message: string; fields: FormField[] }
+  | { kind: 'link'; message: string; url: string; elicitationId?: string }
+  /** Our own question, before any process starts. */
+  | { kind: 'trust'; folder: string; findings: Finding[] }
+)
+
+export const answerSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('allow'), grant: z.int().nonnegative().optional() }),
+  z.object({ type: z.literal('deny'), reason: z.string() }),
+  /** What was chosen or typed, for each question in order. */
+  z.object({ type: z.literal('answers'), answers: z.array(z.array(z.string())) }),
+  z.object({ type: z.literal('form'), values: formValuesSchema }),
+  z.object({ type: z.literal('trust'), answer: z.enum(['trusted', 'restricted']) }),
+])
+export type Answer = z.infer<typeof answerSchema>
+
+/** Beside `deny`, which every request takes. */
+const ANSWER_TYPES = {
+  permission: 'allow',
+  plan: 'allow',
+  link: 'allow',
+  question: 'answers',
+  form: 'form',
+  trust: 'trust',
+}
+
+export function checkAnswer({ kind }: AgentRequest, { type }: Answer): void {
+  if (type !== 'deny' && type !== ANSWER_TYPES[kind]) throw new Error(`That is no answer to a ${kind} request.`)
+}
+
+export interface RequestContext {
+  folder: string
+  readsFolderSettings: () => boolean
+  fileBefore: (path: string) => FileBefore | undefined
+}
+
+function readQuestion({ question, header, multiSelect, options }: JsonObject): Question {
+  return {
+    question: asText(question) ?? '',
+    header: asText(header),
+    multiSelect: multiSelect === true,
+    options: objectsIn(options).map(({ label, description }) => ({
+      label: asText(label) ?? '',
+      description: asText(description),
+    })),
+  }
+}
+
+function readToolRequest(id: string, request: JsonObject, context: RequestContext): AgentRequest {
+  const tool = asText(request.tool_name) ?? 'A tool'
+  const input = asObject(request.input)
+  const common = { id, callId: asText(request.tool_use_id), input, defaultsToNo: request.default_to_no === true }
+  // Claude Code would save too wide a rule, or none.
+  const mayGrant = !request.suppress_always_allow_rule && !request.auto_mode_unchecked
+  const offered = (suggestions: JsonObject[]) =>
+    mayGrant ? grantsFrom(suggestions, context.readsFolderSettings()) : []
+  const questions = objectsIn(input.questions).map(readQuestion)
+  if (tool === 'AskUserQuestion' && questions.length > 0) return { ...common, kind: 'question', questions, grants: [] }
+  if (tool === 'ExitPlanMode') {
+    const grants = offered([{ type: 'setMode', mode: 'acceptEdits', destination: 'session' }])
+    return { ...common, kind: 'plan', plan: asText(input.plan) ?? '', grants }
+  }
+  const before = tool === 'Write' ? context.fileBefore(asText(input.file_path) ?? '') : undefined
+  return {
+    ...common,
+    kind: 'permission',
+    tool,
+    target: targetOf(tool, input, context.folder),
+    reason: withoutEscapeCodes(asText(request.decision_reason) ?? '') || undefined,
+    diff: proposedDiff(tool, input, before),
+    grants: offered(objectsIn(request.permission_suggestions)),
+  }
+}
+
+function readElicitation(id: string, request: JsonObject): AgentRequest {
+  const { mcp_server_name, message, mode, url, elicitation_id, requested_schema } = request
+  const common = { id, asker: `The MCP server ${asText(mcp_server_name) ?? ''}`, message: asText(message) ?? '' }
+  if (mode === 'url') return { ...common, kind: 'link', url: asText(url) ?? '', elicitationId: asText(elicitation_id) }
+  return { ...common, kind: 'form', fields: readFormFields(asObject(requested_schema)) }
+}
+
+/** Undefined for a kind of request that we cannot put to the user. */
+export function readRequest(id: string, request: JsonObject, context: RequestContext): AgentRequest | undefined {
+  if (request.subtype === 'can_use_tool') return readToolRequest(id, request, context)
+  return request.subtype === 'elicitation' ? readElicitation(id, request) : undefined
+}
+
+export function grantIn(request: AgentRequest, answer: Answer): Grant | undefined {
+  return 'grants' in request && answer.type === 'allow' ? request.grants[answer.grant ?? -1] : undefined
+}
+
+export function responseTo(request: AgentRequest, answer: Answer): JsonObject {
+  if (!('input' in request)) {
+    return answer.type === 'deny'
+      ? { action: 'decline' }
+      : { action: 'accept', content: 'values' in answer ? answer.values : undefined }
+  }
+  if (answer.type === 'deny') return { behavior: 'deny', message: answer.reason.trim() || 'The user declined.' }
+  if (answer.type === 'answers' && request.kind === 'question') {
+    const answers = request.questions.map(
+      ({ question }, index) => [question, answer.answers[index]?.join(', ') ?? ''] as const,
+    )
+    return { behavior: 'allow', updatedInput: { ...request.input, answers: Object.fromEntries(answers) } }
+  }
+  const grant = grantIn(request, answer)
+  // Older versions fail the call without `updatedInput`.
+  return { behavior: 'allow', updatedInput: request.input, updatedPermissions: grant && [grant.update] }
+}
+
+export function summaryOf(request: AgentRequest): string {
+  switch (request.kind) {
+    case 'permission':
+      return `Allow ${request.tool} ${request.target}?`
+    case 'question':
+      return request.questions[0]?.question ?? ''
+    case 'plan':
+      return 'A plan is ready for your approval.'
+    case 'trust':
+      return 'Trust this folder?'
+    default:
+      return request.message
+  }
+}

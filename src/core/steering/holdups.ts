@@ -1,0 +1,121 @@
+// Why nothing is moving, in one line for each cause.
+import type { AgentInfo } from '../protocol/requests'
+import { isolated } from '../invisibles'
+import { summaryOf } from '../requests/requests'
+import { groupBy } from '../group-by'
+import { LEAD } from '../team/mail'
+import type { Team } from '../team/team'
+import { plural } from '../text'
+import { ownerOf } from '../tasks/attribution'
+import { isClosed, type TaskList } from '../tasks/model'
+import { idList, standingsOf, type Standing } from '../tasks/standing'
+
+export interface Holdup {
+  kind: 'permission' | 'owner-gone' | 'cycle' | 'missing' | 'unclaimed' | 'turn-ended'
+  text: string
+}
+
+const idsOf = (some: Standing[]) => idList(some.map(({ task }) => task.id))
+const named = (some: Standing[]) => `${some.length === 1 ? 'task' : 'tasks'} ${idsOf(some)}`
+const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1)
+const verb = (some: unknown[], one: string, many: string) => (some.length === 1 ? one : many)
+
+const line = (kind: Holdup['kind'], some: Standing[], text: () => string): Holdup[] =>
+  some.length > 0 ? [{ kind, text: text() }] : []
+
+export const canStart = ({ task, waitsFor }: Standing) => task.status === 'pending' && waitsFor.length === 0
+
+function waits({ requests, waitingFor, asker, team }: AgentInfo): Holdup[] {
+  const texts = requests.map((request) => `${request.asker ?? 'The agent'} waits for you: ${summaryOf(request)}`)
+  if (asker) texts.push(`${isolated(asker.name)} waits for permission: ${asker.action}`)
+  else if (team && waitingFor === 'permission prompt')
+    texts.push("A member waits for permission. The lead's terminal shows which.")
+  else if (waitingFor) texts.push(`The agent waits for you: ${waitingFor}.`)
+  return texts.map((text) => ({ kind: 'permission', text }))
+}
+
+function inTeam({ members }: Team, open: Standing[], list: TaskList): Holdup[] {
+  const ownedBy = (name: string) => open.filter(({ task }) => ownerOf(task, list, LEAD) === name)
+  const gone = members.flatMap(({ name, state }) => {
+    if (state !== 'left') return []
+    const [kept, lost] = [
+      ownedBy(name),
+      open.filter(({ task }) => task.formerOwner === name && task.status === 'pending'),
+    ]
+    return [
+      ...line('owner-gone', kept, () => `${isolated(name)} has left the team, and still owns ${named(kept)}.`),
+      ...line(
+        'owner-gone',
+        lost,
+        () => `${isolated(name)} has left the team, and its ${named(lost)} ${verb(lost, 'has', 'have')} no owner.`,
+      ),
+    ]
+  })
+
+  // On a named list, an owner may be an agent outside the team.
+  const strays = open.filter(
+    ({ task: { owner } }) => list.scope === 'team' && owner && !members.some(({ name }) => name === owner),
+  )
+  const idle = members.filter(({ state }) => state === 'idle').map(({ name }) => name)
+  const inHandOf = (name: string) =>
+    ownedBy(name).filter((standing) => canStart(standing) || standing.task.status === 'in_progress')
+  const free = idle.filter((name) => name !== LEAD && inHandOf(name).length === 0)
+  const unclaimed = free.length > 0 ? open.filter((standing) => canStart(standing) && !standing.task.owner) : []
+  return [
+    ...gone,
+    ...[...groupBy(strays, ({ task }) => task.owner)].flatMap(([name = '', own]) =>
+      line('owner-gone', own, () => `${isolated(name)} owns ${named(own)}, but is not in the team.`),
+    ),
+    ...line('unclaimed', unclaimed, () => {
+      const idlers = `${free.join(', ')} ${verb(free, 'is', 'are')} idle`
+      return `${capitalised(named(unclaimed))} ${verb(unclaimed, 'is', 'are')} ready and unclaimed, while ${idlers}.`
+    }),
+    ...idle.flatMap((name) => {
+      const [begun, due] = [inHandOf(name).filter((standing) => !canStart(standing)), inHandOf(name).filter(canStart)]
+      return [
+        ...line('turn-ended', begun, () => `${isolated(name)} finished its turn with ${named(begun)} open.`),
+        ...line('turn-ended', due, () => `${isolated(name)} is idle, and has not begun its ${named(due)}.`),
+      ]
+    }),
+  ]
+}
+
+/** On a shared list, for each agent that has stopped with a task in hand. */
+function abandoned({ link }: AgentInfo, open: Standing[]): Holdup[] {
+  const stalled = open.filter(({ state, task }) => state === 'stalled' && task.claim?.agentName)
+  return [...groupBy(stalled, ({ task }) => task.claim?.agentName)].map(([name = '', own]) =>
+    own.some(({ task }) => link?.endedSessions.includes(task.claim?.sessionId ?? ''))
+      ? { kind: 'owner-gone', text: `${isolated(name)} has ended, and left ${named(own)} in progress.` }
+      : { kind: 'turn-ended', text: `${isolated(name)} finished its turn with ${named(own)} open.` },
+  )
+}
+
+export function holdupsOf(info: AgentInfo, list: TaskList | undefined): Holdup[] {
+  if (!list) return waits(info)
+  const open = standingsOf(list).filter(({ task, rollUp }) => !rollUp && !isClosed(task))
+  const cycles = [...groupBy(open, ({ cycle }) => cycle)].flatMap(([cycle, tasks]) =>
+    cycle === undefined ? [] : [tasks],
+  )
+  const lacking = open.filter(({ missing }) => missing.length > 0)
+  const missing = [...new Set(lacking.flatMap((standing) => standing.missing))]
+  const byOwners = info.team ? inTeam(info.team, open, list) : abandoned(info, open)
+  const isAtRest = info.status === 'idle' && !list.working && byOwners.every(({ kind }) => kind === 'owner-gone')
+  return [
+    ...waits(info),
+    ...byOwners,
+    ...cycles.flatMap((tasks) =>
+      line(
+        'cycle',
+        tasks,
+        () => `${capitalised(named(tasks))} ${verb(tasks, 'waits for itself', 'wait for each other')}: a cycle.`,
+      ),
+    ),
+    ...line('missing', lacking, () => {
+      const absent = `${idList(missing)}, which ${verb(missing, 'is', 'are')} missing from the list`
+      return `${capitalised(named(lacking))} ${verb(lacking, 'waits', 'wait')} for ${absent}.`
+    }),
+    ...line('turn-ended', isAtRest && info.contextTokens !== null ? open : [], () => {
+      return `${info.team?.members.some(({ name, hasLeft }) => name !== LEAD && !hasLeft) ? 'Every member' : 'The agent'} finished its turn with ${plural(open.length, 'task')} open.`
+    }),
+  ]
+}

@@ -1,0 +1,49 @@
+// Where the list id comes from. A settings file's `env` beats the process environment, and is reloaded when it changes.
+import { join, resolve } from 'node:path'
+import { LIST_VARIABLE } from '../../core/formats/claude/list-names'
+import { asObject, asText, parseJson } from '../../core/json'
+import { jsonIn } from '../system/files'
+import { procFields } from '../system/processes'
+
+/** What a process was given. An empty value cancels those that it beats. */
+export interface Launched {
+  byFlag?: string
+  byEnvironment?: string
+}
+
+const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: '/Library/Application Support/ClaudeCode',
+  win32: 'C:\\Program Files\\ClaudeCode',
+}
+
+const listIdIn = (settings: unknown) => asText(asObject(asObject(settings).env)[LIST_VARIABLE])
+
+export async function listSetting(claudeFolder: string, folder: string, launched: Launched | undefined) {
+  const inFile = async (...path: string[]) => listIdIn(await jsonIn(join(...path)))
+  const inProject = async (name: string) => (folder ? inFile(folder, '.claude', name) : undefined)
+  const managed = MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code'
+  const strongestFirst = [
+    { name: await inFile(managed, 'managed-settings.json'), origin: 'in managed settings' },
+    { name: launched?.byFlag, origin: 'at launch' },
+    { name: await inProject('settings.local.json'), origin: 'in .claude/settings.local.json' },
+    { name: await inProject('settings.json'), origin: "in the project's .claude/settings.json" },
+    { name: await inFile(claudeFolder, 'settings.json'), origin: 'in your Claude settings' },
+    { name: launched?.byEnvironment, origin: 'in its environment' },
+  ]
+  const { name, origin } = strongestFirst.find((source) => source.name !== undefined) ?? {}
+  return name?.trim() ? { name, origin } : undefined
+}
+
+/** Takes the list id, and nothing else, from a process that is not ours. Undefined where the system does not allow it. */
+export async function launchOf(pid: number, folder: string): Promise<Launched | undefined> {
+  const variables = await procFields(pid, 'environ')
+  if (!variables?.some((variable) => variable.includes('='))) return undefined
+  const args = (await procFields(pid, 'cmdline'))?.flatMap((arg) => arg.split(/(?<=^--settings)=/)) ?? []
+  const settings = args.includes('--settings') ? (args[args.lastIndexOf('--settings') + 1] ?? '') : undefined
+  return {
+    byEnvironment: variables
+      .find((variable) => variable.startsWith(`${LIST_VARIABLE}=`))
+      ?.slice(LIST_VARIABLE.length + 1),
+    byFlag: settings && listIdIn(parseJson(settings) ?? (await jsonIn(resolve(folder, settings)))),
+  }
+}

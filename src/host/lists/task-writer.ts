@@ -1,0 +1,104 @@
+// The only writes to Claude's folder. Each takes the locks, and the steps, that Claude Code takes for it.
+import { randomBytes } from 'node:crypto'
+import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { isTaskFileName } from '../../core/formats/claude/task-files'
+import { defined, isObject, parseJson, sameJson, textsIn, type JsonObject } from '../../core/json'
+import { checkEdit, type Edit, type EditableFields } from '../../core/steering/edits'
+import { TaskFolder } from '../claude/task-folder'
+import { errorCode } from '../system/file-errors'
+import { objectIn, textIn } from '../system/files'
+import { withLock } from '../system/locks'
+import { replaceFile } from '../storage/replace-file'
+
+type Edge = 'blocks' | 'blockedBy'
+
+const fileOf = (folder: string, id: string) => join(folder, `${id}.json`)
+
+/** With the usual permissions, and a draft that no reader of the folder takes for a task. */
+function put(path: string, text: string): Promise<void> {
+  return replaceFile(path, text, { draft: `${path}.tmp.${process.pid}.${randomBytes(6).toString('hex')}`, mode: 0o666 })
+}
+
+const putTask = (path: string, task: JsonObject) => put(path, JSON.stringify(task, null, 2))
+
+async function withListLock<Result>(folder: string, work: () => Promise<Result>): Promise<Result> {
+  await mkdir(folder, { recursive: true })
+  await writeFile(join(folder, '.lock'), '', { flag: 'a' })
+  return withLock(join(folder, '.lock'), work)
+}
+
+/** Reads the task only once it is locked, and keeps every field that `change` does not name. False if it is gone. */
+function update(folder: string, id: string, change: (task: JsonObject) => JsonObject): Promise<boolean> {
+  const path = fileOf(folder, id)
+  return withLock(path, async () => {
+    const text = await readFile(path, 'utf8').catch((error: unknown) => {
+      if (errorCode(error) !== 'ENOENT') throw error
+    })
+    if (text === undefined) return false
+    const task = parseJson(text.replace(/^\ufeff/, ''))
+    if (!isObject(task)) throw new Error(`${id}.json is not a whole task`)
+    const changed = { ...task, ...change(task) }
+    if (!sameJson(changed, task)) await putTask(path, changed)
+    return true
+  })
+}
+
+function edges(task: JsonObject, edge: Edge, add: string[], remove: string[]): JsonObject {
+  return { [edge]: [...new Set([...textsIn(task[edge]), ...add])].filter((id) => !remove.includes(id)) }
+}
+
+function stored({ owner, ...fields }: Partial<EditableFields>): JsonObject {
+  return { ...defined(fields), ...(owner !== undefined && { owner: owner.trim() || undefined }) }
+}
+
+async function highWaterMark(folder: string): Promise<number> {
+  return parseInt((await textIn(join(folder, '.highwatermark'))) ?? '', 10) || 0
+}
+
+function add(folder: string, fields: EditableFields, blockedBy: string[]): Promise<string> {
+  return withListLock(folder, async () => {
+    const ids = (await readdir(folder)).filter(isTaskFileName).map((name) => parseInt(name, 10))
+    // Read second: a deletion raises it before it removes the file.
+    const id = String(ids.reduce((a, b) => Math.max(a, b), await highWaterMark(folder)) + 1)
+    await putTask(fileOf(folder, id), { id, ...stored(fields), blocks: [], blockedBy })
+    return id
+  })
+}
+
+async function remove(folder: string, id: string): Promise<void> {
+  await withListLock(folder, async () => {
+    if (Number(id) > (await highWaterMark(folder))) await put(join(folder, '.highwatermark'), id)
+  })
+  await withLock(fileOf(folder, id), () => rm(fileOf(folder, id), { force: true }))
+  for (const name of (await readdir(folder)).filter(isTaskFileName)) {
+    const { blocks, blockedBy } = await objectIn(join(folder, name))
+    if (![...textsIn(blocks), ...textsIn(blockedBy)].includes(id)) continue
+    const without = (task: JsonObject) => ({
+      ...edges(task, 'blocks', [], [id]),
+      ...edges(task, 'blockedBy', [], [id]),
+    })
+    await update(folder, name.replace('.json', ''), without)
+  }
+}
+
+/** Throws an `EditRefused` before any write if the edit does not suit the list. Resolves to the task's id. */
+export async function writeEdit(folder: string, edit: Edit): Promise<string> {
+  const tasks = (await new TaskFolder(folder).read())?.tasks ?? []
+  checkEdit(edit, tasks)
+  if (edit.type === 'delete') return remove(folder, edit.id).then(() => edit.id)
+
+  const block = [...new Set(edit.block)]
+  const unblock = edit.type === 'change' ? edit.unblock : []
+  const id = edit.type === 'add' ? await add(folder, edit.fields, block) : edit.id
+  if (edit.type === 'change') {
+    const change = (task: JsonObject) => ({ ...stored(edit.fields), ...edges(task, 'blockedBy', block, unblock) })
+    if (!(await update(folder, id, change))) throw new Error(`task ${id} has just been deleted`)
+  }
+  // An edge is stored at both its ends.
+  for (const blocker of block) await update(folder, blocker, (task) => edges(task, 'blocks', [id], []))
+  for (const blocker of unblock.filter((other) => tasks.some((task) => task.id === other))) {
+    await update(folder, blocker, (task) => edges(task, 'blocks', [], [id]))
+  }
+  return id
+}

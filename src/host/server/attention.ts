@@ -1,0 +1,43 @@
+import type { AgentState } from '../../core/protocol/requests'
+import { summaryOf } from '../../core/requests/requests'
+import { isolated } from '../../core/invisibles'
+import type { Settings } from '../../core/settings/schema'
+import { isFinished, mainList, progressOf } from '../../core/tasks/progress'
+import { clip, oneLine, plural } from '../../core/text'
+
+/** Something that a person who is looking elsewhere should hear of. */
+export interface Attention {
+  kind: keyof Settings['notifications']
+  agentId: string
+  title: string
+  body: string
+}
+
+const MAX_BODY = 200
+const HEADLINES = { needsYou: 'needs you', failed: 'failed', finished: 'finished its list' }
+
+function news(before: AgentState, { info, lists }: AgentState): [kind: Attention['kind'], body: string] | undefined {
+  const request = info.requests.find(({ id }) => !before.info.requests.some((old) => old.id === id))
+  if (request) return ['needsYou', summaryOf(request)]
+  if (info.waitingFor && !before.info.waitingFor) return ['needsYou', `It is waiting: ${info.waitingFor}.`]
+  if (info.problem && !before.info.problem) return ['failed', info.problem.cause]
+
+  const list = lists === before.lists ? undefined : mainList(lists)
+  const earlier = before.lists.find(({ id }) => id === list?.id)
+  // A shared list may have been finished long before this agent joined it.
+  const wasFinished = earlier ? isFinished(earlier.tasks) : list?.tasks.every(({ untimed }) => untimed)
+  if (!list || wasFinished || !isFinished(list.tasks)) return undefined
+  return ['finished', `${plural(progressOf(list.tasks).total, 'task')} complete.`]
+}
+
+export function attentionBetween(before: AgentState, after: AgentState): Attention | undefined {
+  // What a transcript tells of the past is no news.
+  if (before.info.isLoading || after.info.isLoading) return undefined
+  // Its session's own tab tells of it.
+  if (after.info.helperId) return undefined
+  const [kind, body = ''] = news(before, after) ?? []
+  if (!kind) return undefined
+  const { id, name, isDemo } = after.info
+  const title = `${isDemo ? 'Demo: ' : ''}${isolated(oneLine(name))} ${HEADLINES[kind]}`
+  return { kind, agentId: id, title, body: clip(oneLine(body), MAX_BODY) }
+}

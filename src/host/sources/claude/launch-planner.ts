@@ -1,0 +1,85 @@
+import type { Omission } from '../../../core/protocol/requests'
+import { notice, warning } from '../../../core/formats/claude/read-notices'
+import { rulesIn, type Grant } from '../../../core/requests/grants'
+import type { Problem } from '../../../core/log/problems'
+import { brokenSettings } from '../../../core/conversation/responses'
+import { checkFolder } from '../../system/folders'
+import type { TrackedSession } from '../../sessions/session'
+import { brokenSettingsFiles } from '../../trust/admission'
+import { placeOf, type Place } from '../../trust/place'
+import { withoutRepositoryCode } from '../../trust/repository'
+import { TrustGate } from '../../trust/trust-gate'
+import { NO_POLICY } from '../../../core/trust/policy'
+import type { AgentSetup } from './claude-source'
+import type { Launch } from './launch'
+import type { TabSettings } from './tab-settings'
+
+const RESTRICTED = notice("Started without this folder's settings, MCP servers, skills and CLAUDE.md.")
+const NO_SIDELOADING = warning(
+  "Your organisation's managed settings (disableSideloadFlags) forbid Taskdeck's MCP server. The agent runs without it, so its sub-agents keep no lists of their own.",
+)
+
+/** Decides what each of an agent's processes is launched with. */
+export class LaunchPlanner {
+  readonly gate: TrustGate
+  readonly omissions = new Set<Omission>()
+  /** Whether the next launch asks about the folder, whatever has been answered. */
+  asksAgain = false
+  #place?: Place
+
+  constructor(
+    private readonly setup: AgentSetup,
+    private readonly settings: TabSettings,
+    private readonly session: TrackedSession,
+    changed: () => void,
+  ) {
+    this.gate = new TrustGate(setup.trust, changed)
+  }
+
+  /** Waits for the answer to the trust question, where one is needed. */
+  async next(signal: AbortSignal): Promise<Launch> {
+    const { session, settings } = this
+    const { tab, mark, own, claudeProgram, isDemo } = this.setup
+    await session.loaded
+    const appEnv = settings.environment(this.setup.env)
+    const { policy, env } = isDemo
+      ? { policy: NO_POLICY, env: appEnv }
+      : await this.#admit(tab.options.folder, appEnv, signal)
+    const options = settings.launch(session.conversation)
+    return {
+      options: this.omissions.has('subagent-lists') ? { ...options, subagentLists: false } : options,
+      sessionId: session.id,
+      renewsSystemPrompt: settings.renewsSystemPrompt,
+      claudeProgram: claudeProgram(),
+      ...{ env, mark, own, policy },
+    }
+  }
+
+  /** Whether a launch that ended so can work with less. If it can, the next one leaves that out. */
+  makesDoWithout({ detail = '' }: Problem): boolean {
+    // A terminal may have wrapped the line anywhere.
+    const isRefused = /--mcp-config.*disableSideloadFlags/.test(detail.replace(/\s/g, ''))
+    if (!isRefused || this.omissions.has('subagent-lists') || this.settings.options.subagentLists === false)
+      return false
+    this.omissions.add('subagent-lists')
+    this.session.conversation.log.tell(NO_SIDELOADING)
+    return true
+  }
+
+  noteGrant({ update }: Grant): void {
+    if (this.#place && update.destination === 'localSettings')
+      this.setup.trust.addOwnRules(this.#place, rulesIn(update))
+  }
+
+  async #admit(folder: string, env: Launch['env'], signal: AbortSignal): Promise<Pick<Launch, 'policy' | 'env'>> {
+    await checkFolder(folder)
+    const place = (this.#place = await placeOf(folder))
+    const destination = { place, worktree: this.setup.tab.worktreeFolder, env }
+    const policy = await this.gate.admit(destination, signal, this.asksAgain).finally(() => (this.asksAgain = false))
+    const { log } = this.session.conversation
+    if (policy.isRestricted && !this.omissions.has('folder-settings')) log.tell(RESTRICTED)
+    this.omissions[policy.isRestricted ? 'add' : 'delete']('folder-settings')
+    for (const path of await brokenSettingsFiles(destination, policy)) log.tell(brokenSettings(path))
+    return { policy, env: policy.isRestricted ? await withoutRepositoryCode(place.folder, env) : env }
+  }
+}

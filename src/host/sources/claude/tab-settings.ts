@@ -1,0 +1,136 @@
+import type { RunnableKind } from '../../../core/protocol/requests'
+import { flagValueSchema, type LaunchOptions } from '../../../core/launch/arguments'
+import { LIST_VARIABLE } from '../../../core/formats/claude/list-names'
+import { BYPASS, modeName } from '../../../core/launch/modes'
+import { warning } from '../../../core/formats/claude/read-notices'
+import type { Conversation } from '../../../core/conversation/conversation'
+import { MODEL_BY_MODE, noFacts, type Facts } from '../../../core/agent/facts'
+import { defined } from '../../../core/json'
+import { claudeFolder, type Environment } from '../../system/environment'
+import type { Evidence } from '../../lists/link'
+import type { TrackedSession } from '../../sessions/session'
+import type { ClaudeTab } from '../../storage/tab-format'
+
+type ModelAndMode = Pick<Facts, 'model' | 'mode'>
+
+/** How a tab's next process is to be launched. It learns from the session, so that a resume changes nothing. */
+export class TabSettings {
+  kind: ClaudeTab['kind']
+  options: LaunchOptions
+  pickedList?: string
+  #seenList?: string
+  renewsSystemPrompt?: boolean
+  /** What is in force, or last was, as Claude Code names it. `options.model` is the user's name for the model. */
+  #model?: string
+  #mode?: string
+  /** The facts as we last saw them. Only a change in them is news of our process. */
+  #seen = noFacts
+
+  constructor(private readonly tab: ClaudeTab) {
+    this.kind = tab.kind
+    this.options = tab.options
+    this.pickedList = tab.pickedList
+    this.#seenList = tab.seenList
+    this.renewsSystemPrompt = tab.renewsSystemPrompt
+    this.#model = tab.lastModel
+    this.#mode = tab.lastMode
+  }
+
+  get stored(): ClaudeTab {
+    return {
+      ...this.tab,
+      kind: this.kind,
+      options: this.options,
+      seenList: this.#seenList,
+      pickedList: this.pickedList,
+      renewsSystemPrompt: this.renewsSystemPrompt,
+      lastModel: this.#model,
+      lastMode: this.#mode,
+    }
+  }
+
+  change(options: Partial<LaunchOptions>): void {
+    this.options = { ...this.options, ...options }
+  }
+
+  /** For the next process. */
+  choose({ model, mode }: Pick<LaunchOptions, 'model' | 'mode'>): void {
+    this.change(defined({ model, mode }))
+    this.#model = model ?? this.#model
+    this.#mode = mode ?? this.#mode
+  }
+
+  /** What our process has now or, with none, what the next will get. Null: Claude's own settings decide. */
+  inForce({ model, mode }: Facts, isRunning: boolean): ModelAndMode {
+    // A mode that only the transcript tells of was somebody else's choice, so it never bypasses permissions.
+    const inherited = mode === BYPASS ? 'default' : mode
+    return {
+      model: this.#model ?? this.options.model ?? model,
+      mode: (isRunning ? this.#mode : undefined) ?? this.options.mode ?? this.#mode ?? inherited,
+    }
+  }
+
+  /** The options for a process that is about to start. They give it the model and the mode that were shown. */
+  launch(conversation: Conversation): LaunchOptions {
+    const { model, mode } = this.inForce(conversation.facts, false)
+    if (conversation.facts.mode === BYPASS && mode !== BYPASS) {
+      const text = `This session last ran with all permissions bypassed. It goes on in "${modeName(mode ?? '')}".`
+      conversation.log.tell(warning(text))
+    }
+    this.#model = model ?? undefined
+    this.#setMode(mode ?? undefined)
+    conversation.learn({ model, mode, chosenModel: null })
+    this.#seen = conversation.facts
+    // A transcript's model becomes an argument, so it is checked like one.
+    return { ...this.options, model: this.options.model ?? flagValueSchema.safeParse(model).data }
+  }
+
+  /** `isOurs`: a process of ours is behind the session, so what changes is the person's choice. */
+  learnFrom({ conversation: { facts }, linked: { link }, isLoading }: TrackedSession, isOurs: boolean): void {
+    if (link?.isCertain) this.#seenList = link.namespaceId
+    if (link?.team && this.kind === 'terminal') this.change({ teams: true })
+    const before = this.#seen
+    this.#seen = facts
+    if (!isOurs || isLoading) return
+    if (facts.mode && facts.mode !== before.mode) this.#setMode(facts.mode)
+    if (facts.model && facts.model !== before.model) this.#setModel(facts.model)
+    if (facts.chosenModel && (facts.chosenModel !== before.chosenModel || facts.chosenModel === facts.model))
+      this.change({ model: facts.chosenModel })
+  }
+
+  /** Bypassing permissions is passed on only where the user launched the agent with it. */
+  #setMode(mode: string | undefined): void {
+    this.#mode = mode
+    if (mode !== BYPASS) this.change({ mode: flagValueSchema.safeParse(mode).data })
+  }
+
+  /** The first name that Claude Code gives is what the user's name stands for. A second is another model. */
+  #setModel(model: string): void {
+    const chosen = this.options.model
+    if (chosen !== this.#model && chosen !== MODEL_BY_MODE) this.change({ model: undefined })
+    this.#model = model
+  }
+
+  /** A session that was started elsewhere goes on with the tools, the list and the team that it had. */
+  adopt({ tasks, linked: { link } }: TrackedSession, wanted: RunnableKind): void {
+    this.change({ taskTools: tasks.hasTaskTools === false ? 'todos' : 'tasks', listName: link?.namespaceId })
+    this.renewsSystemPrompt = true
+    this.kind = link?.team ? 'terminal' : wanted
+  }
+
+  /** Whatever the app's environment says now, the agent stays in its Claude folder and on its list. */
+  environment(appEnv: Environment): Environment {
+    const { tab } = this
+    const folder = claudeFolder(appEnv) === tab.claudeFolder ? {} : { CLAUDE_CONFIG_DIR: tab.claudeFolder }
+    return defined({ ...appEnv, ...folder, [LIST_VARIABLE]: tab.listFromEnvironment })
+  }
+
+  /** What these settings say of the session's list. Undefined if it has no Task list. */
+  evidence({ tasks, running }: TrackedSession, isOurs: boolean): Partial<Evidence> | undefined {
+    const { taskTools, listName } = this.options
+    if (!(tasks.hasTaskTools ?? taskTools !== 'todos')) return undefined
+    if (this.kind === 'watched' || (running && !isOurs)) return { seen: this.#seenList, picked: this.pickedList }
+    const launched = { byFlag: listName, byEnvironment: this.tab.listFromEnvironment }
+    return { launched, isPiped: this.kind === 'conversation' }
+  }
+}

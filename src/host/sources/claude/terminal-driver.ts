@@ -1,0 +1,157 @@
+import { constants } from 'node:os'
+import { setTimeout as delay } from 'node:timers/promises'
+import { spawn } from '@lydell/node-pty'
+import { terminalArguments } from '../../../core/launch/arguments'
+import { keepsNoSessionFile } from '../../../core/formats/claude/versions'
+import type { Unsent } from '../../../core/conversation/outbox'
+import { crash, type Problem } from '../../../core/log/problems'
+import { asPaste } from '../../../core/text'
+import { ptyCommand } from '../../system/pty-command'
+import type { Screen } from '../../system/screen'
+import type { Driver, DriverOwner } from './driver'
+import { prepare, problemUnlessCancelled } from './launch'
+import type { Root } from '../../system/process-tree'
+import { guard } from '../../system/watchdog'
+
+const LINES_SHOWN_OF_A_CRASH = 8
+/** A terminal that has drawn something, but has no session file after this long, is asking a question. */
+const START_LIMIT_MS = 3_000
+const START_POLL_MS = 250
+const RESET = '\x1bc'
+/** These describe the terminal that Taskdeck was started from, not ours. */
+const OUTER_TERMINAL =
+  /^(TERM_PROGRAM.*|TERM_SESSION_ID|TMUX.*|STY|COLUMNS|LINES|KITTY_.*|ITERM_.*|WT_SESSION|VTE_VERSION)$/
+
+interface Run {
+  ending: AbortController
+  /** What ends its processes, once there are any. */
+  stopper: Promise<(() => Promise<void>) | undefined>
+}
+
+/** Claude Code's own interface in a pseudo-terminal. All that we know of it comes from its files. */
+export class TerminalDriver implements Driver {
+  #run?: Run
+  #lastProcessGone: Promise<void> = Promise.resolve()
+  /** The prompt of a launch that ended before its session began. */
+  #stranded: Unsent[] = []
+
+  constructor(
+    private readonly owner: DriverOwner,
+    private readonly screen: Screen,
+  ) {
+    if (owner.session.presence === undefined) owner.session.follow()
+  }
+
+  get isRunning(): boolean {
+    return this.#run !== undefined
+  }
+
+  /** A running terminal gets the text as a paste, and the person sends it: Enter could answer a dialog unseen. */
+  send({ id, text, images }: Unsent): void {
+    if (images?.length) throw new Error('A Terminal takes images only as it runs. Resume it, and drop them there.')
+    if (this.screen.pty) {
+      this.owner.session.outbox.take(id)
+      this.screen.pty.write(asPaste(text))
+    } else if (!this.#run) this.#start()
+  }
+
+  resume(): void {
+    if (this.#run) return
+    this.owner.session.outbox.move(this.#stranded, 'held')
+    this.#start()
+  }
+
+  stop(): Promise<void> {
+    const run = this.#run
+    const { session } = this.owner
+    run?.ending.abort()
+    if (run) this.#lastProcessGone = run.stopper.then((stop) => stop?.())
+    this.#run = this.screen.pty = session.terminalPid = undefined
+    if (run) this.#notePromptTaken()
+    session.outbox.move(session.outbox.pending, 'not-sent')
+    session.isHeldAtStart = false
+    session.findProcess()
+    return this.#lastProcessGone
+  }
+
+  #start(): void {
+    const { session, planner } = this.owner
+    const { outbox } = session
+    const ending = new AbortController()
+    const end = (problem: Problem | undefined) => {
+      if (ending.signal.aborted) return
+      // Claude Code's own question ends it with no fault, and its prompt still waits.
+      if (problem || outbox.at('starting').length > 0) this.#stranded = outbox.pending
+      void this.stop()
+      if (problem && planner.makesDoWithout(problem)) this.resume()
+      else if (problem) session.conversation.fail(problem)
+      this.owner.changed()
+    }
+    const start = async () => {
+      await this.#lastProcessGone
+      const launch = await planner.next(ending.signal)
+      const plan = await prepare(launch)
+      const { program, env, capabilities } = plan
+      if (ending.signal.aborted) return undefined
+      // A launch takes one prompt.
+      const [prompt, ...others] = outbox.at('held')
+      const root = this.#spawn(program, terminalArguments(plan, prompt?.text), launch.options.folder, env, end)
+      outbox.move(others, 'not-sent')
+      outbox.move(prompt ? [prompt] : [], 'starting')
+      void this.#seeItStart(ending.signal, !keepsNoSessionFile(capabilities.version))
+      return guard(launch.own, launch.mark, root)
+    }
+    this.#stranded = []
+    this.#run = { ending, stopper: start().catch((error: unknown) => void end(problemUnlessCancelled(error))) }
+    session.conversation.problem = null
+  }
+
+  /** The prompt runs as soon as the session has begun. With no session file to say so, the transcript does. */
+  #notePromptTaken(): void {
+    const { running, outbox, conversation } = this.owner.session
+    const last = conversation.log.entries.findLast((entry) => entry.kind === 'prompt')
+    for (const { id, text } of outbox.at('starting')) if (running || last?.text.trim() === text.trim()) outbox.take(id)
+  }
+
+  async #seeItStart(ended: AbortSignal, writesSessionFile: boolean): Promise<void> {
+    const { session } = this.owner
+    const startedAt = Date.now()
+    const isStarting = () =>
+      !ended.aborted && (writesSessionFile ? !session.running : session.outbox.pending.length > 0)
+    while (isStarting()) {
+      const isLate = writesSessionFile && Date.now() - startedAt > START_LIMIT_MS
+      session.isHeldAtStart = isLate && (await this.screen.lastLines(1)) !== '' && isStarting()
+      this.owner.changed()
+      await delay(START_POLL_MS, undefined, { ref: false })
+      if (!ended.aborted) this.#notePromptTaken()
+    }
+    this.owner.changed()
+  }
+
+  #spawn(program: string, args: string[], cwd: string, env: NodeJS.ProcessEnv, end: (problem?: Problem) => void): Root {
+    const { screen } = this
+    const inherited = Object.fromEntries(Object.entries(env).filter(([name]) => !OUTER_TERMINAL.test(name)))
+    const pty = spawn(...ptyCommand(program, args), {
+      name: 'xterm-256color',
+      cwd,
+      env: { ...inherited, COLORTERM: 'truecolor' },
+      ...screen.size,
+    })
+    let isAlive = true
+    screen.pty = pty
+    screen.print(RESET)
+    pty.onData((data) => screen.print(data))
+    pty.onExit(({ exitCode, signal }) => {
+      isAlive = false
+      if (screen.pty === pty) screen.pty = undefined
+      if (exitCode === 0 && !signal) return end()
+      const name = Object.entries(constants.signals).find(([, number]) => number === signal)?.[0] ?? null
+      void screen
+        .lastLines(LINES_SHOWN_OF_A_CRASH)
+        .then((stderr) => end(crash({ code: exitCode, signal: name, stderr })))
+    })
+    this.owner.session.terminalPid = pty.pid
+    this.owner.changed()
+    return { pid: pty.pid, isAlive: () => isAlive }
+  }
+}

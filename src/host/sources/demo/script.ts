@@ -1,0 +1,118 @@
+// Builds a replay: the records that Claude Code would print, each with the pause before it.
+import type { JsonObject } from '../../../core/json'
+
+export interface Step {
+  pauseMs: number
+  record: JsonObject
+}
+
+interface ToolStep {
+  result?: string
+  data?: JsonObject
+  takesMs?: number
+  /** The permission rule to offer. The replay waits for an answer. */
+  asks?: string
+}
+
+export type Todo = [content: string, activeForm: string]
+
+const WORD_MS = 35
+const THINK_MS = 450
+const BOOKKEEPING_MS = 60
+
+export class Script {
+  #calls = 0
+  #tasks = 0
+
+  constructor(
+    readonly steps: Step[] = [],
+    private readonly parentCallId: string | null = null,
+  ) {}
+
+  say(text: string): this {
+    for (const word of text.split(/(?<= )/)) {
+      const event = { type: 'content_block_delta', delta: { type: 'text_delta', text: word } }
+      this.#add(WORD_MS, { type: 'stream_event', event })
+    }
+    return this.#assistant(0, { type: 'text', text })
+  }
+
+  think(thinking: string): this {
+    return this.#assistant(THINK_MS, { type: 'thinking', thinking })
+  }
+
+  tool(name: string, input: JsonObject, { result = '', data, takesMs = 900, asks }: ToolStep = {}): this {
+    const id = this.#call(Math.min(takesMs, THINK_MS), name, input)
+    if (asks) {
+      const rules = [{ toolName: name, ruleContent: asks }]
+      const permission_suggestions = [{ type: 'addRules', rules, behavior: 'allow', destination: 'session' }]
+      const request = { subtype: 'can_use_tool', tool_name: name, input, tool_use_id: id, permission_suggestions }
+      this.#add(0, { type: 'control_request', request_id: `ask-${id}`, request })
+    }
+    return this.#result(takesMs, id, result, data)
+  }
+
+  read(file_path: string, numLines: number): this {
+    return this.tool('Read', { file_path }, { result: '(The demo holds no files.)', data: { file: { numLines } } })
+  }
+
+  edit(file_path: string, old_string: string, new_string: string): this {
+    return this.tool('Edit', { file_path, old_string, new_string }, { result: 'Updated.', takesMs: 1_600 })
+  }
+
+  run(command: string, result: string, asks?: string): this {
+    return this.tool('Bash', { command }, { result, asks, takesMs: 3_000 })
+  }
+
+  createTask(subject: string, activeForm: string, description: string): this {
+    const data = { task: { id: String(++this.#tasks), subject } }
+    return this.tool('TaskCreate', { subject, activeForm, description }, { data, takesMs: BOOKKEEPING_MS })
+  }
+
+  updateTask(id: number, fields: JsonObject): this {
+    return this.tool('TaskUpdate', { taskId: `${id}`, ...fields }, { data: { success: true }, takesMs: BOOKKEEPING_MS })
+  }
+
+  /** Does one task of the Task list, from in progress to completed. */
+  task(id: number, work: (script: this) => unknown): this {
+    work(this.updateTask(id, { status: 'in_progress' }))
+    return this.updateTask(id, { status: 'completed' })
+  }
+
+  /** Works through a TodoWrite list. An item with no work is a heading for those below it. */
+  todos(items: [...Todo, work?: (script: this) => unknown][]): this {
+    const write = (active: number) => {
+      const statusAt = (index: number) => (index < active ? 'completed' : index === active ? 'in_progress' : 'pending')
+      const todos = items.map(([content, activeForm], index) => ({ content, activeForm, status: statusAt(index) }))
+      return this.tool('TodoWrite', { todos }, { takesMs: BOOKKEEPING_MS })
+    }
+    items.forEach(([, , work], index) => work?.(write(index)))
+    return write(items.length)
+  }
+
+  delegate(description: string, prompt: string, work: (subagent: Script) => unknown): this {
+    const id = this.#call(THINK_MS, 'Agent', { description, prompt })
+    work(new Script(this.steps, id))
+    return this.#result(THINK_MS, id, 'Done.', { status: 'completed' })
+  }
+
+  #call(pauseMs: number, name: string, input: JsonObject): string {
+    const id = `${this.parentCallId ?? 'call'}-${++this.#calls}`
+    this.#assistant(pauseMs, { type: 'tool_use', id, name, input })
+    return id
+  }
+
+  #result(pauseMs: number, id: string, content: string, data: JsonObject | undefined): this {
+    const message = { content: [{ type: 'tool_result', tool_use_id: id, content }] }
+    return this.#add(pauseMs, { type: 'user', message, tool_use_result: data })
+  }
+
+  #assistant(pauseMs: number, block: JsonObject): this {
+    return this.#add(pauseMs, { type: 'assistant', message: { content: [block] } })
+  }
+
+  #add(pauseMs: number, record: JsonObject): this {
+    this.steps.push({ pauseMs, record: { ...record, parent_tool_use_id: this.parentCallId } })
+    return this
+  }
+}

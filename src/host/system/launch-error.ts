@@ -1,0 +1,10 @@
+import type { Problem } from '../../core/log/problems'
+
+export class LaunchError extends Error {
+  constructor(readonly problem: Problem) {
+    super(`${problem.cause} ${problem.nextStep}`)
+  }
+}
+
+/** The user chose not to start it. That is no failure. */
+export class LaunchCancelled extends Error {}

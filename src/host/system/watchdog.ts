@@ -1,0 +1,27 @@
+import { spawn } from 'node:child_process'
+import { REAP_COMMAND, type OwnCommand } from '../../core/launch/wiring'
+import { endProcessTree, TREE_VARIABLE, type Root } from './process-tree'
+
+/**
+ * Waits for its input to close, which it does however Taskdeck dies. A shell costs far less memory than a second Node.
+ * Node takes half a second to start, so the shell itself signals the agent's group and, on Linux, all that bears its mark.
+ */
+const SCRIPT = `read -r _
+kill -s TERM -- "-$5" $(grep -lsxzF "${TREE_VARIABLE}=$4" /proc/[0-9]*/environ | cut -d/ -f3)
+exec "$@"`
+
+/**
+ * Returns what ends an agent's processes. Should Taskdeck be killed first, a watchdog does it, so that no agent works on unseen.
+ * Windows needs none: there, children end with their parent.
+ */
+export function guard({ program, script }: OwnCommand, mark: string, root: Root): () => Promise<void> {
+  const args = ['-c', SCRIPT, 'taskdeck-watchdog', program, script, REAP_COMMAND, mark, `${root.pid}`]
+  const env = { PATH: process.env.PATH, ELECTRON_RUN_AS_NODE: '1' }
+  const watchdog =
+    process.platform === 'win32'
+      ? undefined
+      : spawn('/bin/sh', args, { env, stdio: ['pipe', 'ignore', 'ignore'], detached: true })
+  // Without it, what is left behind is still ended at the next start.
+  watchdog?.on('error', () => {}).unref()
+  return () => endProcessTree(mark, root).finally(() => watchdog?.kill('SIGKILL'))
+}

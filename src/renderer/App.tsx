@@ -9,12 +9,12 @@ import { SettingsDialog } from './settings/SettingsDialog'
 import { useShell } from './shell/useShell'
 import { useSetting } from './state/settings'
 import { useUi } from './state/ui'
-import { useWorkspace } from './state/workspace'
+import { useHostState } from './state/host-state'
 import { Switcher } from './switcher/Switcher'
 import { TabBar } from './tabs/TabBar'
 
 export function App() {
-  const selectedId = useWorkspace((state) => state.selectedId)
+  const selectedId = useHostState((state) => state.selectedId)
   const dialog = useUi((ui) => ui.dialog)
   useShortcuts()
   useShell()

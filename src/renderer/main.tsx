@@ -8,7 +8,7 @@ import { confirmQuit } from './commands/actions'
 import { feedNativeMenu } from './commands/native-menu'
 import { takeDroppedFiles } from './shell/drops'
 import { reportFault, reportUncaughtFaults } from './shell/faults'
-import { followHost } from './state/workspace'
+import { followHost } from './state/host-state'
 
 reportUncaughtFaults()
 window.taskdeck.onQuitRequested(confirmQuit)

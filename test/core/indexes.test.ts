@@ -48,7 +48,7 @@ test('the index of lists answers as a search would, for every version of a board
   fc.assert(property, OPTIONS)
 })
 
-test("a sub-agent's list finds its place and its worker, whatever came between", () => {
+test("a sub-agent's list finds its place and its memberId, whatever came between", () => {
   const subagent = { callId: 'call', description: 'Helper' }
   const write = (key, more) => ({
     type: 'written',
@@ -58,7 +58,7 @@ test("a sub-agent's list finds its place and its worker, whatever came between",
   const delegation = (callId) => ({ type: 'delegated', sessionId: 'one', callId })
   const [main, own] = [write('main'), write('own', { subagent })]
   const [begins, left] = [
-    { type: 'activity', worker: 'call', working: true },
+    { type: 'activity', memberId: 'call', working: true },
     { type: 'left', sessionId: 'one', key: 'own' },
   ]
   const ownAfter = (...events) => events.reduce(reduce, emptyBoard).lists[1]

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { readMessages, unknownTypeOf } from '../../src/core/formats/claude/read-events'
+import { readEvents, unknownTypeOf } from '../../src/core/formats/claude/read-events'
 
 /** The members of `StdoutMessage` in the Agent SDK's `sdk.d.ts`, in its release for this version of Claude Code. */
 const SDK = {
@@ -86,6 +86,6 @@ test.for([
   ['system/status', { compact_result: 'failed', compact_error: 'Too long' }, /not be compacted.*Too long/],
   ['rate_limit_event', { rate_limit_info: { status: 'rejected', isUsingOverage: true } }, /pay for extra usage/],
 ])('%s is told to the user', ([name, fields, told]) => {
-  const { text, detail } = readMessages(recordOf(name, fields)).find(({ kind }) => kind === 'notice')
+  const { text, detail } = readEvents(recordOf(name, fields)).find(({ kind }) => kind === 'notice')
   expect(`${text} ${detail}`).toMatch(told)
 })

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { readMessages } from '../../src/core/formats/claude/read-events'
+import { readEvents } from '../../src/core/formats/claude/read-events'
 import { SessionTasks } from '../../src/core/formats/claude/session-tasks'
 import { at, tool, wrote } from '../support/streams.js'
 
@@ -9,7 +9,7 @@ const BEGUN = [at(0, prompt('Go')), at(10, wrote('> Dig'))]
 async function replayed(memory, ...records) {
   const tasks = new SessionTasks(memory && JSON.parse(JSON.stringify(memory)))
   tasks.enter('s1', 0)
-  const messages = records.flat(2).flatMap((record) => readMessages({ ...record, sessionId: 's1' }))
+  const messages = records.flat(2).flatMap((record) => readEvents({ ...record, sessionId: 's1' }))
   await tasks.replay(async () => messages.forEach((message) => tasks.read(message, message.writtenAt)))
   return tasks
 }

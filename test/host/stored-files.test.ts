@@ -95,6 +95,19 @@ test('every field of format 1 opens', async ({ sandbox }) => {
   expect(agents[1].lists()[2]).toMatchObject({ subagent: { description: 'Test writer' }, parent: { taskId: '2' } })
 })
 
+test("format 1's names for a member and its team are migrated", async ({ sandbox }) => {
+  const helper = { callId: '@alice', description: 'alice' }
+  const roster = { name: 'docs', members: [{ name: 'team-lead' }, { name: 'alice', color: 'blue' }] }
+  sandbox.write('taskdeck/tabs/watched.json', {
+    ...JSON.parse(fixture('format-1-every-field/tabs/watched.json')),
+    helper,
+    roster,
+  })
+  await (await restart(sandbox)).host.shutDown()
+  const saved = JSON.parse(readFileSync(join(sandbox.env.TASKDECK_HOME, 'tabs', 'watched.json'), 'utf8'))
+  expect(saved).toMatchObject({ version: 2, member: helper, knownTeam: roster })
+})
+
 test.for([
   ['{"version":1,"id":"term', 'is damaged'],
   ['{"version":3}', 'is from a newer Taskdeck'],

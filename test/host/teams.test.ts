@@ -54,7 +54,7 @@ async function followTeam(host, lead, midway) {
   await expect
     .poll(messages(lead))
     .toEqual(['team-lead > alice: ALICE go', 'team-lead > bob: BOB wait', 'alice > bob: Dug it'])
-  const bob = host.agent((await lead.ask('go-to-helper', { helperId: '@bob' })).agentId)
+  const bob = host.agent((await lead.ask('go-to-member', { memberId: '@bob' })).agentId)
   await expect.poll(texts(bob)).toEqual(['Bob waits', 'Bob has heard'])
   await expect.poll(states(lead)).toEqual(['team-lead idle', 'alice idle', 'bob idle'])
   await lead.reaches('idle')
@@ -162,7 +162,7 @@ test.skipIf(!hasTmux)('a team under tmux, started elsewhere, is followed', async
       const stale = JSON.parse(readFileSync(config, 'utf8'))
       Object.assign(stale.members[1], { isActive: true })
       writeFileSync(config, JSON.stringify(stale))
-      return host.workspace.agent(lead.info().id).session.team.roster.members[1].isActive
+      return host.workspace.agent(lead.info().id).session.team.knownTeam.members[1].isActive
     })
     .toBe(true)
   host.workspace.feed.flush()

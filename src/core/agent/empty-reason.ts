@@ -15,7 +15,7 @@ export function whyNoList({
   kind,
   link,
   isLoading,
-  helperId,
+  memberId,
   isConnected,
 }: AgentInfo): EmptyReason {
   if (isLoading) return { summary: 'Reading its tasks…', explanation: '', canAsk: false }
@@ -34,7 +34,7 @@ export function whyNoList({
     const explanation = 'A list shows once the program prints one as JSON, in a format that Taskdeck knows.'
     return { summary: isConnected ? 'No tasks yet' : 'No tasks: it printed no list', explanation, canAsk: false }
   }
-  if (helperId) return { summary: 'No list of its own', explanation: 'It has not made a list.', canAsk: false }
+  if (memberId) return { summary: 'No list of its own', explanation: 'It has not made a list.', canAsk: false }
   if (taskTools === 'none') {
     const explanation = 'This agent has no task tools. Asking for a list turns them on, in the same conversation.'
     return { summary: 'No tasks: task tools are off', explanation, canAsk: true }

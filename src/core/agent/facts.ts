@@ -1,6 +1,6 @@
 // What we know of a session beside its log and its lists. Unknown is null, which survives JSON.
 import type { ControlRequest } from '../conversation/input'
-import type { McpServer, Message } from '../formats/events'
+import type { McpServer, ConversationEvent } from '../formats/events'
 import { canonicalMode } from '../launch/modes'
 import { asObject, asText, objectsIn, type JsonObject } from '../json'
 
@@ -87,46 +87,46 @@ const readCommand = ({ name, description, argumentHint }: JsonObject): SlashComm
   argumentHint: asText(argumentHint) ?? '',
 })
 
-export function factsFromMessage(facts: Facts, message: Message): Partial<Facts> {
-  if (message.parentCallId) return {}
-  switch (message.kind) {
+export function factsFromEvent(facts: Facts, event: ConversationEvent): Partial<Facts> {
+  if (event.parentCallId) return {}
+  switch (event.kind) {
     case 'turn-start':
       return {
-        ...modelChange(facts, message.model),
-        sessionId: message.sessionId ?? facts.sessionId,
-        workFolder: message.folder ?? facts.workFolder,
-        mode: modeOr(facts.mode, message.mode),
-        taskTools: taskToolsAmong(message.tools),
+        ...modelChange(facts, event.model),
+        sessionId: event.sessionId ?? facts.sessionId,
+        workFolder: event.folder ?? facts.workFolder,
+        mode: modeOr(facts.mode, event.mode),
+        taskTools: taskToolsAmong(event.tools),
       }
     case 'turn-end':
       return {
-        costUsd: message.costUsd ?? facts.costUsd,
-        contextWindow: message.contextWindows[facts.model ?? ''] ?? facts.contextWindow,
+        costUsd: event.costUsd ?? facts.costUsd,
+        contextWindow: event.contextWindows[facts.model ?? ''] ?? facts.contextWindow,
         isCompacting: false,
         fallbackModel: null,
       }
     case 'context':
       return {
-        ...(!isKnownModel(facts, message.model) && modelChange(facts, message.model)),
-        version: message.version ?? facts.version,
-        workFolder: message.folder ?? facts.workFolder,
-        mode: modeOr(facts.mode, message.mode),
-        costUsd: message.costUsd ?? facts.costUsd,
+        ...(!isKnownModel(facts, event.model) && modelChange(facts, event.model)),
+        version: event.version ?? facts.version,
+        workFolder: event.folder ?? facts.workFolder,
+        mode: modeOr(facts.mode, event.mode),
+        costUsd: event.costUsd ?? facts.costUsd,
       }
     case 'usage':
-      return { contextTokens: message.input + message.output, fallbackModel: standIn(facts, message.model) }
+      return { contextTokens: event.input + event.output, fallbackModel: standIn(facts, event.model) }
     case 'mode':
-      return { mode: canonicalMode(message.mode) }
+      return { mode: canonicalMode(event.mode) }
     case 'fallback':
-      return { fallbackModel: message.model }
+      return { fallbackModel: event.model }
     case 'servers':
-      return { servers: message.servers }
+      return { servers: event.servers }
     case 'commands':
-      return { commands: message.commands.map(readCommand) }
+      return { commands: event.commands.map(readCommand) }
     case 'compacting':
       return { isCompacting: true }
     case 'compacted':
-      return { isCompacting: false, contextTokens: message.contextTokens ?? null }
+      return { isCompacting: false, contextTokens: event.contextTokens ?? null }
     case 'cleared':
       return { sessionId: null, contextTokens: null, costUsd: null }
     default:

@@ -1,5 +1,5 @@
-// A session as one of its sub-agents or teammates has it, for a tab of that helper's own.
-import type { Message } from '../formats/events'
+// A session as one of its sub-agents or teammates has it, for a tab of that member's own.
+import type { ConversationEvent } from '../formats/events'
 import { asText } from '../json'
 import { TASKS_SOURCE, type TaskList } from '../tasks/model'
 import { teammateName } from '../team/mail'
@@ -7,22 +7,22 @@ import { teammateName } from '../team/mail'
 const TURN_END = { kind: 'turn-end', outcome: 'done', text: '', contextWindows: {} } as const
 
 /**
- * The message as it belongs in the log of `helperId`, or of the main agent if there is none.
+ * The message as it belongs in the log of `memberId`, or of the main agent if there is none.
  * `hasCall` tells which calls that log holds. Undefined if it does not belong there.
  */
 export function asSeenBy(
-  helperId: string | undefined,
-  message: Message,
+  memberId: string | undefined,
+  event: ConversationEvent,
   hasCall: (id: string) => boolean,
-): Message | undefined {
-  const { parentCallId } = message
-  if (helperId === undefined) return teammateName(parentCallId) === undefined ? message : undefined
-  if (parentCallId === helperId) return message.kind === 'rest' ? TURN_END : { ...message, parentCallId: undefined }
-  if (message.kind === 'call' && message.id === helperId) {
-    return { kind: 'prompt', text: asText(message.input.prompt) ?? '', isMidTurn: false }
+): ConversationEvent | undefined {
+  const { parentCallId } = event
+  if (memberId === undefined) return teammateName(parentCallId) === undefined ? event : undefined
+  if (parentCallId === memberId) return event.kind === 'rest' ? TURN_END : { ...event, parentCallId: undefined }
+  if (event.kind === 'call' && event.id === memberId) {
+    return { kind: 'prompt', text: asText(event.input.prompt) ?? '', isMidTurn: false }
   }
-  if (message.kind === 'work-end') return message.callId === helperId ? TURN_END : message
-  return parentCallId !== undefined && hasCall(parentCallId) ? message : undefined
+  if (event.kind === 'work-end') return event.callId === memberId ? TURN_END : event
+  return parentCallId !== undefined && hasCall(parentCallId) ? event : undefined
 }
 
 const projections = new WeakMap<TaskList, Map<string, TaskList>>()
@@ -35,14 +35,14 @@ function project(list: TaskList, view: 'own' | 'hidden', revision: number): Task
   return projected
 }
 
-/** Each list keeps its place, since changes pair lists by position. One that is none of the helper's is emptied. */
-export function listsSeenBy(helperId: string, lists: TaskList[], hasCall: (id: string) => boolean): TaskList[] {
-  const isTeammate = teammateName(helperId) !== undefined
+/** Each list keeps its place, since changes pair lists by position. One that is none of the member's is emptied. */
+export function listsSeenBy(memberId: string, lists: TaskList[], hasCall: (id: string) => boolean): TaskList[] {
+  const isTeammate = teammateName(memberId) !== undefined
   return lists.map((list) => {
     const { subagent, source, tasks, revision } = list
     // The strip shows a sub-agent's own list before its parent's, and a teammate the team's before its own.
-    if (subagent?.callId === helperId) return project(list, 'own', revision + (isTeammate ? -1e9 : 1e9))
-    const hasClaim = () => tasks.some(({ claim }) => claim?.subagent?.callId === helperId)
+    if (subagent?.callId === memberId) return project(list, 'own', revision + (isTeammate ? -1e9 : 1e9))
+    const hasClaim = () => tasks.some(({ claim }) => claim?.subagent?.callId === memberId)
     const isShown = subagent ? hasCall(subagent.callId) : source === TASKS_SOURCE && (isTeammate || hasClaim())
     return isShown ? list : project(list, 'hidden', revision)
   })

@@ -1,4 +1,4 @@
-import { startsSubagent, type Message, type ToolCall, type ToolResult } from '../formats/events'
+import { startsSubagent, type ConversationEvent, type ToolCall, type ToolResult } from '../formats/events'
 import { isTaskTool } from '../formats/claude/task-calls'
 import { targetOf } from '../log/tool-summary'
 import { asText } from '../json'
@@ -17,24 +17,24 @@ export interface TeamMessage {
 /** The id under which the session's main agent is kept. */
 export const MAIN = ''
 
-interface Worker {
+interface MemberWork {
   description: string
-  /** The worker that started it. */
-  byId: string
+  /** The member that started it. */
+  startedBy: string
   /** Its latest call, or else its latest words. */
   action?: string
   hasSpoken?: boolean
 }
 
-type OpenCall = ToolCall & { workerId: string; action: string }
+type OpenCall = ToolCall & { memberId: string; action: string }
 
 const MAX_MESSAGES = 300
 const MAX_MESSAGE = 4_000
 const MAX_ACTION = 200
 
 /** What a session's agent, its sub-agents and its teammates are doing, and saying to one another. */
-export class Crew {
-  readonly workers = new Map<string, Worker>()
+export class Members {
+  readonly byId = new Map<string, MemberWork>()
   /** As the lead's records have them, by name. */
   readonly teammates = new Map<string, Member>()
   messages: TeamMessage[] = []
@@ -55,41 +55,41 @@ export class Crew {
   /** The one call that could be waiting for permission. With several, nothing tells which it is. */
   get onlyOpenCall(): OpenCall | undefined {
     const calls = [...this.#openCalls.values()].filter(
-      ({ id, name }) => !isTaskTool(name) && !this.workers.get(id)?.hasSpoken,
+      ({ id, name }) => !isTaskTool(name) && !this.byId.get(id)?.hasSpoken,
     )
-    return new Set(calls.map(({ workerId }) => workerId)).size === 1 ? calls[0] : undefined
+    return new Set(calls.map(({ memberId }) => memberId)).size === 1 ? calls[0] : undefined
   }
 
-  read(message: Message): void {
-    const { parentCallId: workerId = MAIN, subagentName: description } = message
+  read(event: ConversationEvent): void {
+    const { parentCallId: memberId = MAIN, subagentName: description } = event
     // Its call may lie in an earlier session.
-    if (description && !this.workers.has(workerId)) this.workers.set(workerId, { description, byId: MAIN })
-    switch (message.kind) {
+    if (description && !this.byId.has(memberId)) this.byId.set(memberId, { description, startedBy: MAIN })
+    switch (event.kind) {
       case 'context':
-        return void (this.mainModel = (workerId === MAIN && message.model) || this.mainModel)
+        return void (this.mainModel = (memberId === MAIN && event.model) || this.mainModel)
       case 'turn-start':
       case 'prompt':
-        this.isMainInTurn ||= workerId === MAIN
-        if (message.kind === 'prompt' && message.mail) this.#receive(message.mail, workerId, message.writtenAt)
+        this.isMainInTurn ||= memberId === MAIN
+        if (event.kind === 'prompt' && event.mail) this.#receive(event.mail, memberId, event.writtenAt)
         return
       case 'block':
-        return message.block === 'text' ? this.#note(workerId, message.text) : undefined
+        return event.block === 'text' ? this.#note(memberId, event.text) : undefined
       case 'call':
-        return this.#open(message, workerId)
+        return this.#open(event, memberId)
       case 'call-result':
-        return this.#close(message, message.writtenAt)
+        return this.#close(event, event.writtenAt)
       case 'work-end':
-        return this.#dropCallsOf(message.callId)
+        return this.#dropCallsOf(event.callId)
       case 'turn-end':
       case 'rest':
-        this.isMainInTurn &&= workerId !== MAIN
-        return this.#dropCallsOf(workerId)
+        this.isMainInTurn &&= memberId !== MAIN
+        return this.#dropCallsOf(memberId)
     }
   }
 
-  /** For the session that follows `/clear`, in which the helpers go on. */
-  inherit({ workers, mainModel }: Crew): void {
-    for (const [id, worker] of workers) this.workers.set(id, worker)
+  /** For the session that follows `/clear`, in which the members go on. */
+  inherit({ byId, mainModel }: Members): void {
+    for (const [id, member] of byId) this.byId.set(id, member)
     this.mainModel = mainModel
   }
 
@@ -98,27 +98,27 @@ export class Crew {
     this.#openCalls.clear()
   }
 
-  nameOf(workerId: string): string | undefined {
-    if (workerId === MAIN) return this.self()
-    return teammateName(workerId) ?? this.workers.get(workerId)?.description
+  nameOf(memberId: string): string | undefined {
+    if (memberId === MAIN) return this.self()
+    return teammateName(memberId) ?? this.byId.get(memberId)?.description
   }
 
-  #note(workerId: string, action: string): void {
-    const worker = this.workers.get(workerId) ?? { description: 'Sub-agent', byId: MAIN }
-    this.workers.set(workerId, {
-      ...worker,
+  #note(memberId: string, action: string): void {
+    const member = this.byId.get(memberId) ?? { description: 'Sub-agent', startedBy: MAIN }
+    this.byId.set(memberId, {
+      ...member,
       hasSpoken: true,
-      action: oneLine(clip(action, MAX_ACTION)) || worker.action,
+      action: oneLine(clip(action, MAX_ACTION)) || member.action,
     })
   }
 
-  #open(call: ToolCall, workerId: string): void {
+  #open(call: ToolCall, memberId: string): void {
     const { id, name, input } = call
     const action = `${name} ${targetOf(name, input, this.folder)}`.trim()
-    this.#openCalls.set(id, { ...call, workerId, action })
-    this.#note(workerId, isTaskTool(name) ? (this.workers.get(workerId)?.action ?? 'Updating its list') : action)
+    this.#openCalls.set(id, { ...call, memberId, action })
+    this.#note(memberId, isTaskTool(name) ? (this.byId.get(memberId)?.action ?? 'Updating its list') : action)
     if (startsSubagent(name))
-      this.workers.set(id, { description: asText(input.description) ?? 'Sub-agent', byId: workerId })
+      this.byId.set(id, { description: asText(input.description) ?? 'Sub-agent', startedBy: memberId })
   }
 
   #close({ id, isError, data }: ToolResult, at: number | undefined): void {
@@ -133,13 +133,13 @@ export class Crew {
     }
     const sent = call.name === 'SendMessage' ? sentMail(call.input) : undefined
     if (!sent) return
-    const message = { ...sent, from: this.nameOf(call.workerId) || 'A teammate', at }
+    const message = { ...sent, from: this.nameOf(call.memberId) || 'A teammate', at }
     this.#undelivered = [...this.#undelivered, message].slice(-MAX_MESSAGES)
     this.#add(message)
   }
 
-  #receive({ from, text, signal }: Mail, workerId: string, at: number | undefined): void {
-    const to = this.nameOf(workerId) || 'A teammate'
+  #receive({ from, text, signal }: Mail, memberId: string, at: number | undefined): void {
+    const to = this.nameOf(memberId) || 'A teammate'
     const sender = this.teammates.get(from)
     if (sender && signal?.type === 'shutdown_approved') this.teammates.set(from, { ...sender, hasLeft: true })
     // A member is told of every task that it takes itself, and the lead of every turn that ends.
@@ -155,7 +155,7 @@ export class Crew {
     this.messages = [...this.messages, { ...message, text: clip(message.text, MAX_MESSAGE) }].slice(-MAX_MESSAGES)
   }
 
-  #dropCallsOf(workerId: string): void {
-    for (const [id, call] of this.#openCalls) if (call.workerId === workerId) this.#openCalls.delete(id)
+  #dropCallsOf(memberId: string): void {
+    for (const [id, call] of this.#openCalls) if (call.memberId === memberId) this.#openCalls.delete(id)
   }
 }

@@ -1,9 +1,9 @@
 import { LogReader } from '../formats/log-reader'
-import type { Message } from '../formats/events'
+import type { ConversationEvent } from '../formats/events'
 import { LineSplitter, type Line } from '../records/line-splitter'
 import type { Skipped } from '../records/warnings'
 import type { TaskList } from '../tasks/model'
-import { factsFromMessage, noFacts, type Facts } from './facts'
+import { factsFromEvent, noFacts, type Facts } from './facts'
 import { Log, type DetailStore } from '../log/log'
 import { PlainText, type PlainLine } from '../log/plain-text'
 import { apiProblem } from '../log/problems'
@@ -39,7 +39,7 @@ export class ProgramOutput {
     this.#plain = new PlainText(this.log)
     this.reader = new LogReader({
       ...options,
-      message: (message) => this.#show(message),
+      message: (event) => this.#show(event),
       other: (skipped) => this.#showSkipped(skipped),
       warn: (warning) => this.#warn(`Warning: ${warning}.`),
     })
@@ -76,12 +76,12 @@ export class ProgramOutput {
     this.log.halt()
   }
 
-  #show(message: Message): void {
+  #show(event: ConversationEvent): void {
     this.#plain.flush()
-    const isOthersPrompt = message.kind === 'echo' && !message.text.startsWith('<')
-    this.log.read(isOthersPrompt ? { ...message, kind: 'prompt', isMidTurn: true } : message, () => false)
-    if (message.kind === 'api-error') this.log.add({ kind: 'problem', problem: apiProblem(message) })
-    this.facts = { ...this.facts, ...factsFromMessage(this.facts, message) }
+    const isOthersPrompt = event.kind === 'echo' && !event.text.startsWith('<')
+    this.log.read(isOthersPrompt ? { ...event, kind: 'prompt', isMidTurn: true } : event, () => false)
+    if (event.kind === 'api-error') this.log.add({ kind: 'problem', problem: apiProblem(event) })
+    this.facts = { ...this.facts, ...factsFromEvent(this.facts, event) }
   }
 
   #warn(text: string): void {

@@ -1,5 +1,5 @@
 import { controlRequest, userMessage, type ControlRequest } from './input'
-import type { Message } from '../formats/events'
+import type { ConversationEvent } from '../formats/events'
 import type { JsonObject } from '../json'
 import type { Outbox, Unsent } from './outbox'
 
@@ -17,7 +17,7 @@ export interface ChannelListener {
 }
 
 /** The first signs of a turn. Those of a slash command can come before its `turn-start`. */
-const TURN_SIGNS = new Set<Message['kind']>(['turn-start', 'cleared', 'compacting', 'command-output'])
+const TURN_SIGNS = new Set<ConversationEvent['kind']>(['turn-start', 'cleared', 'compacting', 'command-output'])
 
 /** What we send to one process: messages from the outbox, and control requests, each followed to its answer. */
 export class Channel {
@@ -78,14 +78,14 @@ export class Channel {
   }
 
   /** Takes each message before the log does, so that a prompt comes before its answer. */
-  read(message: Message): void {
-    if (message.kind === 'response') return this.#readResponse(message.id, message.body, message.error)
-    if (message.parentCallId) return
-    if (message.kind === 'queue') return this.#readQueue(message.uuid, message.state)
-    if (message.kind === 'echo') return this.#deliver(message.uuid)
-    if (TURN_SIGNS.has(message.kind)) return this.outbox.at('starting').forEach(({ id }) => this.#deliver(id))
+  read(event: ConversationEvent): void {
+    if (event.kind === 'response') return this.#readResponse(event.id, event.body, event.error)
+    if (event.parentCallId) return
+    if (event.kind === 'queue') return this.#readQueue(event.uuid, event.state)
+    if (event.kind === 'echo') return this.#deliver(event.uuid)
+    if (TURN_SIGNS.has(event.kind)) return this.outbox.at('starting').forEach(({ id }) => this.#deliver(id))
     // A turn that ends without having begun, as after a failed resume, has taken nothing.
-    if (message.kind === 'turn-end' && !this.listener.inTurn()) this.outbox.move(this.outbox.at('starting'), 'not-sent')
+    if (event.kind === 'turn-end' && !this.listener.inTurn()) this.outbox.move(this.outbox.at('starting'), 'not-sent')
   }
 
   #readQueue(id: string, state: string): void {

@@ -1,17 +1,17 @@
 import { textOf } from '../formats/content'
 import { contentOf, type ControlRequest } from './input'
-import type { Message, TurnEnd } from '../formats/events'
-import { readMessages, unknownTypeOf } from '../formats/claude/read-events'
+import type { ConversationEvent, TurnEnd } from '../formats/events'
+import { readEvents, unknownTypeOf } from '../formats/claude/read-events'
 import { notice, warning } from '../formats/claude/read-notices'
 import type { SessionTasks } from '../formats/claude/session-tasks'
 import { sentIdOf } from '../formats/claude/transcript-records'
 import { asText, type JsonObject } from '../json'
 import { RecordReader } from '../records/record-reader'
-import { Crew } from '../agent/members'
+import { Members } from '../agent/members'
 import { asSeenBy } from '../agent/member-view'
 import { LEAD } from '../team/mail'
 import { Channel, type ControlResponse } from './channel'
-import { factsFromMessage, factsFromResponse, noFacts, type Facts } from '../agent/facts'
+import { factsFromEvent, factsFromResponse, noFacts, type Facts } from '../agent/facts'
 import type { Grant } from '../requests/grants'
 import { Log, type DetailStore } from '../log/log'
 import { OpenRequests } from './open-requests'
@@ -28,7 +28,7 @@ export interface Surroundings {
   tasks: SessionTasks
   outbox: Outbox
   /** The sub-agent or teammate whose log this is, if not the main agent's. */
-  helperId?: string
+  memberId?: string
   details?: DetailStore
   now(): number
 }
@@ -51,7 +51,7 @@ interface Turn {
 /** Both sides of the talk with one agent, across however many processes: bytes in, state out. */
 export class Conversation {
   readonly log: Log
-  readonly crew: Crew
+  readonly members: Members
   facts: Facts = noFacts
   problem: Problem | null = null
 
@@ -63,7 +63,7 @@ export class Conversation {
   constructor(private readonly surroundings: Surroundings) {
     this.log = new Log(surroundings.folder, surroundings.details)
     this.#tasks = surroundings.tasks
-    this.crew = new Crew(surroundings.folder, () => this.#tasks.member ?? LEAD)
+    this.members = new Members(surroundings.folder, () => this.#tasks.member ?? LEAD)
   }
 
   get channel(): Channel | undefined {
@@ -87,16 +87,16 @@ export class Conversation {
   replay(record: JsonObject): void {
     // We may have ended before we heard that the agent took it.
     this.surroundings.outbox.take(sentIdOf(record))
-    for (const message of readMessages(record)) {
-      const isOthersPrompt = message.kind === 'echo' && !message.text.startsWith('<')
-      this.#read(isOthersPrompt ? { ...message, kind: 'prompt', isMidTurn: true } : message, message.writtenAt)
+    for (const event of readEvents(record)) {
+      const isOthersPrompt = event.kind === 'echo' && !event.text.startsWith('<')
+      this.#read(isOthersPrompt ? { ...event, kind: 'prompt', isMidTurn: true } : event, event.writtenAt)
     }
   }
 
   /** Takes in a record of an earlier session, for the log alone. */
   recall(record: JsonObject): void {
-    for (const message of readMessages(record)) {
-      const seen = this.#seen(message)
+    for (const event of readEvents(record)) {
+      const seen = this.#seen(event)
       if (seen) this.log.read(seen, () => false)
     }
   }
@@ -104,7 +104,7 @@ export class Conversation {
   /** Nothing is running, whatever the records have said. */
   halt(at: number | undefined): void {
     this.#tasks.halt(at)
-    this.crew.halt()
+    this.members.halt()
     this.log.halt()
   }
 
@@ -124,10 +124,10 @@ export class Conversation {
       record: (record) => {
         const unknown = unknownTypeOf(record)
         if (unknown !== undefined) process.printedUnknown(unknown)
-        for (const message of readMessages(record)) {
-          channel.read(message)
-          this.#read(message, this.surroundings.now())
-          requests.read(message)
+        for (const event of readEvents(record)) {
+          channel.read(event)
+          this.#read(event, this.surroundings.now())
+          requests.read(event)
         }
       },
       skipped: ({ warning }) => warning && this.log.warn(`Claude Code's output, ${warning}.`),
@@ -198,30 +198,29 @@ export class Conversation {
     this.#turn.isCommand ||= !this.#tasks.activity.inTurn && text.startsWith('/')
   }
 
-  #read(received: Message, at: number | undefined): void {
-    const message = received.kind === 'turn-end' ? this.#judged(received) : this.#tasks.activity.byFirstCall(received)
-    this.#tasks.read(message, at)
-    this.crew.read(message)
-    const seen = this.#seen(message)
+  #read(received: ConversationEvent, at: number | undefined): void {
+    const event = received.kind === 'turn-end' ? this.#judged(received) : this.#tasks.activity.byFirstCall(received)
+    this.#tasks.read(event, at)
+    this.members.read(event)
+    const seen = this.#seen(event)
     if (seen) this.#show(seen)
   }
 
-  #seen(message: Message): Message | undefined {
-    return asSeenBy(this.surroundings.helperId, message, (callId) => this.log.call(callId) !== undefined)
+  #seen(event: ConversationEvent): ConversationEvent | undefined {
+    return asSeenBy(this.surroundings.memberId, event, (callId) => this.log.call(callId) !== undefined)
   }
 
-  #show(message: Message): void {
+  #show(event: ConversationEvent): void {
     const turn = this.#turn
-    if (message.kind === 'call-result' && message.isError && turn.isInterrupted) this.log.stopCall(message.id)
-    else this.log.read(message, (callId) => this.#tasks.activity.subagents.has(callId))
-    if (message.kind === 'servers')
-      serverNews(this.facts.servers, message.servers).forEach((news) => this.log.tell(news))
-    if (message.kind === 'prompt' && !message.isMidTurn) turn.isCommand = message.text.startsWith('/')
+    if (event.kind === 'call-result' && event.isError && turn.isInterrupted) this.log.stopCall(event.id)
+    else this.log.read(event, (callId) => this.#tasks.activity.subagents.has(callId))
+    if (event.kind === 'servers') serverNews(this.facts.servers, event.servers).forEach((news) => this.log.tell(news))
+    if (event.kind === 'prompt' && !event.isMidTurn) turn.isCommand = event.text.startsWith('/')
     // A slash command can name a model for its own turn.
-    const isCommands = turn.isCommand && (message.kind === 'turn-start' || message.kind === 'context')
-    this.learn(factsFromMessage(this.facts, isCommands ? { ...message, model: undefined } : message))
+    const isCommands = turn.isCommand && (event.kind === 'turn-start' || event.kind === 'context')
+    this.learn(factsFromEvent(this.facts, isCommands ? { ...event, model: undefined } : event))
 
-    switch (message.kind) {
+    switch (event.kind) {
       case 'prompt':
       case 'turn-start':
         return void (this.problem = null)
@@ -236,18 +235,17 @@ export class Conversation {
       case 'command-output':
         return void (turn.hasSaidSomething = true)
       case 'limit-reached':
-        return void (turn.usageLimit = { resetsAt: message.resetsAt })
+        return void (turn.usageLimit = { resetsAt: event.resetsAt })
       case 'api-error':
-        if (!message.parentCallId)
-          this.fail(apiProblem({ ...message, usageLimit: message.usageLimit ?? turn.usageLimit }))
+        if (!event.parentCallId) this.fail(apiProblem({ ...event, usageLimit: event.usageLimit ?? turn.usageLimit }))
         return
       case 'turn-end':
-        return this.#endTurn(message)
+        return this.#endTurn(event)
     }
   }
 
   /** Older versions end an interrupted turn and a broken one alike. Only we know whether we asked. */
-  #judged(end: Message & TurnEnd): Message {
+  #judged(end: ConversationEvent & TurnEnd): ConversationEvent {
     const isBroken = end.outcome === 'interrupted' && !this.#turn.isInterrupted && end.text !== ''
     return { ...end, outcome: isBroken ? 'failed' : end.outcome, costUsd: this.#totalCost(end.costUsd) }
   }

@@ -1,5 +1,5 @@
 import { controlRefusal, controlResponse } from './input'
-import type { Message } from '../formats/events'
+import type { ConversationEvent } from '../formats/events'
 import { warning } from '../formats/claude/read-notices'
 import { asText, type JsonObject } from '../json'
 import { oneLine } from '../text'
@@ -23,16 +23,16 @@ export class OpenRequests {
     private readonly context: RequestContext,
   ) {}
 
-  read(message: Message): void {
-    switch (message.kind) {
+  read(event: ConversationEvent): void {
+    switch (event.kind) {
       case 'request':
-        return this.#open(message.id, message.request)
+        return this.#open(event.id, event.request)
       case 'request-withdrawn':
-        return this.#drop(({ id }) => id === message.id)
+        return this.#drop(({ id }) => id === event.id)
       case 'call-result':
-        return this.#drop(({ callId }) => callId === message.id)
+        return this.#drop(({ callId }) => callId === event.id)
       case 'link-completed': {
-        const link = this.all.find((some) => some.kind === 'link' && some.elicitationId === message.elicitationId)
+        const link = this.all.find((some) => some.kind === 'link' && some.elicitationId === event.elicitationId)
         if (link) this.answer(link.id, { type: 'allow' })
       }
     }

@@ -124,7 +124,7 @@ export type Meaning =
   | { kind: 'link-completed'; elicitationId: string }
   | { kind: 'response'; id: string; body: JsonObject; error?: string }
 
-export type Message = Meaning & {
+export type ConversationEvent = Meaning & {
   sessionId?: string
   /** On a sub-agent's messages, the call that started it. On a teammate's, its id. */
   parentCallId?: string

@@ -1,4 +1,4 @@
-import type { Message } from './events'
+import type { ConversationEvent } from './events'
 import type { JsonObject } from '../json'
 import type { TaskEvent } from '../tasks/events'
 import type { Phase } from '../tasks/phase'
@@ -7,7 +7,7 @@ import type { Phase } from '../tasks/phase'
 export interface Sink {
   event(event: TaskEvent): void
   /** For the conversation. */
-  message(message: Message): void
+  message(event: ConversationEvent): void
   phase(phase: Phase): void
   warn(warning: string): void
   /** The time of a record that bears none: now if it has only just come, and else unknown. */

@@ -48,7 +48,7 @@ function createReader(sink: Sink) {
     byId = new Map(kept.map((message) => [message.id, message]))
   }
 
-  function readMessage(message: JsonObject): void {
+  function readEvent(message: JsonObject): void {
     const { id, type, content, toolCalls, timestamp } = message
     const [text, calls, write] = [textIn(content), objectsIn(toolCalls), lastWriteIn(message)]
     out.begin(undefined, timestamp)
@@ -95,7 +95,7 @@ function createReader(sink: Sink) {
     if (!Array.isArray(messages)) return
     const kept = new Set(objectsIn(messages).map((message) => message.id))
     rewrite(() => keepOnly(history.flatMap((known) => (kept.has(known.id) ? { ...known, finishedCalls: 0 } : []))))
-    objectsIn(messages).forEach(readMessage)
+    objectsIn(messages).forEach(readEvent)
   }
 
   return {
@@ -106,7 +106,7 @@ function createReader(sink: Sink) {
           rewrite(() =>
             history.splice(history.lastIndexOf(first)).forEach(({ id }) => (byId.delete(id), rewound.add(id))),
           )
-      } else if ('type' in record) readMessage(record)
+      } else if ('type' in record) readEvent(record)
       else readHeader(asObject(record.$set ?? record))
     },
   }

@@ -70,7 +70,7 @@ export class LogReader {
 
   /** Whether the log's own records say that something is running. */
   get isWorking(): boolean {
-    return this.#board.workers.length > 0
+    return this.#board.running.length > 0
   }
 
   get hasKnownRecords(): boolean {
@@ -147,7 +147,7 @@ export class LogReader {
     if (this.#readers.size > 0 || !this.hasKnownRecords || this.#bareItemsRead === this.#bareItems.length) return
     this.#bareItemsRead = this.#bareItems.length
     const sessionId = this.#sink.defaultSession
-    this.#sink.event({ type: 'activity', worker: sessionId, working: true })
+    this.#sink.event({ type: 'activity', memberId: sessionId, working: true })
     this.#sink.event({
       type: 'written',
       list: { key: sessionId, source: TODOS_SOURCE, scope: 'session', sessionId },

@@ -1,4 +1,4 @@
-import type { Message } from './events'
+import type { ConversationEvent } from './events'
 import { asNumber, asObject, asText, defined, unstringed } from '../json'
 import type { Item } from '../tasks/events'
 import type { Subagent } from '../tasks/model'
@@ -39,10 +39,10 @@ export class Narrator {
     this.#at = (asNumber(timestamp) ?? Date.parse(asText(timestamp) ?? '')) || this.sink.now()
   }
 
-  setWorking(working: boolean, worker = this.#sessionId): void {
-    if (this.#working.has(worker) === working) return
-    this.#working[working ? 'add' : 'delete'](worker)
-    this.sink.event({ type: 'activity', worker, working, at: this.#at })
+  setWorking(working: boolean, memberId = this.#sessionId): void {
+    if (this.#working.has(memberId) === working) return
+    this.#working[working ? 'add' : 'delete'](memberId)
+    this.sink.event({ type: 'activity', memberId, working, at: this.#at })
   }
 
   endTurn(outcome: 'done' | 'failed' | 'interrupted' = 'done'): void {
@@ -140,7 +140,7 @@ export class Narrator {
     return defined({ key, source: this.source, scope: 'session' as const, sessionId, subagent })
   }
 
-  #tell(message: Message, where?: Where): void {
-    this.sink.message({ ...message, writtenAt: this.#at, parentCallId: where?.subagent?.callId })
+  #tell(event: ConversationEvent, where?: Where): void {
+    this.sink.message({ ...event, writtenAt: this.#at, parentCallId: where?.subagent?.callId })
   }
 }

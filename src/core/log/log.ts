@@ -1,6 +1,6 @@
 import {
   startsSubagent,
-  type Message,
+  type ConversationEvent,
   type Notice,
   type Retry,
   type ToolCall,
@@ -114,55 +114,55 @@ export class Log {
   }
 
   /** `isRunning` tells which sub-agents are still at work, this message considered. */
-  read(message: Message, isRunning: (callId: string) => boolean): void {
-    const { parentCallId } = message
-    switch (message.kind) {
+  read(event: ConversationEvent, isRunning: (callId: string) => boolean): void {
+    const { parentCallId } = event
+    switch (event.kind) {
       case 'turn-start':
-        return void (this.folder = message.folder ?? this.folder)
+        return void (this.folder = event.folder ?? this.folder)
       case 'context':
-        return void (this.folder = parentCallId ? this.folder : (message.folder ?? this.folder))
+        return void (this.folder = parentCallId ? this.folder : (event.folder ?? this.folder))
       case 'prompt':
-        if (!message.isMidTurn) this.#settle(isRunning)
-        if (message.mail) return void this.add({ kind: 'mail', from: message.mail.from, text: message.text })
-        return void this.add({ kind: 'prompt', text: message.text })
+        if (!event.isMidTurn) this.#settle(isRunning)
+        if (event.mail) return void this.add({ kind: 'mail', from: event.mail.from, text: event.text })
+        return void this.add({ kind: 'prompt', text: event.text })
       case 'notice':
-        return this.tell(message, parentCallId)
+        return this.tell(event, parentCallId)
       case 'block-start':
         return this.#endStream(parentCallId)
       case 'delta':
-        return this.#write(message.block, parentCallId, true, (sofar) => sofar + message.text)
+        return this.#write(event.block, parentCallId, true, (sofar) => sofar + event.text)
       case 'block':
-        return this.#write(message.block, parentCallId, false, () => message.text)
+        return this.#write(event.block, parentCallId, false, () => event.text)
       case 'call':
-        return this.#addCall(message, parentCallId)
+        return this.#addCall(event, parentCallId)
       case 'call-result':
         // A background agent's call returns at once, long before its work ends.
-        return isRunning(message.id) ? undefined : this.#addResult(message)
+        return isRunning(event.id) ? undefined : this.#addResult(event)
       case 'subagent-start':
-        if (!this.call(message.callId)) return
-        this.#runningCalls.add(message.callId)
-        return this.setCallState(message.callId, 'running')
+        if (!this.call(event.callId)) return
+        this.#runningCalls.add(event.callId)
+        return this.setCallState(event.callId, 'running')
       case 'work-end': {
-        const state = message.status === 'completed' ? 'done' : message.status === 'failed' ? 'failed' : 'stopped'
-        const isSubagent = startsSubagent(this.call(message.callId)?.name ?? '')
-        if (isSubagent && this.#runningCalls.has(message.callId))
-          this.#endCall(message.callId, { state, result: message.summary })
-        return this.#settle(isRunning, message.callId)
+        const state = event.status === 'completed' ? 'done' : event.status === 'failed' ? 'failed' : 'stopped'
+        const isSubagent = startsSubagent(this.call(event.callId)?.name ?? '')
+        if (isSubagent && this.#runningCalls.has(event.callId))
+          this.#endCall(event.callId, { state, result: event.summary })
+        return this.#settle(isRunning, event.callId)
       }
       case 'command-output':
         // Compacting sends the output of earlier commands again.
-        if (message.uuid && this.#outputs.has(message.uuid)) return
-        this.#outputs.add(message.uuid)
-        return void this.add({ kind: 'output', text: shownResult(message.text) })
+        if (event.uuid && this.#outputs.has(event.uuid)) return
+        this.#outputs.add(event.uuid)
+        return void this.add({ kind: 'output', text: shownResult(event.text) })
       case 'retry':
-        return this.#noteRetry(message)
+        return this.#noteRetry(event)
       case 'compacted':
         return void this.add({ kind: 'notice', text: 'The conversation was compacted.' })
       case 'cleared':
         return void this.add({ kind: 'notice', text: 'Cleared. The agent remembers nothing above this line.' })
       case 'turn-end':
         this.#settle(isRunning)
-        if (message.outcome === 'interrupted') this.add({ kind: 'notice', text: 'Interrupted.' })
+        if (event.outcome === 'interrupted') this.add({ kind: 'notice', text: 'Interrupted.' })
     }
   }
 

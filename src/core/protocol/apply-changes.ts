@@ -1,5 +1,5 @@
 // The window's half of keeping its state equal to the host's.
-import type { AgentChange, AgentState, Change, WorkspaceState } from './requests'
+import type { AgentChange, AgentState, Change, HostState } from './requests'
 import type { Entry } from '../log/entries'
 import type { TaskList } from '../tasks/model'
 
@@ -28,9 +28,9 @@ function changeAgent(agent: AgentState, changes: AgentChange[]): AgentState {
 }
 
 /** Whatever the change does not touch stays the same object, so nothing else redraws. */
-export function applyChange(state: WorkspaceState, change: Change): WorkspaceState {
+export function applyChange(state: HostState, change: Change): HostState {
   switch (change.type) {
-    case 'workspace-changed':
+    case 'host-changed':
       return { ...state, ...change.patch }
     case 'agent-set':
       return { ...state, agents: { ...state.agents, [change.agent.info.id]: change.agent } }

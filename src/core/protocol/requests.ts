@@ -43,7 +43,7 @@ export interface RunningSubagent extends Subagent {
 }
 
 /** Who works beside an agent, or under it. */
-export interface CrewInfo {
+export interface MembersInfo {
   /** Null while it has no teammate. */
   team: Team | null
   teamMessages: TeamMessage[]
@@ -55,7 +55,7 @@ export interface CrewInfo {
 /** The folder's settings, by the user's choice; or our MCP server, which managed settings forbid. */
 export type Omission = 'folder-settings' | 'subagent-lists'
 
-export interface AgentInfo extends Facts, CrewInfo {
+export interface AgentInfo extends Facts, MembersInfo {
   id: string
   kind: AgentKind
   link: LinkInfo | null
@@ -70,7 +70,7 @@ export interface AgentInfo extends Facts, CrewInfo {
   /** Set on a Command tab. `exit` is how its last run ended, in words. */
   command: { line: string; exit: string | null } | null
   /** Set on a tab that shows one sub-agent or teammate of its session. */
-  helperId: string | null
+  memberId: string | null
   name: string
   folder: string
   /** Of the git checkout that it works in. */
@@ -102,7 +102,7 @@ export interface AgentState {
   draftImages: Image[]
 }
 
-export interface WorkspaceInfo {
+export interface HostInfo {
   /** Agent ids, in tab order. */
   order: string[]
   selectedId: string | null
@@ -118,7 +118,7 @@ export interface WorkspaceInfo {
   folderAnswers: { folder: string; answer: TrustAnswer }[]
 }
 
-export interface WorkspaceState extends WorkspaceInfo {
+export interface HostState extends HostInfo {
   agents: Record<string, AgentState>
 }
 
@@ -132,7 +132,7 @@ export type AgentChange =
   | { type: 'list-changed'; header: ListHeader; tasks: Task[]; order?: string[] }
 
 export type Change =
-  | { type: 'workspace-changed'; patch: Partial<WorkspaceInfo> }
+  | { type: 'host-changed'; patch: Partial<HostInfo> }
   /** A new agent, or one whose log was loaded afresh. */
   | { type: 'agent-set'; agent: AgentState }
   | { type: 'agent-changed'; agentId: string; changes: AgentChange[] }
@@ -147,7 +147,7 @@ export interface ChangeBatch {
 export interface Snapshot {
   /** The last batch that the state includes. */
   number: number
-  state: WorkspaceState
+  state: HostState
 }
 
 export type LaunchPreview =
@@ -237,8 +237,8 @@ export const requestSchema = z.discriminatedUnion('type', [
   request('pick-list', { agentId, listName: z.string().max(MAX_LIST_NAME) }),
   request('read-call', { agentId, callId: z.string() }),
   request('go-to-owner', { agentId, listId: z.string(), taskId: z.string() }),
-  /** With no `helperId`, to the session's main agent. */
-  request('go-to-helper', { agentId, helperId: z.string().optional() }),
+  /** With no `memberId`, to the session's main agent. */
+  request('go-to-member', { agentId, memberId: z.string().optional() }),
   /** With no `listId`, the edit adds the first task. */
   request('edit-task', { agentId, listId: z.string().optional(), edit: editSchema }),
   request('start-on-task', { agentId, listId: z.string(), taskId: z.string() }),
@@ -265,7 +265,7 @@ interface Results {
   interrupt: Outgoing[]
   'find-in-log': Match[]
   'go-to-owner': Whereabouts
-  'go-to-helper': Whereabouts
+  'go-to-member': Whereabouts
   /** The id of the task. */
   'edit-task': string
 }

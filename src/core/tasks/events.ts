@@ -41,10 +41,10 @@ export type ListEvent = ListChange & { list: ListRef; callId?: string; by?: Suba
 export type TaskEvent =
   | ListEvent
   /** A session or a sub-agent (named by its call) started or stopped running. */
-  | { type: 'activity'; worker: string; working: boolean; at?: number }
+  | { type: 'activity'; memberId: string; working: boolean; at?: number }
   /** A sub-agent was started, by the main agent or by the sub-agent `byCallId`. */
   | { type: 'delegated'; sessionId: string; callId: string; byCallId?: string; serves?: TaskPointer }
-  | { type: 'attendance'; of: 'team' | 'peers'; attendance: Attendance; at?: number }
+  | { type: 'attendance'; of: 'team' | 'others'; attendance: Attendance; at?: number }
   | { type: 'spent'; task: TaskPointer; tokens?: number; file?: string }
   /** Tasks of a shared list, as the agents who began them have seen them. */
   | { type: 'attributed'; key: string; tasks: Task[] }
@@ -57,5 +57,5 @@ export type TaskEvent =
   /** The lists under `key` turn out to have another name. */
   | { type: 'renamed'; key: string; to: ListRef }
 
-/** The worker that stands for every other agent on a shared list. */
-export const PEERS = 'peers'
+/** The id that stands for every other agent on a shared list. */
+export const OTHER_AGENTS = 'others'

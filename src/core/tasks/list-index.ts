@@ -1,5 +1,5 @@
 // Finds a board's lists with no pass over them: a long session leaves thousands behind.
-import { PEERS } from './events'
+import { OTHER_AGENTS } from './events'
 import { TASKS_SOURCE, type TaskList } from './model'
 
 interface ListIndex {
@@ -7,7 +7,7 @@ interface ListIndex {
   latestByKey: Map<string, string>
   /** How many lists have been made under each key. A renamed list keeps its id. */
   made: Map<string, number>
-  /** The ids of the current lists, by each worker that could work on them. */
+  /** The ids of the current lists, by each session or member that could work on them. */
   current: Map<string, Set<string>>
 }
 
@@ -15,8 +15,8 @@ interface ListIndex {
 const indexes = new WeakMap<TaskList[], ListIndex>()
 
 /** Those whose work counts as work on the list. */
-export function workersOn({ subagent, linkedAgents, source }: TaskList): string[] {
-  return [...(subagent ? [subagent.callId] : linkedAgents), ...(source === TASKS_SOURCE ? [PEERS] : [])]
+export function membersOn({ subagent, linkedAgents, source }: TaskList): string[] {
+  return [...(subagent ? [subagent.callId] : linkedAgents), ...(source === TASKS_SOURCE ? [OTHER_AGENTS] : [])]
 }
 
 /** Returns the list's position. */
@@ -27,9 +27,9 @@ function note({ positions, latestByKey, made, current }: ListIndex, list: TaskLi
     latestByKey.set(list.key, list.id)
     made.set(stem, (made.get(stem) ?? 0) + 1)
   }
-  for (const worker of workersOn(list)) {
-    const ids = current.get(worker) ?? new Set()
-    current.set(worker, ids)
+  for (const memberId of membersOn(list)) {
+    const ids = current.get(memberId) ?? new Set()
+    current.set(memberId, ids)
     if (list.current) ids.add(list.id)
     else ids.delete(list.id)
   }
@@ -53,9 +53,9 @@ export function latestList(lists: TaskList[], key: string): TaskList | undefined
 export const nextListId = (lists: TaskList[], key: string) => `${key}#${(indexOf(lists).made.get(key) ?? 0) + 1}`
 
 /** Of a session's main agent, or of a sub-agent. Oldest first. */
-export function currentLists(lists: TaskList[], worker: string): TaskList[] {
+export function currentLists(lists: TaskList[], memberId: string): TaskList[] {
   const { positions, current } = indexOf(lists)
-  const found = [...(current.get(worker) ?? [])].map((id) => positions.get(id) as number)
+  const found = [...(current.get(memberId) ?? [])].map((id) => positions.get(id) as number)
   return found.sort((a, b) => a - b).flatMap((position) => lists[position] ?? [])
 }
 
@@ -70,4 +70,4 @@ export function withListsPut(lists: TaskList[], changed: TaskList[]): TaskList[]
   return copy
 }
 
-export const hasHadList = (lists: TaskList[], worker: string) => indexOf(lists).current.has(worker)
+export const hasHadList = (lists: TaskList[], memberId: string) => indexOf(lists).current.has(memberId)

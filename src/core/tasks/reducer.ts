@@ -2,7 +2,7 @@
 import { sameJson } from '../json'
 import { withEffort, withOthersWork } from './attribution'
 import type { ListEvent, TaskEvent, TaskPointer } from './events'
-import { currentLists, hasHadList, latestList, nextListId, withListsPut, workersOn } from './list-index'
+import { currentLists, hasHadList, latestList, nextListId, withListsPut, membersOn } from './list-index'
 import { beginsNewList, reduceList, setWorking } from './list-reducer'
 import { TASKS_SOURCE, type Attendance, type ListParent, type ListRef, type Task, type TaskList } from './model'
 import { taskOf, withTasksPut } from './task-index'
@@ -16,8 +16,8 @@ export interface Board {
   /** Oldest first. */
   lists: TaskList[]
   /** The sessions and sub-agents that are running. */
-  workers: string[]
-  attendance: Record<'team' | 'peers', Attendance>
+  running: string[]
+  attendance: Record<'team' | 'others', Attendance>
   /** Where each sub-agent's list will hang, by the call that started it. */
   delegations: ReadonlyMap<string, ListParent>
   revision: number
@@ -25,8 +25,8 @@ export interface Board {
 
 export const emptyBoard: Board = {
   lists: [],
-  workers: [],
-  attendance: { team: [], peers: [] },
+  running: [],
+  attendance: { team: [], others: [] },
   delegations: new Map(),
   revision: 0,
 }
@@ -37,16 +37,16 @@ export function boardOf(lists: TaskList[]): Board {
 }
 
 /** As it would be if everything stopped now. */
-export const stopAll = (board: Board, at: number | undefined) => withClocks({ ...board, workers: [] }, at)
+export const stopAll = (board: Board, at: number | undefined) => withClocks({ ...board, running: [] }, at)
 
-function withWorkers(
+function withRunning(
   list: TaskList,
-  { workers, attendance: { team, peers } }: Board,
+  { running, attendance: { team, others } }: Board,
   at: number | undefined,
 ): TaskList {
-  const working = list.current && workersOn(list).some((worker) => workers.includes(worker))
-  const isShared = working && list.source === TASKS_SOURCE && team.length + peers.length > 0
-  return setWorking(list, working, at, isShared ? [...team, ...peers] : undefined)
+  const working = list.current && membersOn(list).some((memberId) => running.includes(memberId))
+  const isShared = working && list.source === TASKS_SOURCE && team.length + others.length > 0
+  return setWorking(list, working, at, isShared ? [...team, ...others] : undefined)
 }
 
 function withClocks(board: Board, at: number | undefined, affected = board.lists): Board {
@@ -54,7 +54,7 @@ function withClocks(board: Board, at: number | undefined, affected = board.lists
     ...board,
     lists: withListsPut(
       board.lists,
-      affected.map((list) => withWorkers(list, board, at)),
+      affected.map((list) => withRunning(list, board, at)),
     ),
   }
 }
@@ -99,7 +99,7 @@ function changeList(board: Board, event: ListEvent): Board {
   const target = continued ? joined(continued, event.list.sessionId) : newList(board, event.list)
 
   const revision = board.revision + 1
-  const timed = withWorkers(target, board, event.at)
+  const timed = withRunning(target, board, event.at)
   const changed = { ...reduceList(timed, event), revision }
   if (continued) return { ...board, revision, lists: withListsPut(board.lists, [changed]) }
   const earlier = latest ? [retire(latest, event.at)] : []
@@ -134,7 +134,7 @@ function delegate(board: Board, event: Delegation): Board {
   const delegations = new Map(board.delegations).set(event.callId, parent)
   for (const callId of delegations.keys()) {
     if (delegations.size <= MAX_DELEGATIONS) break
-    if (callId !== event.callId && !board.workers.includes(callId)) delegations.delete(callId)
+    if (callId !== event.callId && !board.running.includes(callId)) delegations.delete(callId)
   }
   return { ...board, lists: withListsPut(board.lists, moved), delegations }
 }
@@ -147,9 +147,9 @@ function withTasks(board: Board, list: TaskList, tasks: Task[]): Board {
 export function reduce(board: Board, event: TaskEvent): Board {
   switch (event.type) {
     case 'activity': {
-      const others = board.workers.filter((worker) => worker !== event.worker)
-      const affected = currentLists(board.lists, event.worker)
-      return withClocks({ ...board, workers: event.working ? [...others, event.worker] : others }, event.at, affected)
+      const others = board.running.filter((memberId) => memberId !== event.memberId)
+      const affected = currentLists(board.lists, event.memberId)
+      return withClocks({ ...board, running: event.working ? [...others, event.memberId] : others }, event.at, affected)
     }
     case 'attendance':
       if (sameJson(board.attendance[event.of], event.attendance)) return board
@@ -169,7 +169,7 @@ export function reduce(board: Board, event: TaskEvent): Board {
       // A background agent goes on in the next session.
       const isLeft = ({ current, key, scope, linkedAgents, subagent }: TaskList) =>
         current &&
-        !(subagent && board.workers.includes(subagent.callId)) &&
+        !(subagent && board.running.includes(subagent.callId)) &&
         (event.key ? key === event.key : scope === 'session' && linkedAgents.includes(event.sessionId))
       return { ...board, lists: board.lists.map((list) => (isLeft(list) ? retire(list, event.at) : list)) }
     }

@@ -18,7 +18,7 @@ export interface Member {
 }
 
 /** All who were ever seen in a team. It outlives the team's folder, which Claude Code deletes. */
-export interface Roster {
+export interface KnownTeam {
   name: string
   members: Member[]
 }

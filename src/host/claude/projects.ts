@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { text } from 'node:stream/consumers'
-import { readMessages } from '../../core/formats/claude/read-events'
+import { readEvents } from '../../core/formats/claude/read-events'
 import { claudeFormat } from '../../core/formats/claude/format'
 import { asObject, asText, parseJson } from '../../core/json'
 import { RecordReader } from '../../core/records/record-reader'
@@ -66,9 +66,9 @@ export async function readHead(path: string): Promise<TranscriptHead> {
       head.folder ??= asText(record.cwd)
       if (record.message) head.firstMessageId ??= asText(record.uuid)
       if (record.message && claudeFormat.recognises(record)) head.sessionId ??= asText(record.sessionId)
-      for (const message of readMessages(record)) {
-        if (message.kind === 'in-team' && message.member) head.teammate ??= { team: message.name, name: message.member }
-        if (message.kind === 'prompt' && !message.text.startsWith('/')) head.title ??= message.text
+      for (const event of readEvents(record)) {
+        if (event.kind === 'in-team' && event.member) head.teammate ??= { team: event.name, name: event.member }
+        if (event.kind === 'prompt' && !event.text.startsWith('/')) head.title ??= event.text
       }
     },
   })

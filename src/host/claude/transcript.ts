@@ -15,7 +15,7 @@ export interface TranscriptOptions {
   onlyLists?: boolean
 }
 
-interface Helper {
+interface Member {
   path: string
   tail: LogTail
   /** Read, but later than the main log has got. */
@@ -44,7 +44,7 @@ export class Transcript {
   readonly warnings = new Warnings()
   readonly subagentFolder: string
   readonly #main: LogTail
-  readonly #helpers = new Map<string, Helper>()
+  readonly #members = new Map<string, Member>()
   readonly #filter = new RecordFilter()
   readonly #origins = new Origins()
   readonly #teammates: TeammateTranscripts
@@ -62,7 +62,7 @@ export class Transcript {
     return this.#main.file.changedAt
   }
 
-  /** Whether helpers' transcripts lie beside it, among those of other sessions. */
+  /** Whether members' transcripts lie beside it, among those of other sessions. */
   get hasNeighbours(): boolean {
     return this.#origins.besideMain.length + this.#ownProcesses.length > 0
   }
@@ -79,7 +79,7 @@ export class Transcript {
     const names = [...(changed ?? (await namesIn(this.subagentFolder)))].filter((name) =>
       /^agent-.+\.jsonl$/.test(name),
     )
-    await this.#readHelpers(
+    await this.#readMembers(
       [...names.map((name) => join(this.subagentFolder, name)), ...(await this.#neighbours())],
       isFinal,
     )
@@ -90,7 +90,7 @@ export class Transcript {
         .filter((record) => record !== undefined)
       main.forEach((record) => this.#origins.note(record))
       if (this.#origins.besideMain.length + this.#origins.ownProcesses.length > known)
-        await this.#readHelpers(await this.#neighbours(), isFinal)
+        await this.#readMembers(await this.#neighbours(), isFinal)
       const others = await this.#release(() => main.reduce((latest, record) => Math.max(latest, timeOf(record)), -1))
       yield others.length > 0 ? inTimeOrder([main, ...others]) : main
     }
@@ -102,37 +102,37 @@ export class Transcript {
     return [...besideMain, ...(await this.#teammates.find(this.#ownProcesses))]
   }
 
-  async #readHelpers(paths: string[], isFinal: boolean): Promise<void> {
+  async #readMembers(paths: string[], isFinal: boolean): Promise<void> {
     await mapInBatches(paths, async (path) => {
       const newTail = () =>
         new LogTail(path, (skipped) => this.warnings.add(skipped, `${basename(path)}, `), this.options.onlyLists)
-      const helper = this.#helpers.get(path) ?? { path, tail: newTail(), waiting: [] }
-      this.#helpers.set(path, helper)
+      const member = this.#members.get(path) ?? { path, tail: newTail(), waiting: [] }
+      this.#members.set(path, member)
       try {
-        for await (const records of helper.tail.read(isFinal))
-          helper.waiting.push(...records.filter(({ message }) => message))
+        for await (const records of member.tail.read(isFinal))
+          member.waiting.push(...records.filter(({ message }) => message))
       } catch {
-        // A helper whose transcript is gone, or is not there yet, has nothing to add.
+        // A member whose transcript is gone, or is not there yet, has nothing to add.
       }
-      byTime(helper.waiting)
+      byTime(member.waiting)
     })
   }
 
-  /** Each helper's records up to a time, marked as that helper's. */
+  /** Each member's records up to a time, marked as that member's. */
   async #release(horizon: () => number): Promise<JsonObject[][]> {
-    const startOf = ({ waiting: [first] }: Helper) => (first ? timeOf(first) : Infinity)
-    const waiting = [...this.#helpers.values()].filter((helper) => helper.waiting.length > 0)
+    const startOf = ({ waiting: [first] }: Member) => (first ? timeOf(first) : Infinity)
+    const waiting = [...this.#members.values()].filter((member) => member.waiting.length > 0)
     const until = waiting.length > 0 ? horizon() : 0
     const released: JsonObject[][] = []
     // One transcript may be known only by a call in an earlier one.
-    for (const helper of waiting.filter((some) => startOf(some) <= until).sort((a, b) => startOf(a) - startOf(b))) {
-      const meta = helper.origin ? {} : await objectIn(helper.path.replace(/\.jsonl$/, '.meta.json'))
-      const origin = (helper.origin ??= this.#origins.of(
-        basename(helper.path, '.jsonl').replace('agent-', ''),
+    for (const member of waiting.filter((some) => startOf(some) <= until).sort((a, b) => startOf(a) - startOf(b))) {
+      const meta = member.origin ? {} : await objectIn(member.path.replace(/\.jsonl$/, '.meta.json'))
+      const origin = (member.origin ??= this.#origins.of(
+        basename(member.path, '.jsonl').replace('agent-', ''),
         meta,
-        helper.waiting,
+        member.waiting,
       ))
-      const due = helper.waiting.splice(0, helper.waiting.findLastIndex((record) => timeOf(record) <= until) + 1)
+      const due = member.waiting.splice(0, member.waiting.findLastIndex((record) => timeOf(record) <= until) + 1)
       const placed = due.map((record) => ({ ...record, ...origin }))
       placed.forEach((record) => this.#origins.note(record))
       released.push(placed)

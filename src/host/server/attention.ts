@@ -34,7 +34,7 @@ export function attentionBetween(before: AgentState, after: AgentState): Attenti
   // What a transcript tells of the past is no news.
   if (before.info.isLoading || after.info.isLoading) return undefined
   // Its session's own tab tells of it.
-  if (after.info.helperId) return undefined
+  if (after.info.memberId) return undefined
   const [kind, body = ''] = news(before, after) ?? []
   if (!kind) return undefined
   const { id, name, isDemo } = after.info

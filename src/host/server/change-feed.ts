@@ -1,11 +1,4 @@
-import type {
-  AgentChange,
-  AgentState,
-  Change,
-  ChangeBatch,
-  Snapshot,
-  WorkspaceInfo,
-} from '../../core/protocol/requests'
+import type { AgentChange, AgentState, Change, ChangeBatch, Snapshot, HostInfo } from '../../core/protocol/requests'
 import type { Log } from '../../core/log/log'
 import { entryChange, listChanges, patchBetween } from '../../core/protocol/find-changes'
 import type { Agent } from '../sources/source'
@@ -17,7 +10,7 @@ export interface FeedListener {
 }
 
 export interface FeedSource {
-  readonly info: WorkspaceInfo
+  readonly info: HostInfo
   readonly agents: Agent[]
   readonly selectedId: string | null
   /** The last chance to change something before a batch is made. */
@@ -35,7 +28,7 @@ export class ChangeFeed {
   #timer?: NodeJS.Timeout
   #backgroundTimer?: NodeJS.Timeout
   #sentInViewAt = -Infinity
-  #toldInfo?: WorkspaceInfo
+  #toldInfo?: HostInfo
   readonly #told = new Map<string, AgentState & { log: Log }>()
   readonly #touched = new Set<string>()
 
@@ -85,7 +78,7 @@ export class ChangeFeed {
 
     const patch = this.#toldInfo ? patchBetween(this.#toldInfo, info) : info
     this.#toldInfo = info
-    if (patch) changes.push({ type: 'workspace-changed', patch })
+    if (patch) changes.push({ type: 'host-changed', patch })
     for (const agentId of this.#told.keys()) {
       if (info.order.includes(agentId)) continue
       this.#told.delete(agentId)

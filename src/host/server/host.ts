@@ -1,6 +1,6 @@
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import type { RunnableKind, TerminalOutput, WorkspaceInfo } from '../../core/protocol/requests'
+import type { RunnableKind, TerminalOutput, HostInfo } from '../../core/protocol/requests'
 import type { Outgoing } from '../../core/conversation/input'
 import type { LaunchOptions } from '../../core/launch/arguments'
 import type { OwnCommand } from '../../core/launch/wiring'
@@ -18,7 +18,7 @@ import { TodoListAgent, todoListTab } from '../sources/mcp/mcp-source'
 import { TodoStore } from '../storage/todo-store'
 import { commandTab, newTab } from '../tabs/new-tabs'
 import { Notices } from '../storage/notices'
-import { Peers } from '../tabs/sharing'
+import { Sharing } from '../tabs/sharing'
 import { Catalog } from '../sessions/catalog'
 import { Autosave } from '../tabs/autosave'
 import { Diagnostics } from '../storage/diagnostics'
@@ -53,7 +53,7 @@ export class Workspace {
   readonly catalog: Catalog
   readonly #store: TabStore
   readonly #autosave: Autosave
-  readonly #peers = new Peers((agentId) => this.touch(agentId))
+  readonly #sharing = new Sharing((agentId) => this.touch(agentId))
   readonly #outsideLists: OutsideLists
   readonly #closing = new Set<Promise<void>>()
   #isShutDown = false
@@ -97,7 +97,7 @@ export class Workspace {
     this.selectedId = (tabs.find(({ id }) => id === selectedId) ?? tabs[0])?.id ?? null
   }
 
-  get info(): WorkspaceInfo {
+  get info(): HostInfo {
     return {
       order: this.agents.map(({ id }) => id),
       selectedId: this.selectedId,
@@ -128,7 +128,7 @@ export class Workspace {
 
   beforeBatch(): void {
     const agents = this.#isShutDown ? [] : this.claudeAgents
-    this.#peers.update(agents)
+    this.#sharing.update(agents)
     for (const { session } of agents.filter(({ setup }) => !setup.isDemo)) {
       const { link } = session.linked
       if (link?.isCertain) this.recents.addLink(session.id, link.namespaceId)
@@ -159,16 +159,16 @@ export class Workspace {
     agent.run()
   }
 
-  /** The open tab that shows the same session, log or helper. */
+  /** The open tab that shows the same session, log or member. */
   showing({
     logPath,
     sessionId,
-    helper,
-  }: Pick<ClaudeTab, 'logPath' | 'sessionId' | 'helper'>): ClaudeAgent | undefined {
+    member,
+  }: Pick<ClaudeTab, 'logPath' | 'sessionId' | 'member'>): ClaudeAgent | undefined {
     return this.claudeAgents.find(
       (agent) =>
         agent.logPath === logPath &&
-        agent.helperId === helper?.callId &&
+        agent.memberId === member?.callId &&
         (logPath ?? [agent.session.id, ...agent.session.earlierSessions].includes(sessionId)),
     )
   }

@@ -10,7 +10,7 @@ import { checkExtraArguments, previewLaunch } from '../sources/claude/launch'
 import { checkFolder, expandFolder } from '../system/folders'
 import { sessionTab, tabToWatch } from '../tabs/new-tabs'
 import { completePath } from '../sources/claude/path-completions'
-import { goToHelper, goToOwner } from '../tabs/owners'
+import { goToMember, goToOwner } from '../tabs/owners'
 import { editTask, startOnTask } from '../tabs/steering'
 import { knownPolicy } from '../trust/admission'
 import { placeOf } from '../trust/place'
@@ -86,8 +86,8 @@ function actOnAgent(workspace: Workspace, request: AgentRequest): unknown {
       return agent.reviewTrust()
     case 'complete-path':
       return completePath(agent, request.typed)
-    case 'go-to-helper':
-      return goToHelper(workspace, agent, request.helperId)
+    case 'go-to-member':
+      return goToMember(workspace, agent, request.memberId)
     case 'edit-task':
       return editTask(workspace, agent, request.listId, request.edit)
     case 'start-on-task':

@@ -1,15 +1,15 @@
 import { join } from 'node:path'
 import type { OwnProcess } from '../../core/formats/claude/origins'
 import { sameJson } from '../../core/json'
-import { membersIn, mergeMembers, type Member, type Roster } from '../../core/team/team'
+import { membersIn, mergeMembers, type Member, type KnownTeam } from '../../core/team/team'
 import { teamFolderPath } from '../claude/teammate-transcripts'
 import { exists, objectIn } from '../system/files'
 import { coalesce } from '../system/coalesce'
 import { FolderWatch } from '../system/folder-watch'
 
-/** Keeps the roster of a session's team equal to its `config.json`, and keeps it when that is deleted. */
+/** Keeps what we know of a session's team equal to its `config.json`, and keeps it when that is deleted. */
 export class FollowedTeam {
-  /** Whether the session is in the roster's team now. */
+  /** Whether the session is in that team now. */
   isCurrent = false
   /** What the team's file holds. Undefined while there is none. */
   #present?: Member[]
@@ -19,7 +19,7 @@ export class FollowedTeam {
 
   constructor(
     private readonly claudeFolder: string,
-    public roster: Roster | undefined,
+    public knownTeam: KnownTeam | undefined,
     private readonly changed: () => void,
   ) {}
 
@@ -29,7 +29,7 @@ export class FollowedTeam {
 
   /** After `/clear`, the lead's records no longer name them. */
   get ownProcesses(): OwnProcess[] {
-    const { name: team = '', members = [] } = this.roster ?? {}
+    const { name: team = '', members = [] } = this.knownTeam ?? {}
     return members.flatMap(({ name, ownProcessSince: since }) => (since === undefined ? [] : { team, name, since }))
   }
 
@@ -38,7 +38,7 @@ export class FollowedTeam {
    * so a teammate's own records outrank it, unless that one has left.
    */
   turns(hasRecords: (name: string) => boolean): [name: string, inTurn: boolean][] {
-    const members = this.isCurrent ? (this.roster?.members ?? []) : []
+    const members = this.isCurrent ? (this.knownTeam?.members ?? []) : []
     return members.flatMap(({ name, isActive, hasLeft }) =>
       hasLeft || (isActive !== undefined && !hasRecords(name)) ? [[name, isActive ?? false]] : [],
     )
@@ -46,12 +46,12 @@ export class FollowedTeam {
 
   /** `hasFolder` is false for a log, which is read on its own. */
   follow(name: string | undefined, hasFolder: boolean): void {
-    if (this.#isClosed || (name ? this.isCurrent && name === this.roster?.name : !this.isCurrent)) return
+    if (this.#isClosed || (name ? this.isCurrent && name === this.knownTeam?.name : !this.isCurrent)) return
     this.#watch?.close()
     this.#present = this.#watch = undefined
     this.isCurrent = Boolean(name)
     if (!name) return
-    if (name !== this.roster?.name) this.roster = { name, members: [] }
+    if (name !== this.knownTeam?.name) this.knownTeam = { name, members: [] }
     this.#merge()
     if (!hasFolder) return
     this.#watch = new FolderWatch(
@@ -76,7 +76,7 @@ export class FollowedTeam {
 
   readonly #read = coalesce(async () => {
     const watch = this.#watch
-    const path = join(teamFolderPath(this.claudeFolder, this.roster?.name ?? ''), 'config.json')
+    const path = join(teamFolderPath(this.claudeFolder, this.knownTeam?.name ?? ''), 'config.json')
     const present = membersIn(await objectIn(path)) ?? ((await exists(path)) ? this.#present : undefined)
     if (this.#isClosed || watch !== this.#watch || sameJson(present, this.#present)) return
     this.#present = present
@@ -85,7 +85,7 @@ export class FollowedTeam {
   })
 
   #merge(): void {
-    if (!this.roster || !this.isCurrent) return
-    this.roster = { ...this.roster, members: mergeMembers(this.roster.members, this.#present, this.#recorded) }
+    if (!this.knownTeam || !this.isCurrent) return
+    this.knownTeam = { ...this.knownTeam, members: mergeMembers(this.knownTeam.members, this.#present, this.#recorded) }
   }
 }

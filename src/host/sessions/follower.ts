@@ -129,8 +129,8 @@ export class Follower {
   }
 }
 
-/** Fills a helper's log with what it did in earlier sessions. */
-export async function recallHelper(
+/** Fills a member's log with what it did in earlier sessions. */
+export async function recallMember(
   conversation: Conversation,
   claudeFolder: string,
   sessionIds: string[],

@@ -6,7 +6,7 @@ import { SessionReader } from './session-reader'
 import { coalesce } from '../system/coalesce'
 import { FolderWatch } from '../system/folder-watch'
 
-export interface Outsider {
+export interface OutsideSession {
   running: RunningSession
   link: Link
 }
@@ -22,10 +22,10 @@ export class OutsideWork {
 
   constructor(
     claudeFolder: string,
-    readonly outsider: Outsider,
+    readonly outsideSession: OutsideSession,
     private readonly changed: () => void,
   ) {
-    const { running, link } = outsider
+    const { running, link } = outsideSession
     const reader = new SessionReader(claudeFolder, running.sessionId, { seen: link.namespaceId, withEffort: true })
     this.#read = coalesce(async () => {
       const { lists } = await reader.read().catch(() => this)
@@ -51,8 +51,8 @@ export class OutsideWork {
 }
 
 /** The running sessions of one Claude folder, each with its list. */
-export class Outsiders {
-  all: Outsider[] = []
+export class OutsideSessions {
+  all: OutsideSession[] = []
   isKnown = false
   /** By session id. */
   readonly work = new Map<string, OutsideWork>()
@@ -77,13 +77,13 @@ export class Outsiders {
   }
 
   /** Follows the work of these sessions. Any other is read once more, and then forgotten. */
-  follow(wanted: Outsider[]): void {
+  follow(wanted: OutsideSession[]): void {
     for (const [sessionId, work] of this.work) {
       if (work.isOver) this.work.delete(sessionId)
       else if (!wanted.some(({ running }) => running.sessionId === sessionId)) work.end()
     }
-    for (const outsider of wanted.filter(({ running }) => !this.work.has(running.sessionId))) {
-      this.work.set(outsider.running.sessionId, new OutsideWork(this.claudeFolder, outsider, this.changed))
+    for (const outsideSession of wanted.filter(({ running }) => !this.work.has(running.sessionId))) {
+      this.work.set(outsideSession.running.sessionId, new OutsideWork(this.claudeFolder, outsideSession, this.changed))
     }
   }
 

@@ -1,4 +1,4 @@
-import { readMessages } from '../../core/formats/claude/read-events'
+import { readEvents } from '../../core/formats/claude/read-events'
 import { SessionTasks } from '../../core/formats/claude/session-tasks'
 import type { LogContents } from '../../core/formats/log-reader'
 import { findTranscript } from '../claude/projects'
@@ -56,10 +56,10 @@ export class SessionReader {
 
     const replay = async () => {
       for await (const records of this.#transcript?.read() ?? [])
-        for (const message of records.flatMap(readMessages)) {
-          if (message.kind === 'context') this.#folder ??= message.folder
-          if (message.kind === 'context') this.#version = message.version ?? this.#version
-          this.#tasks.read({ ...message, sessionId }, message.writtenAt)
+        for (const event of records.flatMap(readEvents)) {
+          if (event.kind === 'context') this.#folder ??= event.folder
+          if (event.kind === 'context') this.#version = event.version ?? this.#version
+          this.#tasks.read({ ...event, sessionId }, event.writtenAt)
         }
       const todos = await readSessionTodos(claudeFolder, sessionId, this.#version)
       if (todos) this.#tasks.readTodoFile(todos, Date.now())

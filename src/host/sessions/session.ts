@@ -5,7 +5,7 @@ import { SessionTasks, type TaskMemory } from '../../core/formats/claude/session
 import { Conversation } from '../../core/conversation/conversation'
 import type { Facts } from '../../core/agent/facts'
 import type { Outbox } from '../../core/conversation/outbox'
-import type { Roster } from '../../core/team/team'
+import type { KnownTeam } from '../../core/team/team'
 import { teammateName } from '../../core/team/mail'
 import type { Evidence } from '../lists/link'
 import { SessionMonitor, type RunningSession } from '../claude/running-sessions'
@@ -13,7 +13,7 @@ import { readSessionTodos } from '../claude/todo-files'
 import { SILENCE_MS } from '../system/liveness'
 import { Spool } from '../system/spool'
 import { FollowedTeam } from './followed-team'
-import { Follower, recallHelper } from './follower'
+import { Follower, recallMember } from './follower'
 import { LinkedList } from '../lists/linked-list'
 
 /** `unknown`: it may be running, and only its records can say what it is doing. */
@@ -34,7 +34,7 @@ export interface SessionOwner {
   /** A log that is followed on its own, with no session and no folders. */
   logPath?: string
   /** The sub-agent or teammate to show, in place of the main agent. */
-  helperId?: string
+  memberId?: string
   /** What the owner knows of the session's list. Undefined if it has no Task list. */
   evidence(): Partial<Evidence> | undefined
   /** Whether someone else started the session. */
@@ -43,7 +43,7 @@ export interface SessionOwner {
 }
 
 /** The session that a tab shows: its conversation, its lists and, where these come from files, its process. */
-export class TrackedSession {
+export class Session {
   tasks: SessionTasks
   linked: LinkedList
   conversation: Conversation
@@ -51,7 +51,7 @@ export class TrackedSession {
   /** Resolves once the transcript has been read as far as it went. */
   loaded: Promise<void> = Promise.resolve()
   isLoading = false
-  /** After `/clear`, a helper goes on writing under the new session. Its log so far lies in these. */
+  /** After `/clear`, a member goes on writing under the new session. Its log so far lies in these. */
   earlierSessions: string[] = []
   /** The process that holds the session, while we follow it. */
   running?: RunningSession
@@ -73,12 +73,12 @@ export class TrackedSession {
     sessionId: string,
     readonly outbox: Outbox,
     memory?: TaskMemory,
-    roster?: Roster,
+    knownTeam?: KnownTeam,
   ) {
     this.tasks = new SessionTasks(memory)
     this.linked = this.#newLink()
     this.conversation = this.#newConversation()
-    this.team = new FollowedTeam(owner.claudeFolder, roster, () => this.#settle(Date.now()))
+    this.team = new FollowedTeam(owner.claudeFolder, knownTeam, () => this.#settle(Date.now()))
     this.enter(sessionId)
   }
 
@@ -108,9 +108,9 @@ export class TrackedSession {
     const { claudeFolder, workFolder: folder, logPath } = this.owner
     const { tasks } = this
     this.#follower?.close()
-    const { crew } = this.conversation
+    const { members } = this.conversation
     const conversation = (this.conversation = this.#newConversation())
-    if (sessionId !== this.id) conversation.crew.inherit(crew)
+    if (sessionId !== this.id) conversation.members.inherit(members)
     conversation.learn(knownFacts)
     this.enter(sessionId)
 
@@ -127,7 +127,7 @@ export class TrackedSession {
     this.isLoading = true
     const load = async () => {
       await after
-      await recallHelper(
+      await recallMember(
         conversation,
         claudeFolder,
         this.earlierSessions.filter((id) => id !== sessionId),
@@ -181,8 +181,8 @@ export class TrackedSession {
     const before = this.running
     // A stopped agent of ours keeps its session, even if another process visits that and moves on.
     // So does a sub-agent that has finished.
-    const { helperId } = this.owner
-    const isOver = helperId && teammateName(helperId) === undefined && !this.tasks.activity.subagents.has(helperId)
+    const { memberId } = this.owner
+    const isOver = memberId && teammateName(memberId) === undefined && !this.tasks.activity.subagents.has(memberId)
     const movesOn = this.terminalPid || (this.owner.isOutside() && !isOver)
     const pid = movesOn ? (before?.pid ?? this.terminalPid) : undefined
     // A wrapper script may stand between our terminal and the CLI, so the session id is tried too.
@@ -191,7 +191,7 @@ export class TrackedSession {
     if (this.running) this.isHeldAtStart = false
     if (this.running && this.running.sessionId !== this.id) {
       const { model, mode, taskTools } = this.conversation.facts
-      if (helperId) this.earlierSessions = [...new Set([...this.earlierSessions, this.id])]
+      if (memberId) this.earlierSessions = [...new Set([...this.earlierSessions, this.id])]
       return this.follow(this.running.sessionId, { model, mode, taskTools })
     }
     if (this.running?.status !== before?.status) void this.#awaitRecordOfWait()
@@ -237,10 +237,10 @@ export class TrackedSession {
   }
 
   #newConversation(): Conversation {
-    const { workFolder: folder, helperId } = this.owner
+    const { workFolder: folder, memberId } = this.owner
     return new Conversation({
       folder,
-      helperId,
+      memberId,
       tasks: this.tasks,
       outbox: this.outbox,
       details: new Spool(),

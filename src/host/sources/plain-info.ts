@@ -7,7 +7,7 @@ export const PLAIN_INFO = {
   link: null,
   isLoading: false,
   waitingFor: null,
-  helperId: null,
+  memberId: null,
   phase: null,
   branch: null,
   command: null,

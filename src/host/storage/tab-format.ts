@@ -88,10 +88,10 @@ const claudeTab = tab.extend({
   /** Set on a tab that watches a log file rather than a session. */
   logPath: text,
   /** Set on a tab that shows one sub-agent or teammate of the session. */
-  helper: subagent.optional(),
-  /** The sessions in which that helper's earlier work lies. */
+  member: subagent.optional(),
+  /** The sessions in which that member's earlier work lies. */
   earlierSessions: z.array(z.string()).optional(),
-  roster: z.object({ name: z.string(), members: z.array(member) }).optional(),
+  knownTeam: z.object({ name: z.string(), members: z.array(member) }).optional(),
   tasks: z.object({
     lists: z.array(list),
     seenUntil: z.record(z.string(), z.number()),
@@ -131,6 +131,12 @@ export const TAB_FORMAT: FileFormat<StoredTab> = {
   migrations: {
     // A log names its own folder, so only a folder that the user chose is trusted.
     // Format 1 does not say whether a session was started elsewhere.
-    1: (tab) => ({ ...tab, predatesTrust: tab.logPath === undefined, renewsSystemPrompt: true }),
+    1: ({ helper, roster, ...tab }) => ({
+      ...tab,
+      member: helper,
+      knownTeam: roster,
+      predatesTrust: tab.logPath === undefined,
+      renewsSystemPrompt: true,
+    }),
   },
 }

@@ -44,12 +44,12 @@ export async function sessionTab(sessionId: string, env: Environment): Promise<C
   const leadId = transcript && head.teammate && (await leadSessionOf(tab.claudeFolder, head.teammate.team, transcript))
   if (!leadId || !head.teammate) return { ...tab, sessionId }
   const { name } = head.teammate
-  return { ...tab, name: oneLine(name), sessionId: leadId, helper: { callId: teammateId(name), description: name } }
+  return { ...tab, name: oneLine(name), sessionId: leadId, member: { callId: teammateId(name), description: name } }
 }
 
-/** Watches the session that `from` shows, or an earlier one, or one of their helpers. */
-export function relatedTab(from: ClaudeTab, sessionId: string, helper: Subagent | undefined): ClaudeTab {
-  const { claudeFolder, worktreeFolder, logPath, seenList, pickedList, roster, options, name } = from
+/** Watches the session that `from` shows, or an earlier one, or one of their members. */
+export function relatedTab(from: ClaudeTab, sessionId: string, member: Subagent | undefined): ClaudeTab {
+  const { claudeFolder, worktreeFolder, logPath, seenList, pickedList, knownTeam, options, name } = from
   const tab = {
     ...watchedTab(worktreeFolder ?? options.folder, {}),
     claudeFolder,
@@ -57,10 +57,10 @@ export function relatedTab(from: ClaudeTab, sessionId: string, helper: Subagent 
     seenList,
     pickedList,
     sessionId,
-    helper,
+    member,
   }
   const isOwn = sessionId === from.sessionId
-  return { ...tab, ...(isOwn && { tasks: from.tasks, roster }), name: oneLine(helper?.description ?? name) || name }
+  return { ...tab, ...(isOwn && { tasks: from.tasks, knownTeam }), name: oneLine(member?.description ?? name) || name }
 }
 
 async function fileTab(path: string, env: Environment): Promise<ClaudeTab | LogTab> {

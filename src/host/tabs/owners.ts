@@ -9,7 +9,7 @@ import { findTranscript, readHead } from '../claude/projects'
 import { relatedTab } from './new-tabs'
 import type { Workspace } from '../server/host'
 
-type Worker = Pick<Claim, 'sessionId' | 'subagent' | 'agentName'>
+type Claimant = Pick<Claim, 'sessionId' | 'subagent' | 'agentName'>
 
 export function taskIn({ lists }: Agent, listId: string, taskId: string): { list: TaskList; task: Task } {
   const list = lists.find(({ id }) => id === listId)
@@ -24,7 +24,7 @@ function arriveAt(workspace: Workspace, agent: Agent, callId: string | undefined
 }
 
 /** Opens a tab only if there is something to show in it. */
-async function watch(workspace: Workspace, from: ClaudeAgent, { sessionId, subagent, agentName }: Worker) {
+async function watch(workspace: Workspace, from: ClaudeAgent, { sessionId, subagent, agentName }: Claimant) {
   const tab = relatedTab({ ...from.tab, name: agentName ?? from.name }, sessionId, subagent)
   const transcript = tab.logPath ?? (await findTranscript(tab.claudeFolder, sessionId, tab.options.folder))
   if (!transcript) return undefined
@@ -39,17 +39,17 @@ async function watch(workspace: Workspace, from: ClaudeAgent, { sessionId, subag
   return open
 }
 
-async function tabOf(workspace: Workspace, from: ClaudeAgent, worker: Worker, callId?: string) {
-  const { sessionId, subagent: helper } = worker
+async function tabOf(workspace: Workspace, from: ClaudeAgent, claimant: Claimant, callId?: string) {
+  const { sessionId, subagent: member } = claimant
   const hasCall = (agent: ClaudeAgent) =>
-    !agent.helperId && callId !== undefined && agent.log.call(callId) !== undefined
+    !agent.memberId && callId !== undefined && agent.log.call(callId) !== undefined
   // A conversation's log goes on across `/clear`, and the demo's sub-agents exist only in their parent's.
   const inOwnLog = [from, ...workspace.claudeAgents].find(hasCall)
-  const open = workspace.showing({ logPath: from.logPath, sessionId, helper }) ?? (helper ? undefined : inOwnLog)
-  return open ?? (await watch(workspace, from, worker)) ?? inOwnLog
+  const open = workspace.showing({ logPath: from.logPath, sessionId, member }) ?? (member ? undefined : inOwnLog)
+  return open ?? (await watch(workspace, from, claimant)) ?? inOwnLog
 }
 
-function memberNamed(from: ClaudeAgent, name: string, claim?: Claim): Worker {
+function memberNamed(from: ClaudeAgent, name: string, claim?: Claim): Claimant {
   const subagent = name === LEAD ? undefined : { callId: teammateId(name), description: name }
   const isClaimer = claim !== undefined && claim.subagent?.callId === subagent?.callId
   return { sessionId: isClaimer ? claim.sessionId : from.session.id, subagent }
@@ -74,18 +74,18 @@ export async function goToOwner(
   const isShared = list.source === TASKS_SOURCE
   const isMember = isShared && from.info.team?.members.some(({ name }) => name === owner)
   const namesake = workspace.claudeAgents.find(
-    ({ name, session, helperId }) => name === owner && !helperId && session.linked.link?.key === list.key,
+    ({ name, session, memberId }) => name === owner && !memberId && session.linked.link?.key === list.key,
   )
   if (namesake && !isMember) return arriveAt(workspace, namesake, beganAtCall)
 
   const [sessionId = from.session.id] = list.linkedAgents
   const keeper = list.subagent || (beganAtCall && !claim) ? { sessionId, subagent: list.subagent } : undefined
-  const worker = owner && isMember ? memberNamed(from, owner, claim) : (claim ?? keeper)
-  if (!worker) return owner ? notFound(owner) : unowned
-  const agent = await tabOf(workspace, from, worker, beganAtCall)
+  const claimant = owner && isMember ? memberNamed(from, owner, claim) : (claim ?? keeper)
+  if (!claimant) return owner ? notFound(owner) : unowned
+  const agent = await tabOf(workspace, from, claimant, beganAtCall)
   if (!agent) return notFound(ownerOf({ ...task, status: 'in_progress' }, list) ?? 'Its agent')
 
-  const isStandIn = owner !== undefined && !isMember && owner !== worker.subagent?.description
+  const isStandIn = owner !== undefined && !isMember && owner !== claimant.subagent?.description
   const wasGivenUp = isShared && !owner && status === 'pending'
   const note = isStandIn
     ? `No agent named ${owner} can be found. This one began the task.`
@@ -95,14 +95,14 @@ export async function goToOwner(
   return arriveAt(workspace, agent, beganAtCall, note)
 }
 
-/** With no `helperId`, goes to the session's main agent. */
-export async function goToHelper(
+/** With no `memberId`, goes to the session's main agent. */
+export async function goToMember(
   workspace: Workspace,
   from: ClaudeAgent,
-  helperId: string | undefined,
+  memberId: string | undefined,
 ): Promise<Whereabouts> {
-  const name = helperId && (teammateName(helperId) ?? from.session.conversation.crew.nameOf(helperId))
-  const subagent = helperId ? { callId: helperId, description: name || 'Sub-agent' } : undefined
-  const agent = await tabOf(workspace, from, { sessionId: from.session.id, subagent, agentName: LEAD }, helperId)
+  const name = memberId && (teammateName(memberId) ?? from.session.conversation.members.nameOf(memberId))
+  const subagent = memberId ? { callId: memberId, description: name || 'Sub-agent' } : undefined
+  const agent = await tabOf(workspace, from, { sessionId: from.session.id, subagent, agentName: LEAD }, memberId)
   return agent ? arriveAt(workspace, agent, undefined) : notFound(subagent?.description ?? LEAD)
 }

@@ -10,7 +10,7 @@ import { COMMANDS } from '../commands/commands'
 import { onKeys } from '../common/keys'
 import { Literal } from '../common/Literal'
 import { tell } from '../state/host'
-import { useShortFolder } from '../state/workspace'
+import { useShortFolder } from '../state/host-state'
 
 interface PickerProps {
   label: string

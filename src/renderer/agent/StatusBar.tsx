@@ -10,10 +10,10 @@ import { Literal } from '../common/Literal'
 import { StateIcon } from '../common/StateIcon'
 import { tell } from '../state/host'
 import { useUi } from '../state/ui'
-import { useAgent } from '../state/workspace'
+import { useAgent } from '../state/host-state'
 
-function stoppedText({ kind, link, problem, cannotResume, waitingFor, helperId }: AgentInfo): string {
-  if (waitingFor && helperId) return `It is waiting in its main agent's window: ${waitingFor}.`
+function stoppedText({ kind, link, problem, cannotResume, waitingFor, memberId }: AgentInfo): string {
+  if (waitingFor && memberId) return `It is waiting in its main agent's window: ${waitingFor}.`
   if (waitingFor) return `It is waiting in its own window: ${waitingFor}.`
   if (cannotResume) return `Watching, read-only. ${cannotResume}`
   if (kind === 'watched' && link?.isCertain === false)

@@ -9,24 +9,24 @@ import { draftOf, imagesOf, returnToDraft } from '../state/drafts'
 import { ask, showError, tell } from '../state/host'
 import { currentSettings } from '../state/settings'
 import { changeView, useUi, viewOf, type Question } from '../state/ui'
-import { agentsOf, useWorkspace } from '../state/workspace'
+import { agentsOf, useHostState } from '../state/host-state'
 import { focusOverlay } from '../tasks/focus'
 import { isInTasks, toggleTasks } from '../tasks/showing'
 
 export const askFirst = (question: Question) => useUi.setState({ question })
-const allAgents = () => agentsOf(useWorkspace.getState()).map(({ info }) => info)
+const allAgents = () => agentsOf(useHostState.getState()).map(({ info }) => info)
 
 export function select(agentId: string | undefined): void {
   if (agentId) void tell({ type: 'select', agentId })
 }
 
 export function selectNeighbour(agentId: string, step: number): void {
-  const { order } = useWorkspace.getState()
+  const { order } = useHostState.getState()
   select(stepThrough(order, order.indexOf(agentId), step))
 }
 
 export function moveTab(agentId: string, step: number): void {
-  void tell({ type: 'move', agentId, index: Math.max(0, useWorkspace.getState().order.indexOf(agentId) + step) })
+  void tell({ type: 'move', agentId, index: Math.max(0, useHostState.getState().order.indexOf(agentId) + step) })
 }
 
 export function closeAgent(agent: AgentInfo): void {
@@ -78,7 +78,7 @@ export function showLatest(agentId: string): void {
 
 export function canGoBack({ id }: AgentInfo): boolean {
   const { fromId = '', toId } = useUi.getState().arrival ?? {}
-  return toId === id && useWorkspace.getState().order.includes(fromId)
+  return toId === id && useHostState.getState().order.includes(fromId)
 }
 
 /** Undoes a jump to another tab. */
@@ -117,7 +117,7 @@ const modeChanges = new Map<string, Promise<unknown>>()
 /** Each press waits for the one before it, so that two quick ones go two modes on. */
 export function nextMode({ id }: AgentInfo): void {
   const step = () => {
-    const mode = useWorkspace.getState().agents[id]?.info.mode ?? 'default'
+    const mode = useHostState.getState().agents[id]?.info.mode ?? 'default'
     return tell({
       type: 'set-mode',
       agentId: id,

@@ -2,7 +2,7 @@
 import { matchKeyBindingPress, parseKeybinding } from 'tinykeys'
 import { isLiveTerminal } from '../../core/agent/status'
 import { currentSettings } from '../state/settings'
-import { selectedAgent } from '../state/workspace'
+import { selectedAgent } from '../state/host-state'
 import type { Command } from './commands'
 
 const KEY_NAMES: Record<string, string> = {

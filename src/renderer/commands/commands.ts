@@ -6,7 +6,7 @@ import { canChoose, isClaude, isLiveTerminal } from '../../core/agent/status'
 import { sendAgain } from '../outbox/actions'
 import { tell } from '../state/host'
 import { useUi, viewOf } from '../state/ui'
-import { selectedAgent, useWorkspace } from '../state/workspace'
+import { selectedAgent, useHostState } from '../state/host-state'
 import { isInTasks, pinTasks, toggleTasks } from '../tasks/showing'
 import * as actions from './actions'
 
@@ -40,7 +40,7 @@ function forAgent(act: (agent: AgentInfo) => void, suits: Command['suits'] = () 
 function selectByNumber(cause?: object): void {
   if (!(cause instanceof KeyboardEvent)) return
   const number = Number(cause.code.at(-1))
-  actions.select(useWorkspace.getState().order.at(number === 9 ? -1 : number - 1))
+  actions.select(useHostState.getState().order.at(number === 9 ? -1 : number - 1))
 }
 
 const isLiveConversation = ({ kind, isConnected }: AgentInfo) => kind === 'conversation' && isConnected

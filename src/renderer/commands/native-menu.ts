@@ -1,6 +1,6 @@
 import type { MenuEntry } from '../../core/protocol/bridge'
 import { useUi } from '../state/ui'
-import { useWorkspace } from '../state/workspace'
+import { useHostState } from '../state/host-state'
 import { acceleratorOf } from './bindings'
 import { ALL_COMMANDS, isAvailable } from './commands'
 
@@ -25,7 +25,7 @@ export function feedNativeMenu(): void {
     shown = JSON.stringify(entries)
   }
   const showSoon = () => void (timer ??= setTimeout(show, LAG_MS))
-  useWorkspace.subscribe(showSoon)
+  useHostState.subscribe(showSoon)
   useUi.subscribe(showSoon)
   showSoon()
 

@@ -2,7 +2,7 @@ import './notices.css'
 import { TriangleAlert } from 'lucide-react'
 import { tell } from '../state/host'
 import { useUi } from '../state/ui'
-import { useWorkspace } from '../state/workspace'
+import { useHostState } from '../state/host-state'
 import { Literal } from './Literal'
 
 function dismiss(): void {
@@ -12,7 +12,7 @@ function dismiss(): void {
 
 /** Trouble that belongs to no agent's log. */
 export function Notices() {
-  const notices = useWorkspace((state) => state.notices)
+  const notices = useHostState((state) => state.notices)
   const error = useUi((ui) => ui.error)
   const texts = error ? [...notices, error] : notices
   if (texts.length === 0) return null

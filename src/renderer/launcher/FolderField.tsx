@@ -1,11 +1,11 @@
 import { useId } from 'react'
 import { onKeys, stepThrough } from '../common/keys'
-import { useShortFolder, useWorkspace } from '../state/workspace'
+import { useShortFolder, useHostState } from '../state/host-state'
 
 const RECENTS_SHOWN = 6
 
 export function FolderField({ folder, onChange }: { folder: string; onChange: (folder: string) => void }) {
-  const recents = useWorkspace((state) => state.recentFolders)
+  const recents = useHostState((state) => state.recentFolders)
   const shorten = useShortFolder()
   const id = useId()
   const browse = async () => {

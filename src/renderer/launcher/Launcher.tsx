@@ -12,7 +12,7 @@ import { ProblemText } from '../common/ProblemText'
 import { ask } from '../state/host'
 import { currentSettings } from '../state/settings'
 import { closeDialog } from '../state/ui'
-import { useShortFolder, useWorkspace } from '../state/workspace'
+import { useShortFolder, useHostState } from '../state/host-state'
 import { ChoiceFields, RUN_AS, unlessBlank, type Choices } from './ChoiceFields'
 import { ContinueOffer } from './ContinueOffer'
 import { FolderField } from './FolderField'
@@ -30,7 +30,7 @@ const KINDS = {
 /** The form that starts an agent. `children` are the buttons that go beside its own. */
 export function Launcher({ children }: { children: ReactNode }) {
   const shorten = useShortFolder()
-  const [folder, setFolder] = useState(() => shorten(useWorkspace.getState().recentFolders[0] ?? ''))
+  const [folder, setFolder] = useState(() => shorten(useHostState.getState().recentFolders[0] ?? ''))
   const [choices, setChoices] = useState<Choices>(currentSettings().launch)
   const [error, setError] = useState<string>()
   const [isStarting, setStarting] = useState(false)

@@ -5,10 +5,10 @@ import { withoutDirectionControls } from '../../core/invisibles'
 import { reconnectServer } from '../commands/actions'
 import { Literal } from '../common/Literal'
 import { resetSentence } from '../common/reset-time'
-import { useAgent, useWorkspace } from '../state/workspace'
+import { useAgent, useHostState } from '../state/host-state'
 
 function Reconnect({ server }: { server: string }) {
-  const agentId = useWorkspace((state) => state.selectedId) ?? ''
+  const agentId = useHostState((state) => state.selectedId) ?? ''
   const hasFailed = useAgent(agentId, ({ info }) => failedAmong(info.servers).includes(server))
   return (
     hasFailed && (

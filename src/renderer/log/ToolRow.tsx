@@ -8,7 +8,7 @@ import { messageOf } from '../../core/text'
 import { Literal } from '../common/Literal'
 import { ToolInput } from '../common/ToolInput'
 import { ask } from '../state/host'
-import { useWorkspace } from '../state/workspace'
+import { useHostState } from '../state/host-state'
 import { FoldLine } from './FoldLine'
 
 interface Props {
@@ -21,7 +21,7 @@ interface Props {
 
 function Detail({ call }: { call: ToolEntry }) {
   const { callId, storedAt } = call
-  const agentId = useWorkspace((state) => state.selectedId) ?? ''
+  const agentId = useHostState((state) => state.selectedId) ?? ''
   // What was open before it was stored stays on screen until the whole has come.
   const [detail, setDetail] = useState<ToolDetail>(call)
   if (!storedAt && detail !== call) setDetail(call)

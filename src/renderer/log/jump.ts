@@ -5,10 +5,10 @@ import { leavesUnder, type TaskNode } from '../../core/tasks/hierarchy'
 import { refocusAfter } from '../common/focus'
 import { ask } from '../state/host'
 import { changeView, useUi, viewOf, type LogAnchor } from '../state/ui'
-import { useWorkspace } from '../state/workspace'
+import { useHostState } from '../state/host-state'
 import { entryKey, foldKeyOf, markKey } from './rows'
 
-const entriesOf = (agentId: string) => useWorkspace.getState().agents[agentId]?.entries ?? []
+const entriesOf = (agentId: string) => useHostState.getState().agents[agentId]?.entries ?? []
 
 /** The sub-agent calls that an entry is folded under, innermost first. */
 function callsAround(entries: Entry[], { id, parentCallId }: Entry): Entry[] {
@@ -41,7 +41,7 @@ function showPlace(agentId: string, callId: string, taskId: string): void {
 
 /** Returns what is left to say in the tab that the jump began in. */
 function arrive(fromId: string, { agentId: toId, callId, note }: Whereabouts, taskId = ''): string | undefined {
-  const info = useWorkspace.getState().agents[toId ?? '']?.info
+  const info = useHostState.getState().agents[toId ?? '']?.info
   if (!toId || !info) return note
   if (callId) showPlace(toId, callId, taskId)
   const showsTranscript = callId !== undefined && isLiveTerminal(info)
@@ -62,6 +62,6 @@ export async function jumpToOwner(agentId: string, listId: string, node: TaskNod
   return arrive(agentId, await ask({ type: 'go-to-owner', agentId, listId, taskId }), taskId)
 }
 
-export async function jumpToHelper(agentId: string, helperId: string | undefined): Promise<string | undefined> {
-  return arrive(agentId, await ask({ type: 'go-to-helper', agentId, helperId }))
+export async function jumpToMember(agentId: string, memberId: string | undefined): Promise<string | undefined> {
+  return arrive(agentId, await ask({ type: 'go-to-member', agentId, memberId }))
 }

@@ -1,5 +1,5 @@
 import { useRef } from 'react'
-import { useWorkspace } from '../state/workspace'
+import { useHostState } from '../state/host-state'
 
 interface Walk {
   messages: string[]
@@ -14,7 +14,7 @@ export function useHistory(draft: string, show: (text: string) => void): (step: 
   const walk = useRef<Walk>({ messages: [], index: -1 })
 
   return (step) => {
-    if (draft === '') walk.current = { messages: useWorkspace.getState().history, index: -1 }
+    if (draft === '') walk.current = { messages: useHostState.getState().history, index: -1 }
     const { messages, index } = walk.current
     const next = index + step
     if (draft !== (messages[index] ?? '') || next < -1 || next >= messages.length) return false

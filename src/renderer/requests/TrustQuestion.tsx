@@ -1,6 +1,6 @@
 import { groupBy } from '../../core/group-by'
 import { Literal } from '../common/Literal'
-import { useShortFolder } from '../state/workspace'
+import { useShortFolder } from '../state/host-state'
 import { Choices, type Choice } from './Choices'
 import { DECLINE, type RequestProps } from './request-props'
 import { RequestBody } from './RequestBody'

@@ -2,13 +2,13 @@ import './folder-answers.css'
 import { useRef } from 'react'
 import { Literal } from '../common/Literal'
 import { tell } from '../state/host'
-import { useShortFolder, useWorkspace } from '../state/workspace'
+import { useShortFolder, useHostState } from '../state/host-state'
 
 const WORDS = { trusted: 'trusted', restricted: 'without its settings' }
 
 /** The answers to "Trust this folder?", each of which can be withdrawn. */
 export function FolderAnswers() {
-  const answers = useWorkspace((state) => state.folderAnswers)
+  const answers = useHostState((state) => state.folderAnswers)
   const shorten = useShortFolder()
   const heading = useRef<HTMLHeadingElement>(null)
   const withdraw = (folder: string) => {

@@ -3,7 +3,7 @@ import { asPaste, commandLine } from '../../core/text'
 import { focusPrompt } from '../common/focus'
 import { attachImages, isImage } from '../prompt/images'
 import { tell } from '../state/host'
-import { selectedAgent } from '../state/workspace'
+import { selectedAgent } from '../state/host-state'
 
 const hasFiles = ({ dataTransfer }: DragEvent) => dataTransfer?.types.includes('Files') ?? false
 const pathOf = (file: File) => window.taskdeck.pathOf(file) || file.name

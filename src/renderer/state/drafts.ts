@@ -1,10 +1,10 @@
 import type { Image, Outgoing } from '../../core/conversation/input'
 import { tell } from './host'
 import { useUi } from './ui'
-import { useAgent, useWorkspace } from './workspace'
+import { useAgent, useHostState } from './host-state'
 
 export function draftOf(agentId: string): string {
-  return useUi.getState().drafts[agentId] ?? useWorkspace.getState().agents[agentId]?.draft ?? ''
+  return useUi.getState().drafts[agentId] ?? useHostState.getState().agents[agentId]?.draft ?? ''
 }
 
 export function useDraft(agentId: string): string {
@@ -20,7 +20,7 @@ export function setDraft(agentId: string, text: string): void {
 const NO_IMAGES: Image[] = []
 
 export function imagesOf(agentId: string): Image[] {
-  return useUi.getState().images[agentId] ?? useWorkspace.getState().agents[agentId]?.draftImages ?? NO_IMAGES
+  return useUi.getState().images[agentId] ?? useHostState.getState().agents[agentId]?.draftImages ?? NO_IMAGES
 }
 
 export function useImages(agentId: string): Image[] {

@@ -11,7 +11,7 @@ import { askFirst, showTranscript } from '../commands/actions'
 import { toggleTasks } from '../tasks/showing'
 import { ask } from '../state/host'
 import { changeOverlay, changeView, useView, viewOf } from '../state/ui'
-import { useWorkspace } from '../state/workspace'
+import { useHostState } from '../state/host-state'
 import type { OverlayAction } from '../tasks/OverlayFooter'
 import type { Placed } from '../tasks/placed'
 import { TaskForm, type FormRequest } from './TaskForm'
@@ -43,7 +43,7 @@ export function useSteering(
       changeView(agentId, { untold: [...(viewOf(agentId).untold ?? []), describeEdit(edit, task, id)] })
     if (info.team && edit.type !== 'delete' && edit.fields.owner)
       remark(`${isolated(edit.fields.owner)} has not been told yet.`)
-    const now = mainList(useWorkspace.getState().agents[agentId]?.lists ?? [])
+    const now = mainList(useHostState.getState().agents[agentId]?.lists ?? [])
     if (edit.type === 'add' && now) changeOverlay(agentId, { selectedKey: `${now.id}:${id}` })
   }
 

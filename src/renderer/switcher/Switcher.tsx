@@ -5,7 +5,7 @@ import { refocusAfter } from '../common/focus'
 import { Dialog } from '../common/Dialog'
 import { onKeys, reveal, stepThrough } from '../common/keys'
 import { closeDialog } from '../state/ui'
-import { agentsOf, useWorkspace } from '../state/workspace'
+import { agentsOf, useHostState } from '../state/host-state'
 import { ItemRow } from './ItemRow'
 import { findItems } from './items'
 import { useSessions, useSummaries } from './useSessions'
@@ -20,7 +20,7 @@ function closeAnd(act: (() => void) | undefined): void {
 export function Switcher() {
   const [query, setQuery] = useState('')
   const [activeKey, setActiveKey] = useState<string>()
-  const agents = useWorkspace(useShallow(agentsOf))
+  const agents = useHostState(useShallow(agentsOf))
   const sessions = useSessions()
   const items = findItems(query, agents, sessions ?? [])
   const summaries = useSummaries(items.flatMap((item) => (item.kind === 'session' ? [item.key] : [])))

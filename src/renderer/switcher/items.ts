@@ -36,7 +36,7 @@ function sessionItem(session: SessionHead): Item {
 
 function taskItems({ info, lists }: AgentState): Item[] {
   return lists
-    .filter(({ current }) => current && !info.helperId)
+    .filter(({ current }) => current && !info.memberId)
     .flatMap((list) =>
       standingsOf(list).map((standing): Item => {
         const key = taskKey(list, standing.task)
@@ -82,7 +82,7 @@ export function findItems(query: string, agents: AgentState[], sessions: Session
     return words.every((word) => text.includes(word))
   }
   const byRank = (a: Item, b: Item) => rank(a) - rank(b)
-  const unopened = sessions.filter(({ id }) => !agents.some(({ info }) => info.sessionId === id && !info.helperId))
+  const unopened = sessions.filter(({ id }) => !agents.some(({ info }) => info.sessionId === id && !info.memberId))
   return [
     ...agents.map(agentItem).filter(matches),
     ...unopened.map(sessionItem).filter(matches).sort(byRank).slice(0, MAX_SESSIONS),

@@ -10,7 +10,7 @@ import { onKeys, reveal } from '../common/keys'
 import { StateIcon } from '../common/StateIcon'
 import { tell } from '../state/host'
 import { useUi } from '../state/ui'
-import { useAgent, useWorkspace } from '../state/workspace'
+import { useAgent, useHostState } from '../state/host-state'
 import { TabNameField } from './TabNameField'
 
 const DRAG_TYPE = 'application/x-taskdeck-agent'
@@ -18,7 +18,7 @@ const DRAG_TYPE = 'application/x-taskdeck-agent'
 export const Tab = memo(function Tab({ agentId, index }: { agentId: string; index: number }) {
   const info = useAgent(agentId, (agent) => agent.info)
   const tasks = useAgent(agentId, ({ lists }) => mainList(lists)?.tasks) ?? []
-  const isSelected = useWorkspace((state) => state.selectedId === agentId)
+  const isSelected = useHostState((state) => state.selectedId === agentId)
   const isRenaming = useUi((ui) => ui.renamingId === agentId)
   const element = useRef<HTMLDivElement>(null)
 
@@ -37,7 +37,7 @@ export const Tab = memo(function Tab({ agentId, index }: { agentId: string; inde
 
   const onKeyDown = (event: KeyboardEvent) => {
     if (isRenaming) return
-    const { order } = useWorkspace.getState()
+    const { order } = useHostState.getState()
     onKeys(event, {
       ArrowLeft: () => selectNeighbour(agentId, -1),
       ArrowRight: () => selectNeighbour(agentId, 1),

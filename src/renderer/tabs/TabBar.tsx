@@ -3,17 +3,17 @@ import { Plus, Settings } from 'lucide-react'
 import type { CSSProperties } from 'react'
 import { keyLabel, tooltipOf } from '../commands/bindings'
 import { COMMANDS } from '../commands/commands'
-import { agentsOf, useWorkspace } from '../state/workspace'
+import { agentsOf, useHostState } from '../state/host-state'
 import { Tab } from './Tab'
 
 export function TabBar() {
-  const order = useWorkspace((state) => state.order)
-  const isNeeded = useWorkspace((state) =>
+  const order = useHostState((state) => state.order)
+  const isNeeded = useHostState((state) =>
     agentsOf(state).some(({ info }) => info.status === 'needs-you' && info.id !== state.selectedId),
   )
   const hint = isNeeded ? COMMANDS.needsYou : COMMANDS.switcher
   // The keys differ in a terminal, so the hints are drawn again when one comes into view.
-  useWorkspace(() => keyLabel(COMMANDS.switcher))
+  useHostState(() => keyLabel(COMMANDS.switcher))
   return (
     <header className="tab-bar">
       <h1 className="visually-hidden">Taskdeck</h1>

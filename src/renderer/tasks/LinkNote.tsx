@@ -37,12 +37,13 @@ function ListPicker({ agentId, link }: { agentId: string; link: LinkInfo }) {
 export function LinkNote({ info: { id, link, team } }: { info: AgentInfo }) {
   if (!link) return null
   const { reason, others, scope, isCertain, trouble } = link
-  const company = others.length > 0 ? `Also on it: ${others.join(', ')}.` : 'No other agent that we can see is on it.'
+  const otherAgents =
+    others.length > 0 ? `Also on it: ${others.join(', ')}.` : 'No other agent that we can see is on it.'
   return (
     <div className="link-note">
       <p className="selectable">
         <span className="chip">{scopeLabel(link, team)}</span>{' '}
-        {scope === 'team' && !team ? 'It is named after this session.' : reason} {scope === 'namespace' && company}{' '}
+        {scope === 'team' && !team ? 'It is named after this session.' : reason} {scope === 'namespace' && otherAgents}{' '}
         {trouble && <span className="danger">{trouble}</span>}
       </p>
       {!isCertain && <ListPicker agentId={id} link={link} />}

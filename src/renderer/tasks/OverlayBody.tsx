@@ -16,7 +16,7 @@ interface Props extends ViewProps {
   rows: TreeRow[]
   /** The tasks of the view. */
   tasks: Placed[]
-  onJumpToHelper: (helperId: string) => void
+  onJumpToMember: (memberId: string) => void
 }
 
 function NoTasks({ info, lists }: AgentProps) {
@@ -32,11 +32,11 @@ function NoTasks({ info, lists }: AgentProps) {
   )
 }
 
-export function OverlayBody({ lists, rows, tasks, onJumpToHelper, ...props }: Props) {
+export function OverlayBody({ lists, rows, tasks, onJumpToMember, ...props }: Props) {
   const { info, view, selected } = props
   if (view.mode === 'messages') return <Messages info={info} view={view} />
   if (view.mode === 'list' && rows.length > 0)
-    return <TaskTree {...props} rows={rows} onJumpToHelper={onJumpToHelper} />
+    return <TaskTree {...props} rows={rows} onJumpToMember={onJumpToMember} />
   if (view.mode === 'list' && (view.filter.trim() || view.owner !== undefined)) {
     return <p className="overlay-empty muted">No task matches.</p>
   }

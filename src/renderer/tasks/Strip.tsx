@@ -106,7 +106,7 @@ export function Strip({ info, lists }: AgentProps) {
   const phase = knownPhase(info)
   const doubts = [link?.trouble, link && !link.isCertain && link.scope === 'session' && link.reason]
   const caveats = [...(list ? caveatsOf(list) : []), ...doubts].filter(Boolean)
-  const scope = list?.source === TASKS_SOURCE || !info.helperId ? (link ?? list) : undefined
+  const scope = list?.source === TASKS_SOURCE || !info.memberId ? (link ?? list) : undefined
 
   return (
     <div className="strip" onClick={() => toggleTasks(info.id)}>

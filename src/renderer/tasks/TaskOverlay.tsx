@@ -11,7 +11,7 @@ import { messageOf } from '../../core/text'
 import type { AgentProps } from '../agent/agent-props'
 import { onKeys } from '../common/keys'
 import { toggled } from '../common/toggled'
-import { jumpToHelper, jumpToOwner } from '../log/jump'
+import { jumpToMember, jumpToOwner } from '../log/jump'
 import { changeOverlay, type OverlayView } from '../state/ui'
 import { useSteering } from '../steering/useSteering'
 import { Roster } from '../team/Roster'
@@ -70,7 +70,7 @@ export function TaskOverlay({ info, lists, view, isPinned }: AgentProps & { view
 
   const report = (outcome: Promise<string | undefined>) => void outcome.catch(messageOf).then(setRemark)
   const onJump = ({ list, standing }: Placed) => report(jumpToOwner(info.id, list.id, standing))
-  const onJumpToHelper = (helperId: string | undefined) => report(jumpToHelper(info.id, helperId))
+  const onJumpToMember = (memberId: string | undefined) => report(jumpToMember(info.id, memberId))
   const copy = () =>
     navigator.clipboard.writeText(listsAsMarkdown(lists, knownPhase(info))).then(() => 'Copied as Markdown.')
   const change = (fields: Partial<OverlayView>) => changeOverlay(info.id, fields)
@@ -127,9 +127,9 @@ export function TaskOverlay({ info, lists, view, isPinned }: AgentProps & { view
         ))}
       <PhaseNote phase={info.phase} />
       {!isWide && <Holdups info={info} list={mainList(lists)} />}
-      {info.team && <Roster team={info.team} asker={info.asker} tasks={main} onJump={onJumpToHelper} />}
+      {info.team && <Roster team={info.team} asker={info.asker} tasks={main} onJump={onJumpToMember} />}
       <div className="overlay-body" style={isWide || isPinned ? undefined : { height: rowsOfRoom * ROW_HEIGHT_PX }}>
-        <OverlayBody {...{ info, lists, view, rows, tasks, selected, onJump, onJumpToHelper }} />
+        <OverlayBody {...{ info, lists, view, rows, tasks, selected, onJump, onJumpToMember }} />
       </div>
       {/* Lines come and go on the side where that moves no task. */}
       {isWide && <Holdups info={info} list={mainList(lists)} />}

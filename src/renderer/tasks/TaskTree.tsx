@@ -15,10 +15,10 @@ const PAGE_ROWS = 10
 
 interface Props extends ViewProps {
   rows: TreeRow[]
-  onJumpToHelper: (helperId: string) => void
+  onJumpToMember: (memberId: string) => void
 }
 
-export function TaskTree({ info, view, rows, selected: selectedTask, onJump, onJumpToHelper }: Props) {
+export function TaskTree({ info, view, rows, selected: selectedTask, onJump, onJumpToMember }: Props) {
   const { selectedKey, detailed, collapsed } = view
   const items = useMemo(() => rows.filter((row) => row.kind !== 'heading'), [rows])
   const selected = items.find(({ key }) => key === selectedKey)
@@ -77,7 +77,7 @@ export function TaskTree({ info, view, rows, selected: selectedTask, onJump, onJ
       End: () => move(Infinity),
       ArrowLeft: () => (isExpanded ? toggleChildren(selected.key) : select(selected.parentKey ?? selected.key)),
       ArrowRight: () => (isExpanded === false ? toggleChildren(selected.key) : isExpanded && move(1)),
-      Enter: () => selected.kind === 'subagent' && onJumpToHelper(selected.subagent.callId),
+      Enter: () => selected.kind === 'subagent' && onJumpToMember(selected.subagent.callId),
     })
   }
 
@@ -106,7 +106,7 @@ export function TaskTree({ info, view, rows, selected: selectedTask, onJump, onJ
                   row={row}
                   isSelected={row === selected}
                   onSelect={() => select(row.key)}
-                  onJump={() => onJumpToHelper(row.subagent.callId)}
+                  onJump={() => onJumpToMember(row.subagent.callId)}
                 />
               )}
               {row?.kind === 'task' && (

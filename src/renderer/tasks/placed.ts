@@ -26,16 +26,16 @@ export interface ViewProps {
 export const taskKey = (list: TaskList, task: Task) => `${list.id}:${task.id}`
 
 /** An agent's own work carries its name only where others work beside it. */
-export const selfName = ({ team, helperId }: AgentInfo) => (team ? LEAD : helperId ? 'Main agent' : undefined)
+export const selfName = ({ team, memberId }: AgentInfo) => (team ? LEAD : memberId ? 'Main agent' : undefined)
 
 export function place(list: TaskList, standing: Standing, self: string | undefined): Placed {
-  // In a helper's tab, its own list stands as the main one.
-  const isHelpers = !list.subagent && list.source !== TASKS_SOURCE && standing.task.claim?.subagent
+  // In a member's tab, its own list stands as the main one.
+  const isMembers = !list.subagent && list.source !== TASKS_SOURCE && standing.task.claim?.subagent
   return {
     key: taskKey(list, standing.task),
     list,
     standing,
-    owner: isHelpers ? undefined : ownerOf(standing.task, list, self),
+    owner: isMembers ? undefined : ownerOf(standing.task, list, self),
   }
 }
 

@@ -39,9 +39,9 @@ const countOf = ({ tasks }: TaskList) => fraction(progressOf(tasks))
 
 function headingOf(list: TaskList): string {
   const { subagent, current, source } = list
-  const helper = teammateName(subagent?.callId) === undefined ? 'Sub-agent' : 'Teammate'
+  const member = teammateName(subagent?.callId) === undefined ? 'Sub-agent' : 'Teammate'
   const name = subagent
-    ? `${helper}: ${isolated(subagent.description)}`
+    ? `${member}: ${isolated(subagent.description)}`
     : source === TASKS_SOURCE
       ? 'Task list'
       : 'Todo list'

@@ -12,7 +12,7 @@ interface Props {
   team: Team
   asker: AgentInfo['asker']
   tasks: Placed[]
-  onJump: (helperId: string | undefined) => void
+  onJump: (memberId: string | undefined) => void
 }
 
 function doingOf({ name, state, action }: Team['members'][number], { asker, tasks }: Props): string {

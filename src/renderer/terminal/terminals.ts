@@ -10,7 +10,7 @@ import { SCROLLBACK_LINES } from '../../core/limits'
 import { isWebLink } from '../../core/text'
 import { tell } from '../state/host'
 import { currentSettings } from '../state/settings'
-import { useWorkspace } from '../state/workspace'
+import { useHostState } from '../state/host-state'
 import { isForTerminal } from './keys'
 import { currentTheme, darkScheme, loadTerminalFont, TERMINAL_FONT } from './theme'
 
@@ -88,7 +88,7 @@ export async function prepareTerminals(): Promise<void> {
   darkScheme.addEventListener('change', () => {
     for (const { terminal } of terminals.values()) terminal.options.theme = currentTheme()
   })
-  useWorkspace.subscribe(({ agents, settings: { fontSize } }) => {
+  useHostState.subscribe(({ agents, settings: { fontSize } }) => {
     for (const [agentId, shown] of terminals) {
       const { terminal } = shown
       if (terminal.options.fontSize !== fontSize) {

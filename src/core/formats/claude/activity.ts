@@ -1,6 +1,6 @@
 import type { Attendance } from '../../tasks/model'
 import { LEAD, teammateName } from '../../team/mail'
-import { startsSubagent, type Message, type ToolResult } from '../events'
+import { startsSubagent, type ConversationEvent, type ToolResult } from '../events'
 
 interface RunningSubagent {
   isBackground: boolean
@@ -39,11 +39,11 @@ export class Activity {
   }
 
   /** A sub-agent that is woken again goes on writing under the call that first started it. */
-  byFirstCall(message: Message): Message {
-    if ((message.kind !== 'subagent-start' && message.kind !== 'work-end') || !message.workId) return message
-    const callId = this.#firstCalls.get(message.workId) ?? message.callId
-    this.#firstCalls.set(message.workId, callId)
-    return { ...message, callId }
+  byFirstCall(event: ConversationEvent): ConversationEvent {
+    if ((event.kind !== 'subagent-start' && event.kind !== 'work-end') || !event.workId) return event
+    const callId = this.#firstCalls.get(event.workId) ?? event.callId
+    this.#firstCalls.set(event.workId, callId)
+    return { ...event, callId }
   }
 
   get isBusy(): boolean {
@@ -72,27 +72,27 @@ export class Activity {
     return [...this.jobs.values()].filter(({ isBackground }) => isBackground)
   }
 
-  read(message: Message): void {
-    this.#readTeam(message)
-    switch (message.kind) {
+  read(event: ConversationEvent): void {
+    this.#readTeam(event)
+    switch (event.kind) {
       case 'turn-start':
         this.inTurn = true
         break
       case 'prompt':
-        this.inTurn ||= !message.parentCallId && !message.text.startsWith('/')
+        this.inTurn ||= !event.parentCallId && !event.text.startsWith('/')
         break
       case 'call':
-        if (!message.parentCallId) this.inTurn = true
-        if (startsSubagent(message.name)) this.subagents.set(message.id, { isBackground: false, isAnnounced: false })
+        if (!event.parentCallId) this.inTurn = true
+        if (startsSubagent(event.name)) this.subagents.set(event.id, { isBackground: false, isAnnounced: false })
         break
       case 'subagent-start':
-        this.subagents.set(message.callId, { isBackground: message.isBackground, isAnnounced: true })
+        this.subagents.set(event.callId, { isBackground: event.isBackground, isAnnounced: true })
         break
       case 'call-result':
-        this.#readResult(message)
+        this.#readResult(event)
         break
       case 'job-start': {
-        const { callId, workId, isWorkflow, isBackground } = message
+        const { callId, workId, isWorkflow, isBackground } = event
         this.#announcesJobs = true
         this.jobs.set(callId, { workId, isWorkflow, isBackground })
         break
@@ -100,12 +100,12 @@ export class Activity {
       case 'background-work':
         // A job can end with no word but this.
         for (const [callId, { workId, isBackground }] of this.jobs) {
-          if (isBackground && !message.workIds.includes(workId)) this.jobs.delete(callId)
+          if (isBackground && !event.workIds.includes(workId)) this.jobs.delete(callId)
         }
         break
       case 'work-end':
-        this.jobs.delete(message.callId)
-        this.subagents.delete(message.callId)
+        this.jobs.delete(event.callId)
+        this.subagents.delete(event.callId)
         break
       case 'turn-end':
         this.inTurn = false
@@ -128,17 +128,17 @@ export class Activity {
     for (const name of this.teammates.keys()) this.teammates.set(name, false)
   }
 
-  #readTeam(message: Message): void {
-    const name = teammateName(message.parentCallId)
-    if (name !== undefined && ['prompt', 'block', 'call', 'rest'].includes(message.kind)) {
-      this.teammates.set(name, message.kind !== 'rest')
-      this.#heardAt.set(name, message.writtenAt ?? 0)
+  #readTeam(event: ConversationEvent): void {
+    const name = teammateName(event.parentCallId)
+    if (name !== undefined && ['prompt', 'block', 'call', 'rest'].includes(event.kind)) {
+      this.teammates.set(name, event.kind !== 'rest')
+      this.#heardAt.set(name, event.writtenAt ?? 0)
     }
-    if (message.kind === 'in-team' && message.spawned && !this.teammates.has(message.spawned)) {
-      this.teammates.set(message.spawned, true)
+    if (event.kind === 'in-team' && event.spawned && !this.teammates.has(event.spawned)) {
+      this.teammates.set(event.spawned, true)
     }
     // Word that a teammate has stopped can arrive after it has started again.
-    const { from = '', stoppedAt = -1 } = (message.kind === 'prompt' && message.mail) || {}
+    const { from = '', stoppedAt = -1 } = (event.kind === 'prompt' && event.mail) || {}
     if (this.teammates.has(from) && stoppedAt >= (this.#heardAt.get(from) ?? 0)) this.teammates.set(from, false)
   }
 

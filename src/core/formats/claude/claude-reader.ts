@@ -1,6 +1,6 @@
 import { Activity } from './activity'
 import { mcpListRef, sessionList, taskListRef, teamList, todoListRef, type ListName } from './list-names'
-import { startsSubagent, type Message, type ToolCall, type ToolResult } from '../events'
+import { startsSubagent, type ConversationEvent, type ToolCall, type ToolResult } from '../events'
 import { assumedOutcome, isTaskTool, namesUpdatedField, readTaskCall, toolBehind, type Outcome } from './task-calls'
 import { WorkInHand } from './work-in-hand'
 import { asId, asText, sameJson } from '../../json'
@@ -10,7 +10,7 @@ import type { Attendance, ListRef, Subagent } from '../../tasks/model'
 import { teammateId, teammateName } from '../../team/mail'
 import { ASSUMED_RESULTS } from '../format'
 
-type OpenCall = ToolCall & Message & { sessionId: string }
+type OpenCall = ToolCall & ConversationEvent & { sessionId: string }
 
 const TEAM_TOOLS = ['TeamCreate', 'TeamDelete']
 
@@ -32,33 +32,33 @@ export class ClaudeReader {
 
   /** Version 2.1.63 gives teammates another folder than their lead's, if the team's name has capitals. */
   #teammatesAreApart = false
-  #workers: string[] = []
+  #running: string[] = []
   #attendance: Attendance = []
   #sawResult = false
   readonly #work = new WorkInHand()
   readonly #openCalls = new Map<string, OpenCall>()
   /** A log may hold a record twice. */
   readonly #seenCalls = new Set<string>()
-  /** A helper that outlives `/clear` keeps the list that it had. */
+  /** A member that outlives `/clear` keeps the list that it had. */
   readonly #homeSessions = new Map<string, string>()
   readonly #subagentNames = new Map<string, string>()
 
-  readMessage(message: Message, at: number | undefined): TaskEvent[] {
-    if (message.kind === 'cleared') return [{ type: 'left', sessionId: this.sessionId, at }]
-    const events = this.enter(message.sessionId ?? this.sessionId)
+  readEvent(event: ConversationEvent, at: number | undefined): TaskEvent[] {
+    if (event.kind === 'cleared') return [{ type: 'left', sessionId: this.sessionId, at }]
+    const events = this.enter(event.sessionId ?? this.sessionId)
     // A transcript does not always say where a turn ended, but the next prompt shows that it did.
-    const startsTurn = message.kind === 'prompt' && !message.isMidTurn && !message.parentCallId
+    const startsTurn = event.kind === 'prompt' && !event.isMidTurn && !event.parentCallId
     if (startsTurn && this.activity.backgroundCount + this.activity.busyTeammates.length === 0) {
       events.push(...this.halt(this.lastAt))
     }
-    if (message.kind !== 'context') this.lastAt = at ?? this.lastAt
+    if (event.kind !== 'context') this.lastAt = at ?? this.lastAt
 
-    this.activity.read(this.activity.byFirstCall(message))
+    this.activity.read(this.activity.byFirstCall(event))
     events.push(...this.#activityEvents(at))
-    if (message.kind === 'in-team') events.push(...this.#joinTeam(message.name, message.member))
-    if (message.kind === 'call') this.#readCall(message)
-    if (message.kind === 'call-result') events.push(...this.#readResult(message, at))
-    return [...events, ...this.#work.read(message, this.sessionId, events)]
+    if (event.kind === 'in-team') events.push(...this.#joinTeam(event.name, event.member))
+    if (event.kind === 'call') this.#readCall(event)
+    if (event.kind === 'call-result') events.push(...this.#readResult(event, at))
+    return [...events, ...this.#work.read(event, this.sessionId, events)]
   }
 
   enter(sessionId: string): TaskEvent[] {
@@ -108,18 +108,18 @@ export class ClaudeReader {
 
   #activityEvents(at: number | undefined): TaskEvent[] {
     const { mayBeWorking, subagents, busyTeammates, attendance } = this.activity
-    const before = this.#workers
+    const before = this.#running
     const now = mayBeWorking ? [this.sessionId, ...subagents.keys(), ...busyTeammates.map(teammateId)] : []
     const events = [...new Set([...before, ...now])]
-      .filter((worker) => before.includes(worker) !== now.includes(worker))
-      .map((worker): TaskEvent => ({ type: 'activity', worker, working: now.includes(worker), at }))
+      .filter((memberId) => before.includes(memberId) !== now.includes(memberId))
+      .map((memberId): TaskEvent => ({ type: 'activity', memberId, working: now.includes(memberId), at }))
     if (!sameJson(attendance, this.#attendance)) events.unshift({ type: 'attendance', of: 'team', attendance, at })
-    this.#workers = now
+    this.#running = now
     this.#attendance = attendance
     return events
   }
 
-  #readCall(call: ToolCall & Message): void {
+  #readCall(call: ToolCall & ConversationEvent): void {
     const { sessionId } = this
     const { parentCallId, subagentName } = call
     if (parentCallId && subagentName) this.#subagentNames.set(parentCallId, subagentName)
@@ -131,7 +131,7 @@ export class ClaudeReader {
     }
   }
 
-  #readResult(result: ToolResult & Message, at: number | undefined): TaskEvent[] {
+  #readResult(result: ToolResult & ConversationEvent, at: number | undefined): TaskEvent[] {
     this.#sawResult = true
     // Its call may have been torn, or lie before the log's start.
     const name = toolBehind(result)

@@ -1,6 +1,6 @@
 // Claude Code's stream and transcripts, of every version. `core/claude` holds what its live agents share with this.
 import { ClaudeReader } from './claude-reader'
-import { readMessages } from './read-events'
+import { readEvents } from './read-events'
 import { RecordFilter } from './record-filter'
 import { isObject, type JsonObject } from '../../json'
 import type { Format, Sink } from '../format'
@@ -23,14 +23,14 @@ function createReader(sink: Sink) {
   return {
     read(sent: JsonObject): void {
       const record = filter.take(sent)
-      for (const message of record ? readMessages(record) : []) {
-        for (const event of reader.readMessage(message, message.writtenAt ?? sink.now())) sink.event(event)
-        sink.message(message)
+      for (const event of record ? readEvents(record) : []) {
+        for (const taskEvent of reader.readEvent(event, event.writtenAt ?? sink.now())) sink.event(taskEvent)
+        sink.message(event)
       }
     },
     finish(): void {
       const { events, warnings } = reader.finish()
-      for (const event of events) sink.event(event)
+      for (const taskEvent of events) sink.event(taskEvent)
       for (const warning of warnings) sink.warn(warning)
     },
   }

@@ -4,7 +4,7 @@ import { textOf } from '../content'
 import { startsSubagent } from '../events'
 import { isVersion20 } from './versions'
 
-/** The fields that mark a helper's records, as a stream would have them. */
+/** The fields that mark a member's records, as a stream would have them. */
 export interface Origin {
   parent_tool_use_id: string
   task_description?: string

@@ -13,7 +13,7 @@ import {
   warning,
 } from './read-notices'
 import { isTranscriptRecord, withTranscriptMeanings } from './transcript-records'
-import type { ApiError, Meaning, Message, TurnEnd } from '../events'
+import type { ApiError, Meaning, ConversationEvent, TurnEnd } from '../events'
 
 function commandOutput(text: string, uuid?: string): Meaning[] {
   const inner = text.replace(/<\/?local-command-std(out|err)>/g, '').trim()
@@ -247,7 +247,7 @@ const typeOf = ({ type, subtype }: JsonObject) => (type === 'system' ? `system/$
 export const unknownTypeOf = (record: JsonObject) => (READERS.has(typeOf(record)) ? undefined : typeOf(record))
 
 /** Reads a record of a stream or of a transcript. One of a kind that we do not know gives no messages. */
-export function readMessages(record: JsonObject): Message[] {
+export function readEvents(record: JsonObject): ConversationEvent[] {
   const meanings = READERS.get(typeOf(record))?.(record) ?? []
   const writtenAt = Date.parse(asText(record.timestamp) ?? '')
   const origin = {

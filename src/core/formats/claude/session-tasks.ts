@@ -1,5 +1,5 @@
 import { isTodoWriteTool } from '../../tasks/mcp-todos'
-import { PEERS, type ListedTask, type ListEvent, type TaskEvent } from '../../tasks/events'
+import { OTHER_AGENTS, type ListedTask, type ListEvent, type TaskEvent } from '../../tasks/events'
 import { sharesTask } from '../../tasks/identity'
 import {
   TASKS_SOURCE,
@@ -13,7 +13,7 @@ import { boardOf, reduce, stopAll, type Board } from '../../tasks/reducer'
 import { teammateId } from '../../team/mail'
 import { ClaudeReader } from './claude-reader'
 import { taskListRef, todoListRef, type ListName } from './list-names'
-import type { Message } from '../events'
+import type { ConversationEvent } from '../events'
 import { isTaskTool } from './task-calls'
 
 /** What must be kept of an agent's tasks to take them up again later. */
@@ -121,23 +121,23 @@ export class SessionTasks {
     this.#apply(this.#reader.enter(sessionId))
   }
 
-  read(message: Message, at: number | undefined): void {
+  read(event: ConversationEvent, at: number | undefined): void {
     const wasBusy = this.activity.isBusy
-    const events = this.#reader.readMessage(message, at)
-    this.#noteTools(message)
-    const time = message.writtenAt ?? at
+    const events = this.#reader.readEvent(event, at)
+    this.#noteTools(event)
+    const time = event.writtenAt ?? at
     if (time !== undefined && time <= this.#replayedUntil) return
     if (time !== undefined && events.length > 0) this.#seenUntil.set(this.#reader.sessionId, time)
     if (wasBusy && events.length > 0) this.#restartClocks()
     const isFolded = !this.hasFolder
     if (!this.#onlyMarks) this.#apply(isFolded ? events : events.filter((event) => !isTaskCall(event)))
-    for (const event of events) {
+    for (const taskEvent of events) {
       // A fold misses the tasks of a shared list that others made.
-      const isPlaced = isFolded && !(isTaskCall(event) && event.list.scope === 'namespace')
-      if (isTaskCall(event))
-        this.onTaskCall(() => isPlaced || this.#markBeginning(event), 'id' in event ? event.id : undefined)
+      const isPlaced = isFolded && !(isTaskCall(taskEvent) && taskEvent.list.scope === 'namespace')
+      if (isTaskCall(taskEvent))
+        this.onTaskCall(() => isPlaced || this.#markBeginning(taskEvent), 'id' in taskEvent ? taskEvent.id : undefined)
       // Its task may be in the folder, but not yet read.
-      if (event.type === 'delegated' && !isFolded) this.onTaskCall(() => this.#apply([event]))
+      if (taskEvent.type === 'delegated' && !isFolded) this.onTaskCall(() => this.#apply([taskEvent]))
     }
   }
 
@@ -159,8 +159,8 @@ export class SessionTasks {
     // The turn may have begun in records that were skipped as seen.
     const { subagents, busyTeammates, attendance } = this.activity
     this.#apply([{ type: 'attendance', of: 'team', attendance, at }])
-    for (const worker of [this.sessionId, ...subagents.keys(), ...busyTeammates.map(teammateId)]) {
-      if (!this.#board.workers.includes(worker)) this.#apply([{ type: 'activity', worker, working: true, at }])
+    for (const memberId of [this.sessionId, ...subagents.keys(), ...busyTeammates.map(teammateId)]) {
+      if (!this.#board.running.includes(memberId)) this.#apply([{ type: 'activity', memberId, working: true, at }])
     }
   }
 
@@ -178,9 +178,10 @@ export class SessionTasks {
     this.#apply([{ type: 'deleted', id, isByHand: true, list: taskListRef(name, this.sessionId) }])
   }
 
-  setPeers(working: boolean, attendance: Attendance, at: number): void {
-    this.#apply([{ type: 'attendance', of: 'peers', attendance, at }])
-    if (this.#board.workers.includes(PEERS) !== working) this.#apply([{ type: 'activity', worker: PEERS, working, at }])
+  setOthers(working: boolean, attendance: Attendance, at: number): void {
+    this.#apply([{ type: 'attendance', of: 'others', attendance, at }])
+    if (this.#board.running.includes(OTHER_AGENTS) !== working)
+      this.#apply([{ type: 'activity', memberId: OTHER_AGENTS, working, at }])
   }
 
   /** Moves the agent to another Task list, or to none. With `isCorrection`, it was on that list all along. */
@@ -218,14 +219,14 @@ export class SessionTasks {
   #restartClocks(): void {
     const at = this.#pausedAt
     this.#pausedAt = undefined
-    if (at !== undefined) this.#apply([{ type: 'activity', worker: this.sessionId, working: true, at }])
+    if (at !== undefined) this.#apply([{ type: 'activity', memberId: this.sessionId, working: true, at }])
   }
 
-  #noteTools(message: Message): void {
-    if (message.parentCallId) return
-    if (message.kind === 'turn-start') this.hasTaskTools = message.tools.includes('TaskCreate')
-    if (message.kind !== 'call' || isTodoWriteTool(message.name)) return
-    if (isTaskTool(message.name)) this.hasTaskTools = message.name !== 'TodoWrite'
+  #noteTools(event: ConversationEvent): void {
+    if (event.parentCallId) return
+    if (event.kind === 'turn-start') this.hasTaskTools = event.tools.includes('TaskCreate')
+    if (event.kind !== 'call' || isTodoWriteTool(event.name)) return
+    if (isTaskTool(event.name)) this.hasTaskTools = event.name !== 'TodoWrite'
   }
 
   #markBeginning(event: ListEvent): void {

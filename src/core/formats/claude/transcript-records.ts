@@ -82,11 +82,11 @@ export function withTranscriptMeanings(record: JsonObject, meanings: Meaning[]):
   }
   if (record.isApiErrorMessage) after.push(turnEnd('failed'))
   else if (stop_reason === 'end_turn' && objectsIn(content).at(-1)?.type === 'text') after.push(turnEnd('done'))
-  return [...readContext(record), ...before, ...meanings, ...(record.isSidechain ? asHelpers(record, after) : after)]
+  return [...readContext(record), ...before, ...meanings, ...(record.isSidechain ? asMembers(record, after) : after)]
 }
 
 /** A sub-agent's turn is told by its parent's records. A teammate's is not, and it has many. */
-function asHelpers(record: JsonObject, meanings: Meaning[]): Meaning[] {
+function asMembers(record: JsonObject, meanings: Meaning[]): Meaning[] {
   const isTeammate = teammateName(asText(record.parent_tool_use_id)) !== undefined
   return meanings.flatMap((meaning): Meaning[] => {
     if (meaning.kind === 'work-end') return [meaning]

@@ -1,7 +1,7 @@
 import { asText } from '../../json'
 import type { TaskEvent, TaskPointer } from '../../tasks/events'
 import { indentOf } from '../../tasks/hierarchy'
-import { startsSubagent, type Message, type ToolCall } from '../events'
+import { startsSubagent, type ConversationEvent, type ToolCall } from '../events'
 import { isTaskTool } from './task-calls'
 
 const EDITING_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit']
@@ -30,28 +30,28 @@ export class WorkInHand {
   readonly #byAgent = new Map<string | undefined, Hands>()
 
   /** `events` are those that the message has caused. Returns what was spent and delegated on which task. */
-  read(message: Message, sessionId: string, events: TaskEvent[]): TaskEvent[] {
-    const { parentCallId } = message
+  read(event: ConversationEvent, sessionId: string, events: TaskEvent[]): TaskEvent[] {
+    const { parentCallId } = event
     if (events.some(({ type }) => type === 'entered')) this.#byAgent.clear()
     const hands = this.#byAgent.get(parentCallId) ?? { tasks: [], calls: [] }
     this.#byAgent.set(parentCallId, hands)
     for (const event of events) this.#follow(event, hands)
 
-    switch (message.kind) {
+    switch (event.kind) {
       case 'usage':
-        if (message.messageId === undefined || message.messageId !== hands.modelCall?.id) {
-          hands.modelCall = { id: message.messageId, input: 0, output: 0, tasks: soleIn(hands.tasks) }
+        if (event.messageId === undefined || event.messageId !== hands.modelCall?.id) {
+          hands.modelCall = { id: event.messageId, input: 0, output: 0, tasks: soleIn(hands.tasks) }
         }
-        return count(hands, message.input, message.output)
+        return count(hands, event.input, event.output)
       case 'output-tokens':
-        return count(hands, 0, message.output)
+        return count(hands, 0, event.output)
       case 'call':
-        if (isTaskTool(message.name) || startsSubagent(message.name) || EDITING_TOOLS.includes(message.name))
-          hands.calls.push(message)
+        if (isTaskTool(event.name) || startsSubagent(event.name) || EDITING_TOOLS.includes(event.name))
+          hands.calls.push(event)
         return launch(hands, sessionId, parentCallId)
       case 'call-result': {
-        const call = hands.calls.find(({ id }) => id === message.id)
-        const edits = call && !message.isError ? edited(hands, call) : []
+        const call = hands.calls.find(({ id }) => id === event.id)
+        const edits = call && !event.isError ? edited(hands, call) : []
         hands.calls = hands.calls.filter((other) => other !== call || startsSubagent(other.name))
         return [...edits, ...launch(hands, sessionId, parentCallId)]
       }

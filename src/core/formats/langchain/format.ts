@@ -58,7 +58,7 @@ function createReader(sink: Sink) {
     return where
   }
 
-  function readMessage(message: GraphMessage, where: Where, hasTodos: boolean): void {
+  function readEvent(message: GraphMessage, where: Where, hasTodos: boolean): void {
     const { kind, content, tool_calls: calls, tool_call_id: callId, status } = message
     const idOf = (id: unknown) => `${where.listId ?? ''} ${asText(id)}`
     if (kind === 'human' && !where.subagent) out.prompt(textIn(content))
@@ -86,7 +86,7 @@ function createReader(sink: Sink) {
     const messages = messagesIn(state)
     for (const [index, message] of messages.entries()) {
       const identity = message.id ?? [index, message.tool_call_id, message.content, message.tool_calls]
-      if (isNew(where.listId, identity)) readMessage(message, where, items !== undefined)
+      if (isNew(where.listId, identity)) readEvent(message, where, items !== undefined)
     }
     const [json, last] = [JSON.stringify(items), messages.at(-1)]
     const lastId = last?.id ?? last?.tool_call_id
@@ -109,7 +109,7 @@ function createReader(sink: Sink) {
     if (holdsStates()) return
     if (message.kind === 'ai' && !where.subagent) endSubgraphs()
     if (message.kind === 'ai') calls.add(message)
-    if (message.kind === 'tool') readMessage({ ...message, tool_calls: calls.take() }, where, false)
+    if (message.kind === 'tool') readEvent({ ...message, tool_calls: calls.take() }, where, false)
   }
 
   function read(record: JsonObject): void {

@@ -14,14 +14,14 @@ import { listsSeenBy } from '../../../core/agent/member-view'
 import type { Environment } from '../../system/environment'
 import { BranchWatch } from '../../git/branch-watch'
 import { PhaseWatch } from '../../logs/phase-watch'
-import { TrackedSession, type SessionOwner } from '../../sessions/session'
+import { Session, type SessionOwner } from '../../sessions/session'
 import type { ClaudeTab } from '../../storage/tab-format'
 import type { StoredUnsent } from '../../storage/unsent-format'
 import { Screen } from '../../system/screen'
 import type { TrustStore } from '../../trust/trust-store'
 import type { Agent } from '../source'
-import { linkInfo, sessionInfo, whyCannotResume, type Company } from './session-info'
-import { crewInfo, helperInfo } from './member-info'
+import { linkInfo, sessionInfo, whyCannotResume, type OtherAgents } from './session-info'
+import { membersInfo, memberInfo } from './member-info'
 import { launchClaude } from './claude-process'
 import { ConversationDriver } from './conversation-driver'
 import type { Driver, DriverOwner } from './driver'
@@ -65,12 +65,12 @@ export class ClaudeAgent implements Agent {
   readonly id: string
   readonly claudeFolder: string
   readonly logPath?: string
-  readonly helperId?: string
-  readonly session: TrackedSession
+  readonly memberId?: string
+  readonly session: Session
   name: string
   draft: string
   draftImages: Image[]
-  company: Company = { others: [], endedSessions: [] }
+  otherAgents: OtherAgents = { others: [], endedSessions: [] }
 
   readonly #settings: TabSettings
   readonly #planner: LaunchPlanner
@@ -90,13 +90,13 @@ export class ClaudeAgent implements Agent {
     this.id = tab.id
     this.claudeFolder = tab.claudeFolder
     this.logPath = tab.logPath
-    this.helperId = tab.helper?.callId
+    this.memberId = tab.member?.callId
     this.name = tab.name
     this.draft = tab.draft
     this.draftImages = setup.unsent?.draftImages ?? []
     this.#settings = new TabSettings(tab)
     const workFolder = tab.worktreeFolder ?? tab.options.folder
-    if (!setup.isDemo && !tab.helper && !tab.logPath) {
+    if (!setup.isDemo && !tab.member && !tab.logPath) {
       this.#phase = new PhaseWatch(workFolder, () => listener.changed())
       this.#branch = new BranchWatch(() => listener.changed())
       this.#branch.follow(workFolder)
@@ -106,14 +106,14 @@ export class ClaudeAgent implements Agent {
       folder: tab.options.folder,
       workFolder,
       logPath: tab.logPath,
-      helperId: this.helperId,
+      memberId: this.memberId,
       evidence: () => (replay ? undefined : this.#settings.evidence(this.session, this.#isRunning)),
       isOutside: () => this.#settings.kind === 'watched',
       changed: () => this.#changed(),
     }
     // A log has no folder to correct what we remember, so it is always read afresh.
     const outbox = new Outbox(setup.unsent?.messages, () => listener.outboxChanged())
-    this.session = new TrackedSession(owner, tab.sessionId, outbox, tab.logPath ? undefined : tab.tasks, tab.roster)
+    this.session = new Session(owner, tab.sessionId, outbox, tab.logPath ? undefined : tab.tasks, tab.knownTeam)
     this.session.earlierSessions = tab.earlierSessions ?? []
     this.#planner = new LaunchPlanner(setup, this.#settings, this.session, () => this.#changed())
   }
@@ -141,21 +141,21 @@ export class ClaudeAgent implements Agent {
 
   get lists(): TaskList[] {
     const { lists } = this.session.tasks
-    return this.helperId ? listsSeenBy(this.helperId, lists, (callId) => this.log.call(callId) !== undefined) : lists
+    return this.memberId ? listsSeenBy(this.memberId, lists, (callId) => this.log.call(callId) !== undefined) : lists
   }
 
   get info(): AgentInfo {
     const info = sessionInfo(this.session, this.#isRunning)
-    const crew = crewInfo(this.session, this.#isRunning, this.helperId)
+    const members = membersInfo(this.session, this.#isRunning, this.memberId)
     const { kind, options } = this.#settings
     const { question } = this.#planner.gate
     const cannotResume = this.#isRunning ? null : whyCannotResume(this.session, this.setup.tab, this.setup.isDemo)
     const offered = this.#driver instanceof ConversationDriver ? this.#driver.modes : EVERYDAY_MODES
     return {
       ...info,
-      ...crew,
-      ...(this.helperId && helperInfo(this.helperId, this.session, crew)),
-      helperId: this.helperId ?? null,
+      ...members,
+      ...(this.memberId && memberInfo(this.memberId, this.session, members)),
+      memberId: this.memberId ?? null,
       phase: this.#phase?.phase ?? null,
       workFolder: this.workFolder,
       branch: this.#branch?.branch ?? null,
@@ -165,7 +165,7 @@ export class ClaudeAgent implements Agent {
       kind,
       folder: options.folder,
       isDemo: this.setup.isDemo ?? false,
-      link: linkInfo(this.session, this.company),
+      link: linkInfo(this.session, this.otherAgents),
       cannotResume,
       ...(question && { requests: [question], status: 'needs-you', outbox: this.session.outbox.shown(true) }),
       omissions: this.#isRunning && !question ? [...this.#planner.omissions] : [],
@@ -194,7 +194,7 @@ export class ClaudeAgent implements Agent {
       draft,
       sessionId: session.id,
       tasks,
-      roster: session.team.roster,
+      knownTeam: session.team.knownTeam,
       earlierSessions: session.earlierSessions,
     }
   }
@@ -382,7 +382,7 @@ export class ClaudeAgent implements Agent {
 
   #changed(): void {
     this.#settings.learnFrom(this.session, this.#isRunning)
-    this.session.team.learn(this.session.conversation.crew.teammates)
+    this.session.team.learn(this.session.conversation.members.teammates)
     if (!this.#isClosed) this.#branch?.follow(this.workFolder)
     this.listener.changed()
   }

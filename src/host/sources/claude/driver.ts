@@ -1,5 +1,5 @@
 import type { Unsent } from '../../../core/conversation/outbox'
-import type { TrackedSession } from '../../sessions/session'
+import type { Session } from '../../sessions/session'
 import type { LaunchPlanner } from './launch-planner'
 
 /** Runs Claude Code for an agent, one process after another. */
@@ -14,7 +14,7 @@ export interface Driver {
 }
 
 export interface DriverOwner {
-  session: TrackedSession
+  session: Session
   planner: LaunchPlanner
   printedUnknown: (type: string) => void
   changed(): void

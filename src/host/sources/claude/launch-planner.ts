@@ -4,7 +4,7 @@ import { rulesIn, type Grant } from '../../../core/requests/grants'
 import type { Problem } from '../../../core/log/problems'
 import { brokenSettings } from '../../../core/conversation/responses'
 import { checkFolder } from '../../system/folders'
-import type { TrackedSession } from '../../sessions/session'
+import type { Session } from '../../sessions/session'
 import { brokenSettingsFiles } from '../../trust/admission'
 import { placeOf, type Place } from '../../trust/place'
 import { withoutRepositoryCode } from '../../trust/repository'
@@ -30,7 +30,7 @@ export class LaunchPlanner {
   constructor(
     private readonly setup: AgentSetup,
     private readonly settings: TabSettings,
-    private readonly session: TrackedSession,
+    private readonly session: Session,
     changed: () => void,
   ) {
     this.gate = new TrustGate(setup.trust, changed)

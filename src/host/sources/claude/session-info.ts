@@ -8,14 +8,14 @@ import { teammateName } from '../../../core/team/mail'
 import type { ClaudeTab } from '../../storage/tab-format'
 import { STATUS_OF } from '../../sessions/catalog'
 import { SILENCE_MS } from '../../system/liveness'
-import type { TrackedSession } from '../../sessions/session'
+import type { Session } from '../../sessions/session'
 
 /** A file that is unreadable for less than this is only being written. */
 const FAULT_PATIENCE_MS = 1_000
 
-export type Company = Pick<LinkInfo, 'others' | 'endedSessions'>
+export type OtherAgents = Pick<LinkInfo, 'others' | 'endedSessions'>
 
-function statusOf({ presence, conversation, tasks, isHeldAtStart }: TrackedSession, isRunning: boolean): AgentStatus {
+function statusOf({ presence, conversation, tasks, isHeldAtStart }: Session, isRunning: boolean): AgentStatus {
   const { problem } = conversation
   if (presence === undefined) return conversation.status
   if (isHeldAtStart) return 'needs-you'
@@ -25,17 +25,13 @@ function statusOf({ presence, conversation, tasks, isHeldAtStart }: TrackedSessi
   return problem ? 'failed' : 'idle'
 }
 
-function waitingFor({ isHeldAtStart, presence, running }: TrackedSession): string | null {
+function waitingFor({ isHeldAtStart, presence, running }: Session): string | null {
   if (isHeldAtStart) return 'a question before it can start'
   return presence === 'waiting' ? (running?.waitingFor ?? 'your answer') : null
 }
 
-export function whyCannotResume(
-  session: TrackedSession,
-  { logPath, helper, kind }: ClaudeTab,
-  isDemo = false,
-): string | null {
-  if (helper) return `This is a ${teammateName(helper.callId) === undefined ? 'sub-agent' : 'teammate'}'s own output.`
+export function whyCannotResume(session: Session, { logPath, member, kind }: ClaudeTab, isDemo = false): string | null {
+  if (member) return `This is a ${teammateName(member.callId) === undefined ? 'sub-agent' : 'teammate'}'s own output.`
   if (isDemo && kind === 'watched') return 'A real lead runs in a Terminal tab.'
   if (logPath) return 'This is a log, so it cannot be resumed.'
   if (session.running) return heldElsewhere(session.running.pid).cause
@@ -43,7 +39,7 @@ export function whyCannotResume(
   return `This version of Claude Code does not say if it is running. It can be resumed after ${SILENCE_MS / 60_000} quiet minutes.`
 }
 
-export function linkInfo({ linked, terminalPid, conversation }: TrackedSession, company: Company): LinkInfo | null {
+export function linkInfo({ linked, terminalPid, conversation }: Session, otherAgents: OtherAgents): LinkInfo | null {
   const { link, faults } = linked
   if (!link) return null
   const lasting = faults.filter(({ since }) => Date.now() - since > FAULT_PATIENCE_MS).map(({ text }) => text)
@@ -54,12 +50,12 @@ export function linkInfo({ linked, terminalPid, conversation }: TrackedSession, 
   return {
     ...shown,
     reason,
-    ...company,
+    ...otherAgents,
     trouble: lasting.length > 0 ? `Cannot read ${lasting.slice(0, 3).join('; ')}.` : undefined,
   }
 }
 
-export function sessionInfo(session: TrackedSession, isRunning: boolean) {
+export function sessionInfo(session: Session, isRunning: boolean) {
   const { facts, requests, problem } = session.conversation
   const { activity } = session.tasks
   return {

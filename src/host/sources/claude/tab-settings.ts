@@ -8,7 +8,7 @@ import { MODEL_BY_MODE, noFacts, type Facts } from '../../../core/agent/facts'
 import { defined } from '../../../core/json'
 import { claudeFolder, type Environment } from '../../system/environment'
 import type { Evidence } from '../../lists/link'
-import type { TrackedSession } from '../../sessions/session'
+import type { Session } from '../../sessions/session'
 import type { ClaudeTab } from '../../storage/tab-format'
 
 type ModelAndMode = Pick<Facts, 'model' | 'mode'>
@@ -86,7 +86,7 @@ export class TabSettings {
   }
 
   /** `isOurs`: a process of ours is behind the session, so what changes is the person's choice. */
-  learnFrom({ conversation: { facts }, linked: { link }, isLoading }: TrackedSession, isOurs: boolean): void {
+  learnFrom({ conversation: { facts }, linked: { link }, isLoading }: Session, isOurs: boolean): void {
     if (link?.isCertain) this.#seenList = link.namespaceId
     if (link?.team && this.kind === 'terminal') this.change({ teams: true })
     const before = this.#seen
@@ -112,7 +112,7 @@ export class TabSettings {
   }
 
   /** A session that was started elsewhere goes on with the tools, the list and the team that it had. */
-  adopt({ tasks, linked: { link } }: TrackedSession, wanted: RunnableKind): void {
+  adopt({ tasks, linked: { link } }: Session, wanted: RunnableKind): void {
     this.change({ taskTools: tasks.hasTaskTools === false ? 'todos' : 'tasks', listName: link?.namespaceId })
     this.renewsSystemPrompt = true
     this.kind = link?.team ? 'terminal' : wanted
@@ -126,7 +126,7 @@ export class TabSettings {
   }
 
   /** What these settings say of the session's list. Undefined if it has no Task list. */
-  evidence({ tasks, running }: TrackedSession, isOurs: boolean): Partial<Evidence> | undefined {
+  evidence({ tasks, running }: Session, isOurs: boolean): Partial<Evidence> | undefined {
     const { taskTools, listName } = this.options
     if (!(tasks.hasTaskTools ?? taskTools !== 'todos')) return undefined
     if (this.kind === 'watched' || (running && !isOurs)) return { seen: this.#seenList, picked: this.pickedList }

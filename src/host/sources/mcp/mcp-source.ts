@@ -85,7 +85,7 @@ export class TodoListAgent implements Agent {
       )
       this.log.read({ kind: 'call-result', id: callId, isError: false, text: '' }, () => false)
     }
-    this.#board = reduce(this.#board, { type: 'activity', worker: listId, working: isClientThere, at })
+    this.#board = reduce(this.#board, { type: 'activity', memberId: listId, working: isClientThere, at })
     this.#shown = stored
     this.#isClientThere = isClientThere
     this.changed()

@@ -1,11 +1,11 @@
 // The window's copy of the host's state. Only the host's changes write to it.
 import { create } from 'zustand'
-import type { AgentInfo, AgentState, ChangeBatch, WorkspaceState } from '../../core/protocol/requests'
+import type { AgentInfo, AgentState, ChangeBatch, HostState } from '../../core/protocol/requests'
 import { DEFAULT_SETTINGS } from '../../core/settings/defaults'
 import { applyChange } from '../../core/protocol/apply-changes'
 import { ask } from './host'
 
-export const useWorkspace = create<WorkspaceState>(() => ({
+export const useHostState = create<HostState>(() => ({
   agents: {},
   order: [],
   selectedId: null,
@@ -17,15 +17,15 @@ export const useWorkspace = create<WorkspaceState>(() => ({
   settings: DEFAULT_SETTINGS,
 }))
 
-export const agentsOf = ({ order, agents }: WorkspaceState): AgentState[] => order.flatMap((id) => agents[id] ?? [])
+export const agentsOf = ({ order, agents }: HostState): AgentState[] => order.flatMap((id) => agents[id] ?? [])
 
 export function selectedAgent(): AgentState | undefined {
-  const { agents, selectedId } = useWorkspace.getState()
+  const { agents, selectedId } = useHostState.getState()
   return agents[selectedId ?? '']
 }
 
 export function useAgent<T>(agentId: string, pick: (agent: AgentState) => T): T | undefined {
-  return useWorkspace(({ agents }) => {
+  return useHostState(({ agents }) => {
     const agent = agents[agentId]
     return agent && pick(agent)
   })
@@ -33,7 +33,7 @@ export function useAgent<T>(agentId: string, pick: (agent: AgentState) => T): T 
 
 /** A folder as people write it, with `~` for home. */
 export function useShortFolder(): (folder: AgentInfo['folder']) => string {
-  const home = useWorkspace((state) => state.homeFolder)
+  const home = useHostState((state) => state.homeFolder)
   return (folder) => (folder === home || folder.startsWith(`${home}/`) ? `~${folder.slice(home.length)}` : folder)
 }
 
@@ -47,13 +47,13 @@ export async function followHost(): Promise<void> {
     if (batch.number <= applied) return
     if (batch.number > applied + 1) return void loadSnapshot()
     applied = batch.number
-    useWorkspace.setState((state) => batch.changes.reduce(applyChange, state), true)
+    useHostState.setState((state) => batch.changes.reduce(applyChange, state), true)
   }
 
   async function loadSnapshot(): Promise<void> {
     applied = undefined
     const { number, state } = await ask({ type: 'snapshot' })
-    useWorkspace.setState(state, true)
+    useHostState.setState(state, true)
     applied = number
     const waiting = early
     early = []

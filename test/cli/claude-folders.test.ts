@@ -5,7 +5,7 @@ import { taskdeck } from '../support/command.js'
 import { AWKWARD_INPUTS, describeList, hasShared, RECORDINGS, RIGHT_STREAMS } from '../support/shared.js'
 
 const TEAM = ['main: 1 Research done @alice; 2 Write up ←1; 3 Review ←2']
-const OLD_TODOS = [...RIGHT_STREAMS['v2-0-76-todowrite/stream.jsonl'], 'Background memberId: BG one active']
+const OLD_TODOS = [...RIGHT_STREAMS['v2-0-76-todowrite/stream.jsonl'], 'Background worker: BG one active']
 
 /** Where a folder knows more than its recording's stream. */
 const RIGHT_FOLDERS = {

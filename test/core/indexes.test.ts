@@ -48,7 +48,7 @@ test('the index of lists answers as a search would, for every version of a board
   fc.assert(property, OPTIONS)
 })
 
-test("a sub-agent's list finds its place and its memberId, whatever came between", () => {
+test("a sub-agent's list finds its place and its member, whatever came between", () => {
   const subagent = { callId: 'call', description: 'Helper' }
   const write = (key, more) => ({
     type: 'written',

@@ -24,7 +24,7 @@ export function describeList({ agent, current, source, tasks }) {
   return `${current ? '' : 'earlier '}${agent}: ${described.join('; ')}`
 }
 
-const OLD_TODOS = ['main: Reproduce done; Fix active', 'Foreground memberId: FG one active; FG two']
+const OLD_TODOS = ['main: Reproduce done; Fix active', 'Foreground worker: FG one active; FG two']
 
 /** The right lists of each stream, as far as that stream can know them. */
 export const RIGHT_STREAMS = {
@@ -40,13 +40,13 @@ export const RIGHT_STREAMS = {
   'shared-list/stream-a.jsonl': ['main: 1 Backend done @one; 2 Frontend'],
   'shared-list/stream-b.jsonl': ['earlier main: 3 Docs'],
   'subagents-tasks/stream.jsonl': [
-    'main: 1 Parent task active; 2 Made by the foreground memberId; 3 Made by the nested memberId',
+    'main: 1 Parent task active; 2 Made by the foreground worker; 3 Made by the nested worker',
   ],
   'subagents-todowrite/stream.jsonl': [
     'main: Delegate done; Review active',
-    'Foreground memberId: FG one done; FG two active',
-    'Nested memberId: Nested one active',
-    'Background memberId: BG one done',
+    'Foreground worker: FG one done; FG two active',
+    'Nested worker: Nested one active',
+    'Background worker: BG one done',
   ],
   'tasks-all-completed/stream.jsonl': ['main: 1 First done; 2 Second done; 3 Third'],
   'tasks-basic/stream.jsonl': [

@@ -1,6 +1,6 @@
 // What `taskdeck tasks` prints for people.
 import { styleText } from 'node:util'
-import type { LogContents } from '../core/formats/log-reader'
+import type { LogContents } from '../core/tasks/report'
 import { caveatsOf } from '../core/tasks/caveats'
 import { estimateOf, TASKS_SOURCE, titleOf, type TaskList } from '../core/tasks/model'
 import { phaseLine } from '../core/tasks/phase'

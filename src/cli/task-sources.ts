@@ -1,12 +1,10 @@
 // Everything that `taskdeck tasks` can read. A source is read once, or again and again to follow it.
 import { stat } from 'node:fs/promises'
 import { basename, resolve } from 'node:path'
-import { LogReader, type LogContents } from '../core/formats/log-reader'
+import type { LogContents } from '../core/tasks/report'
 import { emptyBoard, reduce } from '../core/tasks/reducer'
 import { readTodoFile, todoListOfFile } from '../host/claude/todo-files'
-import { Transcript } from '../host/claude/transcript'
-import { LogReplacedError } from '../host/system/file-tail'
-import { LIVENESS_MS, mayBeWritten } from '../host/system/liveness'
+import { LogFile } from '../host/logs/log-file'
 import type { TasksInvocation } from './arguments'
 
 /** `isFinal`: no later read will follow. */
@@ -14,42 +12,13 @@ export type Source = (isFinal: boolean) => Promise<LogContents>
 
 /** `showsState`: the output tells work in progress from work that has stalled. */
 function logSource(path: string, showsState: boolean): Source {
-  const start = () => ({
-    transcript: new Transcript(path, { onlyLists: true }),
-    reader: new LogReader(),
-    hasEnded: false,
-  })
-  let pass = start()
-  let checkedAt = 0
-  let isCaughtUp = false
-  let grewAt: number | undefined
-
-  return async function read(isFinal) {
-    const { transcript, reader } = pass
-    try {
-      for await (const records of transcript.read({ isFinal })) {
-        if (records.length > 0 && isCaughtUp) grewAt = Date.now()
-        if (records.length > 0 && pass.hasEnded) throw new LogReplacedError()
-        for (const record of records) reader.read(record)
-      }
-    } catch (error) {
-      if (!(error instanceof LogReplacedError)) throw error
-      pass = start()
-      return read(isFinal)
-    }
-    if (isFinal) reader.finish()
-    if (reader.isWorking && (showsState || !isFinal) && !pass.hasEnded && Date.now() - checkedAt > LIVENESS_MS) {
-      pass.hasEnded = !(await mayBeWritten(path, grewAt ?? reader.lastAt, transcript.changedAt))
-      checkedAt = Date.now()
-      if (pass.hasEnded) reader.finish()
-      if (pass.hasEnded && showsState) reader.halt(reader.lastAt)
-    }
-    isCaughtUp = true
-    const warnings = transcript.warnings.all
-    if (isFinal) return reader.end(warnings)
+  const file = new LogFile(path, { onlyLists: true })
+  return async (isFinal) => {
+    await file.read({ isFinal, mayHaveEnded: ({ isWorking }) => isWorking && (showsState || !isFinal) })
+    const { contents, refusal } = file.reader
+    if (refusal && isFinal) throw new Error(refusal)
     // A live log may begin with a banner, so what is not known yet is only a warning.
-    const { warnings: own, ...contents } = reader.contents
-    return { ...contents, warnings: [...warnings, ...own, ...[reader.refusal(warnings) ?? []].flat()] }
+    return refusal ? { ...contents, warnings: [...contents.warnings, refusal] } : contents
   }
 }
 

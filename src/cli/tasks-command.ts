@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import { LogReader, type LogContents } from '../core/formats/log-reader'
+import { LogReader } from '../core/agent/log-reader'
 import { listsAsMarkdown } from '../core/tasks/markdown'
-import { report, warningsOf } from '../core/tasks/report'
+import { report, warningsOf, type LogContents } from '../core/tasks/report'
 import { oneLine } from '../core/text'
 import { errorCode, whyFileFailed } from '../host/system/file-errors'
 import { EXIT_UNREADABLE, type TasksInvocation } from './arguments'
@@ -41,16 +41,16 @@ function printer(format: TasksInvocation['format']): (contents: LogContents) => 
 }
 
 async function printInput(watch: boolean, print: (contents: LogContents) => void): Promise<void> {
-  const reader = new LogReader()
+  const reader = new LogReader({ onlyLists: true })
   for await (const bytes of process.stdin) {
     reader.push(bytes as Buffer)
     if (watch) reader.pause()
     if (watch && reader.hasKnownRecords) print(reader.contents)
   }
   // The program that fed the pipe has ended.
-  reader.finish()
-  reader.halt(reader.lastAt)
-  print(reader.end())
+  reader.end()
+  if (reader.refusal) throw new Error(reader.refusal)
+  print(reader.contents)
 }
 
 async function printSource(invocation: TasksInvocation, print: (contents: LogContents) => void): Promise<void> {

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { ProgramOutput } from '../../src/core/agent/program-output.ts'
+import { LogReader } from '../../src/core/agent/log-reader.ts'
 import { listsAsMarkdown } from '../../src/core/tasks/markdown.ts'
 import { report } from '../../src/core/tasks/report.ts'
 import { fixture, fixturesIn, recordsOf } from '../support/fixtures.js'
@@ -29,10 +29,10 @@ const FRAMINGS = {
 
 /** All that reads a log, from its bytes to each of its outputs. */
 function readWhole(bytes) {
-  const output = new ProgramOutput({ folder: '/', now: () => 0 })
-  output.reader.push(bytes)
+  const output = new LogReader({ folder: '/', now: () => 0 })
+  output.push(bytes)
   output.end(0)
-  const { contents } = output.reader
+  const { contents } = output
   listsAsMarkdown(contents.lists, contents.phase)
   for (const { progress, tasks } of JSON.parse(JSON.stringify(report(contents))).lists) {
     expect(progress.completed).toBeLessThanOrEqual(progress.total)

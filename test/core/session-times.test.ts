@@ -1,13 +1,16 @@
 import { expect, test } from 'vitest'
+import { AgentFold } from '../../src/core/agent/fold'
 import { readEvents } from '../../src/core/formats/claude/read-events'
-import { SessionTasks } from '../../src/core/formats/claude/session-tasks'
+import { boardIn, SessionTasks } from '../../src/core/formats/claude/session-tasks'
 import { at, tool, wrote } from '../support/streams.js'
 
 const prompt = (content) => ({ type: 'user', message: { content } })
 const BEGUN = [at(0, prompt('Go')), at(10, wrote('> Dig'))]
 
 async function replayed(memory, ...records) {
-  const tasks = new SessionTasks(memory && JSON.parse(JSON.stringify(memory)))
+  const stored = memory && JSON.parse(JSON.stringify(memory))
+  const fold = new AgentFold({ board: stored && boardIn(stored) })
+  const tasks = new SessionTasks(() => fold, stored)
   tasks.enter('s1', 0)
   const messages = records.flat(2).flatMap((record) => readEvents({ ...record, sessionId: 's1' }))
   await tasks.replay(async () => messages.forEach((message) => tasks.read(message, message.writtenAt)))

@@ -3,7 +3,7 @@ import { ChatAnthropic } from '@langchain/anthropic'
 import { createAgent, todoListMiddleware, tool } from 'langchain'
 import { expect } from 'vitest'
 import { z } from 'zod'
-import { ProgramOutput } from '../../src/core/agent/program-output.ts'
+import { LogReader } from '../../src/core/agent/log-reader.ts'
 import { report } from '../../src/core/tasks/report.ts'
 import { test } from '../support/host.js'
 import { call, say } from '../support/scripted-model.js'
@@ -28,17 +28,17 @@ test.for(MODES.flatMap((modes) => [`${modes} as lines`, `${modes} as events`]))(
   const [modes, , framing] = how.split(' ')
   const streamMode = modes.includes(',') ? modes.split(',') : modes
   const encoding = framing === 'events' ? 'text/event-stream' : undefined
-  const output = new ProgramOutput({ folder: '/', now: () => 0 })
+  const output = new LogReader({ folder: '/', now: () => 0 })
   for await (const chunk of await agent.stream(ask('outer job'), { streamMode, subgraphs: true, encoding }))
     output.push(encoding ? chunk : Buffer.from(`${JSON.stringify(chunk)}\n`))
   output.end(0)
 
-  const { lists, warnings } = report(output.reader.contents)
+  const { lists, warnings } = report(output.contents)
   expect([lists.map(describeList), warnings]).toEqual([
     ['main: Pack done; Walk active', 'Subgraph 1 (tools): Fold done'],
     [],
   ])
-  const said = output.log.entries.flatMap(({ text, kind, parentCallId }) =>
+  const said = output.fold.log.entries.flatMap(({ text, kind, parentCallId }) =>
     kind === 'text' || kind === 'plain' ? `${parentCallId ? '  ' : ''}${text}` : [],
   )
   expect(said).toEqual(['Planning', '  Helping', '  Done.', 'Done.'])

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect } from 'vitest'
-import { LogReader } from '../../src/core/formats/log-reader.ts'
+import { LogReader } from '../../src/core/agent/log-reader.ts'
 import { report } from '../../src/core/tasks/report.ts'
 import { Transcript } from '../../src/host/claude/transcript.ts'
 import { test } from '../support/host.js'
@@ -43,11 +43,14 @@ const SPELLINGS = {
 }
 
 async function read(path, onlyLists) {
-  const [transcript, reader] = [new Transcript(path, { onlyLists }), new LogReader()]
+  const reader = new LogReader({ onlyLists: true })
   let records = 0
-  for await (const batch of transcript.read({ isFinal: true }))
-    records += batch.filter((record) => reader.read(record)).length
-  return { records, contents: reader.end(transcript.warnings.all) }
+  for await (const batch of new Transcript(path, { onlyLists, warnings: reader.skipped }).read({ isFinal: true })) {
+    records += batch.length
+    reader.push(batch)
+  }
+  reader.finish()
+  return { records, contents: reader.contents }
 }
 
 /** Skimming leaves out tokens and edited files, which the command line does not print. */

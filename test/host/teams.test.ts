@@ -101,7 +101,7 @@ test('with two calls open, a wait for permission is put on neither', async ({ ho
   const isSleeper = ({ command }) => /^sleep 600/.test(command)
   await expect.poll(() => processesIn(sandbox).some(isSleeper)).toBe(true)
   later.open()
-  await expect.poll(() => host.workspace.agent(lead.info().id).session.isWaitRecorded).toBe(true)
+  await expect.poll(() => host.workspace.agent(lead.info().id).session.life.wait?.isRecorded).toBe(true)
   host.workspace.feed.flush()
   expect(lead.info()).toMatchObject({ waitingFor: 'permission prompt', asker: null })
 

@@ -1,4 +1,6 @@
 // Draws a component over a real conversation, in a page with no layout and no host.
+import { AgentFold } from '../../src/core/agent/fold.ts'
+import { Exchange } from '../../src/core/conversation/exchange.ts'
 import { Outbox } from '../../src/core/conversation/outbox.ts'
 import { cleanup } from '@testing-library/react'
 import { afterEach, vi } from 'vitest'
@@ -21,11 +23,12 @@ afterEach(() => {
 
 /** The props of an agent that has printed these records. */
 export function agentAfter(...records) {
-  const tasks = new SessionTasks()
-  const conversation = new Conversation({ folder: '/project', now: Date.now, tasks, outbox: new Outbox([], () => {}) })
-  conversation.connect({ write: () => {} })
-  conversation.receive(new TextEncoder().encode(jsonLines(...records)))
-  const { facts, status, problem, requests } = conversation
+  const fold = new AgentFold({ folder: '/project' })
+  const tasks = new SessionTasks(() => fold)
+  const exchange = new Exchange(new Conversation(fold, tasks, new Outbox([], () => {})), { write() {}, now: Date.now })
+  exchange.receive(new TextEncoder().encode(jsonLines(...records)))
+  const { facts, problem, requests } = fold
+  const status = tasks.activity.isBusy ? 'working' : 'idle'
   return {
     info: { ...PLAIN_INFO, ...facts, id: 'agent', name: 'project', status, problem, requests },
     lists: tasks.lists,

@@ -1,5 +1,5 @@
 // Builds stream logs by hand, for cases that the real CLI cannot be made to produce on demand.
-import { LogReader } from '../../src/core/formats/log-reader.ts'
+import { LogReader } from '../../src/core/agent/log-reader.ts'
 import { report } from '../../src/core/tasks/report.ts'
 import { todoItems } from './task-calls.js'
 
@@ -31,9 +31,11 @@ export const jsonLines = (...records) =>
     .join('')
 
 function readChunks(chunks) {
-  const reader = new LogReader()
+  const reader = new LogReader({ onlyLists: true })
   for (const chunk of chunks) reader.push(chunk)
-  return reader.end()
+  reader.finish()
+  if (reader.refusal) throw new Error(reader.refusal)
+  return reader.contents
 }
 
 export const listsIn = (...records) => readChunks([Buffer.from(jsonLines(...records))]).lists

@@ -1,8 +1,7 @@
 // What we know of a session beside its log and its lists. Unknown is null, which survives JSON.
-import type { ControlRequest } from '../conversation/input'
 import type { McpServer, ConversationEvent } from '../formats/events'
 import { canonicalMode } from '../launch/modes'
-import { asObject, asText, objectsIn, type JsonObject } from '../json'
+import { asText, type JsonObject } from '../json'
 
 export interface SlashCommand {
   name: string
@@ -19,6 +18,8 @@ export interface Facts {
   sessionId: string | null
   /** Of Claude Code, as a transcript has it. */
   version: string | null
+  /** Where its transcript begins. */
+  startFolder: string | null
   /** Where it works now. A worktree, or a `cd`, takes it from the folder that it was started in. */
   workFolder: string | null
   model: string | null
@@ -41,6 +42,7 @@ export interface Facts {
 export const noFacts: Facts = {
   sessionId: null,
   version: null,
+  startFolder: null,
   workFolder: null,
   model: null,
   chosenModel: null,
@@ -64,9 +66,9 @@ function taskToolsAmong(tools: string[]): Facts['taskTools'] {
   return tools.includes('TodoWrite') ? 'todos' : 'none'
 }
 
-const modeOr = (fallback: string | null, mode: string | undefined) => (mode ? canonicalMode(mode) : fallback)
+export const modeOr = (fallback: string | null, mode: string | undefined) => (mode ? canonicalMode(mode) : fallback)
 
-function modelChange(facts: Facts, model: string | undefined): Partial<Facts> {
+export function modelChange(facts: Facts, model: string | undefined): Partial<Facts> {
   return model && model !== facts.model ? { model, contextWindow: null } : {}
 }
 
@@ -81,14 +83,15 @@ function standIn({ model }: Facts, answering: string | undefined): string | null
   return !model || !answering || model.includes(answering) || answering.includes(model) ? null : answering
 }
 
-const readCommand = ({ name, description, argumentHint }: JsonObject): SlashCommand => ({
+export const readCommand = ({ name, description, argumentHint }: JsonObject): SlashCommand => ({
   name: asText(name) ?? '',
   description: asText(description) ?? '',
   argumentHint: asText(argumentHint) ?? '',
 })
 
-export function factsFromEvent(facts: Facts, event: ConversationEvent): Partial<Facts> {
-  if (event.parentCallId) return {}
+/** Undefined if the event changes none. */
+export function factsFromEvent(facts: Facts, event: ConversationEvent): Partial<Facts> | undefined {
+  if (event.parentCallId) return undefined
   switch (event.kind) {
     case 'turn-start':
       return {
@@ -109,6 +112,7 @@ export function factsFromEvent(facts: Facts, event: ConversationEvent): Partial<
       return {
         ...(!isKnownModel(facts, event.model) && modelChange(facts, event.model)),
         version: event.version ?? facts.version,
+        startFolder: facts.startFolder ?? event.folder ?? null,
         workFolder: event.folder ?? facts.workFolder,
         mode: modeOr(facts.mode, event.mode),
         costUsd: event.costUsd ?? facts.costUsd,
@@ -130,33 +134,6 @@ export function factsFromEvent(facts: Facts, event: ConversationEvent): Partial<
     case 'cleared':
       return { sessionId: null, contextTokens: null, costUsd: null }
     default:
-      return {}
-  }
-}
-
-/** Older versions answer a change with no body, so the request itself is the fallback. */
-export function factsFromResponse(facts: Facts, request: ControlRequest, body: JsonObject): Partial<Facts> {
-  switch (request.subtype) {
-    case 'initialize':
-      return {
-        mode: modeOr(facts.mode, asText(body.current_permission_mode)),
-        commands: objectsIn(body.commands).map(readCommand),
-        models: objectsIn(body.models).flatMap(({ value, displayName }) =>
-          typeof value === 'string' ? [{ value, label: asText(displayName) ?? value }] : [],
-        ),
-      }
-    case 'get_settings': {
-      const isByMode = facts.model === null && asObject(body.effective).model === MODEL_BY_MODE
-      return {
-        ...modelChange(facts, asText(asObject(body.applied).model)),
-        ...(isByMode && { chosenModel: MODEL_BY_MODE }),
-      }
-    }
-    case 'set_model':
-      return { ...modelChange(facts, asText(body.model) ?? request.model), chosenModel: request.model }
-    case 'set_permission_mode':
-      return { mode: canonicalMode(asText(body.mode) ?? request.mode) }
-    default:
-      return {}
+      return undefined
   }
 }

@@ -1,13 +1,14 @@
 // A session as one of its sub-agents or teammates has it, for a tab of that member's own.
 import type { ConversationEvent } from '../formats/events'
 import { asText } from '../json'
+import { memoised } from '../memoised'
 import { TASKS_SOURCE, type TaskList } from '../tasks/model'
 import { teammateName } from '../team/mail'
 
 const TURN_END = { kind: 'turn-end', outcome: 'done', text: '', contextWindows: {} } as const
 
 /**
- * The message as it belongs in the log of `memberId`, or of the main agent if there is none.
+ * The event as it belongs in the log of `memberId`, or of the main agent if there is none.
  * `hasCall` tells which calls that log holds. Undefined if it does not belong there.
  */
 export function asSeenBy(
@@ -25,25 +26,26 @@ export function asSeenBy(
   return parentCallId !== undefined && hasCall(parentCallId) ? event : undefined
 }
 
-const projections = new WeakMap<TaskList, Map<string, TaskList>>()
+/** A member's own list as its main one. The strip shows the list with the highest revision. */
+const promoted = (lead: number) =>
+  memoised((list: TaskList): TaskList => ({
+    ...list,
+    subagent: undefined,
+    parent: undefined,
+    revision: list.revision + lead,
+  }))
 
-function project(list: TaskList, view: 'own' | 'hidden', revision: number): TaskList {
-  const known = projections.get(list) ?? new Map<string, TaskList>()
-  const changes = view === 'own' ? { subagent: undefined, parent: undefined, revision } : { tasks: [], current: false }
-  const projected = known.get(view) ?? { ...list, ...changes }
-  projections.set(list, known.set(view, projected))
-  return projected
-}
+// A sub-agent's own list comes before its parent's, and a teammate's after the team's.
+const asSubagents = promoted(1e9)
+const asTeammates = promoted(-1e9)
 
-/** Each list keeps its place, since changes pair lists by position. One that is none of the member's is emptied. */
 export function listsSeenBy(memberId: string, lists: TaskList[], hasCall: (id: string) => boolean): TaskList[] {
   const isTeammate = teammateName(memberId) !== undefined
-  return lists.map((list) => {
-    const { subagent, source, tasks, revision } = list
-    // The strip shows a sub-agent's own list before its parent's, and a teammate the team's before its own.
-    if (subagent?.callId === memberId) return project(list, 'own', revision + (isTeammate ? -1e9 : 1e9))
+  return lists.flatMap((list) => {
+    const { subagent, source, tasks } = list
+    if (subagent?.callId === memberId) return (isTeammate ? asTeammates : asSubagents)(list)
     const hasClaim = () => tasks.some(({ claim }) => claim?.subagent?.callId === memberId)
     const isShown = subagent ? hasCall(subagent.callId) : source === TASKS_SOURCE && (isTeammate || hasClaim())
-    return isShown ? list : project(list, 'hidden', revision)
+    return isShown ? list : []
   })
 }

@@ -3,7 +3,7 @@ import { isTaskTool } from '../formats/claude/task-calls'
 import { targetOf } from '../log/tool-summary'
 import { asText } from '../json'
 import { clip, oneLine } from '../text'
-import { sentMail, teammateName, type Mail } from '../team/mail'
+import { LEAD, sentMail, teammateName, type Mail } from '../team/mail'
 import type { Member } from '../team/team'
 
 export interface TeamMessage {
@@ -46,11 +46,10 @@ export class Members {
   /** Sent messages whose delivery is still to be seen. Each shows once, though both ends record it. */
   #undelivered: TeamMessage[] = []
 
-  /** `self` gives the main agent's name in its team. */
-  constructor(
-    private readonly folder: string,
-    private readonly self: () => string,
-  ) {}
+  /** The main agent's name in its team, if it is not the lead. */
+  #self?: string
+
+  constructor(private readonly folder: string) {}
 
   /** The one call that could be waiting for permission. With several, nothing tells which it is. */
   get onlyOpenCall(): OpenCall | undefined {
@@ -67,6 +66,8 @@ export class Members {
     switch (event.kind) {
       case 'context':
         return void (this.mainModel = (memberId === MAIN && event.model) || this.mainModel)
+      case 'in-team':
+        return void (this.#self ??= event.member)
       case 'turn-start':
       case 'prompt':
         this.isMainInTurn ||= memberId === MAIN
@@ -99,7 +100,7 @@ export class Members {
   }
 
   nameOf(memberId: string): string | undefined {
-    if (memberId === MAIN) return this.self()
+    if (memberId === MAIN) return this.#self ?? LEAD
     return teammateName(memberId) ?? this.byId.get(memberId)?.description
   }
 

@@ -28,7 +28,7 @@ export class Channel {
   readonly #awaited = new Map<string, { request: ControlRequest; resolve: (response: ControlResponse) => void }>()
 
   constructor(
-    readonly write: (record: JsonObject) => void,
+    private readonly write: (record: JsonObject) => void,
     private readonly outbox: Outbox,
     private readonly listener: ChannelListener,
   ) {}

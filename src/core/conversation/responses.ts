@@ -1,4 +1,4 @@
-// What the answer to one of our control requests tells the user.
+// What the answer to one of our control requests tells us, and the user.
 import type { ControlRequest } from './input'
 import type { Meaning, Notice } from '../formats/events'
 import { canonicalMode, modeName } from '../launch/modes'
@@ -7,7 +7,7 @@ import { withMarks } from '../invisibles'
 import { asObject, asText, objectsIn, type JsonObject } from '../json'
 import { oneLine } from '../text'
 import type { ControlResponse } from './channel'
-import type { Facts } from '../agent/facts'
+import { MODEL_BY_MODE, modelChange, modeOr, readCommand, type Facts } from '../agent/facts'
 
 /** A refusal of any other request is no news: older versions lack them. */
 const ASKED_BY_USER: Partial<Record<ControlRequest['subtype'], string>> = {
@@ -60,5 +60,32 @@ export function newsInResponse(facts: Facts, request: ControlRequest, { body, er
       return [{ kind: 'servers', servers: serversIn(body.mcpServers) }]
     default:
       return []
+  }
+}
+
+/** Older versions answer a change with no body, so the request itself is the fallback. */
+export function factsFromResponse(facts: Facts, request: ControlRequest, body: JsonObject): Partial<Facts> {
+  switch (request.subtype) {
+    case 'initialize':
+      return {
+        mode: modeOr(facts.mode, asText(body.current_permission_mode)),
+        commands: objectsIn(body.commands).map(readCommand),
+        models: objectsIn(body.models).flatMap(({ value, displayName }) =>
+          typeof value === 'string' ? [{ value, label: asText(displayName) ?? value }] : [],
+        ),
+      }
+    case 'get_settings': {
+      const isByMode = facts.model === null && asObject(body.effective).model === MODEL_BY_MODE
+      return {
+        ...modelChange(facts, asText(asObject(body.applied).model)),
+        ...(isByMode && { chosenModel: MODEL_BY_MODE }),
+      }
+    }
+    case 'set_model':
+      return { ...modelChange(facts, asText(body.model) ?? request.model), chosenModel: request.model }
+    case 'set_permission_mode':
+      return { mode: canonicalMode(asText(body.mode) ?? request.mode) }
+    default:
+      return {}
   }
 }

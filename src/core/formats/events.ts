@@ -1,4 +1,4 @@
-// What a Claude Code record can mean to us, the same for every version of the CLI.
+// What a record can say of a conversation: the same for every format, and for every version of Claude Code.
 import type { JsonObject } from '../json'
 import type { Mail } from '../team/mail'
 
@@ -18,6 +18,8 @@ export interface ToolResult {
   text: string
   /** The structured result. Sub-agents' results have none. */
   data?: JsonObject
+  /** An interrupt cut the call short. Its error is then addressed to the model, and is no failure. */
+  isInterrupted?: boolean
 }
 
 export interface ApiError {

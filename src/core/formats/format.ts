@@ -3,12 +3,13 @@ import type { JsonObject } from '../json'
 import type { TaskEvent } from '../tasks/events'
 import type { Phase } from '../tasks/phase'
 
+/** What a record of any format can mean. */
+export type FormatEvent = ConversationEvent | TaskEvent | { kind: 'phase'; phase: Phase }
+
 /** Where a reader puts what its records mean. */
 export interface Sink {
-  event(event: TaskEvent): void
-  /** For the conversation. */
-  message(event: ConversationEvent): void
-  phase(phase: Phase): void
+  emit(event: FormatEvent): void
+  /** Tells of something that the log does not let us know for sure. */
   warn(warning: string): void
   /** The time of a record that bears none: now if it has only just come, and else unknown. */
   now(): number | undefined

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../json'
+import type { Shapes } from '../records/record-reader'
 import { acpFormat } from './acp'
 import { claudeFormat } from './claude/format'
 import { codexExecFormat } from './codex/exec'
@@ -23,12 +23,12 @@ export const FORMATS: Format[] = [
   langchainFormat,
 ]
 
-export const isKnownRecord = (record: JsonObject) => FORMATS.some((format) => format.recognises(record))
-
-/** For an object at the very end of a torn record: whether it is the next record, or only the torn one's last part. */
-export function standsAlone(record: JsonObject, previous: JsonObject | undefined): boolean {
-  const format = FORMATS.find((some) => some.recognises(record))
-  const shape = format?.innerShape?.(record)
-  if (!format || shape === undefined) return format !== undefined
-  return previous !== undefined && format.innerShape?.(previous) === shape
+export const SHAPES: Shapes = {
+  isKnown: (record) => FORMATS.some((format) => format.recognises(record)),
+  standsAlone(record, previous) {
+    const format = FORMATS.find((some) => some.recognises(record))
+    const shape = format?.innerShape?.(record)
+    if (!format || shape === undefined) return format !== undefined
+    return previous !== undefined && format.innerShape?.(previous) === shape
+  },
 }

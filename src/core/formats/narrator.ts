@@ -42,7 +42,7 @@ export class Narrator {
   setWorking(working: boolean, memberId = this.#sessionId): void {
     if (this.#working.has(memberId) === working) return
     this.#working[working ? 'add' : 'delete'](memberId)
-    this.sink.event({ type: 'activity', memberId, working, at: this.#at })
+    this.sink.emit({ type: 'activity', memberId, working, at: this.#at })
   }
 
   endTurn(outcome: 'done' | 'failed' | 'interrupted' = 'done'): void {
@@ -103,7 +103,7 @@ export class Narrator {
 
   write(items: Item[], where: Where = {}, callId?: string): void {
     this.#hasOutcome = true
-    this.sink.event(
+    this.sink.emit(
       defined({ type: 'written', list: this.#listOf(where), items, callId, by: where.subagent, at: this.#at }),
     )
   }
@@ -111,7 +111,7 @@ export class Narrator {
   /** Moves a list under "Earlier" or, with `isUndone`, drops it as though it had never been. */
   remove(where: Where, isUndone = false): void {
     const { key, sessionId } = this.#listOf(where)
-    this.sink.event(isUndone ? { type: 'discarded', key } : { type: 'left', sessionId, key, at: this.#at })
+    this.sink.emit(isUndone ? { type: 'discarded', key } : { type: 'left', sessionId, key, at: this.#at })
   }
 
   readonly finish = (): void => {
@@ -141,6 +141,6 @@ export class Narrator {
   }
 
   #tell(event: ConversationEvent, where?: Where): void {
-    this.sink.message({ ...event, writtenAt: this.#at, parentCallId: where?.subagent?.callId })
+    this.sink.emit({ ...event, writtenAt: this.#at, parentCallId: where?.subagent?.callId })
   }
 }

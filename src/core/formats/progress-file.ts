@@ -28,7 +28,7 @@ export const progressFormat: Format = {
   createReader: (sink) => ({
     read(record) {
       const phase = phaseIn(record)
-      if (phase) sink.phase(phase)
+      if (phase) sink.emit({ kind: 'phase', phase })
     },
   }),
 }

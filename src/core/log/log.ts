@@ -36,7 +36,7 @@ function shownResult(text: string): string {
   return `${clip(plain, MAX_RESULT)}\n[${plural(plain.length - MAX_RESULT + 1, 'more character')} not shown]`
 }
 
-/** Messages in, log entries out. An entry is replaced, never changed, and never removed. */
+/** Events in, log entries out. An entry is replaced, never changed, and never removed. */
 export class Log {
   readonly entries: Entry[] = []
   readonly #touched = new Set<number>()
@@ -94,11 +94,6 @@ export class Log {
     return storedAt && this.details ? (JSON.parse(this.details.get(storedAt)) as ToolDetail) : { input, diff, result }
   }
 
-  /** For a call that an interrupt cut short. Its error is addressed to the model, and is no failure. */
-  stopCall(callId: string): void {
-    if (this.#runningCalls.has(callId)) this.#endCall(callId, { state: 'stopped' })
-  }
-
   /** A call has been put to the person, or they have answered. */
   setCallState(callId: string | undefined, state: 'waiting' | 'running' | 'denied'): void {
     const call = this.call(callId ?? '')
@@ -113,7 +108,7 @@ export class Log {
     if (call && diff) this.#put({ ...call, diff })
   }
 
-  /** `isRunning` tells which sub-agents are still at work, this message considered. */
+  /** `isRunning` tells which sub-agents are still at work, this event considered. */
   read(event: ConversationEvent, isRunning: (callId: string) => boolean): void {
     const { parentCallId } = event
     switch (event.kind) {
@@ -136,6 +131,8 @@ export class Log {
       case 'call':
         return this.#addCall(event, parentCallId)
       case 'call-result':
+        if (event.isInterrupted)
+          return this.#runningCalls.has(event.id) ? this.#endCall(event.id, { state: 'stopped' }) : undefined
         // A background agent's call returns at once, long before its work ends.
         return isRunning(event.id) ? undefined : this.#addResult(event)
       case 'subagent-start':

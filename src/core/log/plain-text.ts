@@ -65,6 +65,7 @@ export class PlainText {
   }
 
   retract(): void {
+    if (this.#beforeUnfinished.length === 0) return
     for (const entry of this.#beforeUnfinished.splice(0).reverse()) this.log.replace(entry)
   }
 

@@ -5,10 +5,15 @@ import type { TaskList } from '../tasks/model'
 
 type ListChanged = Extract<AgentChange, { type: 'list-changed' }>
 
+/** Of two items with one id, the later stands in the earlier's place. */
+function arranged<Item extends { id: string }>(items: Item[], order?: string[]): Item[] {
+  const byId = new Map(items.map((item) => [item.id, item]))
+  return order?.flatMap((id) => byId.get(id) ?? []) ?? [...byId.values()]
+}
+
 function withList(lists: TaskList[], { header, tasks: changed, order }: ListChanged): TaskList[] {
   const index = lists.findIndex(({ id }) => id === header.id)
-  const byId = new Map([...(lists[index]?.tasks ?? []), ...changed].map((task) => [task.id, task]))
-  const list = { ...header, tasks: order?.flatMap((id) => byId.get(id) ?? []) ?? [...byId.values()] }
+  const list = { ...header, tasks: arranged([...(lists[index]?.tasks ?? []), ...changed], order) }
   return index === -1 ? [...lists, list] : lists.with(index, list)
 }
 
@@ -18,6 +23,7 @@ function changeAgent(agent: AgentState, changes: AgentChange[]): AgentState {
   for (const change of changes) {
     if (change.type === 'info-changed') info = { ...info, ...change.patch }
     else if (change.type === 'list-changed') lists = withList(lists, change)
+    else if (change.type === 'lists-ordered') lists = arranged(lists, change.order)
     else if (change.type === 'entry-set') (entries ??= [...agent.entries])[change.entry.id] = change.entry
     else {
       const entry = (entries ??= [...agent.entries])[change.entryId]

@@ -17,19 +17,26 @@ export function entryChange(before: Entry | undefined, entry: Entry): AgentChang
   return { type: 'entry-grew', entryId: entry.id, text: entry.text.slice(before.text.length) }
 }
 
+/** Undefined if the order is the old one, with whatever is new at its end. */
+function newOrder(before: { id: string }[], after: { id: string }[]): string[] | undefined {
+  return before.every(({ id }, index) => after[index]?.id === id) ? undefined : after.map(({ id }) => id)
+}
+
 function listChange(before: TaskList | undefined, list: TaskList): AgentChange {
   const { tasks, ...header } = list
   const known = new Set(before?.tasks)
-  const keepsOrder = (before?.tasks ?? []).every(({ id }, index) => tasks[index]?.id === id)
   return {
     type: 'list-changed',
     header,
     tasks: tasks.filter((task) => !known.has(task)),
-    order: keepsOrder ? undefined : tasks.map(({ id }) => id),
+    order: newOrder(before?.tasks ?? [], tasks),
   }
 }
 
-/** Lists are only ever added at the end, so they pair up by position. */
 export function listChanges(before: TaskList[], lists: TaskList[]): AgentChange[] {
-  return lists.flatMap((list, index) => (list === before[index] ? [] : [listChange(before[index], list)]))
+  if (lists === before) return []
+  const known = new Map(before.map((list) => [list.id, list]))
+  const changes = lists.flatMap((list) => (list === known.get(list.id) ? [] : listChange(known.get(list.id), list)))
+  const order = newOrder(before, lists)
+  return order ? [...changes, { type: 'lists-ordered', order }] : changes
 }

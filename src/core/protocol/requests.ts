@@ -130,6 +130,8 @@ export type AgentChange =
   | { type: 'entry-grew'; entryId: number; text: string }
   /** Only the tasks that changed. `order` is sent when it is more than the old one plus new tasks at the end. */
   | { type: 'list-changed'; header: ListHeader; tasks: Task[]; order?: string[] }
+  /** A list that is not named has gone. */
+  | { type: 'lists-ordered'; order: string[] }
 
 export type Change =
   | { type: 'host-changed'; patch: Partial<HostInfo> }

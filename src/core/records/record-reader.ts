@@ -1,4 +1,3 @@
-import { isKnownRecord, standsAlone } from '../formats'
 import { isObject, nestsDeeperThan, parseJson, type JsonObject } from '../json'
 import { MAX_NESTING, MAX_RECORD_BYTES, MAX_RECORD_MIB } from '../limits'
 import { withoutEscapeCodes } from '../text'
@@ -12,6 +11,13 @@ export interface RecordListener {
   /** An array that is one record comes as `{ tuple }`, and a named server-sent event as `{ event, data }`. */
   record(record: JsonObject, text: string): void
   skipped(skipped: Skipped): void
+}
+
+/** Records are told from other JSON, and from the pieces of a torn one, by the shapes that the formats know. */
+export interface Shapes {
+  isKnown(record: JsonObject): boolean
+  /** For an object at the very end of a torn record: whether it is the next record, or only the torn one's last part. */
+  standsAlone(record: JsonObject, previous: JsonObject | undefined): boolean
 }
 
 /** A value that is written over several lines. */
@@ -30,16 +36,16 @@ const TOO_DEEP = `nested over ${MAX_NESTING} levels deep`
 const TOO_LARGE = `over ${MAX_RECORD_MIB} MiB`
 
 const indentOf = (text: string) => text.search(/\S/)
-const isTuple = (value: unknown[]) =>
+const isTuple = (value: unknown[], shapes: Shapes) =>
   value.length > 1 &&
   value.length < 4 &&
   typeof value.at(-1) === 'object' &&
-  ((!isObject(value[0]) && !value.every(Array.isArray)) || isKnownRecord({ tuple: value }))
+  ((!isObject(value[0]) && !value.every(Array.isArray)) || shapes.isKnown({ tuple: value }))
 
-function recordsIn(value: unknown): unknown[] {
+function recordsIn(value: unknown, shapes: Shapes): unknown[] {
   if (!Array.isArray(value)) return [value]
-  const asRecord = (item: unknown) => (Array.isArray(item) && isTuple(item) ? { tuple: item } : item)
-  return isTuple(value) ? [asRecord(value)] : value.map(asRecord)
+  const asRecord = (item: unknown) => (Array.isArray(item) && isTuple(item, shapes) ? { tuple: item } : item)
+  return isTuple(value, shapes) ? [asRecord(value)] : value.map(asRecord)
 }
 
 /** A terminal leaves escape codes around records, and joined files leave byte-order marks. */
@@ -59,14 +65,18 @@ export class RecordReader {
   #overwrites?: boolean
   #previous?: JsonObject
   readonly #judge: Judge = {
-    isRecord: (value) => recordsIn(value).some((record) => isObject(record) && isKnownRecord(this.#named(record))),
+    isRecord: (value) =>
+      recordsIn(value, this.shapes).some((record) => isObject(record) && this.shapes.isKnown(this.#named(record))),
     standsAlone: (value) => {
-      const [record] = Array.isArray(value) && !isTuple(value) ? [] : recordsIn(value)
-      return isObject(record) && standsAlone(this.#named(record), this.#previous)
+      const [record] = Array.isArray(value) && !isTuple(value, this.shapes) ? [] : recordsIn(value, this.shapes)
+      return isObject(record) && this.shapes.standsAlone(this.#named(record), this.#previous)
     },
   }
 
-  constructor(private readonly listener: RecordListener) {}
+  constructor(
+    private readonly shapes: Shapes,
+    private readonly listener: RecordListener,
+  ) {}
 
   /** What has come but is not read yet, unless it seems to be a record. */
   get unfinished(): Line[] {
@@ -195,7 +205,7 @@ export class RecordReader {
   #emit(value: unknown, text: string, number: number): void {
     // In a named event, an array is the event's data, and no list of records.
     const isData = Array.isArray(value) && this.#event !== undefined
-    const records = isData ? [{ tuple: value }] : recordsIn(value)
+    const records = isData ? [{ tuple: value }] : recordsIn(value, this.shapes)
     const objects = records.filter(isObject)
     if (objects.length < records.length) this.#skip(number, 'not a JSON object', objects.length > 0 ? '' : text, false)
     for (const [index, record] of objects.entries()) {

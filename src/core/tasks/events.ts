@@ -42,6 +42,8 @@ export type TaskEvent =
   | ListEvent
   /** A session or a sub-agent (named by its call) started or stopped running. */
   | { type: 'activity'; memberId: string; working: boolean; at?: number }
+  /** Nothing is running any more. */
+  | { type: 'stopped'; at?: number }
   /** A sub-agent was started, by the main agent or by the sub-agent `byCallId`. */
   | { type: 'delegated'; sessionId: string; callId: string; byCallId?: string; serves?: TaskPointer }
   | { type: 'attendance'; of: 'team' | 'others'; attendance: Attendance; at?: number }

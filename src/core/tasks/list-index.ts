@@ -1,4 +1,5 @@
 // Finds a board's lists with no pass over them: a long session leaves thousands behind.
+import { memoised } from '../memoised'
 import { OTHER_AGENTS } from './events'
 import { TASKS_SOURCE, type TaskList } from './model'
 
@@ -10,9 +11,6 @@ interface ListIndex {
   /** The ids of the current lists, by each session or member that could work on them. */
   current: Map<string, Set<string>>
 }
-
-/** An index moves on with the board. An older version that is asked again builds its own. */
-const indexes = new WeakMap<TaskList[], ListIndex>()
 
 /** Those whose work counts as work on the list. */
 export function membersOn({ subagent, linkedAgents, source }: TaskList): string[] {
@@ -36,14 +34,12 @@ function note({ positions, latestByKey, made, current }: ListIndex, list: TaskLi
   return positions.get(list.id) as number
 }
 
-function indexOf(lists: TaskList[]): ListIndex {
-  const known = indexes.get(lists)
-  if (known) return known
+/** An index moves on with the board. An older version that is asked again builds its own. */
+const indexOf = memoised((lists: TaskList[]) => {
   const index: ListIndex = { positions: new Map(), latestByKey: new Map(), made: new Map(), current: new Map() }
   for (const list of lists) note(index, list)
-  indexes.set(lists, index)
   return index
-}
+})
 
 export function latestList(lists: TaskList[], key: string): TaskList | undefined {
   const { positions, latestByKey } = indexOf(lists)
@@ -65,8 +61,8 @@ export function withListsPut(lists: TaskList[], changed: TaskList[]): TaskList[]
   if (changed.every((list) => list === lists[index.positions.get(list.id) ?? -1])) return lists
   const copy = lists.concat(changed.filter(({ id }) => !index.positions.has(id)))
   for (const list of changed) copy[note(index, list)] = list
-  indexes.delete(lists)
-  indexes.set(copy, index)
+  indexOf.answers.delete(lists)
+  indexOf.answers.set(copy, index)
   return copy
 }
 

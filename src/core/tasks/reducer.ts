@@ -151,6 +151,8 @@ export function reduce(board: Board, event: TaskEvent): Board {
       const affected = currentLists(board.lists, event.memberId)
       return withClocks({ ...board, running: event.working ? [...others, event.memberId] : others }, event.at, affected)
     }
+    case 'stopped':
+      return stopAll(board, event.at)
     case 'attendance':
       if (sameJson(board.attendance[event.of], event.attendance)) return board
       return withClocks({ ...board, attendance: { ...board.attendance, [event.of]: event.attendance } }, event.at)

@@ -1,11 +1,17 @@
 // The output of `taskdeck tasks --json`. Its fields are a public contract: add to them, never rename.
-import type { LogContents } from '../formats/log-reader'
 import { caveatsOf } from './caveats'
 import { latestList } from './list-index'
 import { isClosed, isMarkedBlocked, type TaskList } from './model'
 import type { Phase } from './phase'
 import { progressOf } from './progress'
 import { standingsOf, type Standing } from './standing'
+
+/** What reading a log, a session or a folder has found. */
+export interface LogContents {
+  lists: TaskList[]
+  phase?: Phase
+  warnings: string[]
+}
 
 function reportTask({ task, parent, waitsFor, rollUp }: Standing) {
   const { id, content, status, activeForm, description, priority, owner, blockedBy, metadata } = task

@@ -1,4 +1,5 @@
 // Answers about a list's tasks with no pass over them, which would make a log of many calls quadratic.
+import { memoised } from '../memoised'
 import type { Task } from './model'
 
 interface TaskIndex {
@@ -7,17 +8,12 @@ interface TaskIndex {
   completed: number
 }
 
-const indexes = new WeakMap<Task[], TaskIndex>()
 const countCompleted = (tasks: (Task | undefined)[]) => tasks.filter((task) => task?.status === 'completed').length
 
-function indexOf(tasks: Task[]): TaskIndex {
-  const index = indexes.get(tasks) ?? {
-    positions: new Map(tasks.map(({ id }, position) => [id, position])),
-    completed: countCompleted(tasks),
-  }
-  indexes.set(tasks, index)
-  return index
-}
+const indexOf = memoised((tasks: Task[]): TaskIndex => ({
+  positions: new Map(tasks.map(({ id }, position) => [id, position])),
+  completed: countCompleted(tasks),
+}))
 
 export const taskOf = (tasks: Task[], id: string): Task | undefined => tasks[indexOf(tasks).positions.get(id) ?? -1]
 
@@ -26,13 +22,13 @@ export const areAllCompleted = (tasks: Task[]) => tasks.length > 0 && indexOf(ta
 /** A copy in which each of `changed` takes the place of the task with its id, or else comes last. */
 export function withTasksPut(tasks: Task[], changed: Task[]): Task[] {
   // Another version has gone on from this one, and its additions are not ours.
-  if (indexOf(tasks).positions.size > tasks.length) indexes.delete(tasks)
+  if (indexOf(tasks).positions.size > tasks.length) indexOf.answers.delete(tasks)
   const { positions, completed } = indexOf(tasks)
   const replaced = changed.map(({ id }) => taskOf(tasks, id))
   const added = changed.filter((_, at) => !replaced[at])
   const copy = tasks.concat(added)
   added.forEach(({ id }, offset) => positions.set(id, tasks.length + offset))
   for (const task of changed) copy[positions.get(task.id) as number] = task
-  indexes.set(copy, { positions, completed: completed + countCompleted(changed) - countCompleted(replaced) })
+  indexOf.answers.set(copy, { positions, completed: completed + countCompleted(changed) - countCompleted(replaced) })
   return copy
 }

@@ -1,3 +1,4 @@
+import { SHAPES } from '../../core/formats'
 import { isTranscriptRecord, mattersInTranscript } from '../../core/formats/claude/transcript-records'
 import type { JsonObject } from '../../core/json'
 import { RecordReader } from '../../core/records/record-reader'
@@ -25,7 +26,7 @@ export class LogTail {
       this.#hasRecord = true
     }
     this.file = new FileTail(path, onlyLists ? SKIMMED_CHUNK_BYTES : undefined)
-    this.#reader = new RecordReader({ record, skipped })
+    this.#reader = new RecordReader(SHAPES, { record, skipped })
     if (onlyLists) this.#skimmer = new Skimmer((bytes) => this.#reader.push(bytes))
   }
 

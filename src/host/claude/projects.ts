@@ -3,6 +3,7 @@ import { createReadStream } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { text } from 'node:stream/consumers'
+import { SHAPES } from '../../core/formats'
 import { readEvents } from '../../core/formats/claude/read-events'
 import { claudeFormat } from '../../core/formats/claude/format'
 import { asObject, asText, parseJson } from '../../core/json'
@@ -60,7 +61,7 @@ export interface TranscriptHead {
 /** Reads as far as the first prompt that is no slash command. */
 export async function readHead(path: string): Promise<TranscriptHead> {
   const head: TranscriptHead = {}
-  const reader = new RecordReader({
+  const reader = new RecordReader(SHAPES, {
     skipped: () => {},
     record: (record) => {
       head.folder ??= asText(record.cwd)

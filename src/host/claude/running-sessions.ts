@@ -2,9 +2,8 @@ import { join } from 'node:path'
 import { asNumber, asText, sameJson } from '../../core/json'
 import { namesIn, objectIn } from '../system/files'
 import { isAlive } from '../system/processes'
-import { coalesce } from '../system/coalesce'
 import { ExitWatch } from '../system/exit-watch'
-import { FolderWatch } from '../system/folder-watch'
+import { Follower } from '../system/follower'
 
 export interface RunningSession {
   pid: number
@@ -59,7 +58,7 @@ export class SessionMonitor {
   sessions: RunningSession[] = []
   readonly #listeners = new Set<() => void>()
   readonly #exits: ExitWatch = new ExitWatch(() => void this.refresh())
-  #watch?: FolderWatch
+  readonly #follower = new Follower(() => this.#update())
 
   static of(claudeFolder: string): SessionMonitor {
     const monitor = monitors.get(claudeFolder) ?? new SessionMonitor(claudeFolder)
@@ -69,25 +68,28 @@ export class SessionMonitor {
 
   private constructor(private readonly claudeFolder: string) {}
 
-  readonly refresh = coalesce(async () => {
-    const sessions = await readRunningSessions(this.claudeFolder, this.sessions)
-    this.#exits.follow(this.#watch ? sessions.map(({ pid }) => pid) : [])
-    if (sameJson(sessions, this.sessions)) return
-    this.sessions = sessions
-    for (const listener of [...this.#listeners]) listener()
-  })
+  refresh(): Promise<void> {
+    return this.#follower.read()
+  }
 
   /** Returns what stops listening. */
   listen(listener: () => void): () => void {
     this.#listeners.add(listener)
-    this.#watch ??= new FolderWatch(join(this.claudeFolder, 'sessions'), () => void this.refresh())
+    this.#follower.watch([join(this.claudeFolder, 'sessions')])
     void this.refresh()
     return () => {
       this.#listeners.delete(listener)
       if (this.#listeners.size > 0) return
-      this.#watch?.close()
-      this.#watch = undefined
+      this.#follower.watch([])
       this.#exits.follow([])
     }
+  }
+
+  async #update(): Promise<void> {
+    const sessions = await readRunningSessions(this.claudeFolder, this.sessions)
+    this.#exits.follow(this.#listeners.size > 0 ? sessions.map(({ pid }) => pid) : [])
+    if (sameJson(sessions, this.sessions)) return
+    this.sessions = sessions
+    for (const listener of [...this.#listeners]) listener()
   }
 }

@@ -13,6 +13,8 @@ export interface TranscriptOptions {
   teammates?: () => OwnProcess[]
   /** Only its lists are wanted, and not its conversation. */
   onlyLists?: boolean
+  /** Where lines that are no records are noted. */
+  warnings?: Warnings
 }
 
 interface Member {
@@ -41,7 +43,7 @@ function inTimeOrder(logs: JsonObject[][]): JsonObject[] {
 
 /** A log with the transcripts of its sub-agents and teammates, read as the one stream that their process would have printed. */
 export class Transcript {
-  readonly warnings = new Warnings()
+  readonly warnings: Warnings
   readonly subagentFolder: string
   readonly #main: LogTail
   readonly #members = new Map<string, Member>()
@@ -53,6 +55,7 @@ export class Transcript {
     readonly path: string,
     private readonly options: TranscriptOptions = {},
   ) {
+    this.warnings = options.warnings ?? new Warnings()
     this.#main = new LogTail(path, (skipped) => this.warnings.add(skipped), options.onlyLists)
     this.subagentFolder = join(dirname(path), basename(path, '.jsonl'), 'subagents')
     this.#teammates = new TeammateTranscripts(dirname(path))

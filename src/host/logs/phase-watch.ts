@@ -1,10 +1,10 @@
 import { readFile, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { AgentInfo } from '../../core/protocol/requests'
-import { LogReader } from '../../core/formats/log-reader'
+import { LogReader } from '../../core/agent/log-reader'
 import { errorCode, whyFileFailed } from '../system/file-errors'
-import { coalesce } from '../system/coalesce'
-import { FolderWatch, LAZY_BACKSTOP_MS } from '../system/folder-watch'
+import { LAZY_BACKSTOP_MS } from '../system/folder-watch'
+import { Follower } from '../system/follower'
 
 const MAX_BYTES = 1024 * 1024
 /** A file that is unreadable for less than this is only being written. */
@@ -14,7 +14,7 @@ const PATIENCE_MS = 1_000
 export class PhaseWatch {
   phase: AgentInfo['phase'] = null
   readonly #path: string
-  readonly #watch: FolderWatch
+  readonly #follower = new Follower(() => this.#update(), { backstopMs: LAZY_BACKSTOP_MS })
   #stamp?: string
 
   constructor(
@@ -22,38 +22,33 @@ export class PhaseWatch {
     private readonly changed: () => void,
   ) {
     this.#path = join(folder, '.claude', 'progress.json')
-    this.#watch = new FolderWatch(
-      join(folder, '.claude'),
-      () => void this.#refresh(),
-      (name) => name === 'progress.json',
-      LAZY_BACKSTOP_MS,
-    )
-    void this.#refresh()
+    this.#follower.watch([join(folder, '.claude')], (name) => name === 'progress.json')
+    void this.#follower.read()
   }
 
   close(): void {
-    this.#watch.close()
+    this.#follower.close()
   }
 
-  readonly #refresh = coalesce(async () => {
+  async #update(): Promise<void> {
     const phase = await this.#read().catch((error: unknown) =>
       ['ENOENT', 'ENOTDIR'].includes(errorCode(error) ?? '') ? null : { trouble: whyFileFailed(error) },
     )
     if (phase === this.phase) return
     this.phase = phase
     this.changed()
-  })
+  }
 
   async #read(): Promise<AgentInfo['phase']> {
     const stats = await stat(this.#path)
     const stamp = [stats.ino, stats.size, stats.mtimeMs].join()
     if (stamp === this.#stamp) return this.phase
-    const reader = new LogReader()
+    const reader = new LogReader({ onlyLists: true })
     if (stats.isFile() && stats.size <= MAX_BYTES) reader.push(await readFile(this.#path))
     reader.finish()
     const { phase } = reader.contents
     if (!phase && Math.abs(Date.now() - stats.mtimeMs) < PATIENCE_MS) {
-      setTimeout(() => void this.#refresh(), PATIENCE_MS).unref()
+      this.#follower.readAgainIn(PATIENCE_MS)
       return this.phase
     }
     this.#stamp = stamp

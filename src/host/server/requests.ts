@@ -89,7 +89,7 @@ function actOnAgent(workspace: Workspace, request: AgentRequest): unknown {
     case 'go-to-member':
       return goToMember(workspace, agent, request.memberId)
     case 'edit-task':
-      return editTask(workspace, agent, request.listId, request.edit)
+      return editTask(agent, request.listId, request.edit)
     case 'start-on-task':
       return startOnTask(workspace, agent, request.listId, request.taskId)
     case 'ask-for-list':

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { ListSummary, SessionHead } from '../../core/protocol/requests'
 import { isOwnTeamName, isSessionId } from '../../core/formats/claude/list-names'
-import type { LogContents } from '../../core/formats/log-reader'
+import type { LogContents } from '../../core/tasks/report'
 import { summarise } from '../../core/tasks/unfinished'
 import { clip, oneLine } from '../../core/text'
 import {

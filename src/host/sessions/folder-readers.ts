@@ -9,7 +9,7 @@ import {
   teamList,
 } from '../../core/formats/claude/list-names'
 import { asText } from '../../core/json'
-import type { LogContents } from '../../core/formats/log-reader'
+import type { LogContents } from '../../core/tasks/report'
 import { isSameTask } from '../../core/tasks/identity'
 import { TASKS_SOURCE, type TaskList } from '../../core/tasks/model'
 import { emptyBoard, reduce } from '../../core/tasks/reducer'

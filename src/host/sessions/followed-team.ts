@@ -4,8 +4,7 @@ import { sameJson } from '../../core/json'
 import { membersIn, mergeMembers, type Member, type KnownTeam } from '../../core/team/team'
 import { teamFolderPath } from '../claude/teammate-transcripts'
 import { exists, objectIn } from '../system/files'
-import { coalesce } from '../system/coalesce'
-import { FolderWatch } from '../system/folder-watch'
+import { Follower } from '../system/follower'
 
 /** Keeps what we know of a session's team equal to its `config.json`, and keeps it when that is deleted. */
 export class FollowedTeam {
@@ -14,14 +13,18 @@ export class FollowedTeam {
   /** What the team's file holds. Undefined while there is none. */
   #present?: Member[]
   #recorded: Member[] = []
-  #watch?: FolderWatch
-  #isClosed = false
+  /** The team's folder, while the session is in the team. A log, which is read on its own, has none. */
+  #folder?: string
+  readonly #follower: Follower
 
   constructor(
     private readonly claudeFolder: string,
     public knownTeam: KnownTeam | undefined,
+    isWatched: boolean,
     private readonly changed: () => void,
-  ) {}
+  ) {
+    this.#follower = new Follower(() => this.#update(), { isWatched })
+  }
 
   get hasOwnProcesses(): boolean {
     return this.#present?.some(({ ownProcessSince }) => ownProcessSince !== undefined) ?? false
@@ -44,22 +47,19 @@ export class FollowedTeam {
     )
   }
 
-  /** `hasFolder` is false for a log, which is read on its own. */
   follow(name: string | undefined, hasFolder: boolean): void {
-    if (this.#isClosed || (name ? this.isCurrent && name === this.knownTeam?.name : !this.isCurrent)) return
-    this.#watch?.close()
-    this.#present = this.#watch = undefined
+    if (this.#follower.isClosed || (name ? this.isCurrent && name === this.knownTeam?.name : !this.isCurrent)) return
+    this.#present = undefined
     this.isCurrent = Boolean(name)
-    if (!name) return
-    if (name !== this.knownTeam?.name) this.knownTeam = { name, members: [] }
+    if (name && name !== this.knownTeam?.name) this.knownTeam = { name, members: [] }
     this.#merge()
-    if (!hasFolder) return
-    this.#watch = new FolderWatch(
-      teamFolderPath(this.claudeFolder, name),
-      () => void this.#read(),
-      (file) => file === 'config.json',
-    )
-    void this.#read()
+    this.#folder = name && hasFolder ? teamFolderPath(this.claudeFolder, name) : undefined
+    this.#follower.watch(this.#folder ? [this.#folder] : [], (file) => file === 'config.json')
+    void this.read()
+  }
+
+  read(): Promise<void> {
+    return this.#follower.read()
   }
 
   /** Takes in the teammates that the lead's records name. */
@@ -70,19 +70,19 @@ export class FollowedTeam {
   }
 
   close(): void {
-    this.#isClosed = true
-    this.#watch?.close()
+    this.#follower.close()
   }
 
-  readonly #read = coalesce(async () => {
-    const watch = this.#watch
-    const path = join(teamFolderPath(this.claudeFolder, this.knownTeam?.name ?? ''), 'config.json')
+  async #update(): Promise<void> {
+    const folder = this.#folder
+    if (!folder) return
+    const path = join(folder, 'config.json')
     const present = membersIn(await objectIn(path)) ?? ((await exists(path)) ? this.#present : undefined)
-    if (this.#isClosed || watch !== this.#watch || sameJson(present, this.#present)) return
+    if (this.#follower.isClosed || folder !== this.#folder || sameJson(present, this.#present)) return
     this.#present = present
     this.#merge()
     this.changed()
-  })
+  }
 
   #merge(): void {
     if (!this.knownTeam || !this.isCurrent) return

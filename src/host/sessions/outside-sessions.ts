@@ -1,59 +1,24 @@
-import type { TaskList } from '../../core/tasks/model'
-import { resolveLink, type Link } from '../lists/link'
-import { projectFolder } from '../claude/projects'
 import { SessionMonitor, type RunningSession } from '../claude/running-sessions'
-import { SessionReader } from './session-reader'
+import { resolveLink, type Link } from '../lists/link'
 import { coalesce } from '../system/coalesce'
-import { FolderWatch } from '../system/folder-watch'
+import { SessionReader } from './session-reader'
 
 export interface OutsideSession {
   running: RunningSession
   link: Link
 }
 
-/** Follows a session that has no tab, for the one thing that only its transcript tells: which tasks it began. */
-export class OutsideWork {
-  lists: TaskList[] = []
-  /** It has ended, and has been read for the last time. */
-  isOver = false
-  readonly #read: () => Promise<void>
-  #watch?: FolderWatch
-  #isEnding = false
-
-  constructor(
-    claudeFolder: string,
-    readonly outsideSession: OutsideSession,
-    private readonly changed: () => void,
-  ) {
-    const { running, link } = outsideSession
-    const reader = new SessionReader(claudeFolder, running.sessionId, { seen: link.namespaceId, withEffort: true })
-    this.#read = coalesce(async () => {
-      const { lists } = await reader.read().catch(() => this)
-      if (lists === this.lists) return
-      this.lists = lists
-      changed()
-    })
-    void projectFolder(claudeFolder, running.folder).then((project) => {
-      if (!this.#isEnding) this.#watch = new FolderWatch(project, () => void this.#read())
-      return this.#read()
-    })
-  }
-
-  end(): void {
-    if (this.#isEnding) return
-    this.#isEnding = true
-    this.#watch?.close()
-    void this.#read().then(() => {
-      this.isOver = true
-      this.changed()
-    })
-  }
+/** A session with no tab, followed for the one thing that only its transcript tells: which tasks it began. */
+interface OutsideWork extends OutsideSession {
+  reader: SessionReader
+  /** `ending`: it is being read for the last time. */
+  stage: 'followed' | 'ending' | 'over'
 }
 
 /** The running sessions of one Claude folder, each with its list. */
 export class OutsideSessions {
-  all: OutsideSession[] = []
-  isKnown = false
+  /** Undefined until they have been read. */
+  all?: OutsideSession[]
   /** By session id. */
   readonly work = new Map<string, OutsideWork>()
   readonly #stopListening: () => void
@@ -69,7 +34,6 @@ export class OutsideSessions {
     })
     const refresh = coalesce(async () => {
       this.all = await Promise.all(monitor.sessions.map(withLink))
-      this.isKnown = true
       changed()
     })
     this.#stopListening = monitor.listen(() => void refresh())
@@ -79,16 +43,33 @@ export class OutsideSessions {
   /** Follows the work of these sessions. Any other is read once more, and then forgotten. */
   follow(wanted: OutsideSession[]): void {
     for (const [sessionId, work] of this.work) {
-      if (work.isOver) this.work.delete(sessionId)
-      else if (!wanted.some(({ running }) => running.sessionId === sessionId)) work.end()
+      if (work.stage === 'over') this.work.delete(sessionId)
+      else if (!wanted.some(({ running }) => running.sessionId === sessionId)) void this.#end(work)
     }
-    for (const outsideSession of wanted.filter(({ running }) => !this.work.has(running.sessionId))) {
-      this.work.set(outsideSession.running.sessionId, new OutsideWork(this.claudeFolder, outsideSession, this.changed))
+    for (const { running, link } of wanted.filter(({ running }) => !this.work.has(running.sessionId))) {
+      const options = {
+        folder: running.folder,
+        seen: link.namespaceId,
+        wants: 'effort',
+        changed: this.changed,
+      } as const
+      const reader = new SessionReader(this.claudeFolder, running.sessionId, options)
+      this.work.set(running.sessionId, { running, link, reader, stage: 'followed' })
+      reader.read().catch(() => {})
     }
   }
 
   stop(): void {
     this.#stopListening()
-    this.follow([])
+    for (const { reader } of this.work.values()) reader.close()
+  }
+
+  async #end(work: OutsideWork): Promise<void> {
+    if (work.stage === 'ending') return
+    work.stage = 'ending'
+    await work.reader.read().catch(() => {})
+    work.reader.close()
+    work.stage = 'over'
+    this.changed()
   }
 }

@@ -1,20 +1,23 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import { warning } from '../../core/formats/claude/read-notices'
-import { keepsNoSessionFile } from '../../core/formats/claude/versions'
-import { SessionTasks, type TaskMemory } from '../../core/formats/claude/session-tasks'
-import { Conversation } from '../../core/conversation/conversation'
 import type { Facts } from '../../core/agent/facts'
-import type { Outbox } from '../../core/conversation/outbox'
-import type { KnownTeam } from '../../core/team/team'
+import { AgentFold } from '../../core/agent/fold'
+import { Conversation } from '../../core/conversation/conversation'
+import { Outbox } from '../../core/conversation/outbox'
+import { warning } from '../../core/formats/claude/read-notices'
+import { boardIn, SessionTasks, type TaskMemory } from '../../core/formats/claude/session-tasks'
+import { keepsNoSessionFile } from '../../core/formats/claude/versions'
+import type { Board } from '../../core/tasks/reducer'
 import { teammateName } from '../../core/team/mail'
-import type { Evidence } from '../lists/link'
+import type { KnownTeam } from '../../core/team/team'
 import { SessionMonitor, type RunningSession } from '../claude/running-sessions'
 import { readSessionTodos } from '../claude/todo-files'
+import type { Evidence } from '../lists/link'
+import { LinkedList } from '../lists/linked-list'
 import { SILENCE_MS } from '../system/liveness'
 import { Spool } from '../system/spool'
 import { FollowedTeam } from './followed-team'
-import { Follower, recallMember } from './follower'
-import { LinkedList } from '../lists/linked-list'
+import { FollowedTranscript, recallMember } from './followed-transcript'
+import { followedIn, nextLife, terminalIn, type Life } from './life'
 
 /** `unknown`: it may be running, and only its records can say what it is doing. */
 export type Presence = RunningSession['status'] | 'stopped' | 'unknown'
@@ -29,56 +32,64 @@ const TRANSCRIPT_GONE = warning(
 export interface SessionOwner {
   claudeFolder: string
   folder: string
-  /** Where it begins its work, and so where its transcript is filed: its worktree, if it has one. */
-  workFolder: string
+  /** Where it begins its work, and so where its transcript is filed, if that is a worktree. */
+  worktreeFolder?: string
+  /** Spares the search for its transcript. */
+  transcriptPath?: string
   /** A log that is followed on its own, with no session and no folders. */
   logPath?: string
   /** The sub-agent or teammate to show, in place of the main agent. */
   memberId?: string
+  /**
+   * - `agent`: all that a tab shows. It goes with its process from session to session.
+   * - `effort`: this one session's lists, with what each task cost.
+   * - `lists`: those alone, for which most records need no parsing.
+   */
+  wants: 'agent' | 'effort' | 'lists'
   /** What the owner knows of the session's list. Undefined if it has no Task list. */
   evidence(): Partial<Evidence> | undefined
   /** Whether someone else started the session. */
   isOutside(): boolean
-  changed(): void
+  /** Without this, nothing is watched, and the owner asks for each read. */
+  changed?: () => void
 }
 
-/** The session that a tab shows: its conversation, its lists and, where these come from files, its process. */
+/** What was stored of a session. */
+export interface SessionMemory {
+  outbox?: Outbox
+  tasks?: TaskMemory
+  knownTeam?: KnownTeam
+  earlierSessions?: string[]
+}
+
+/** One reading of a Claude Code session, for a tab or for a command: its conversation, its lists and its process. */
 export class Session {
-  tasks: SessionTasks
-  linked: LinkedList
+  life: Life = { state: 'piped' }
   conversation: Conversation
+  linked: LinkedList
+  readonly outbox: Outbox
   readonly team: FollowedTeam
   /** Resolves once the transcript has been read as far as it went. */
   loaded: Promise<void> = Promise.resolve()
-  isLoading = false
   /** After `/clear`, a member goes on writing under the new session. Its log so far lies in these. */
-  earlierSessions: string[] = []
-  /** The process that holds the session, while we follow it. */
-  running?: RunningSession
-  /** Our own terminal's process, while it lives. */
-  terminalPid?: number
-  /** Our terminal shows a question, such as "Trust this folder?", that comes before it writes its session file. */
-  isHeldAtStart = false
-
-  /** The process has been waiting for so long that the transcripts must hold the call it waits for. */
-  isWaitRecorded = false
-
-  #follower?: Follower
+  earlierSessions: string[]
+  readonly #isWatched: boolean
+  /** A log has none. */
+  readonly #monitor?: SessionMonitor
   #stopListening?: () => void
-  #wait?: symbol
-  #hasCaughtUp = false
 
   constructor(
     private readonly owner: SessionOwner,
     sessionId: string,
-    readonly outbox: Outbox,
-    memory?: TaskMemory,
-    knownTeam?: KnownTeam,
+    { outbox = new Outbox([], () => {}), tasks, knownTeam, earlierSessions = [] }: SessionMemory = {},
   ) {
-    this.tasks = new SessionTasks(memory)
+    this.#isWatched = owner.changed !== undefined
+    this.#monitor = owner.logPath ? undefined : SessionMonitor.of(owner.claudeFolder)
+    this.outbox = outbox
+    this.earlierSessions = earlierSessions
+    this.conversation = this.#newConversation(new SessionTasks(() => this.fold, tasks), tasks && boardIn(tasks))
     this.linked = this.#newLink()
-    this.conversation = this.#newConversation()
-    this.team = new FollowedTeam(owner.claudeFolder, knownTeam, () => this.#settle(Date.now()))
+    this.team = new FollowedTeam(owner.claudeFolder, knownTeam, this.#isWatched, () => this.#settle(Date.now()))
     this.enter(sessionId)
   }
 
@@ -86,16 +97,45 @@ export class Session {
     return this.tasks.sessionId
   }
 
+  get fold(): AgentFold {
+    return this.conversation.fold
+  }
+
+  get tasks(): SessionTasks {
+    return this.conversation.tasks
+  }
+
+  get workFolder(): string {
+    return this.owner.worktreeFolder ?? this.owner.folder
+  }
+
+  get isLoading(): boolean {
+    return this.life.state !== 'piped' && this.life.followed.stage !== 'live'
+  }
+
+  /** The process that holds the session, while we follow it. */
+  get running(): RunningSession | undefined {
+    return this.life.state === 'running' ? this.life.process : undefined
+  }
+
   /** Undefined unless the session is being followed. */
   get presence(): Presence | undefined {
-    if (!this.#follower) return undefined
-    // A lead calls itself busy for as long as any teammate has a process, at work or not.
-    if (this.running?.status === 'busy' && this.team.hasOwnProcesses && !this.tasks.activity.isBusy) return 'idle'
-    if (this.running) return this.running.status
-    if (this.terminalPid) return 'unknown'
-    const isUntraceable = this.owner.logPath !== undefined || keepsNoSessionFile(this.conversation.facts.version)
-    const lastSign = this.tasks.lastAt ?? this.#follower.transcript?.changedAt ?? 0
-    return this.owner.isOutside() && isUntraceable && Date.now() - lastSign < SILENCE_MS ? 'unknown' : 'stopped'
+    const { life, owner, tasks } = this
+    switch (life.state) {
+      case 'piped':
+        return undefined
+      case 'unannounced':
+        return 'unknown'
+      case 'running':
+        // A lead calls itself busy for as long as any teammate has a process, at work or not.
+        if (life.process.status === 'busy' && this.team.hasOwnProcesses && !tasks.activity.isBusy) return 'idle'
+        return life.process.status
+      case 'stopped': {
+        const isUntraceable = owner.logPath !== undefined || keepsNoSessionFile(this.fold.facts.version)
+        const lastSign = tasks.lastAt ?? life.followed.transcript?.changedAt ?? 0
+        return owner.isOutside() && isUntraceable && Date.now() - lastSign < SILENCE_MS ? 'unknown' : 'stopped'
+      }
+    }
   }
 
   enter(sessionId: string): void {
@@ -105,59 +145,58 @@ export class Session {
 
   /** Builds the conversation anew from the session's files, and keeps it up to date. */
   follow(sessionId = this.id, knownFacts: Partial<Facts> = {}, after?: Promise<unknown>): void {
-    const { claudeFolder, workFolder: folder, logPath } = this.owner
-    const { tasks } = this
-    this.#follower?.close()
-    const { members } = this.conversation
-    const conversation = (this.conversation = this.#newConversation())
-    if (sessionId !== this.id) conversation.members.inherit(members)
-    conversation.learn(knownFacts)
+    const { claudeFolder, logPath, transcriptPath, wants } = this.owner
+    const { life, tasks, fold } = this
+    followedIn(life)?.close()
+    this.conversation = this.#newConversation(tasks, fold.board)
+    if (sessionId !== this.id) this.fold.members.inherit(fold.members)
+    this.conversation.learn(knownFacts)
     this.enter(sessionId)
 
-    const follower = new Follower(logPath ? { path: logPath } : { claudeFolder, sessionId, folder }, conversation, {
-      caughtUp: () => this.#catchUp(),
-      finished: () => tasks.finish(),
+    const followed: FollowedTranscript = new FollowedTranscript(this.conversation, {
+      claudeFolder,
+      ...(logPath ? { path: logPath } : { sessionId, path: transcriptPath }),
+      folder: this.workFolder,
+      isWatched: this.#isWatched,
+      skims: wants === 'lists',
       teammates: () => this.team.ownProcesses,
+      caughtUp: () => this.#catchUp(followed),
       replaced: () => (logPath ? this.startOver() : this.follow()),
     })
-    this.#follower = follower
-    this.#hasCaughtUp = false
-    const monitor = logPath ? undefined : SessionMonitor.of(claudeFolder)
-    this.#stopListening ??= monitor?.listen(() => this.findProcess())
-    this.isLoading = true
-    const load = async () => {
-      await after
-      await recallMember(
-        conversation,
-        claudeFolder,
-        this.earlierSessions.filter((id) => id !== sessionId),
-      )
-      await monitor?.refresh()
-      this.findProcess()
-      if (this.#follower === follower) await this.linked.afterReplay(() => follower.read())
-      if (this.#follower === follower) this.isLoading = false
-      if (this.#follower === follower && !logPath && !follower.transcript && !this.running && tasks.hasHistory)
-        conversation.log.tell(TRANSCRIPT_GONE)
-      this.owner.changed()
-    }
-    this.loaded = load()
+    this.life = life.state === 'piped' ? { state: 'stopped', followed } : { ...life, followed }
+    if (this.#isWatched) this.#stopListening ??= this.#monitor?.listen(() => this.#findProcess())
+    this.loaded = this.#load(this.conversation, followed, after)
   }
 
   /** Forgets all that was read of the session, and reads it again. */
   startOver(): void {
     const { id } = this
     this.linked.close()
-    this.tasks = new SessionTasks()
+    this.conversation = this.#newConversation(new SessionTasks(() => this.fold))
     this.linked = this.#newLink()
     this.follow(id)
   }
 
   /** From here on, a process of ours tells us all over its pipes. */
   stopFollowing(): void {
-    this.#follower?.close()
+    followedIn(this.life)?.close()
     this.#stopListening?.()
-    this.#follower = this.#stopListening = this.running = undefined
-    this.isLoading = false
+    this.#stopListening = undefined
+    this.life = { state: 'piped' }
+  }
+
+  /** Our own terminal has started, or has ended. */
+  setTerminal(pid: number | undefined): void {
+    this.life = nextLife(this.life, this.running, pid)
+    if (pid === undefined) this.#findProcess()
+  }
+
+  /** Brings the process and the conversation up to this moment, for a decision that must not rest on old news. */
+  async checkProcess(): Promise<void> {
+    if (this.life.state === 'piped' || !this.#monitor) return
+    await this.#monitor.refresh()
+    this.#findProcess()
+    await followedIn(this.life)?.read()
   }
 
   close(): void {
@@ -166,104 +205,106 @@ export class Session {
     this.team.close()
   }
 
-  /** Brings `running` and the conversation up to this moment, for a decision that must not rest on old news. */
-  async checkProcess(): Promise<void> {
-    if (!this.#follower || this.owner.logPath) return
-    await SessionMonitor.of(this.owner.claudeFolder).refresh()
-    this.findProcess()
-    await this.#follower?.read()
+  async #load(conversation: Conversation, followed: FollowedTranscript, after?: Promise<unknown>): Promise<void> {
+    const { claudeFolder, logPath, changed } = this.owner
+    const earlier = this.earlierSessions.filter((id) => id !== this.id)
+    await after
+    await recallMember(conversation, claudeFolder, earlier)
+    await this.#monitor?.refresh()
+    this.#findProcess()
+    if (!followed.isClosed) await this.linked.afterReplay(() => followed.read())
+    followed.stage = 'live'
+    const isGone = !logPath && !followed.transcript && !this.running && this.tasks.hasHistory
+    if (isGone && !followed.isClosed) conversation.fold.take(TRANSCRIPT_GONE)
+    changed?.()
   }
 
   /** Once found, a process is followed by its pid, wherever `/clear`, `/resume` or a fork takes it. */
-  findProcess(): void {
-    if (!this.#follower || this.owner.logPath) return
-    const { sessions } = SessionMonitor.of(this.owner.claudeFolder)
-    const before = this.running
+  #findProcess(): void {
+    const { life: before, running: was, owner } = this
+    if (before.state === 'piped' || !this.#monitor) return
+    const { sessions } = this.#monitor
+    const { memberId } = owner
+    const terminalPid = terminalIn(before)
     // A stopped agent of ours keeps its session, even if another process visits that and moves on.
     // So does a sub-agent that has finished.
-    const { memberId } = this.owner
     const isOver = memberId && teammateName(memberId) === undefined && !this.tasks.activity.subagents.has(memberId)
-    const movesOn = this.terminalPid || (this.owner.isOutside() && !isOver)
-    const pid = movesOn ? (before?.pid ?? this.terminalPid) : undefined
+    const movesOn = terminalPid || (owner.wants === 'agent' && owner.isOutside() && !isOver)
+    const pid = movesOn ? (was?.pid ?? terminalPid) : undefined
     // A wrapper script may stand between our terminal and the CLI, so the session id is tried too.
-    this.running =
-      sessions.find((running) => running.pid === pid) ?? sessions.find(({ sessionId }) => sessionId === this.id)
-    if (this.running) this.isHeldAtStart = false
-    if (this.running && this.running.sessionId !== this.id) {
-      const { model, mode, taskTools } = this.conversation.facts
+    const running = sessions.find((some) => some.pid === pid) ?? sessions.find(({ sessionId }) => sessionId === this.id)
+    const life = (this.life = nextLife(before, running, terminalPid))
+    const hasNewStatus = this.#isWatched && running?.status !== was?.status
+    if (hasNewStatus && life.state === 'running' && life.wait) void this.#awaitRecordOf(life.wait)
+    if (running && running.sessionId !== this.id) {
+      const { model, mode, taskTools } = this.fold.facts
       if (memberId) this.earlierSessions = [...new Set([...this.earlierSessions, this.id])]
-      return this.follow(this.running.sessionId, { model, mode, taskTools })
+      return this.follow(running.sessionId, { model, mode, taskTools })
     }
-    if (this.running?.status !== before?.status) void this.#awaitRecordOfWait()
     if (this.isLoading) return
     this.#settle(Date.now())
-    if (this.running?.status !== before?.status) {
-      this.#follower.searchesEverywhere = true
-      void this.#follower.read().then(() => this.linked.refresh())
-    }
+    if (!hasNewStatus) return
+    before.followed.searchesEverywhere = true
+    void before.followed.read().then(() => this.linked.refresh())
   }
 
-  async #awaitRecordOfWait(): Promise<void> {
-    const wait = (this.#wait = Symbol())
-    this.isWaitRecorded = false
-    if (this.running?.status !== 'waiting') return
+  async #awaitRecordOf(wait: { isRecorded: boolean }): Promise<void> {
     await delay(TRANSCRIPT_LAG_MS, undefined, { ref: false })
-    await this.#follower?.read()
-    if (this.#wait === wait) this.isWaitRecorded = true
-    this.owner.changed()
+    await followedIn(this.life)?.read()
+    wait.isRecorded = true
+    this.owner.changed?.()
   }
 
-  async #catchUp(): Promise<void> {
+  async #catchUp(followed: FollowedTranscript): Promise<void> {
     const { claudeFolder, logPath } = this.owner
-    const { id } = this
-    const todos = logPath
-      ? undefined
-      : await readSessionTodos(claudeFolder, id, this.conversation.facts.version ?? undefined)
-    if (todos && id === this.id) this.tasks.readTodoFile(todos, Date.now())
-    this.#hasCaughtUp = true
+    const version = this.fold.facts.version ?? undefined
+    const todos = logPath ? undefined : await readSessionTodos(claudeFolder, this.id, version)
+    if (followed.isClosed) return
+    if (todos) this.tasks.readTodoFile(todos, Date.now())
+    if (followed.stage === 'reading') followed.stage = 'replayed'
     this.#settle(this.tasks.lastAt)
   }
 
   /** What the process says of itself outranks what its records imply. */
   #settle(stoppedAt: number | undefined): void {
-    if (this.running && this.#hasCaughtUp) {
-      const turns = this.team.turns((name) => this.tasks.activity.hasHeardFrom(name))
-      for (const [name, inTurn] of turns) this.tasks.setTeammate(name, inTurn, Date.now())
+    const { life, tasks } = this
+    if (life.state !== 'piped' && life.followed.stage !== 'reading') {
+      const turns = life.state === 'running' ? this.team.turns((name) => tasks.activity.hasHeardFrom(name)) : []
+      for (const [name, inTurn] of turns) tasks.setTeammate(name, inTurn, Date.now())
+      const { presence } = this
+      if (presence === 'busy' || presence === 'waiting') tasks.proceed(Date.now())
+      if (presence === 'idle' || presence === 'stopped') this.conversation.halt(stoppedAt)
     }
-    const presence = this.#hasCaughtUp ? this.presence : undefined
-    if (presence === 'busy' || presence === 'waiting') this.tasks.proceed(Date.now())
-    if (presence === 'idle' || presence === 'stopped') this.conversation.halt(stoppedAt)
-    this.owner.changed()
+    this.owner.changed?.()
   }
 
-  #newConversation(): Conversation {
-    const { workFolder: folder, memberId } = this.owner
-    return new Conversation({
-      folder,
-      memberId,
-      tasks: this.tasks,
-      outbox: this.outbox,
+  #newConversation(tasks: SessionTasks, board?: Board): Conversation {
+    const fold = new AgentFold({
+      board,
+      folder: this.workFolder,
+      memberId: this.owner.memberId,
       details: new Spool(),
-      now: Date.now,
+      onlyLists: this.owner.wants !== 'agent',
+      isRunning: (callId) => tasks.activity.subagents.has(callId),
     })
+    return new Conversation(fold, tasks, this.outbox)
   }
 
   #newLink(): LinkedList {
     const { owner, tasks } = this
+    const { claudeFolder, folder, logPath } = owner
     return new LinkedList({
-      claudeFolder: owner.claudeFolder,
+      claudeFolder,
       tasks,
-      evidence: () => this.#evidence(),
+      isWatched: this.#isWatched,
+      evidence: () => {
+        const known = logPath ? undefined : owner.evidence()
+        return known && { sessionId: this.id, folder, running: this.running, team: tasks.team, ...known }
+      },
       changed: () => {
-        this.team.follow(this.linked.link?.team ?? (owner.logPath && tasks.team), !owner.logPath)
-        owner.changed()
+        this.team.follow(this.linked.link?.team ?? (logPath && tasks.team), !logPath)
+        owner.changed?.()
       },
     })
-  }
-
-  #evidence(): Evidence | undefined {
-    const { folder, logPath } = this.owner
-    const known = logPath ? undefined : this.owner.evidence()
-    return known && { sessionId: this.id, folder, running: this.running, team: this.tasks.team, ...known }
   }
 }

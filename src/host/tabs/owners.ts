@@ -101,7 +101,7 @@ export async function goToMember(
   from: ClaudeAgent,
   memberId: string | undefined,
 ): Promise<Whereabouts> {
-  const name = memberId && (teammateName(memberId) ?? from.session.conversation.members.nameOf(memberId))
+  const name = memberId && (teammateName(memberId) ?? from.session.fold.members.nameOf(memberId))
   const subagent = memberId ? { callId: memberId, description: name || 'Sub-agent' } : undefined
   const agent = await tabOf(workspace, from, { sessionId: from.session.id, subagent, agentName: LEAD }, memberId)
   return agent ? arriveAt(workspace, agent, undefined) : notFound(subagent?.description ?? LEAD)

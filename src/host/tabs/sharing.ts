@@ -98,10 +98,10 @@ export class Sharing {
       ...[agent, ...tabs.filter(isThere)].flatMap(
         ({ session }) => listOn(key, session.tasks.lists)?.linkedAgents ?? [],
       ),
-      ...(outsideSessions?.all.map(({ running }) => running.sessionId) ?? []),
+      ...(outsideSessions?.all?.map(({ running }) => running.sessionId) ?? []),
     ]
     const claimers = new Set(open.flatMap(({ claim }) => claim?.sessionId ?? []))
-    return outsideSessions?.isKnown ? [...claimers].filter((sessionId) => !living.includes(sessionId)) : []
+    return outsideSessions?.all ? [...claimers].filter((sessionId) => !living.includes(sessionId)) : []
   }
 
   #attribute(agent: ClaudeAgent, tabs: ClaudeAgent[]): void {
@@ -111,7 +111,7 @@ export class Sharing {
     const nameIn = ({ session, name }: ClaudeAgent) => ((session.team.knownTeam?.members.length ?? 0) > 1 ? LEAD : name)
     const sources = [
       ...tabs.map((tab) => [listOn(key, tab.session.tasks.lists), nameIn(tab)] as const),
-      ...outside.map(({ lists, outsideSession }) => [listOn(key, lists), nameOf(outsideSession)] as const),
+      ...outside.map((work) => [listOn(key, work.reader.lists), nameOf(work)] as const),
     ]
     const inputs = [tasks.lists, ...sources.flat()]
     const told = this.#told.get(agent)

@@ -4,40 +4,28 @@ import { EditRefused, steeringOf, workOnMessage, type Edit } from '../../core/st
 import { titleOf } from '../../core/tasks/model'
 import { clip, oneLine } from '../../core/text'
 import type { ClaudeAgent } from '../sources/claude/claude-source'
-import { taskFolderPath } from '../claude/task-folder'
 import { whyFileFailed } from '../system/file-errors'
 import type { Workspace } from '../server/host'
 import { taskIn } from './owners'
-import { writeEdit } from '../lists/task-writer'
 
 const MAX_TAB_NAME = 40
 
 /** Resolves to the task's id, once the agent's list shows the change. */
-export async function editTask(
-  workspace: Workspace,
-  agent: ClaudeAgent,
-  listId: string | undefined,
-  edit: Edit,
-): Promise<string> {
+export async function editTask(agent: ClaudeAgent, listId: string | undefined, edit: Edit): Promise<string> {
   const { linked } = agent.session
   await linked.refresh()
   const list = agent.lists.find(({ id }) => id === listId)
-  if (!linked.link || steeringOf(agent.info, list) !== 'folder' || (!list && edit.type !== 'add')) {
+  if (!linked.folder || steeringOf(agent.info, list) !== 'folder' || (!list && edit.type !== 'add')) {
     throw new Error(`${agent.name} is not on that list, or it has no folder. Nothing was changed.`)
   }
   if (list?.wiped && edit.type !== 'add') throw new Error('Claude Code has deleted this finished list.')
-  const folder = taskFolderPath(agent.claudeFolder, linked.link.key)
+  const { folder } = linked
   try {
-    const id = await writeEdit(folder, edit)
-    for (const { session, claudeFolder } of edit.type === 'delete' ? workspace.claudeAgents : []) {
-      const { link } = session.linked
-      if (link && taskFolderPath(claudeFolder, link.key) === folder) session.tasks.forget(link, id)
-    }
-    return id
+    return await folder.edit(edit)
   } catch (error) {
     throw error instanceof EditRefused
       ? error
-      : new Error(`The list in ${folder} cannot be changed: ${whyFileFailed(error)}.`)
+      : new Error(`The list in ${folder.path} cannot be changed: ${whyFileFailed(error)}.`)
   } finally {
     await linked.refresh()
   }

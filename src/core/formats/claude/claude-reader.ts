@@ -17,7 +17,7 @@ const TEAM_TOOLS = ['TeamCreate', 'TeamDelete']
 /** Claude Code's terminal interface deletes a list this long after its last task is completed. */
 const WIPE_DELAY_MS = 5_000
 
-/** Messages in, task events out. */
+/** Events of the conversation in, task events out. */
 export class ClaudeReader {
   readonly activity = new Activity()
   sessionId = 'unknown'
@@ -27,7 +27,7 @@ export class ClaudeReader {
   member?: string
   /** Where Task calls go, when more is known than the records say. */
   linkedList?: ListName
-  /** The time of the latest message that had one. */
+  /** The time of the latest event that had one. */
   lastAt?: number
 
   /** Version 2.1.63 gives teammates another folder than their lead's, if the team's name has capitals. */

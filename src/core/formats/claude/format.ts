@@ -1,6 +1,6 @@
-// Claude Code's stream and transcripts, of every version. `core/claude` holds what its live agents share with this.
+// Claude Code's stream and transcripts, of every version.
 import { ClaudeReader } from './claude-reader'
-import { readEvents } from './read-events'
+import { readLoggedEvents } from './read-events'
 import { RecordFilter } from './record-filter'
 import { isObject, type JsonObject } from '../../json'
 import type { Format, Sink } from '../format'
@@ -23,14 +23,14 @@ function createReader(sink: Sink) {
   return {
     read(sent: JsonObject): void {
       const record = filter.take(sent)
-      for (const event of record ? readEvents(record) : []) {
-        for (const taskEvent of reader.readEvent(event, event.writtenAt ?? sink.now())) sink.event(taskEvent)
-        sink.message(event)
+      for (const event of record ? readLoggedEvents(record) : []) {
+        for (const taskEvent of reader.readEvent(event, event.writtenAt ?? sink.now())) sink.emit(taskEvent)
+        sink.emit(event)
       }
     },
     finish(): void {
       const { events, warnings } = reader.finish()
-      for (const taskEvent of events) sink.event(taskEvent)
+      for (const taskEvent of events) sink.emit(taskEvent)
       for (const warning of warnings) sink.warn(warning)
     },
   }

@@ -262,3 +262,10 @@ export function readEvents(record: JsonObject): ConversationEvent[] {
   // A spread would give each message a hidden class of its own on Node 20, and slow all that reads it.
   return all.map((meaning) => Object.assign(meaning, origin))
 }
+
+/** For a record of a process that is not ours. What it echoes was sent by somebody else, and so is a prompt. */
+export function readLoggedEvents(record: JsonObject): ConversationEvent[] {
+  return readEvents(record).map((event) =>
+    event.kind === 'echo' && !event.text.startsWith('<') ? { ...event, kind: 'prompt', isMidTurn: true } : event,
+  )
+}

@@ -9,7 +9,7 @@ import {
   type TaskFields,
   type TaskList,
 } from '../../tasks/model'
-import { boardOf, reduce, stopAll, type Board } from '../../tasks/reducer'
+import { boardOf, stopAll, type Board } from '../../tasks/reducer'
 import { teammateId } from '../../team/mail'
 import { ClaudeReader } from './claude-reader'
 import { taskListRef, todoListRef, type ListName } from './list-names'
@@ -37,7 +37,18 @@ export interface FolderContents {
 
 const isTaskCall = (event: TaskEvent): event is ListEvent => 'list' in event && event.list.source === TASKS_SOURCE
 
-/** One agent's lists, from its records and from its folder, through every session that it passes. */
+/** Takes up the lists that were kept. */
+export function boardIn({ lists, delegations = {} }: TaskMemory): Board {
+  return { ...boardOf(lists), delegations: new Map(Object.entries(delegations)) }
+}
+
+/** Where task events go, and what they have added up to. */
+interface TaskFold {
+  readonly board: Board
+  take(event: TaskEvent): void
+}
+
+/** Turns one agent's records and its folder into task events, through every session that it passes. */
 export class SessionTasks {
   /** Called after each Task call. `then` is to be run once the list's folder has been read again. */
   onTaskCall: (then: () => void, taskId?: string) => void = (then) => then()
@@ -46,7 +57,6 @@ export class SessionTasks {
   hasTaskTools?: boolean
 
   readonly #reader = new ClaudeReader()
-  #board: Board
   readonly #seenUntil: Map<string, number>
   #replayedUntil = -Infinity
   #pausedAt?: number
@@ -55,10 +65,16 @@ export class SessionTasks {
   /** Set once the linked folder has been read. From then on it is the truth, and calls only say who acted. */
   hasFolder = false
 
-  constructor({ lists, seenUntil, pausedAt, delegations = {} }: TaskMemory = { lists: [], seenUntil: {} }) {
-    this.#board = { ...boardOf(lists), delegations: new Map(Object.entries(delegations)) }
+  constructor(
+    private readonly fold: () => TaskFold,
+    { seenUntil = {}, pausedAt }: Partial<TaskMemory> = {},
+  ) {
     this.#seenUntil = new Map(Object.entries(seenUntil))
     this.#pausedAt = pausedAt
+  }
+
+  get #board(): Board {
+    return this.fold().board
   }
 
   get lists(): TaskList[] {
@@ -236,6 +252,6 @@ export class SessionTasks {
   }
 
   #apply(events: TaskEvent[]): void {
-    this.#board = events.reduce(reduce, this.#board)
+    for (const event of events) this.fold().take(event)
   }
 }

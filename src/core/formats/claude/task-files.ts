@@ -1,6 +1,7 @@
 import { groupBy } from '../../group-by'
 import { asText, defined, isObject, nestsDeeperThan, parseJson } from '../../json'
 import { MAX_NESTING } from '../../limits'
+import { memoised } from '../../memoised'
 import type { ListedTask } from '../../tasks/events'
 import { idsIn, listedTask } from './task-calls'
 
@@ -22,15 +23,15 @@ export function readTaskFile(name: string, text: string): TaskFile | undefined {
   return defined({ ...listedTask(task), id, owner: asText(task.owner) || undefined, blocks: idsIn(task.blocks) })
 }
 
-const listed = new WeakMap<TaskFile, ListedTask>()
+/** The same object for as long as the file is, so that the reducer can pass over it. */
+const listedFrom = memoised(({ blocks: _, ...task }: TaskFile): ListedTask => ({
+  ...task,
+  blockedBy: [...new Set(task.blockedBy)],
+}))
 
-/** The same object for as long as it says the same, so that the reducer can pass over it. */
-function listedFrom(file: TaskFile, blockedBy: string[]): ListedTask {
-  const known = listed.get(file)
-  if (known?.blockedBy.join() === blockedBy.join()) return known
-  const { blocks: _, ...task } = { ...file, blockedBy }
-  listed.set(file, task)
-  return task
+function withBlockers(task: ListedTask, blockers: { id: string }[] = []): ListedTask {
+  const blockedBy = [...new Set([...task.blockedBy, ...blockers.map(({ id }) => id)])]
+  return blockedBy.length === task.blockedBy.length ? task : { ...task, blockedBy }
 }
 
 /** In numeric order. An edge is stored at both its ends by two writes, so either end proves it. */
@@ -40,8 +41,6 @@ export function tasksInFiles(files: TaskFile[]): ListedTask[] {
     ({ blocked }) => blocked,
   )
   return files
-    .map((file) =>
-      listedFrom(file, [...new Set([...file.blockedBy, ...(edges.get(file.id)?.map(({ id }) => id) ?? [])])]),
-    )
+    .map((file) => withBlockers(listedFrom(file), edges.get(file.id)))
     .sort((a, b) => Number(a.id) - Number(b.id))
 }

@@ -10,7 +10,6 @@ import { hasWorkToLose } from '../../../core/agent/status'
 import { carryOnMessage, leftBehind } from '../../../core/tasks/unfinished'
 import type { OwnCommand } from '../../../core/launch/wiring'
 import type { TaskList } from '../../../core/tasks/model'
-import { listsSeenBy } from '../../../core/agent/member-view'
 import type { Environment } from '../../system/environment'
 import { BranchWatch } from '../../git/branch-watch'
 import { PhaseWatch } from '../../logs/phase-watch'
@@ -27,6 +26,7 @@ import { ConversationDriver } from './conversation-driver'
 import type { Driver, DriverOwner } from './driver'
 import { LaunchPlanner } from './launch-planner'
 import type { Launcher } from './piped-process'
+import { ProcessSlot } from '../../system/process-slot'
 import { endProcessTree } from '../../system/process-tree'
 import { TabSettings } from './tab-settings'
 import { TerminalDriver } from './terminal-driver'
@@ -78,8 +78,7 @@ export class ClaudeAgent implements Agent {
   readonly #branch?: BranchWatch
   #driver?: Driver
   #screen?: Screen
-  /** What must end before the next process may start. */
-  #cleared: Promise<unknown> = Promise.resolve()
+  readonly #slot = new ProcessSlot()
   #isClosed = false
 
   constructor(
@@ -104,7 +103,8 @@ export class ClaudeAgent implements Agent {
     const owner: SessionOwner = {
       claudeFolder: tab.claudeFolder,
       folder: tab.options.folder,
-      workFolder,
+      worktreeFolder: tab.worktreeFolder,
+      wants: 'agent',
       logPath: tab.logPath,
       memberId: this.memberId,
       evidence: () => (replay ? undefined : this.#settings.evidence(this.session, this.#isRunning)),
@@ -113,13 +113,12 @@ export class ClaudeAgent implements Agent {
     }
     // A log has no folder to correct what we remember, so it is always read afresh.
     const outbox = new Outbox(setup.unsent?.messages, () => listener.outboxChanged())
-    this.session = new Session(owner, tab.sessionId, outbox, tab.logPath ? undefined : tab.tasks, tab.knownTeam)
-    this.session.earlierSessions = tab.earlierSessions ?? []
+    this.session = new Session(owner, tab.sessionId, { ...tab, outbox, tasks: tab.logPath ? undefined : tab.tasks })
     this.#planner = new LaunchPlanner(setup, this.#settings, this.session, () => this.#changed())
   }
 
   get #isRunning(): boolean {
-    return this.#driver?.isRunning ?? false
+    return this.#slot.isTaken
   }
 
   get screen(): Screen {
@@ -132,16 +131,15 @@ export class ClaudeAgent implements Agent {
 
   get workFolder(): string {
     const { worktreeFolder, options } = this.setup.tab
-    return this.session.conversation.facts.workFolder ?? worktreeFolder ?? options.folder
+    return this.session.fold.facts.workFolder ?? worktreeFolder ?? options.folder
   }
 
   get log() {
-    return this.session.conversation.log
+    return this.session.fold.log
   }
 
   get lists(): TaskList[] {
-    const { lists } = this.session.tasks
-    return this.memberId ? listsSeenBy(this.memberId, lists, (callId) => this.log.call(callId) !== undefined) : lists
+    return this.session.fold.lists
   }
 
   get info(): AgentInfo {
@@ -150,7 +148,7 @@ export class ClaudeAgent implements Agent {
     const { kind, options } = this.#settings
     const { question } = this.#planner.gate
     const cannotResume = this.#isRunning ? null : whyCannotResume(this.session, this.setup.tab, this.setup.isDemo)
-    const offered = this.#driver instanceof ConversationDriver ? this.#driver.modes : EVERYDAY_MODES
+    const offered = this.#driver?.modes ?? EVERYDAY_MODES
     return {
       ...info,
       ...members,
@@ -202,17 +200,17 @@ export class ClaudeAgent implements Agent {
   /** Shows the session from its files, with no process of ours. One that a killed Taskdeck left behind is ended. */
   load(after?: Promise<unknown>): void {
     if (this.#settings.kind !== 'watched')
-      this.#cleared = Promise.resolve(after).then(() => endProcessTree(this.setup.mark))
+      this.#slot.waitFor(Promise.resolve(after).then(() => endProcessTree(this.setup.mark)))
     this.session.follow(this.session.id, {}, after)
   }
 
   /** If this rejects, the message is still the caller's. */
   async send(outgoing: Outgoing): Promise<void> {
-    const { outbox, conversation } = this.session
+    const { outbox, fold } = this.session
     // As a request, the change is confirmed at once and works on every version.
     const { data: model } = flagValueSchema.safeParse(/^\/model +(\S+)\s*$/.exec(outgoing.text)?.[1])
     if (model && this.#settings.kind === 'conversation') {
-      conversation.log.add({ kind: 'prompt', text: outgoing.text })
+      fold.take({ kind: 'entry', entry: { kind: 'prompt', text: outgoing.text } })
       return void this.choose({ model })
     }
     const message = { id: randomUUID(), text: outgoing.text, images: outgoing.images }
@@ -237,9 +235,9 @@ export class ClaudeAgent implements Agent {
   }
 
   async takeBack(id: string): Promise<Outgoing> {
-    const { outbox, conversation } = this.session
+    const { outbox } = this.session
     if (outbox.stageOf(id) === 'held') outbox.move([{ id }], 'not-sent')
-    else await conversation.channel?.recall(id)
+    else await this.#driver?.exchange?.channel.recall(id)
     const message = outbox.stageOf(id) === 'not-sent' ? outbox.take(id) : undefined
     if (!message) throw new Error('The agent has taken that message already.')
     return message
@@ -250,14 +248,14 @@ export class ClaudeAgent implements Agent {
     const { outbox } = this.session
     const waiting = outbox.pending
     outbox.move(outbox.at('held'), 'not-sent')
-    if (this.#driver instanceof ConversationDriver) await this.#driver.interrupt()
+    await this.#driver?.interrupt?.()
     return waiting.flatMap(({ id }) => (outbox.stageOf(id) === 'not-sent' && !this.#isClosed && outbox.take(id)) || [])
   }
 
   answer(requestId: string, answer: Answer): void {
     const { gate } = this.#planner
     if (gate.question?.id === requestId) return gate.answer(answer)
-    const grant = this.session.conversation.answer(requestId, answer)
+    const grant = this.#driver?.exchange?.answer(requestId, answer)
     if (grant) this.#planner.noteGrant(grant)
     this.#changed()
   }
@@ -283,7 +281,7 @@ export class ClaudeAgent implements Agent {
   async reviewTrust(): Promise<void> {
     this.#refuseIfAtWork()
     this.#planner.asksAgain = true
-    this.#stopDriver()
+    this.#driver?.stop()
     await this.resume()
   }
 
@@ -300,7 +298,7 @@ export class ClaudeAgent implements Agent {
       if (this.#settings.kind === 'terminal' && this.session.linked.link?.team) {
         throw new Error(`${this.name} leads a team, and teams exist only in a terminal.`)
       }
-      this.#stopDriver()
+      this.#driver?.stop()
       this.#driver = undefined
     }
     await this.resume(kind)
@@ -308,10 +306,10 @@ export class ClaudeAgent implements Agent {
 
   /** Gives the agent task tools first, if it has none. That takes a restart. */
   async askForList(): Promise<void> {
-    if (this.session.conversation.facts.taskTools === 'none') {
+    if (this.session.fold.facts.taskTools === 'none') {
       this.#refuseIfAtWork()
       this.#settings.change({ taskTools: 'tasks' })
-      this.#stopDriver()
+      this.#driver?.stop()
     }
     await this.send({ text: ASK_FOR_LIST })
   }
@@ -339,17 +337,14 @@ export class ClaudeAgent implements Agent {
     this.session.close()
     this.#phase?.close()
     this.#branch?.close()
-    await Promise.all([this.#cleared, this.#driver?.stop(), this.setup.cleanUp?.()])
+    this.#driver?.stop()
+    await Promise.all([this.#slot.cleared, this.setup.cleanUp?.()])
   }
 
   get #channel(): Channel {
-    const { channel } = this.session.conversation
+    const channel = this.#driver?.exchange?.channel
     if (!channel) throw new Error(`${this.name} is not running here as a Conversation.`)
     return channel
-  }
-
-  #stopDriver(): void {
-    this.#cleared = Promise.all([this.#cleared, this.#driver?.stop()])
   }
 
   #refuseIfAtWork(): void {
@@ -357,9 +352,9 @@ export class ClaudeAgent implements Agent {
   }
 
   async #readyDriver(wanted?: RunnableKind): Promise<Driver> {
-    if (this.#driver?.isRunning) return this.#driver
+    if (this.#driver && this.#isRunning) return this.#driver
     const { session } = this
-    await Promise.all([this.#cleared, session.loaded])
+    await Promise.all([this.#slot.cleared, session.loaded])
     await session.checkProcess()
     if (this.#isClosed) throw new Error('That agent has been closed.')
     const refusal = this.#isRunning ? null : whyCannotResume(session, this.setup.tab, this.setup.isDemo)
@@ -375,14 +370,20 @@ export class ClaudeAgent implements Agent {
     this.#changed()
 
     const { printedUnknown } = this.listener
-    const owner: DriverOwner = { session, printedUnknown, planner: this.#planner, changed: () => this.#changed() }
+    const owner: DriverOwner = {
+      session,
+      slot: this.#slot,
+      printedUnknown,
+      planner: this.#planner,
+      changed: () => this.#changed(),
+    }
     if (settings.kind === 'terminal') return new TerminalDriver(owner, this.screen)
     return new ConversationDriver(owner, this.setup.replay ?? launchClaude)
   }
 
   #changed(): void {
     this.#settings.learnFrom(this.session, this.#isRunning)
-    this.session.team.learn(this.session.conversation.members.teammates)
+    this.session.team.learn(this.session.fold.members.teammates)
     if (!this.#isClosed) this.#branch?.follow(this.workFolder)
     this.listener.changed()
   }

@@ -1,17 +1,18 @@
 import { randomUUID } from 'node:crypto'
 import { isAbsolute } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
-import { EVERYDAY_MODES } from '../../../core/launch/modes'
-import { notice } from '../../../core/formats/claude/read-notices'
-import type { Channel } from '../../../core/conversation/channel'
-import type { Unsent } from '../../../core/conversation/outbox'
-import type { Problem } from '../../../core/log/problems'
 import { isBusy } from '../../../core/agent/status'
+import { Exchange } from '../../../core/conversation/exchange'
+import type { Unsent } from '../../../core/conversation/outbox'
+import { notice } from '../../../core/formats/claude/read-notices'
+import { crash, type Exit, type Problem } from '../../../core/log/problems'
 import { expandHome } from '../../system/folders'
+import type { Run } from '../../system/process-slot'
 import { readSmallFile } from '../../system/small-file'
-import { Connection } from './connection'
 import type { Driver, DriverOwner } from './driver'
+import { problemUnlessCancelled } from './launch'
 import type { Launcher, PipedProcess } from './piped-process'
+import { statusOf } from './session-info'
 
 /** The current version ends its background agents at once on an interrupt. 2.1.63 never does. */
 const INTERRUPT_LIMIT_MS = 3_000
@@ -20,9 +21,8 @@ const SERVER_POLL_MS = 1_000
 
 /** Claude Code over pipes. */
 export class ConversationDriver implements Driver {
-  modes = EVERYDAY_MODES
-  #connection?: Connection
-  #lastProcessGone: Promise<void> = Promise.resolve()
+  exchange?: Exchange
+  modes?: string[]
   /** The messages that were to go to a process that could not start. */
   #stranded: Unsent[] = []
 
@@ -33,124 +33,137 @@ export class ConversationDriver implements Driver {
     owner.session.stopFollowing()
   }
 
-  get isRunning(): boolean {
-    return this.#connection !== undefined
-  }
-
-  get #conversation() {
-    return this.owner.session.conversation
-  }
-
   send({ id, text }: Unsent): void {
-    const conversation = this.#conversation
-    const { commands } = conversation.facts
+    const { fold, linked } = this.owner.session
+    const { commands } = fold.facts
     const canClear = commands.length === 0 || commands.some(({ name }) => name === 'clear')
     if (text.trim() === '/clear' && !canClear) return this.#clearByRestart(id)
     // A process reads its login once, at its start.
-    if (!this.#connection || conversation.problem?.kind === 'logged-out') this.#restart()
-    conversation.problem = null
-    conversation.channel?.handOver()
-    void this.owner.session.linked.refresh()
+    if (!this.exchange || fold.problem?.kind === 'logged-out') this.#restart()
+    fold.take({ kind: 'problem' })
+    this.exchange?.channel.handOver()
+    void linked.refresh()
   }
 
   async interrupt(): Promise<void> {
     this.#seeBackgroundAgentsEnd()
-    await this.#conversation.interrupt()
+    await this.exchange?.interrupt()
   }
 
   resume(): void {
-    if (this.#connection) return
+    if (this.exchange) return
     this.owner.session.outbox.move(this.#stranded, 'held')
     this.#restart()
   }
 
-  stop(): Promise<void> {
-    this.#end()
-    return this.#lastProcessGone
+  stop(): void {
+    const { outbox } = this.owner.session
+    this.#disconnect()
+    outbox.move(outbox.pending, 'not-sent')
   }
 
   #seeBackgroundAgentsEnd(): void {
-    const { subagents } = this.owner.session.tasks.activity
-    const connection = this.#connection
+    const { session, changed } = this.owner
+    const { subagents } = session.tasks.activity
+    const { exchange } = this
     const interrupted = [...subagents].filter(([, { isBackground }]) => isBackground)
     const check = () => {
-      if (this.#connection !== connection || !interrupted.some(([id, agent]) => subagents.get(id) === agent)) return
+      if (this.exchange !== exchange || !interrupted.some(([id, agent]) => subagents.get(id) === agent)) return
       this.#restart()
-      this.#conversation.log.tell(notice('Claude Code was restarted to end its background agents.'))
-      this.owner.changed()
+      session.fold.take(notice('Claude Code was restarted to end its background agents.'))
+      changed()
     }
     setTimeout(check, INTERRUPT_LIMIT_MS).unref()
   }
 
+  /** Does what `/clear` does, for versions that cannot clear by themselves. */
   #clearByRestart(messageId: string): void {
-    const command = this.owner.session.outbox.take(messageId)?.text ?? ''
-    if (isBusy(this.#conversation.status)) {
+    const { session, slot } = this.owner
+    const text = session.outbox.take(messageId)?.text ?? ''
+    if (isBusy(statusOf(session, slot.isTaken))) {
       throw new Error('This version of Claude Code can be cleared only when idle. Wait for it, or interrupt it.')
     }
     this.#disconnect()
-    this.#conversation.clear(command)
+    session.fold.take({ kind: 'entry', entry: { kind: 'prompt', text } })
+    session.conversation.read({ kind: 'cleared' }, Date.now())
     this.#restart()
   }
 
-  async #followServers(channel: Channel): Promise<void> {
-    do await channel.control({ subtype: 'mcp_status' })
+  async #followServers(exchange: Exchange): Promise<void> {
+    do await exchange.channel.control({ subtype: 'mcp_status' })
     while (
-      this.#conversation.facts.servers.some(({ status }) => status === 'pending') &&
-      (await delay(SERVER_POLL_MS, channel, { ref: false })) === this.#conversation.channel
+      this.owner.session.fold.facts.servers.some(({ status }) => status === 'pending') &&
+      (await delay(SERVER_POLL_MS, exchange, { ref: false })) === this.exchange
     )
   }
 
   /** Starts a process in place of any that there is. It gets the messages that the last one did not take. */
   #restart(): void {
-    const { session, planner, printedUnknown } = this.owner
-    const conversation = this.#conversation
+    const { session, slot, planner, printedUnknown } = this.owner
     this.#disconnect()
     this.#stranded = []
     session.outbox.move(session.outbox.pending, 'held')
-    if (conversation.facts.sessionId === null) session.enter(randomUUID())
-    const listener = {
-      started: (process: PipedProcess) => {
-        this.modes = process.modes
-        if (!process.didResume) conversation.noteFreshStart()
-        void this.#followServers(channel)
-        channel.open()
-        this.owner.changed()
-      },
-      output: (bytes: Uint8Array) => {
-        const [sessionId, hadTaskTools] = [session.id, session.tasks.hasTaskTools]
-        conversation.receive(bytes)
-        if (session.id !== sessionId || session.tasks.hasTaskTools !== hadTaskTools) void session.linked.refresh()
-        this.owner.changed()
-      },
-      ended: (problem: Problem | undefined) => {
-        if (problem && !connection.hasStarted) this.#stranded = session.outbox.pending
-        if (problem && planner.makesDoWithout(problem)) this.#restart()
-        else this.#end(problem)
-        this.owner.changed()
-      },
+    if (session.fold.facts.sessionId === null) session.enter(randomUUID())
+    const failed = (error: unknown) => {
+      const problem = problemUnlessCancelled(error)
+      if (problem) this.#stranded = session.outbox.pending
+      this.#ended(problem)
     }
-    const connection = new Connection(this.launcher, (signal) => planner.next(signal), listener, this.#lastProcessGone)
-    this.#connection = connection
-    const channel = conversation.connect({
-      write: (record) => connection.write(record),
+    const started: Promise<PipedProcess | undefined> = slot.start((run) => this.#launch(exchange, run), failed)
+    const exchange = new Exchange(session.conversation, {
+      folder: session.workFolder,
+      write: (record) => void started.then((process) => this.exchange === exchange && process?.write(record)),
       readsFolderSettings: () => !planner.omissions.has('folder-settings'),
       // A relative path starts wherever the agent's shell is now, and a stream does not say where that is.
       fileBefore: (path) => (isAbsolute(expandHome(path)) ? readSmallFile(expandHome(path)) : undefined),
       printedUnknown,
+      now: Date.now,
     })
+    this.exchange = exchange
     void session.linked.refresh()
   }
 
-  #end(problem?: Problem): void {
-    const { outbox } = this.owner.session
-    this.#disconnect(problem)
-    outbox.move(outbox.pending, 'not-sent')
+  async #launch(exchange: Exchange, { signal, whileCurrent }: Run): Promise<PipedProcess | undefined> {
+    const { session, planner, changed } = this.owner
+    const launch = await planner.next(signal)
+    if (signal.aborted) return undefined
+    const process = await this.launcher(launch, {
+      output: whileCurrent((bytes: Uint8Array) => {
+        const [sessionId, hadTaskTools] = [session.id, session.tasks.hasTaskTools]
+        exchange.receive(bytes)
+        if (session.id !== sessionId || session.tasks.hasTaskTools !== hadTaskTools) void session.linked.refresh()
+        changed()
+      }),
+      exit: whileCurrent((exit: Exit) => this.#ended(exit.code === 0 ? undefined : crash(exit))),
+    })
+    if (signal.aborted) return process
+    this.modes = process.modes
+    // A fresh start is news only if the agent had something to remember.
+    if (!process.didResume && session.fold.facts.contextTokens !== null) {
+      session.fold.take(notice('Claude Code has no record of this conversation, so it starts afresh.'))
+      session.conversation.learn({ contextTokens: null })
+    }
+    void this.#followServers(exchange)
+    exchange.channel.open()
+    changed()
+    return process
   }
 
-  #disconnect(problem?: Problem): void {
-    if (!this.#connection) return
-    this.#lastProcessGone = this.#connection.close()
-    this.#connection = undefined
-    this.#conversation.disconnect(problem)
+  /** With no problem, the process ended of its own accord, or its launch was cancelled. */
+  #ended(problem: Problem | undefined): void {
+    const { session, planner, changed } = this.owner
+    if (problem && planner.makesDoWithout(problem)) this.#restart()
+    else {
+      this.stop()
+      if (problem) session.fold.take({ kind: 'problem', problem })
+    }
+    changed()
+  }
+
+  #disconnect(): void {
+    const { exchange } = this
+    this.exchange = undefined
+    void this.owner.slot.stop()
+    exchange?.end()
   }
 }

@@ -62,7 +62,7 @@ export class LaunchPlanner {
     if (!isRefused || this.omissions.has('subagent-lists') || this.settings.options.subagentLists === false)
       return false
     this.omissions.add('subagent-lists')
-    this.session.conversation.log.tell(NO_SIDELOADING)
+    this.session.fold.take(NO_SIDELOADING)
     return true
   }
 
@@ -76,10 +76,10 @@ export class LaunchPlanner {
     const place = (this.#place = await placeOf(folder))
     const destination = { place, worktree: this.setup.tab.worktreeFolder, env }
     const policy = await this.gate.admit(destination, signal, this.asksAgain).finally(() => (this.asksAgain = false))
-    const { log } = this.session.conversation
-    if (policy.isRestricted && !this.omissions.has('folder-settings')) log.tell(RESTRICTED)
+    const { fold } = this.session
+    if (policy.isRestricted && !this.omissions.has('folder-settings')) fold.take(RESTRICTED)
     this.omissions[policy.isRestricted ? 'add' : 'delete']('folder-settings')
-    for (const path of await brokenSettingsFiles(destination, policy)) log.tell(brokenSettings(path))
+    for (const path of await brokenSettingsFiles(destination, policy)) fold.take(brokenSettings(path))
     return { policy, env: policy.isRestricted ? await withoutRepositoryCode(place.folder, env) : env }
   }
 }

@@ -8,15 +8,16 @@ import type { Member, MemberState, Team } from '../../../core/team/team'
 import type { Session } from '../../sessions/session'
 
 /** Claude Code says that it waits, but not for whom. Only a call with no result can be the cause. */
-function askingCall({ running, isWaitRecorded, conversation: { members }, tasks }: Session) {
-  if (running?.waitingFor !== 'permission prompt' || !isWaitRecorded) return undefined
+function askingCall({ life, fold: { members }, tasks }: Session) {
+  if (life.state !== 'running' || life.process.waitingFor !== 'permission prompt' || !life.wait?.isRecorded)
+    return undefined
   // One whose transcript we have not found could be asking unseen.
   const atWork = [...tasks.activity.busyTeammates.map(teammateId), ...tasks.activity.subagents.keys()]
   return atWork.every((id) => members.byId.get(id)?.hasSpoken) ? members.onlyOpenCall : undefined
 }
 
 /** The member of the team that a member is, or works for. */
-function memberBehind(memberId: string, { conversation: { members } }: Session): string | undefined {
+function memberBehind(memberId: string, { fold: { members } }: Session): string | undefined {
   const seen = new Set<string>()
   for (let id = memberId; !seen.has(id); id = members.byId.get(id)?.startedBy ?? MAIN) {
     if (id === MAIN || teammateName(id) !== undefined) return members.nameOf(id)
@@ -26,16 +27,16 @@ function memberBehind(memberId: string, { conversation: { members } }: Session):
 }
 
 function stateOf({ name, hasLeft }: Member, session: Session, isRunning: boolean): MemberState {
-  const { presence, team, tasks, conversation } = session
+  const { presence, team, tasks, fold } = session
   if (hasLeft) return 'left'
   if (!team.isCurrent || (!isRunning && presence === 'stopped')) return 'ended'
   const asking = askingCall(session)
   if (asking && memberBehind(asking.memberId, session) === name) return 'needs-you'
   const { teammates, subagents } = tasks.activity
   if (name === (tasks.member ?? LEAD)) {
-    if (conversation.requests.length > 0) return 'needs-you'
+    if (fold.requests.length > 0) return 'needs-you'
     const hasSubagent = [...subagents.keys()].some((id) => memberBehind(id, session) === name)
-    return conversation.members.isMainInTurn || hasSubagent ? 'working' : 'idle'
+    return fold.members.isMainInTurn || hasSubagent ? 'working' : 'idle'
   }
   if (teammates.get(name)) return 'working'
   if (presence === 'idle') return 'idle'
@@ -48,7 +49,7 @@ function teamOf(session: Session, isRunning: boolean): Team | null {
   // A team that has only its lead looks like a plain agent.
   if (!knownTeam || knownTeam.members.length < 2 || (!isCurrent && list && list.teamName !== knownTeam.name))
     return null
-  const { members } = session.conversation
+  const { members } = session.fold
   const listed = knownTeam.members.map(({ isActive: _, ...member }) => {
     const isLead = member.name === LEAD
     const action = members.byId.get(isLead ? MAIN : teammateId(member.name))?.action
@@ -58,7 +59,7 @@ function teamOf(session: Session, isRunning: boolean): Team | null {
   return { name: knownTeam.name, members: listed }
 }
 
-function subagentsOf({ tasks, conversation: { members, log } }: Session, memberId: string | undefined) {
+function subagentsOf({ tasks, fold: { members, log } }: Session, memberId: string | undefined) {
   const shown = [...tasks.activity.subagents.keys()].filter((callId) => !memberId || log.call(callId))
   return shown.map((callId): RunningSubagent => {
     const { description = 'Sub-agent', startedBy, action } = members.byId.get(callId) ?? {}
@@ -67,7 +68,7 @@ function subagentsOf({ tasks, conversation: { members, log } }: Session, memberI
 }
 
 export function membersInfo(session: Session, isRunning: boolean, memberId: string | undefined): MembersInfo {
-  const { members } = session.conversation
+  const { members } = session.fold
   const team = teamOf(session, isRunning)
   const asking = askingCall(session)
   const name = asking && (team || asking.memberId !== MAIN ? members.nameOf(asking.memberId) : 'The agent')

@@ -1,20 +1,19 @@
 import type { Exit } from '../../../core/log/problems'
 import type { JsonObject } from '../../../core/json'
+import type { Started } from '../../system/process-slot'
 import type { Launch } from './launch'
 
 /** Whatever speaks Claude Code's stream protocol for an agent: the real program, or the demo. */
-export interface PipedProcess {
+export interface PipedProcess extends Started {
   /** The permission modes that it knows. */
   modes: string[]
   /** Whether it took up an earlier conversation. */
   didResume: boolean
   write(record: JsonObject): void
-  /** Ends it and all that it started. */
-  stop(): Promise<void>
 }
 
 export interface ProcessListener {
-  output(bytes: Uint8Array): void
+  output: (bytes: Uint8Array) => void
   exit(exit: Exit): void
 }
 

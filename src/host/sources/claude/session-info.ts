@@ -8,6 +8,7 @@ import { teammateName } from '../../../core/team/mail'
 import type { ClaudeTab } from '../../storage/tab-format'
 import { STATUS_OF } from '../../sessions/catalog'
 import { SILENCE_MS } from '../../system/liveness'
+import { terminalIn } from '../../sessions/life'
 import type { Session } from '../../sessions/session'
 
 /** A file that is unreadable for less than this is only being written. */
@@ -15,19 +16,30 @@ const FAULT_PATIENCE_MS = 1_000
 
 export type OtherAgents = Pick<LinkInfo, 'others' | 'endedSessions'>
 
-function statusOf({ presence, conversation, tasks, isHeldAtStart }: Session, isRunning: boolean): AgentStatus {
-  const { problem } = conversation
-  if (presence === undefined) return conversation.status
-  if (isHeldAtStart) return 'needs-you'
-  if (presence === 'stopped' && !isRunning) return problem ? 'failed' : 'ended'
-  if (presence === 'busy' || presence === 'waiting') return STATUS_OF[presence]
-  if (presence === 'unknown' && tasks.activity.isBusy) return 'working'
-  return problem ? 'failed' : 'idle'
+const isHeldAtStart = ({ life }: Session) => life.state === 'unannounced' && life.isHeld
+
+function statusOverPipes({ fold, outbox, tasks: { activity } }: Session, isRunning: boolean): AgentStatus {
+  if (fold.requests.length > 0) return 'needs-you'
+  if (activity.inTurn || outbox.pending.length > 0) return 'working'
+  if (fold.problem) return 'failed'
+  if (activity.isBusy || activity.backgroundJobs.length > 0) return 'working'
+  return isRunning ? 'idle' : 'ended'
 }
 
-function waitingFor({ isHeldAtStart, presence, running }: Session): string | null {
-  if (isHeldAtStart) return 'a question before it can start'
-  return presence === 'waiting' ? (running?.waitingFor ?? 'your answer') : null
+/** `isRunning`: a process of ours is behind the session, or is being launched. */
+export function statusOf(session: Session, isRunning: boolean): AgentStatus {
+  const { presence, tasks, fold } = session
+  if (presence === undefined) return statusOverPipes(session, isRunning)
+  if (isHeldAtStart(session)) return 'needs-you'
+  if (presence === 'stopped' && !isRunning) return fold.problem ? 'failed' : 'ended'
+  if (presence === 'busy' || presence === 'waiting') return STATUS_OF[presence]
+  if (presence === 'unknown' && tasks.activity.isBusy) return 'working'
+  return fold.problem ? 'failed' : 'idle'
+}
+
+function waitingFor(session: Session): string | null {
+  if (isHeldAtStart(session)) return 'a question before it can start'
+  return session.presence === 'waiting' ? (session.running?.waitingFor ?? 'your answer') : null
 }
 
 export function whyCannotResume(session: Session, { logPath, member, kind }: ClaudeTab, isDemo = false): string | null {
@@ -39,13 +51,12 @@ export function whyCannotResume(session: Session, { logPath, member, kind }: Cla
   return `This version of Claude Code does not say if it is running. It can be resumed after ${SILENCE_MS / 60_000} quiet minutes.`
 }
 
-export function linkInfo({ linked, terminalPid, conversation }: Session, otherAgents: OtherAgents): LinkInfo | null {
-  const { link, faults } = linked
+export function linkInfo({ linked, life, fold }: Session, otherAgents: OtherAgents): LinkInfo | null {
+  const { link, folder: { faults = [] } = {} } = linked
   if (!link) return null
   const lasting = faults.filter(({ since }) => Date.now() - since > FAULT_PATIENCE_MS).map(({ text }) => text)
   const { team: _, ...shown } = link
-  const isBlind =
-    terminalPid !== undefined && link.scope === 'session' && keepsNoSessionFile(conversation.facts.version)
+  const isBlind = terminalIn(life) !== undefined && link.scope === 'session' && keepsNoSessionFile(fold.facts.version)
   const reason = isBlind ? `${link.reason} This version does not say when /clear or /resume leaves it.` : link.reason
   return {
     ...shown,
@@ -56,7 +67,7 @@ export function linkInfo({ linked, terminalPid, conversation }: Session, otherAg
 }
 
 export function sessionInfo(session: Session, isRunning: boolean) {
-  const { facts, requests, problem } = session.conversation
+  const { facts, requests, problem } = session.fold
   const { activity } = session.tasks
   return {
     ...facts,
@@ -65,7 +76,7 @@ export function sessionInfo(session: Session, isRunning: boolean) {
     // Its transcript may yet show that a message was taken.
     outbox: session.isLoading && session.outbox.pending.length === 0 ? [] : session.outbox.shown(activity.inTurn),
     requests,
-    problem,
+    problem: problem ?? null,
     status: statusOf(session, isRunning),
     isConnected: isRunning,
     isLoading: session.isLoading,

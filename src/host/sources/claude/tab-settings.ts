@@ -72,21 +72,22 @@ export class TabSettings {
 
   /** The options for a process that is about to start. They give it the model and the mode that were shown. */
   launch(conversation: Conversation): LaunchOptions {
-    const { model, mode } = this.inForce(conversation.facts, false)
-    if (conversation.facts.mode === BYPASS && mode !== BYPASS) {
+    const { fold } = conversation
+    const { model, mode } = this.inForce(fold.facts, false)
+    if (fold.facts.mode === BYPASS && mode !== BYPASS) {
       const text = `This session last ran with all permissions bypassed. It goes on in "${modeName(mode ?? '')}".`
-      conversation.log.tell(warning(text))
+      fold.take(warning(text))
     }
     this.#model = model ?? undefined
     this.#setMode(mode ?? undefined)
     conversation.learn({ model, mode, chosenModel: null })
-    this.#seen = conversation.facts
+    this.#seen = fold.facts
     // A transcript's model becomes an argument, so it is checked like one.
     return { ...this.options, model: this.options.model ?? flagValueSchema.safeParse(model).data }
   }
 
   /** `isOurs`: a process of ours is behind the session, so what changes is the person's choice. */
-  learnFrom({ conversation: { facts }, linked: { link }, isLoading }: Session, isOurs: boolean): void {
+  learnFrom({ fold: { facts }, linked: { link }, isLoading }: Session, isOurs: boolean): void {
     if (link?.isCertain) this.#seenList = link.namespaceId
     if (link?.team && this.kind === 'terminal') this.change({ teams: true })
     const before = this.#seen

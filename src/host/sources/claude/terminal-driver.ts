@@ -10,6 +10,7 @@ import { ptyCommand } from '../../system/pty-command'
 import type { Screen } from '../../system/screen'
 import type { Driver, DriverOwner } from './driver'
 import { prepare, problemUnlessCancelled } from './launch'
+import type { Run, Started } from '../../system/process-slot'
 import type { Root } from '../../system/process-tree'
 import { guard } from '../../system/watchdog'
 
@@ -22,16 +23,8 @@ const RESET = '\x1bc'
 const OUTER_TERMINAL =
   /^(TERM_PROGRAM.*|TERM_SESSION_ID|TMUX.*|STY|COLUMNS|LINES|KITTY_.*|ITERM_.*|WT_SESSION|VTE_VERSION)$/
 
-interface Run {
-  ending: AbortController
-  /** What ends its processes, once there are any. */
-  stopper: Promise<(() => Promise<void>) | undefined>
-}
-
 /** Claude Code's own interface in a pseudo-terminal. All that we know of it comes from its files. */
 export class TerminalDriver implements Driver {
-  #run?: Run
-  #lastProcessGone: Promise<void> = Promise.resolve()
   /** The prompt of a launch that ended before its session began. */
   #stranded: Unsent[] = []
 
@@ -39,11 +32,7 @@ export class TerminalDriver implements Driver {
     private readonly owner: DriverOwner,
     private readonly screen: Screen,
   ) {
-    if (owner.session.presence === undefined) owner.session.follow()
-  }
-
-  get isRunning(): boolean {
-    return this.#run !== undefined
+    if (owner.session.life.state === 'piped') owner.session.follow()
   }
 
   /** A running terminal gets the text as a paste, and the person sends it: Enter could answer a dialog unseen. */
@@ -52,64 +41,63 @@ export class TerminalDriver implements Driver {
     if (this.screen.pty) {
       this.owner.session.outbox.take(id)
       this.screen.pty.write(asPaste(text))
-    } else if (!this.#run) this.#start()
+    } else if (!this.owner.slot.isTaken) this.#start()
   }
 
   resume(): void {
-    if (this.#run) return
+    if (this.owner.slot.isTaken) return
     this.owner.session.outbox.move(this.#stranded, 'held')
     this.#start()
   }
 
-  stop(): Promise<void> {
-    const run = this.#run
-    const { session } = this.owner
-    run?.ending.abort()
-    if (run) this.#lastProcessGone = run.stopper.then((stop) => stop?.())
-    this.#run = this.screen.pty = session.terminalPid = undefined
-    if (run) this.#notePromptTaken()
+  stop(): void {
+    const { session, slot } = this.owner
+    if (slot.isTaken) this.#notePromptTaken()
+    void slot.stop()
+    this.screen.pty = undefined
     session.outbox.move(session.outbox.pending, 'not-sent')
-    session.isHeldAtStart = false
-    session.findProcess()
-    return this.#lastProcessGone
+    session.setTerminal(undefined)
   }
 
   #start(): void {
-    const { session, planner } = this.owner
-    const { outbox } = session
-    const ending = new AbortController()
-    const end = (problem: Problem | undefined) => {
-      if (ending.signal.aborted) return
-      // Claude Code's own question ends it with no fault, and its prompt still waits.
-      if (problem || outbox.at('starting').length > 0) this.#stranded = outbox.pending
-      void this.stop()
-      if (problem && planner.makesDoWithout(problem)) this.resume()
-      else if (problem) session.conversation.fail(problem)
-      this.owner.changed()
-    }
-    const start = async () => {
-      await this.#lastProcessGone
-      const launch = await planner.next(ending.signal)
-      const plan = await prepare(launch)
-      const { program, env, capabilities } = plan
-      if (ending.signal.aborted) return undefined
-      // A launch takes one prompt.
-      const [prompt, ...others] = outbox.at('held')
-      const root = this.#spawn(program, terminalArguments(plan, prompt?.text), launch.options.folder, env, end)
-      outbox.move(others, 'not-sent')
-      outbox.move(prompt ? [prompt] : [], 'starting')
-      void this.#seeItStart(ending.signal, !keepsNoSessionFile(capabilities.version))
-      return guard(launch.own, launch.mark, root)
-    }
     this.#stranded = []
-    this.#run = { ending, stopper: start().catch((error: unknown) => void end(problemUnlessCancelled(error))) }
-    session.conversation.problem = null
+    void this.owner.slot.start(
+      (run) => this.#launch(run),
+      (error) => this.#ended(problemUnlessCancelled(error)),
+    )
+    this.owner.session.fold.take({ kind: 'problem' })
+  }
+
+  async #launch({ signal, whileCurrent }: Run): Promise<Started | undefined> {
+    const { outbox } = this.owner.session
+    const launch = await this.owner.planner.next(signal)
+    const plan = await prepare(launch)
+    const { program, env, capabilities } = plan
+    if (signal.aborted) return undefined
+    // A launch takes one prompt.
+    const [prompt, ...others] = outbox.at('held')
+    const ended = whileCurrent((problem?: Problem) => this.#ended(problem))
+    const root = this.#spawn(program, terminalArguments(plan, prompt?.text), launch.options.folder, env, ended)
+    outbox.move(others, 'not-sent')
+    outbox.move(prompt ? [prompt] : [], 'starting')
+    void this.#seeItStart(signal, !keepsNoSessionFile(capabilities.version))
+    return { stop: guard(launch.own, launch.mark, root) }
+  }
+
+  #ended(problem: Problem | undefined): void {
+    const { session, planner, changed } = this.owner
+    // Claude Code's own question ends it with no fault, and its prompt still waits.
+    if (problem || session.outbox.at('starting').length > 0) this.#stranded = session.outbox.pending
+    this.stop()
+    if (problem && planner.makesDoWithout(problem)) this.resume()
+    else if (problem) session.fold.take({ kind: 'problem', problem })
+    changed()
   }
 
   /** The prompt runs as soon as the session has begun. With no session file to say so, the transcript does. */
   #notePromptTaken(): void {
-    const { running, outbox, conversation } = this.owner.session
-    const last = conversation.log.entries.findLast((entry) => entry.kind === 'prompt')
+    const { running, outbox, fold } = this.owner.session
+    const last = fold.log.entries.findLast((entry) => entry.kind === 'prompt')
     for (const { id, text } of outbox.at('starting')) if (running || last?.text.trim() === text.trim()) outbox.take(id)
   }
 
@@ -120,7 +108,8 @@ export class TerminalDriver implements Driver {
       !ended.aborted && (writesSessionFile ? !session.running : session.outbox.pending.length > 0)
     while (isStarting()) {
       const isLate = writesSessionFile && Date.now() - startedAt > START_LIMIT_MS
-      session.isHeldAtStart = isLate && (await this.screen.lastLines(1)) !== '' && isStarting()
+      const isHeld = isLate && (await this.screen.lastLines(1)) !== ''
+      if (!ended.aborted && session.life.state === 'unannounced') session.life.isHeld = isHeld
       this.owner.changed()
       await delay(START_POLL_MS, undefined, { ref: false })
       if (!ended.aborted) this.#notePromptTaken()
@@ -150,7 +139,7 @@ export class TerminalDriver implements Driver {
         .lastLines(LINES_SHOWN_OF_A_CRASH)
         .then((stderr) => end(crash({ code: exitCode, signal: name, stderr })))
     })
-    this.owner.session.terminalPid = pty.pid
+    this.owner.session.setTerminal(pty.pid)
     this.owner.changed()
     return { pid: pty.pid, isAlive: () => isAlive }
   }

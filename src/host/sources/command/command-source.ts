@@ -1,79 +1,82 @@
-import type { AgentInfo } from '../../../core/protocol/requests'
+import { LogReader } from '../../../core/agent/log-reader'
+import { notice } from '../../../core/formats/claude/read-notices'
 import { exitText, failedCommand, type Problem } from '../../../core/log/problems'
-import { ProgramOutput } from '../../../core/agent/program-output'
+import type { AgentInfo } from '../../../core/protocol/requests'
 import { boardOf, stopAll } from '../../../core/tasks/reducer'
 import { commandLine, messageOf } from '../../../core/text'
-import { LaunchError } from '../../system/launch-error'
 import { PhaseWatch } from '../../logs/phase-watch'
-import { Spool } from '../../system/spool'
 import type { CommandTab } from '../../storage/tab-format'
-import type { Agent } from '../source'
-import { runCommand, type CommandLaunch, type RunningCommand } from './command-process'
-import { PLAIN_INFO } from '../plain-info'
+import { LaunchError } from '../../system/launch-error'
+import { ProcessSlot, type Run, type Started } from '../../system/process-slot'
 import { endProcessTree } from '../../system/process-tree'
-
-interface Run {
-  process?: Promise<RunningCommand | undefined>
-}
+import type { PipedLaunch } from '../../system/spawn-piped'
+import { Spool } from '../../system/spool'
+import { PLAIN_INFO } from '../plain-info'
+import type { Agent } from '../source'
+import { runCommand } from './command-process'
 
 /** A tab that runs any program, and reads its standard output. */
 export class CommandAgent implements Agent {
   readonly id: string
   name: string
   draft = ''
-  #output: ProgramOutput
-  #run?: Run
+  #reader: LogReader
   #runs: number
-  #exit: string | null
-  #problem: Problem | null = null
-  #lastProcessGone: Promise<unknown>
+  #exit?: string
+  readonly #slot = new ProcessSlot()
   readonly #phase: PhaseWatch
 
   constructor(
     private readonly tab: CommandTab,
-    private readonly launch: Omit<CommandLaunch, 'folder' | 'command'>,
+    private readonly launch: Omit<PipedLaunch, 'folder' | 'command'>,
     private readonly changed: () => void,
   ) {
     this.id = tab.id
     this.name = tab.name
     this.#runs = tab.runs
-    this.#exit = tab.exit ?? null
-    this.#output = new ProgramOutput({ folder: tab.folder, lists: tab.lists, now: Date.now })
+    this.#exit = tab.exit
+    this.#reader = new LogReader({ board: boardOf(tab.lists) })
     this.#phase = new PhaseWatch(tab.folder, changed)
-    // A killed Taskdeck may have left the last run behind.
-    this.#lastProcessGone = tab.runs > 0 ? endProcessTree(launch.mark) : Promise.resolve()
-    if (tab.runs > 0)
-      this.log.add({ kind: 'notice', text: "A command's output is not kept when Taskdeck quits. Its lists are." })
+    if (tab.runs === 0) return
+    this.#slot.waitFor(endProcessTree(launch.mark))
+    this.fold.take(notice("A command's output is not kept when Taskdeck quits. Its lists are."))
+  }
+
+  get fold() {
+    return this.#reader.fold
   }
 
   get log() {
-    return this.#output.log
+    return this.fold.log
   }
 
   get lists() {
-    return this.#output.reader.contents.lists
+    return this.fold.lists
   }
 
   get info(): AgentInfo {
     const { folder, command } = this.tab
+    const { facts, phase, problem } = this.fold
+    const isConnected = this.#slot.isTaken
     return {
       ...PLAIN_INFO,
-      ...this.#output.facts,
+      ...facts,
       id: this.id,
       kind: 'command',
       name: this.name,
       folder,
-      command: { line: typeof command === 'string' ? command : commandLine(command), exit: this.#exit },
-      phase: this.#output.reader.contents.phase ?? this.#phase.phase,
-      status: this.#run ? 'working' : this.#problem ? 'failed' : 'ended',
-      isConnected: this.#run !== undefined,
-      problem: this.#problem,
+      command: { line: typeof command === 'string' ? command : commandLine(command), exit: this.#exit ?? null },
+      phase: phase ?? this.#phase.phase,
+      status: isConnected ? 'working' : problem ? 'failed' : 'ended',
+      isConnected,
+      // Whatever its output reports, only its exit says whether it failed.
+      problem: isConnected ? null : (problem ?? null),
       cannotResume: null,
     }
   }
 
   get stored(): CommandTab {
-    const { lists } = stopAll(boardOf(this.lists), Date.now())
+    const { lists } = stopAll(this.fold.board, Date.now())
     return {
       ...this.tab,
       name: this.name,
@@ -85,61 +88,57 @@ export class CommandAgent implements Agent {
 
   /** The lists of the run before move under "Earlier". */
   run(): void {
-    if (this.#run) throw new Error(`${this.name} is running already. Stop it first.`)
-    const { folder, command } = this.tab
-    const lists = this.lists.map((list) => ({ ...list, current: false, wiped: true }))
-    const output = new ProgramOutput({
-      folder,
-      lists,
+    if (this.#slot.isTaken) throw new Error(`${this.name} is running already. Stop it first.`)
+    this.#reader = new LogReader({
+      folder: this.tab.folder,
+      board: boardOf(this.fold.lists.map((list) => ({ ...list, current: false, wiped: true }))),
       details: new Spool(),
       defaultSession: `run-${++this.#runs}`,
       now: Date.now,
     })
-    const run: Run = {}
-    const whileCurrent = (take: () => void) => {
-      if (this.#run !== run) return
-      take()
-      this.changed()
-    }
-    const listener = {
-      stdout: (bytes: Uint8Array) => whileCurrent(() => (output.push(bytes), output.pause())),
-      stderr: (bytes: Uint8Array) => whileCurrent(() => (output.pushErrors(bytes), output.pause())),
-      exit: (exit: { code: number | null; signal: string | null }) =>
-        whileCurrent(() =>
-          this.#end(exitText(exit), exit.code === 0 ? null : failedCommand(`The command ${exitText(exit)}.`)),
-        ),
-    }
+    this.#exit = undefined
     const refuse = (error: unknown) =>
-      whileCurrent(() =>
-        this.#end('could not start', error instanceof LaunchError ? error.problem : failedCommand(messageOf(error))),
-      )
-
-    this.#output = output
-    this.#run = run
-    this.#exit = this.#problem = null
-    run.process = this.#lastProcessGone
-      .then(() => runCommand({ folder, command, ...this.launch }, listener))
-      .catch((error: unknown) => void refuse(error))
+      this.#end('could not start', error instanceof LaunchError ? error.problem : failedCommand(messageOf(error)))
+    void this.#slot.start((run) => this.#launch(run), refuse)
     this.changed()
   }
 
   stop(): void {
-    if (this.#run) this.#end('was stopped', null)
+    if (this.#slot.isTaken) this.#end('was stopped')
   }
 
   async close(): Promise<void> {
     this.#phase.close()
     this.stop()
-    await this.#lastProcessGone
+    await this.#slot.cleared
+  }
+
+  #launch({ whileCurrent }: Run): Promise<Started> {
+    const { folder, command } = this.tab
+    const into = (push: 'push' | 'pushErrors') =>
+      whileCurrent((bytes: Buffer) => {
+        this.#reader[push](bytes)
+        this.#reader.pause()
+        this.changed()
+      })
+    return runCommand(
+      { folder, command, ...this.launch },
+      {
+        stdout: into('push'),
+        stderr: into('pushErrors'),
+        exit: whileCurrent((exit) =>
+          this.#end(exitText(exit), exit.code === 0 ? undefined : failedCommand(`The command ${exitText(exit)}.`)),
+        ),
+      },
+    )
   }
 
   /** What it started goes with it, so that nothing runs unseen. */
-  #end(exit: string, problem: Problem | null): void {
-    this.#lastProcessGone = Promise.resolve(this.#run?.process).then((process) => process?.stop())
-    this.#run = undefined
+  #end(exit: string, problem?: Problem): void {
+    void this.#slot.stop()
     this.#exit = exit
-    this.#problem = problem
-    this.#output.end(Date.now())
-    if (problem) this.log.add({ kind: 'problem', problem })
+    this.#reader.end(Date.now())
+    this.fold.take({ kind: 'problem', problem })
+    this.changed()
   }
 }

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import type { AgentInfo } from '../../../core/protocol/requests'
-import { Log } from '../../../core/log/log'
+import { AgentFold } from '../../../core/agent/fold'
 import { SERVER_NAME } from '../../../core/tasks/mcp-todos'
 import { MCP_SOURCE, type TaskList } from '../../../core/tasks/model'
-import { boardOf, reduce, stopAll, type Board } from '../../../core/tasks/reducer'
+import { boardOf, stopAll } from '../../../core/tasks/reducer'
 import { clip, oneLine } from '../../../core/text'
 import type { Agent } from '../source'
 import { PLAIN_INFO } from '../plain-info'
@@ -26,10 +26,9 @@ export function todoListTab(listId: string): TodoListTab {
 export class TodoListAgent implements Agent {
   readonly id: string
   readonly listId: string
-  readonly log = new Log('')
+  readonly fold: AgentFold
   name: string
   draft = ''
-  #board: Board
   #shown?: StoredTodos
   #isClientThere = false
 
@@ -40,11 +39,15 @@ export class TodoListAgent implements Agent {
     this.id = tab.id
     this.listId = tab.listId
     this.name = tab.name
-    this.#board = boardOf(tab.lists)
+    this.fold = new AgentFold({ board: boardOf(tab.lists) })
+  }
+
+  get log() {
+    return this.fold.log
   }
 
   get lists(): TaskList[] {
-    return this.#board.lists
+    return this.fold.lists
   }
 
   get info(): AgentInfo {
@@ -66,7 +69,7 @@ export class TodoListAgent implements Agent {
 
   get stored(): TodoListTab {
     const { id, name, listId } = this
-    return { id, kind: 'todo-list', name, listId, lists: stopAll(this.#board, Date.now()).lists }
+    return { id, kind: 'todo-list', name, listId, lists: stopAll(this.fold.board, Date.now()).lists }
   }
 
   show(stored: StoredTodos, isClientThere: boolean): void {
@@ -78,14 +81,12 @@ export class TodoListAgent implements Agent {
     if (stored !== this.#shown) {
       const callId = `write-${stored.last_updated}`
       const list = { key: listId, source: MCP_SOURCE, scope: 'session', sessionId: listId } as const
-      this.#board = reduce(this.#board, { type: 'written', list, items: stored.todos, callId, at })
-      this.log.read(
-        { kind: 'call', id: callId, name: `mcp__${SERVER_NAME}__todo_write`, input: { todos: stored.todos } },
-        () => false,
-      )
-      this.log.read({ kind: 'call-result', id: callId, isError: false, text: '' }, () => false)
+      const name = `mcp__${SERVER_NAME}__todo_write`
+      this.fold.take({ kind: 'call', id: callId, name, input: { todos: stored.todos } })
+      this.fold.take({ kind: 'call-result', id: callId, isError: false, text: '' })
+      this.fold.take({ type: 'written', list, items: stored.todos, callId, at })
     }
-    this.#board = reduce(this.#board, { type: 'activity', memberId: listId, working: isClientThere, at })
+    this.fold.take({ type: 'activity', memberId: listId, working: isClientThere, at })
     this.#shown = stored
     this.#isClientThere = isClientThere
     this.changed()

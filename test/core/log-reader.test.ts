@@ -1,17 +1,17 @@
 import { expect, test } from 'vitest'
-import { ProgramOutput } from '../../src/core/agent/program-output.ts'
+import { LogReader } from '../../src/core/agent/log-reader.ts'
 import { fixture } from '../support/fixtures.js'
 
 const LIST = '{"todos":[{"content":"A"}]}\n'
 
 /** What is shown after each of these writes. One that starts with `!` goes to standard error. */
 function shownAfter(...writes) {
-  const output = new ProgramOutput({ folder: '/', now: () => 0 })
+  const output = new LogReader({ folder: '/', now: () => 0 })
   return writes.map((text) => {
     if (text[0] === '!') output.pushErrors(Buffer.from(text.slice(1)))
     else output.push(Buffer.from(text))
     output.pause()
-    return output.log.entries.map(({ text, name, target }) => text ?? `${name} ${target}`)
+    return output.fold.log.entries.map(({ text, name, target }) => text ?? `${name} ${target}`)
   })
 }
 

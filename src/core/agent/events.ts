@@ -1,0 +1,29 @@
+// Everything that a source can say of its agent.
+import type { ConversationEvent } from '../formats/events'
+import type { FormatEvent } from '../formats/format'
+import type { EntryBody } from '../log/entries'
+import type { PlainLine } from '../log/plain-text'
+import type { Problem } from '../log/problems'
+import type { AgentRequest } from '../requests/requests'
+import type { Facts } from './facts'
+
+export type AgentEvent =
+  | FormatEvent
+  /** From an earlier session, so for the log alone. */
+  | { kind: 'recalled'; event: ConversationEvent }
+  /** A line of the log that no record brought. */
+  | { kind: 'entry'; entry: EntryBody }
+  /** A notice of which a flood could bring any number. */
+  | { kind: 'warning'; text: string }
+  /** What a program printed, in no format that we know. */
+  | { kind: 'plain'; line: PlainLine }
+  /** Lines that have no end yet. They are shown until the next event. */
+  | { kind: 'unfinished'; lines: PlainLine[] }
+  | { kind: 'facts'; facts: Partial<Facts> }
+  /** With no problem, the last one is over. */
+  | { kind: 'problem'; problem?: Problem }
+  /** `isBySubagent`: the process says so, whether or not the log has the call. */
+  | { kind: 'asked'; request: AgentRequest; isBySubagent: boolean }
+  | { kind: 'answered'; request: AgentRequest; isDenied: boolean }
+  /** Nothing is running, whatever the records have said: open calls and requests are over. */
+  | { kind: 'halt' }

@@ -1,0 +1,135 @@
+import { SHAPES } from '../formats'
+import { readEvents, unknownTypeOf } from '../formats/claude/read-events'
+import { warning } from '../formats/claude/read-notices'
+import { textOf } from '../formats/content'
+import type { ConversationEvent } from '../formats/events'
+import { asText, type JsonObject } from '../json'
+import { RecordReader } from '../records/record-reader'
+import type { Grant } from '../requests/grants'
+import { checkAnswer, grantIn, readRequest, responseTo, type Answer, type RequestContext } from '../requests/requests'
+import { oneLine } from '../text'
+import { Channel, type ControlResponse } from './channel'
+import type { Conversation } from './conversation'
+import { contentOf, controlRefusal, controlResponse, type ControlRequest } from './input'
+import type { Unsent } from './outbox'
+import { factsFromResponse, newsInResponse } from './responses'
+
+export interface Pipes extends RequestContext {
+  write: (record: JsonObject) => void
+  /** The process has printed a type of record that we do not know. */
+  printedUnknown(type: string): void
+  now(): number
+}
+
+/** Both sides of the talk with one process of Claude Code. It is sent no message until its channel is opened. */
+export class Exchange {
+  readonly channel: Channel
+  readonly #records: RecordReader
+
+  constructor(
+    private readonly conversation: Conversation,
+    private readonly pipes: Pipes,
+  ) {
+    const { fold, tasks, outbox } = conversation
+    conversation.begin()
+    this.channel = new Channel(pipes.write, outbox, {
+      inTurn: () => tasks.activity.inTurn,
+      taken: (message) => this.#showPrompt(message),
+      responded: (request, response) => this.#takeResponse(request, response),
+    })
+    this.#records = new RecordReader(SHAPES, {
+      record: (record) => {
+        const unknown = unknownTypeOf(record)
+        if (unknown !== undefined) pipes.printedUnknown(unknown)
+        for (const event of readEvents(record)) this.#read(event)
+      },
+      skipped: ({ warning }) => warning && fold.take({ kind: 'warning', text: `Claude Code's output, ${warning}.` }),
+    })
+    for (const subtype of ['initialize', 'get_settings'] as const) void this.channel.control({ subtype })
+  }
+
+  receive(bytes: Uint8Array): void {
+    this.#records.push(bytes)
+    this.channel.handOver()
+  }
+
+  /** The process has ended, or never started. */
+  end(): void {
+    const { conversation } = this
+    this.#records.end()
+    this.channel.close()
+    conversation.turn = {}
+    conversation.learn({ isCompacting: false, fallbackModel: null, servers: [] })
+    conversation.halt(this.pipes.now())
+  }
+
+  /** Resolves once each message that waited has been taken, or is `not-sent`. */
+  async interrupt(): Promise<void> {
+    const { conversation } = this
+    const { outbox, tasks } = conversation
+    const hasTurn = () => tasks.activity.inTurn || outbox.pending.length > 0
+    conversation.turn.isInterrupted ||= tasks.activity.inTurn || outbox.at('starting').length > 0
+    for (const [callId, { workId, isWorkflow }] of hasTurn() ? [] : tasks.activity.jobs) {
+      // The interrupt itself ends a workflow. Version 2.1.63 does not announce the end of a job that is stopped.
+      const noteEnd = ({ body }: ControlResponse) => body && this.#read({ kind: 'work-end', callId, status: 'stopped' })
+      if (!isWorkflow) void this.channel.control({ subtype: 'stop_task', task_id: workId }).then(noteEnd)
+    }
+    await this.channel.interrupt()
+    if (!hasTurn()) conversation.turn = {}
+  }
+
+  /** Returns the standing permission that went with the answer, if one did. A request that is over takes no answer. */
+  answer(requestId: string, answer: Answer): Grant | undefined {
+    const { fold } = this.conversation
+    const request = fold.requests.find(({ id }) => id === requestId)
+    if (!request) return undefined
+    checkAnswer(request, answer)
+    fold.take({ kind: 'answered', request, isDenied: answer.type === 'deny' })
+    this.pipes.write(controlResponse(requestId, responseTo(request, answer)))
+    const grant = grantIn(request, answer)
+    // Version 2.0 does not announce these two changes of mode.
+    const entersPlan = request.kind === 'permission' && request.tool === 'EnterPlanMode' && answer.type === 'allow'
+    const mode = entersPlan ? 'plan' : asText(grant?.update.mode)
+    if (mode) this.conversation.learn({ mode })
+    return grant
+  }
+
+  #read(received: ConversationEvent): void {
+    const { fold, tasks } = this.conversation
+    this.channel.read(received)
+    const event = this.conversation.read(received, this.pipes.now(), true)
+    if (event.kind === 'request') this.#openRequest(event.id, event.request)
+    if (event.kind === 'link-completed') {
+      const link = fold.requests.find((some) => some.kind === 'link' && some.elicitationId === event.elicitationId)
+      if (link) this.answer(link.id, { type: 'allow' })
+    }
+    if (event.kind === 'turn-end' && event.outcome !== 'done' && fold.seen(event)) {
+      const { backgroundCount, backgroundJobs } = tasks.activity
+      const mayStillAsk = backgroundCount > 0 || backgroundJobs.some(({ isWorkflow }) => isWorkflow)
+      for (const { id } of mayStillAsk ? [] : fold.requests) fold.take({ kind: 'request-withdrawn', id })
+    }
+  }
+
+  #openRequest(id: string, body: JsonObject): void {
+    const { fold } = this.conversation
+    const request = readRequest(id, body, this.pipes)
+    if (request) return fold.take({ kind: 'asked', request, isBySubagent: Boolean(body.agent_id) })
+    const subtype = oneLine(asText(body.subtype) ?? '')
+    fold.take(warning(`Claude Code asked for "${subtype}", which Taskdeck cannot answer. It was refused.`))
+    // The CLI waits for an answer, so silence would hang it.
+    this.pipes.write(controlRefusal(id, `Taskdeck cannot answer "${subtype}".`))
+  }
+
+  #showPrompt(message: Unsent): void {
+    const { fold, tasks, turn } = this.conversation
+    const text = textOf(contentOf(message))
+    fold.take({ kind: 'entry', entry: { kind: 'prompt', text } })
+    turn.isCommand ||= !tasks.activity.inTurn && text.startsWith('/')
+  }
+
+  #takeResponse(request: ControlRequest, response: ControlResponse): void {
+    const { fold } = this.conversation
+    for (const news of newsInResponse(fold.facts, request, response)) fold.take(news)
+    if (response.body) this.conversation.learn(factsFromResponse(fold.facts, request, response.body))
+  }
+}

@@ -1,0 +1,51 @@
+import { once } from 'node:events'
+import spawn from 'cross-spawn'
+import type { OwnCommand } from '../../core/launch/wiring'
+import type { Exit } from '../../core/log/problems'
+import type { Environment } from './environment'
+import { readPaced } from './paced-output'
+import type { Started } from './process-slot'
+import { rootOf } from './process-tree'
+import { guard } from './watchdog'
+
+export interface PipedLaunch {
+  /** A line for the system's shell, or a program and its arguments. */
+  command: string | string[]
+  folder: string
+  env: Environment
+  /** The value of `TREE_VARIABLE` in `env`. */
+  mark: string
+  own: OwnCommand
+  takesInput?: boolean
+}
+
+export interface PipeListener {
+  stdout: (bytes: Buffer) => void
+  stderr: (bytes: Buffer) => void
+  /** Comes after the last of its output. */
+  exit: (exit: Omit<Exit, 'stderr'>) => void
+}
+
+/** Starts a program in a process group of its own, under a watchdog. Rejects if it cannot start. */
+export async function spawnPiped(
+  { command, folder, env, mark, own, takesInput }: PipedLaunch,
+  listener: PipeListener,
+): Promise<Started & { write(text: string): void }> {
+  const [program = '', ...args] = [command].flat()
+  const child = spawn(program, args, {
+    cwd: folder,
+    env,
+    shell: typeof command === 'string',
+    detached: process.platform !== 'win32',
+    stdio: [takesInput ? 'pipe' : 'ignore', 'pipe', 'pipe'],
+  })
+  await once(child, 'spawn')
+  const read = Promise.all([
+    readPaced(child, child.stdout, listener.stdout),
+    readPaced(child, child.stderr, listener.stderr),
+  ])
+  // A write to a dying process fails; its exit is what gets reported.
+  child.stdin?.on('error', () => {})
+  child.on('close', (code, signal) => void read.then(() => listener.exit({ code, signal })))
+  return { write: (text) => child.stdin?.write(text), stop: guard(own, mark, rootOf(child)) }
+}

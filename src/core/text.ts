@@ -14,6 +14,8 @@ export function oneLine(text: string): string {
   return withoutEscapeCodes(text).replace(DIRECTION_MARKS, '').replace(CONTROLS_AND_OVERRIDES, ' ').trim()
 }
 
+export const holdsText = (text: string, typed: string) => text.toLowerCase().includes(typed.toLowerCase())
+
 export function clip(text: string, length: number): string {
   if (text.length <= length) return text
   return `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`

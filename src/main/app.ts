@@ -1,13 +1,11 @@
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import { Menu, nativeTheme, type BrowserWindow } from 'electron'
-import type { WindowInvocation } from '../cli/arguments'
-import { messageOf } from '../core/text'
+import type { HostClient } from '../client/host-client'
+import { startHost } from '../client/start-host'
 import type { OwnCommand } from '../core/launch/wiring'
-import { startDemo } from '../host/tabs/demo'
-import { tabToWatch } from '../host/tabs/new-tabs'
-import type { Environment } from '../host/system/environment'
-import { Workspace } from '../host/server/host'
+import { messageOf } from '../core/text'
 import { CHANNELS } from '../preload/channels'
+import { carryOut, type Call } from './calls'
 import { logFaults } from './faults'
 import { answerWindow } from './ipc'
 import { Notifier } from './notifications'
@@ -16,58 +14,28 @@ import { guardQuitting } from './quitting'
 import { bringToFront, createWindow, firstShown, showTheme } from './window'
 import { WindowPlace } from './window-place'
 
-/** One run of `taskdeck`: the first, or a later one handed over to it. */
-export interface Call {
-  invocation: WindowInvocation
-  cwd: string
-  env: Environment
-}
-
-async function carryOut({ invocation, cwd, env }: Call, workspace: Workspace): Promise<void> {
-  if (invocation.type === 'demo') await startDemo(workspace)
-  if (invocation.type === 'watch') workspace.watch(await tabToWatch(invocation.target, cwd, env), env)
-  if (invocation.type === 'run') workspace.run(cwd, invocation.command, env)
-  if (invocation.type !== 'start') return
-  const { folder, terminal, conversation, todos, list: listName, team: teams, worktree, prompt } = invocation
-  const { launch, runAs } = workspace.settings.current
-  // TodoWrite lists cannot be shared, so a flag that shares one beats that default.
-  const mustShare = launch.taskTools === 'todos' && (listName ?? teams)
-  const taskTools = todos ? 'todos' : mustShare ? 'tasks' : launch.taskTools
-  const options = { ...launch, folder: resolve(cwd, folder), taskTools, listName, teams, worktree }
-  if (invocation.trust) workspace.trust.set(options.folder, 'trusted')
-  await workspace.start(terminal ? 'terminal' : conversation ? 'conversation' : runAs, options, env, prompt)
-}
-
-function connectWorkspace(window: BrowserWindow, dataFolder: string, own: OwnCommand): Workspace {
-  const isInView = (agentId: string) => window.isFocused() && workspace.selectedId === agentId
-  const withdrawSeen = () => {
-    if (workspace.selectedId && isInView(workspace.selectedId)) notifier.withdraw(workspace.selectedId)
-  }
+/** Passes the host's messages on to the page, and acts on those that concern the desktop. */
+function followHost(window: BrowserWindow, host: HostClient): void {
+  const inView = () => (window.isFocused() ? host.info.selectedId : undefined)
+  const withdrawSeen = () => notifier.withdraw(inView() ?? '')
   const notifier = new Notifier((agentId) => {
-    if (workspace.info.order.includes(agentId)) workspace.select(agentId)
+    // Its tab may have been closed since.
+    void host.forward({ type: 'select', agentId })
     bringToFront(window)
   })
-  const workspace: Workspace = new Workspace(
-    dataFolder,
-    process.env,
-    own,
-    {
-      terminalOutput: (output) => window.isDestroyed() || window.webContents.send(CHANNELS.terminalOutput, output),
-      changes: (batch) => {
-        if (window.isDestroyed()) return
-        window.webContents.send(CHANNELS.changes, batch)
-        withdrawSeen()
-        const { theme } = workspace.settings.current
-        if (theme !== nativeTheme.themeSource) showTheme(window, theme)
-      },
-      attention: (attention) => {
-        if (!isInView(attention.agentId)) notifier.show(attention)
-      },
-    },
-    firstShown(window),
-  )
+  const followTheme = (isFirst: boolean) => {
+    const theme = host.info.settings?.theme
+    if (theme && (isFirst || theme !== nativeTheme.themeSource)) showTheme(window, theme)
+  }
+  host.listeners.add((message) => {
+    if (window.isDestroyed()) return
+    if (message.type === 'terminal') return window.webContents.send(CHANNELS.terminalOutput, message.output)
+    if (message.type === 'attention') return message.attention.agentId === inView() || notifier.show(message.attention)
+    window.webContents.send(CHANNELS.changes, message.batch)
+    withdrawSeen()
+    followTheme(message.batch.number === 1)
+  })
   window.on('focus', withdrawSeen)
-  return workspace
 }
 
 export const ownCommand = (buildFolder: string): OwnCommand => ({
@@ -75,23 +43,23 @@ export const ownCommand = (buildFolder: string): OwnCommand => ({
   script: join(buildFolder, 'main', 'cli.cjs'),
 })
 
-/** Opens the window on a new workspace. Returns what carries out a call. */
+/** Opens the window on a new host. Returns what carries out a call. */
 export function openApp(buildFolder: string, dataFolder: string): (call: Call) => void {
   servePage(join(buildFolder, 'renderer'))
   // The page brings its own.
   Menu.setApplicationMenu(null)
-  // The window comes first, so that its process starts while the tabs are read. Trouble waits for those.
+  // The window comes first, so that its process starts while the tabs are read. Trouble with its place waits for the host.
   const place = new WindowPlace(dataFolder, {
-    add: (trouble) => queueMicrotask(() => workspace.notices.add(trouble)),
-    withdraw: (trouble) => workspace.notices.withdraw(trouble),
+    add: (text) => queueMicrotask(() => host.notify(text)),
+    withdraw: (text) => void host.ask({ type: 'dismiss-notices', text }),
   })
   const window = createWindow(join(buildFolder, 'preload', 'index.cjs'), place.bounds)
-  const workspace: Workspace = connectWorkspace(window, dataFolder, ownCommand(buildFolder))
-  showTheme(window, workspace.settings.current.theme)
-  logFaults(window, workspace)
-  answerWindow(window, workspace, guardQuitting(window, workspace, place.follow(window)))
+  const host = startHost({ dataFolder, env: process.env, own: ownCommand(buildFolder), shown: firstShown(window) })
+  followHost(window, host)
+  logFaults(window, host)
+  answerWindow(window, host, guardQuitting(window, host, place.follow(window)))
   return (call) => {
-    carryOut(call, workspace).catch((error: unknown) => workspace.notices.add(messageOf(error)))
+    carryOut(call, host).catch((error: unknown) => host.notify(messageOf(error)))
     bringToFront(window)
   }
 }

@@ -1,19 +1,19 @@
 import { app, type BrowserWindow } from 'electron'
+import type { HostClient } from '../client/host-client'
 import { traceOf } from '../core/error-trace'
-import type { Workspace } from '../host/server/host'
 
 const FAULT =
   'Something went wrong inside Taskdeck. Your agents run on. "Open the error log", under Help, has the details.'
 
 /** Left to itself, Electron would stop every agent's tab behind a dialog. */
-export function logFaults(window: BrowserWindow, workspace: Workspace): void {
-  const { errors } = workspace
+export function logFaults(window: BrowserWindow, host: HostClient): void {
+  const log = (text: string) => void host.ask({ type: 'log-error', text })
   const onFault = (error: unknown) => {
-    errors.add(`In Taskdeck ${app.getVersion()}: ${traceOf(error)}`)
-    workspace.notices.add(FAULT)
+    log(`In Taskdeck ${app.getVersion()}: ${traceOf(error)}`)
+    host.notify(FAULT)
   }
   process.on('uncaughtException', onFault).on('unhandledRejection', onFault)
   window.webContents.on('render-process-gone', (_event, { reason, exitCode }) => {
-    if (reason !== 'clean-exit') errors.add(`The window's process ended: ${reason}, status ${exitCode}.`)
+    if (reason !== 'clean-exit') log(`The window's process ended: ${reason}, status ${exitCode}.`)
   })
 }

@@ -1,5 +1,5 @@
 import { Notification } from 'electron'
-import type { Attention } from '../host/server/attention'
+import type { Attention } from '../core/protocol/messages'
 
 /** Linux notification servers read a body as markup. */
 function asPlainText(body: string): string {

@@ -1,11 +1,10 @@
 import { app, type BrowserWindow, type Event } from 'electron'
-import { hasWorkToLose } from '../core/agent/status'
-import type { Workspace } from '../host/server/host'
+import type { HostClient } from '../client/host-client'
 import { CHANNELS } from '../preload/channels'
 import { bringToFront } from './window'
 
 /** Makes every way out end the agents first. Returns the way that asks nothing. */
-export function guardQuitting(window: BrowserWindow, workspace: Workspace, savePlace: () => Promise<void>): () => void {
+export function guardQuitting(window: BrowserWindow, host: HostClient, savePlace: () => Promise<void>): () => void {
   let phase: 'running' | 'ending agents' | 'done' = 'running'
 
   const quitNow = () => {
@@ -13,7 +12,7 @@ export function guardQuitting(window: BrowserWindow, workspace: Workspace, saveP
     phase = 'ending agents'
     const saved = savePlace()
     window.hide()
-    void Promise.all([saved, workspace.shutDown()]).finally(() => {
+    void Promise.all([saved, host.ask({ type: 'shut-down' })]).finally(() => {
       phase = 'done'
       app.quit()
     })
@@ -22,10 +21,11 @@ export function guardQuitting(window: BrowserWindow, workspace: Workspace, saveP
   const askFirst = (event: Event) => {
     if (phase === 'done') return
     event.preventDefault()
-    const mustAsk = workspace.agents.some(({ info }) => hasWorkToLose(info))
-    if (!mustAsk || window.webContents.isCrashed()) return quitNow()
-    bringToFront(window)
-    window.webContents.send(CHANNELS.quitRequested)
+    void host.ask({ type: 'has-work-to-lose' }).then((mustAsk) => {
+      if (!mustAsk || window.webContents.isCrashed()) return quitNow()
+      bringToFront(window)
+      window.webContents.send(CHANNELS.quitRequested)
+    }, quitNow)
   }
 
   window.on('close', askFirst)

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { screen, type BrowserWindow, type Rectangle } from 'electron'
 import { z } from 'zod'
-import { VersionedFile, type Troubles } from '../host/storage/versioned-file'
+import { VersionedFile, type Troubles } from '../client/data-folder'
 
 const FIRST_SIZE = { width: 1200, height: 800 }
 /** A drag reports every pixel. */

@@ -1,5 +1,6 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron'
-import type { ChangeBatch, TerminalOutput } from '../core/protocol/requests'
+import type { ChangeBatch } from '../core/protocol/state'
+import type { TerminalOutput } from '../core/protocol/messages'
 import type { Bridge } from '../core/protocol/bridge'
 import { CHANNELS } from './channels'
 

@@ -14,7 +14,7 @@ async function opened(host, request) {
   await host.ask(request)
   return host.agent(host.state.selectedId)
 }
-const run = (host, { project }, line) => opened(host, { type: 'start-command', folder: project, line })
+const run = (host, { project }, line) => opened(host, { type: 'start-command', folder: project, command: line })
 const values = (...lines) => `${JSON.stringify({ todos: todoItems(...lines) })}\n`
 
 test('a command has its output, its list and its exit status, and its list outlives a restart', async ({
@@ -50,14 +50,18 @@ onLinux('stopping a command ends all that it started', async ({ host, sandbox })
 })
 
 test('a program that does not exist is named', async ({ host, sandbox }) => {
-  host.workspace.run(sandbox.project, ['no-such-program', '--flag'], sandbox.env)
+  await host.ask({ type: 'start-command', folder: sandbox.project, command: ['no-such-program', '--flag'] })
   await expect
     .poll(() => host.state.agents[host.state.selectedId]?.info.problem?.cause)
     .toBe('no-such-program cannot be run: there is no such program.')
 })
 
 test('a flood of plain output is bounded, and the list after it is read', async ({ host, sandbox }) => {
-  const agent = await run(host, sandbox, `seq -f 'line %.0f of a flood' 1 300000; cat '${fixturePath('formats/acp-v1.jsonl')}'`)
+  const agent = await run(
+    host,
+    sandbox,
+    `seq -f 'line %.0f of a flood' 1 300000; cat '${fixturePath('formats/acp-v1.jsonl')}'`,
+  )
   await agent.reaches('ended')
   expect(agent.tasks()).toEqual(JUICE)
   expect(JSON.stringify(agent.entries('plain')).length).toBeLessThan(5_000_000)
@@ -113,7 +117,7 @@ test("a progress file in an agent's folder is followed, and one of another shape
   sandbox.write('project/.claude/progress.json', { steps: ['one'] })
   await expect.poll(phase).toEqual({ trouble: 'it is not a known format' })
   rmSync(join(sandbox.project, '.claude'), { recursive: true })
-  await expect.poll(phase).toBe(null)
+  await expect.poll(phase).toBeUndefined()
 })
 
 test("a list or team name that is a path stays in Claude's folder", async ({ host, sandbox, model }) => {

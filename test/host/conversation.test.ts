@@ -122,7 +122,7 @@ test('a background command is shown, and keeps its task from stalling', async ({
   expect(agent.lists()[0].working).toBe(true)
 
   writeFileSync(join(sandbox.project, 'stop'), '')
-  await expect.poll(() => [agent.info().backgroundWork, agent.lists()[0].working]).toEqual([null, false])
+  await expect.poll(() => [agent.info().backgroundWork, agent.lists()[0].working]).toEqual([undefined, false])
 })
 
 test('a sub-agent that is woken again runs under its first call', async ({ host, model }) => {

@@ -36,13 +36,13 @@ async function asLog(host, sandbox, source) {
   if (beside !== source && existsSync(beside)) copyAsOld(beside, path.replace(/\.jsonl$/, ''))
   await host.ask({ type: 'open-log', path })
   const agent = selected(host)
-  await expect.poll(() => agent.info().isLoading).toBe(false)
+  await expect.poll(() => agent.info().isLoading).toBeFalsy()
   expectCommandAgrees(agent, [path], {})
   return describeAgent(agent, { hasTimes: true })
 }
 
 async function asCommand(host, sandbox, path) {
-  await host.ask({ type: 'start-command', folder: sandbox.project, line: `cat '${path}'` })
+  await host.ask({ type: 'start-command', folder: sandbox.project, command: `cat '${path}'` })
   await selected(host).reaches('ended')
   return describeAgent(selected(host), { hasTimes: false })
 }

@@ -67,8 +67,8 @@ test('a wipe is one event, however its deletions arrive', async ({ host, agent, 
   await expect.poll(agent.tasks).toHaveLength(3)
   for (const id of [2, 1, 3]) {
     rmSync(join(folder, `${id}.json`))
-    await host.workspace.agents[0].session.linked.refresh()
-    host.workspace.feed.flush()
+    await agent.session().linked.refresh()
+    host.inner.feed.flush()
   }
   await expect.poll(() => agent.lists()[0].wiped).toBe(true)
   expect(countsShown(host).slice(countsShown(host).indexOf('3/3'))).toEqual(['3/3'])

@@ -135,7 +135,7 @@ test('a model that Claude Code puts in for planning is shown for its turn, and n
   expect(model.requests.at(-1).model).toBe(agent.info().fallbackModel)
   await agent.ask('interrupt')
   await agent.reaches('idle')
-  expect(agent.info()).toMatchObject({ model: HAIKU, fallbackModel: null })
+  expect([agent.info().model, agent.info().fallbackModel]).toEqual([HAIKU, undefined])
 })
 
 test("a slash command's own model is not kept, live or from the transcript", async ({ model, sandbox }) => {

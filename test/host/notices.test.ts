@@ -129,7 +129,7 @@ test('a fallback is told of, and is in the footer for its turn alone', async ({ 
   expect(agent.notices().at(-1)).toMatch(/Switched to Haiku/)
   midway.open()
   await agent.reaches('idle')
-  expect(agent.info()).toMatchObject({ fallbackModel: null, model: model.requests[0].model })
+  expect([agent.info().fallbackModel, agent.info().model]).toEqual([undefined, model.requests[0].model])
 })
 
 test('a missing login is told of before any message', async ({ host, sandbox }) => {
@@ -213,7 +213,8 @@ test.for(['conversation', 'terminal'])(
     })
     await expect.poll(agent.tasks).toEqual(['- One'])
     await agent.reaches('idle')
-    expect(agent.info()).toMatchObject({ omissions: ['subagent-lists'], outbox: [], problem: null })
+    expect(agent.info()).toMatchObject({ omissions: ['subagent-lists'], outbox: [] })
+    expect(agent.info().problem).toBeUndefined()
     expect(agent.notices()).toEqual([expect.stringContaining('disableSideloadFlags')])
     expect(agent.entries('prompt')).toHaveLength(1)
   },

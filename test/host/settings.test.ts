@@ -50,9 +50,8 @@ test('an agent that is started on a task inherits extra arguments, but none that
 })
 
 test("a command's words stay out of the error log", async ({ host, sandbox }) => {
-  host.workspace.run(sandbox.project, ['KEY=secret python agent.py'], sandbox.env)
-  host.workspace.feed.flush()
+  await host.ask({ type: 'start-command', folder: sandbox.project, command: ['KEY=secret python agent.py'] })
   await host.agent(host.state.selectedId).reaches('failed')
-  const logged = readFileSync(host.workspace.errors.prepare(), 'utf8')
+  const logged = readFileSync(await host.ask({ type: 'find-error-log' }), 'utf8')
   expect([logged.includes('Its command failed.'), logged.includes('secret')]).toEqual([true, false])
 })

@@ -54,8 +54,8 @@ test('what the first release wrote opens whole, and each migrated file is kept a
 
 test.for([
   ['settings.json', { type: 'change-settings', change: { fontSize: 17 } }, '17'],
-  ['recents.json', { type: 'start-command', line: 'true' }, 'folders'],
-  ['layout.json', { type: 'start-command', line: 'true' }, 'order'],
+  ['recents.json', { type: 'start-command', command: 'true' }, 'folders'],
+  ['layout.json', { type: 'start-command', command: 'true' }, 'order'],
 ])('a failed save of %s is tried again, and its notice then goes', async ([name, request, text], { sandbox }) => {
   const path = join(sandbox.env.TASKDECK_HOME, name)
   mkdirSync(`${path}.draft`, { recursive: true })
@@ -88,7 +88,7 @@ test('every field of format 1 opens', async ({ sandbox }) => {
   ])
   const stored = (path) => JSON.parse(fixture(`format-1-every-field/${path}`))
   expect({ version: 1, ...host.state.settings }).toEqual(stored('settings.json'))
-  expect(host.workspace.agent('terminal').stored.options).toMatchObject(stored('tabs/terminal.json').options)
+  expect(host.inner.tabs.get('terminal').stored.options).toMatchObject(stored('tabs/terminal.json').options)
   expect(host.state.agents.conversation.draft).toBe('half a\nmessage')
   expect(agents[1].info()).toMatchObject({ model: 'opus', mode: 'plan' })
   expect(agents[1].lists()[1].tasks.map(({ workedMs }) => workedMs)).toEqual([72_000, 5_000])

@@ -13,7 +13,7 @@ import { begin, complete, create, mail, teammate } from '../support/task-calls.j
 beforeEach(({ sandbox }) => sandbox.prepareTerminal())
 
 const states = (agent) => () => agent.info().team?.members.map(({ name, state }) => `${name} ${state}`)
-const messages = (agent) => () => agent.info().teamMessages.map(({ from, to, text }) => `${from} > ${to}: ${text}`)
+const messages = (agent) => () => agent.info().team.messages.map(({ from, to, text }) => `${from} > ${to}: ${text}`)
 const texts = (agent) => () => agent.entries('text').map(({ text }) => text)
 
 /** Alice holds task 1 at the gate, and then wakes Bob. */
@@ -89,7 +89,8 @@ test('a team that has only its lead looks like a plain agent', async ({ host, mo
   model.on('job', create('Dig'), begin(1))
   const lead = await host.start('job', { teams: true })
   await expect.poll(lead.tasks).toEqual(['> Dig'])
-  expect(lead.info()).toMatchObject({ kind: 'terminal', team: null, link: { scope: 'team' } })
+  expect(lead.info()).toMatchObject({ kind: 'terminal', link: { scope: 'team' } })
+  expect(lead.info().team).toBeUndefined()
 })
 
 test('with two calls open, a wait for permission is put on neither', async ({ host, model, sandbox }) => {
@@ -101,9 +102,9 @@ test('with two calls open, a wait for permission is put on neither', async ({ ho
   const isSleeper = ({ command }) => /^sleep 600/.test(command)
   await expect.poll(() => processesIn(sandbox).some(isSleeper)).toBe(true)
   later.open()
-  await expect.poll(() => host.workspace.agent(lead.info().id).session.life.wait?.isRecorded).toBe(true)
-  host.workspace.feed.flush()
-  expect(lead.info()).toMatchObject({ waitingFor: 'permission prompt', asker: null })
+  await expect.poll(() => lead.session().life.wait?.isRecorded).toBe(true)
+  host.inner.feed.flush()
+  expect([lead.info().waitingFor, lead.info().asker]).toEqual(['permission prompt', undefined])
 
   process.kill(processesIn(sandbox).find(isSleeper).pid)
   await expect.poll(() => lead.info().asker).toEqual({ name: 'alice', action: 'Bash touch asked' })
@@ -162,10 +163,10 @@ test.skipIf(!hasTmux)('a team under tmux, started elsewhere, is followed', async
       const stale = JSON.parse(readFileSync(config, 'utf8'))
       Object.assign(stale.members[1], { isActive: true })
       writeFileSync(config, JSON.stringify(stale))
-      return host.workspace.agent(lead.info().id).session.team.knownTeam.members[1].isActive
+      return lead.session().team.knownTeam.members[1].isActive
     })
     .toBe(true)
-  host.workspace.feed.flush()
+  host.inner.feed.flush()
   expect(states(lead)()).toEqual(['team-lead idle', 'alice idle', 'bob idle'])
 
   // A teammate's own session leads to the same tab.

@@ -65,7 +65,7 @@ test("a past lead is resumed as a terminal, on its team's list", async ({ host, 
   sandbox.env.CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS = '1'
   const lead = await terminalWithTasks(host, sandbox)
   const { sessionId } = lead.info()
-  await host.workspace.agents[0].close()
+  await host.inner.tabs.all[0].source.close()
   await lead.ask('close')
   delete sandbox.env.CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS
 

@@ -293,7 +293,7 @@ test('a Terminal without the settings asks again though Claude Code trusts its f
 }) => {
   configureFolder(sandbox)
   sandbox.prepareTerminal()
-  host.workspace.trust.set(sandbox.project, 'restricted')
+  host.inner.services.trust.set(sandbox.project, 'restricted')
   const agent = await host.start('the job', { kind: 'terminal' })
   await expect.poll(() => agent.entries('text')).toHaveLength(1)
   await agent.reaches('idle')

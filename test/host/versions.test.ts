@@ -102,7 +102,7 @@ describe.each(Object.keys(CLAUDE))('Claude Code %s', (version) => {
       { problem: { detail: expect.stringContaining('The moon is wrong') } },
     ])
     await agent.turn('good job')
-    expect(agent.info().problem).toBeNull()
+    expect(agent.info().problem).toBeUndefined()
   })
 
   test('says when it is logged out', async ({ host, sandbox }) => {

@@ -1,6 +1,5 @@
 import { join } from 'node:path'
 import { describe, expect } from 'vitest'
-import { tabToWatch } from '../../src/host/tabs/new-tabs'
 import { restart, test } from '../support/host.js'
 import { claudesIn } from '../support/processes.js'
 import { hasSaved } from '../support/sandbox.js'
@@ -21,7 +20,7 @@ test('a closed tab on a shared list is continued on that list', async ({ host, s
   model.on('finish', complete(2))
   const first = await host.start('first job', { listName: 'garden' })
   await first.reaches('idle')
-  await host.workspace.agents[0].close()
+  await host.inner.tabs.all[0].source.close()
   await first.ask('close')
 
   const { id } = await host.ask({ type: 'find-unfinished', folder: sandbox.project })
@@ -74,12 +73,8 @@ test.runIf(process.platform === 'linux')(
 describe('a log in a tab', () => {
   async function openLog(host, sandbox, text) {
     sandbox.write('run.jsonl', text)
-    const { id } = host.workspace.watch(
-      await tabToWatch(join(sandbox.home, 'run.jsonl'), '/', sandbox.env),
-      sandbox.env,
-    )
-    host.workspace.feed.flush()
-    return host.agent(id)
+    await host.ask({ type: 'open-log', path: join(sandbox.home, 'run.jsonl') })
+    return host.agent(host.state.selectedId)
   }
 
   test('needs no last newline, and starts over when it is rewritten', async ({ host, sandbox }) => {

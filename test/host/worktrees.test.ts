@@ -43,7 +43,7 @@ test('a version with no worktrees says so, and starts nothing', async ({ sandbox
   await agent.reaches('failed')
   expect([agent.info().problem.detail, agent.info().branch, model.requests]).toEqual([
     'Version 2.0.76 has no --worktree.',
-    null,
+    undefined,
     [],
   ])
 })

@@ -1,37 +1,40 @@
 // The host as a window sees it: requests go in, and state is rebuilt from the changes that come out.
 import { expect, test as base } from 'vitest'
+import { HostClient } from '../../src/client/host-client.ts'
 import { applyChange } from '../../src/core/protocol/apply-changes.ts'
 import { isInternal } from '../../src/core/tasks/model.ts'
 import { mainList } from '../../src/core/tasks/progress.ts'
-import { handleRequest } from '../../src/host/server/requests.ts'
-import { Workspace } from '../../src/host/server/host.ts'
+import { connect } from '../../src/host/server/connect.ts'
+import { Host } from '../../src/host/server/host.ts'
 import { BIN } from './command.js'
 import { createSandbox } from './sandbox.js'
 import { asLines } from './task-calls.js'
 
 const overTheWire = (value) => JSON.parse(JSON.stringify(value))
 
-export function openHost(sandbox) {
-  const host = { state: { agents: {} }, batches: [], attentions: [], terminalOutputs: [] }
-  const workspace = new Workspace(
-    sandbox.env.TASKDECK_HOME,
-    sandbox.env,
-    { program: process.execPath, script: BIN },
-    {
-      terminalOutput: (output) => host.terminalOutputs.push(output),
-      changes(batch) {
-        host.batches.push(overTheWire(batch))
-        host.state = host.batches.at(-1).changes.reduce(applyChange, host.state)
-      },
-      attention: (attention) => host.attentions.push(attention),
-    },
-  )
+/** An agent's info with its parts spread out, since no test cares which part holds a field. */
+const flat = (info) => ({ ...info, ...info.facts, ...info.session, ...info.controls })
 
-  host.ask = async (request) => {
-    const reply = await handleRequest(workspace, overTheWire(request))
-    if ('error' in reply) throw new Error(reply.error)
-    return overTheWire(reply.result)
-  }
+export function openHost(sandbox) {
+  const { env } = sandbox
+  const own = { program: process.execPath, script: BIN }
+  return connectTo(new Host({ dataFolder: env.TASKDECK_HOME, env, own }), sandbox)
+}
+
+/** Another client of a running host. All that passes between them goes through JSON. */
+export async function connectTo(inner, sandbox) {
+  const client = new HostClient((receive) => {
+    const { request, close } = connect(inner, (message) => receive(overTheWire(message)))
+    return { close, request: async (sent) => overTheWire(await request(overTheWire(sent))) }
+  })
+  const host = { inner, batches: [], attentions: [], terminalOutputs: [], disconnect: () => client.close() }
+  client.listeners.add(({ batch, output, attention }) => {
+    if (output) host.terminalOutputs.push(output)
+    if (attention) host.attentions.push(attention)
+    if (batch) host.batches.push(batch)
+    if (batch && host.state) host.state = batch.changes.reduce(applyChange, host.state)
+  })
+  host.ask = (request) => client.ask(request)
   host.start = async (prompt, { kind = 'conversation', ...options } = {}) => {
     const defaults = { folder: sandbox.project, taskTools: 'tasks', askForList: true }
     await host.ask({ type: 'start', kind, options: { ...defaults, ...options }, prompt })
@@ -40,7 +43,7 @@ export function openHost(sandbox) {
   host.open = async (sessionId, resumeAs) => {
     await host.ask({ type: 'open-session', sessionId, resumeAs })
     const agent = host.agent(host.state.selectedId)
-    await expect.poll(() => agent.info().isLoading).toBe(false)
+    await expect.poll(() => agent.info().isLoading).toBeFalsy()
     return agent
   }
   host.agent = (agentId) => {
@@ -50,10 +53,10 @@ export function openHost(sandbox) {
     return {
       ask,
       reaches,
-      info: () => state().info,
+      info: () => flat(state().info),
       lists: () => state().lists,
       entries: (kind) => state().entries.filter((entry) => !kind || entry.kind === kind),
-      outbox: () => state().info.outbox.map(({ text, state }) => `${state}: ${text}`),
+      outbox: () => state().info.controls.outbox.map(({ text, state }) => `${state}: ${text}`),
       notices: () =>
         state().entries.flatMap(({ kind, text, detail = '' }) => (kind === 'notice' ? `${text} ${detail}`.trim() : [])),
       earlier: () =>
@@ -63,10 +66,11 @@ export function openHost(sandbox) {
       tasks: () => asLines(mainList(state().lists)?.tasks.filter((task) => !isInternal(task)) ?? []),
       /** Resolves once its list's folder has been read as it is now. */
       async settled() {
-        await workspace.agent(agentId).session.linked.refresh()
+        await this.session().linked.refresh()
         await ask('save-draft')
       },
-      screen: () => workspace.agent(agentId).screen.lastLines(100),
+      session: () => inner.tabs.get(agentId).source.session,
+      screen: () => inner.tabs.get(agentId).source.terminal.lastLines(100),
       /** Types into a terminal. Enter waits until the text is on screen, or the two would be taken for a paste. */
       async type(data) {
         await ask('write-terminal', { data })
@@ -74,7 +78,7 @@ export function openHost(sandbox) {
         await ask('write-terminal', { data: '\r' })
       },
       goTo: (taskId) => ask('go-to-owner', { listId: mainList(state().lists).id, taskId: `${taskId}` }),
-      answer: (answer) => ask('answer', { requestId: state().info.requests[0].id, answer }),
+      answer: (answer) => ask('answer', { requestId: state().info.controls.requests[0].id, answer }),
       /** Sends a message and waits for its turn to end. */
       async turn(text, endsAs = 'idle') {
         await ask('send', { text })
@@ -82,9 +86,10 @@ export function openHost(sandbox) {
       },
     }
   }
-  workspace.feed.flush()
-  host.workspace = workspace
-  host.shutDown = () => workspace.shutDown()
+  host.shutDown = () => inner.shutDown()
+  const { number, state } = await host.ask({ type: 'snapshot' })
+  const since = host.batches.filter((batch) => batch.number > number)
+  host.state = since.flatMap(({ changes }) => changes).reduce(applyChange, state)
   return host
 }
 
@@ -97,12 +102,13 @@ export const test = base.extend({
   },
   model: ({ sandbox }, use) => use(sandbox.model),
   host: async ({ sandbox }, use) => {
-    const host = openHost(sandbox)
+    const host = await openHost(sandbox)
     await use(host)
-    const { state } = await host.ask({ type: 'snapshot' })
+    const asked = host.ask({ type: 'snapshot' })
     const rebuilt = host.state
+    const { state } = await asked
     await host.shutDown()
-    expect([...host.workspace.diagnostics.unknownMessages.keys()], 'types of message to decide on').toEqual([])
+    expect([...host.inner.services.diagnostics.unknownMessages.keys()], 'types of message to decide on').toEqual([])
     // Whatever a test did, the changes must add up to the truth.
     expect(withoutDrafts(rebuilt)).toEqual(withoutDrafts(state))
   },
@@ -114,7 +120,7 @@ const withoutDrafts = (state) =>
 /** Opens a new host on the same data, and waits for its tabs to load. */
 export async function restart(sandbox, old) {
   await old?.shutDown()
-  const host = openHost(sandbox)
+  const host = await openHost(sandbox)
   sandbox.beforeDispose(host.shutDown)
   const agents = host.state.order.map(host.agent)
   await expect.poll(() => agents.some((agent) => agent.info().isLoading)).toBe(false)

@@ -6,31 +6,50 @@ import { cleanup } from '@testing-library/react'
 import { afterEach, vi } from 'vitest'
 import { SessionTasks } from '../../src/core/formats/claude/session-tasks.ts'
 import { Conversation } from '../../src/core/conversation/conversation.ts'
-import { PLAIN_INFO } from '../../src/host/sources/plain-info.ts'
 import { jsonLines } from './streams.js'
 
-export const request = vi.fn(async () => ({ result: null }))
+export const request = vi.fn(async () => ({ result: undefined }))
 window.taskdeck = { platform: 'linux', request }
 
 // A virtual list draws only the rows that fit, and here nothing has a size.
 Object.defineProperties(HTMLElement.prototype, { clientHeight: { value: 600 }, offsetHeight: { value: 28 } })
 Element.prototype.scrollIntoView = () => {}
+globalThis.ResizeObserver = class {
+  observe() {}
+  unobserve() {}
+  disconnect() {}
+}
 
 afterEach(() => {
   cleanup()
-  request.mockClear()
+  request.mockReset()
 })
 
-/** The props of an agent that has printed these records. */
+/** The state of an agent that has printed these records. */
 export function agentAfter(...records) {
   const fold = new AgentFold({ folder: '/project' })
   const tasks = new SessionTasks(() => fold)
-  const exchange = new Exchange(new Conversation(fold, tasks, new Outbox([], () => {})), { write() {}, now: Date.now })
+  const pipes = { write() {}, now: Date.now, readsFolderSettings: () => true }
+  const exchange = new Exchange(new Conversation(fold, tasks, new Outbox([], () => {})), pipes)
   exchange.receive(new TextEncoder().encode(jsonLines(...records)))
   const { facts, problem, requests } = fold
   const status = tasks.activity.isBusy ? 'working' : 'idle'
   return {
-    info: { ...PLAIN_INFO, ...facts, id: 'agent', name: 'project', status, problem, requests },
-    lists: tasks.lists,
+    info: {
+      id: 'agent',
+      name: 'project',
+      kind: 'conversation',
+      folder: '/project',
+      isConnected: true,
+      status,
+      facts,
+      problem,
+      session: { subagents: [] },
+      controls: { requests, outbox: [], modes: [], omissions: [] },
+    },
+    lists: fold.lists,
+    entries: fold.log.entries,
+    draft: '',
+    draftImages: [],
   }
 }

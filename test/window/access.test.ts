@@ -101,7 +101,7 @@ test('a plan, a terminal, a command and a log', async ({ open, model, sandbox })
   await deck.ask({
     type: 'start-command',
     folder: sandbox.project,
-    line: `cat ${fixturePath('formats/langchain.sse')}; echo oops >&2; exit 3`,
+    command: `cat ${fixturePath('formats/langchain.sse')}; echo oops >&2; exit 3`,
   })
   await deck.page.getByText('exited with status 3').first().waitFor()
   await check(deck, 'command')
@@ -130,7 +130,7 @@ test('thirty tabs with long and CJK titles leave room for the agent', async ({ o
   const deck = await open(sandbox.makeFolder(`${'very-long-folder-name-'.repeat(5)}项目`), '--prompt', 'job')
   await expect.poll(deck.progress).toBe('0 of 2 tasks complete')
   for (let count = 1; count < 30; count++)
-    await deck.ask({ type: 'start-command', folder: sandbox.project, line: `true ${title}` })
+    await deck.ask({ type: 'start-command', folder: sandbox.project, command: `true ${title}` })
   for (const size of SIZES) {
     await deck.resize(...size)
     for (const [key, name] of [

@@ -82,7 +82,7 @@ describe.runIf(process.platform === 'linux')('processes', () => {
     sandbox.prepareTerminal()
     const options = { folder: sandbox.project, taskTools: 'tasks', askForList: false }
     await deck.ask({ type: 'start', kind: 'terminal', options })
-    await deck.ask({ type: 'start-command', folder: sandbox.project, line: 'sleep 600' })
+    await deck.ask({ type: 'start-command', folder: sandbox.project, command: 'sleep 600' })
     await expect.poll(deck.tabTexts).toEqual(['project working', 'project (2) idle', 'sleep 600 working'])
     await deck.close('SIGKILL')
     await expect.poll(() => processesIn(sandbox)).toEqual([])

@@ -3,14 +3,14 @@ import type { Activity } from '../formats/claude/activity'
 import { plural } from '../text'
 
 const listed = (...counts: [count: number, noun: string, after?: string][]) =>
-  counts.flatMap(([count, noun, after = '']) => (count > 0 ? plural(count, noun) + after : [])).join(', ') || null
+  counts.flatMap(([count, noun, after = '']) => (count > 0 ? plural(count, noun) + after : [])).join(', ') || undefined
 
 function countsOf({ backgroundCount: agents, backgroundJobs }: Activity) {
   const workflows = backgroundJobs.filter(({ isWorkflow }) => isWorkflow).length
   return { agents, workflows, commands: backgroundJobs.length - workflows }
 }
 
-export function backgroundWorkOf(activity: Activity): string | null {
+export function backgroundWorkOf(activity: Activity): string | undefined {
   const { agents, workflows, commands } = countsOf(activity)
   return listed(
     [agents, 'background agent'],
@@ -22,7 +22,7 @@ export function backgroundWorkOf(activity: Activity): string | null {
 }
 
 /** An interrupt leaves a command such as a server running, unless there is no turn to interrupt. */
-export function endedByInterrupt(activity: Activity): string | null {
+export function endedByInterrupt(activity: Activity): string | undefined {
   const { agents, workflows, commands } = countsOf(activity)
   return listed(
     [agents, 'background agent'],

@@ -1,4 +1,4 @@
-import type { AgentInfo } from '../protocol/requests'
+import type { AgentInfo } from './info'
 
 export interface EmptyReason {
   summary: string
@@ -8,18 +8,9 @@ export interface EmptyReason {
 }
 
 /** Why an agent has no list. */
-export function whyNoList({
-  problem,
-  taskTools,
-  isDemo,
-  kind,
-  link,
-  isLoading,
-  memberId,
-  isConnected,
-}: AgentInfo): EmptyReason {
+export function whyNoList({ problem, facts, isDemo, kind, session, isLoading, isConnected }: AgentInfo): EmptyReason {
   if (isLoading) return { summary: 'Reading its tasks…', explanation: '', canAsk: false }
-  const unreadable = problem?.kind === 'unreadable' ? problem.cause : link?.trouble
+  const unreadable = problem?.kind === 'unreadable' ? problem.cause : session?.link?.trouble
   if (unreadable) return { summary: 'Cannot tell: its tasks are unreadable', explanation: unreadable, canAsk: false }
   if (problem?.kind === 'missing-program') {
     return { summary: 'No tasks: Claude Code is missing', explanation: problem.nextStep, canAsk: false }
@@ -34,8 +25,8 @@ export function whyNoList({
     const explanation = 'A list shows once the program prints one as JSON, in a format that Taskdeck knows.'
     return { summary: isConnected ? 'No tasks yet' : 'No tasks: it printed no list', explanation, canAsk: false }
   }
-  if (memberId) return { summary: 'No list of its own', explanation: 'It has not made a list.', canAsk: false }
-  if (taskTools === 'none') {
+  if (session?.memberId) return { summary: 'No list of its own', explanation: 'It has not made a list.', canAsk: false }
+  if (facts.taskTools === 'none') {
     const explanation = 'This agent has no task tools. Asking for a list turns them on, in the same conversation.'
     return { summary: 'No tasks: task tools are off', explanation, canAsk: true }
   }

@@ -19,7 +19,7 @@ export type AgentEvent =
   | { kind: 'plain'; line: PlainLine }
   /** Lines that have no end yet. They are shown until the next event. */
   | { kind: 'unfinished'; lines: PlainLine[] }
-  | { kind: 'facts'; facts: Partial<Facts> }
+  | { kind: 'facts'; facts: Facts }
   /** With no problem, the last one is over. */
   | { kind: 'problem'; problem?: Problem }
   /** `isBySubagent`: the process says so, whether or not the log has the call. */

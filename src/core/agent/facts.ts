@@ -1,4 +1,4 @@
-// What we know of a session beside its log and its lists. Unknown is null, which survives JSON.
+// What we know of a session beside its log and its lists. What is unknown is absent.
 import type { McpServer, ConversationEvent } from '../formats/events'
 import { canonicalMode } from '../launch/modes'
 import { asText, type JsonObject } from '../json'
@@ -15,47 +15,28 @@ export interface ModelChoice {
 }
 
 export interface Facts {
-  sessionId: string | null
+  sessionId?: string
   /** Of Claude Code, as a transcript has it. */
-  version: string | null
+  version?: string
   /** Where its transcript begins. */
-  startFolder: string | null
+  startFolder?: string
   /** Where it works now. A worktree, or a `cd`, takes it from the folder that it was started in. */
-  workFolder: string | null
-  model: string | null
+  workFolder?: string
+  model?: string
   /** The model that the person switched to, as they named it. */
-  chosenModel: string | null
+  chosenModel?: string
   /** The model that stands in for it, until the turn ends. */
-  fallbackModel: string | null
-  mode: string | null
+  fallbackModel?: string
+  mode?: string
   /** Which task tools the agent has. Known from its first turn on. */
-  taskTools: 'tasks' | 'todos' | 'none' | null
-  costUsd: number | null
-  contextTokens: number | null
-  contextWindow: number | null
-  isCompacting: boolean
-  commands: SlashCommand[]
-  models: ModelChoice[]
-  servers: McpServer[]
-}
-
-export const noFacts: Facts = {
-  sessionId: null,
-  version: null,
-  startFolder: null,
-  workFolder: null,
-  model: null,
-  chosenModel: null,
-  fallbackModel: null,
-  mode: null,
-  taskTools: null,
-  costUsd: null,
-  contextTokens: null,
-  contextWindow: null,
-  isCompacting: false,
-  commands: [],
-  models: [],
-  servers: [],
+  taskTools?: 'tasks' | 'todos' | 'none'
+  costUsd?: number
+  contextTokens?: number
+  contextWindow?: number
+  isCompacting?: boolean
+  commands?: SlashCommand[]
+  models?: ModelChoice[]
+  servers?: McpServer[]
 }
 
 /** It names one model for planning and another for the rest, so neither of those can stand for it. */
@@ -66,10 +47,11 @@ function taskToolsAmong(tools: string[]): Facts['taskTools'] {
   return tools.includes('TodoWrite') ? 'todos' : 'none'
 }
 
-export const modeOr = (fallback: string | null, mode: string | undefined) => (mode ? canonicalMode(mode) : fallback)
+export const modeOr = (fallback: string | undefined, mode: string | undefined) =>
+  mode ? canonicalMode(mode) : fallback
 
-export function modelChange(facts: Facts, model: string | undefined): Partial<Facts> {
-  return model && model !== facts.model ? { model, contextWindow: null } : {}
+export function modelChange(facts: Facts, model: string | undefined): Facts {
+  return model && model !== facts.model ? { model, contextWindow: undefined } : {}
 }
 
 /** Whether a transcript's answer from this model is no sign of a switch. */
@@ -79,8 +61,8 @@ function isKnownModel({ model, mode }: Facts, answering: string | undefined): bo
 }
 
 /** One model can have a longer name, with a date, a provider or a context size. */
-function standIn({ model }: Facts, answering: string | undefined): string | null {
-  return !model || !answering || model.includes(answering) || answering.includes(model) ? null : answering
+function standIn({ model }: Facts, answering: string | undefined): string | undefined {
+  return !model || !answering || model.includes(answering) || answering.includes(model) ? undefined : answering
 }
 
 export const readCommand = ({ name, description, argumentHint }: JsonObject): SlashCommand => ({
@@ -90,7 +72,7 @@ export const readCommand = ({ name, description, argumentHint }: JsonObject): Sl
 })
 
 /** Undefined if the event changes none. */
-export function factsFromEvent(facts: Facts, event: ConversationEvent): Partial<Facts> | undefined {
+export function factsFromEvent(facts: Facts, event: ConversationEvent): Facts | undefined {
   if (event.parentCallId) return undefined
   switch (event.kind) {
     case 'turn-start':
@@ -106,13 +88,13 @@ export function factsFromEvent(facts: Facts, event: ConversationEvent): Partial<
         costUsd: event.costUsd ?? facts.costUsd,
         contextWindow: event.contextWindows[facts.model ?? ''] ?? facts.contextWindow,
         isCompacting: false,
-        fallbackModel: null,
+        fallbackModel: undefined,
       }
     case 'context':
       return {
         ...(!isKnownModel(facts, event.model) && modelChange(facts, event.model)),
         version: event.version ?? facts.version,
-        startFolder: facts.startFolder ?? event.folder ?? null,
+        startFolder: facts.startFolder ?? event.folder,
         workFolder: event.folder ?? facts.workFolder,
         mode: modeOr(facts.mode, event.mode),
         costUsd: event.costUsd ?? facts.costUsd,
@@ -130,9 +112,9 @@ export function factsFromEvent(facts: Facts, event: ConversationEvent): Partial<
     case 'compacting':
       return { isCompacting: true }
     case 'compacted':
-      return { isCompacting: false, contextTokens: event.contextTokens ?? null }
+      return { isCompacting: false, contextTokens: event.contextTokens }
     case 'cleared':
-      return { sessionId: null, contextTokens: null, costUsd: null }
+      return { sessionId: undefined, contextTokens: undefined, costUsd: undefined }
     default:
       return undefined
   }

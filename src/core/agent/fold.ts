@@ -8,7 +8,7 @@ import type { TaskList } from '../tasks/model'
 import type { Phase } from '../tasks/phase'
 import { emptyBoard, reduce, type Board } from '../tasks/reducer'
 import type { AgentEvent } from './events'
-import { factsFromEvent, noFacts, type Facts } from './facts'
+import { factsFromEvent, type Facts } from './facts'
 import { asSeenBy, listsSeenBy } from './member-view'
 import { Members } from './members'
 import { serverNews } from './servers'
@@ -33,7 +33,7 @@ const never = () => false
 export class AgentFold {
   board: Board
   phase?: Phase
-  facts: Facts = noFacts
+  facts: Facts = {}
   problem?: Problem
   /** Those that wait for the user, oldest first. */
   requests: AgentRequest[] = []

@@ -6,7 +6,7 @@ import { oneLine } from '../text'
 
 const NEEDS_MENDING = ['failed', 'needs-auth']
 
-export const failedAmong = (servers: McpServer[]) => [
+export const failedAmong = (servers: McpServer[] = []) => [
   ...new Set(servers.flatMap(({ name, status }) => (status === 'failed' ? name : []))),
 ]
 
@@ -18,7 +18,7 @@ function newsOf({ name, status, error }: McpServer, before: string | undefined):
   return status === 'connected' && NEEDS_MENDING.includes(before ?? '') ? notice(`${server} is connected.`) : undefined
 }
 
-export function serverNews(before: McpServer[], now: McpServer[]): Notice[] {
+export function serverNews(before: McpServer[] = [], now: McpServer[]): Notice[] {
   // Version 2.1.63 lists a server twice.
   const each = new Map(now.map((server) => [server.name, server])).values()
   return [...each].flatMap((server) => newsOf(server, before.find(({ name }) => name === server.name)?.status) ?? [])

@@ -1,16 +1,14 @@
-import type { AgentInfo } from '../protocol/requests'
-
-export type AgentStatus = 'working' | 'needs-you' | 'idle' | 'failed' | 'ended'
+import type { AgentInfo, AgentStatus } from './info'
 
 export const isBusy = (status: AgentStatus) => status === 'working' || status === 'needs-you'
 
 /** Until that is answered, it has no process. */
-export const asksForTrust = ({ requests }: AgentInfo) => requests[0]?.kind === 'trust'
+export const asksForTrust = ({ controls }: Pick<AgentInfo, 'controls'>) => controls?.requests[0]?.kind === 'trust'
 
 /** Whether closing the agent would cut work short. */
-export function hasWorkToLose(agent: AgentInfo): boolean {
-  const { status, backgroundWork, isConnected, isDemo } = agent
-  return isConnected && !isDemo && !asksForTrust(agent) && (isBusy(status) || backgroundWork !== null)
+export function hasWorkToLose(agent: Omit<AgentInfo, 'id' | 'name'>): boolean {
+  const { status, session, isConnected = false, isDemo } = agent
+  return isConnected && !isDemo && !asksForTrust(agent) && (isBusy(status) || session?.backgroundWork !== undefined)
 }
 
 export const STATUS_WORDS: Record<AgentStatus, string> = {
@@ -25,8 +23,8 @@ export const STATUS_WORDS: Record<AgentStatus, string> = {
 export const isClaude = ({ kind }: AgentInfo) => kind === 'conversation' || kind === 'terminal'
 
 export const isLiveTerminal = (agent?: AgentInfo) =>
-  agent?.kind === 'terminal' && agent.isConnected && !asksForTrust(agent)
+  agent?.kind === 'terminal' && agent.isConnected === true && !asksForTrust(agent)
 
 /** Whether its model and permission mode can be changed from here. A running terminal has its own keys for that. */
 export const canChoose = (agent: AgentInfo) =>
-  agent.kind !== 'command' && !agent.cannotResume && !agent.isDemo && !agent.isLoading && !isLiveTerminal(agent)
+  agent.controls !== undefined && !agent.cannotResume && !agent.isDemo && !agent.isLoading && !isLiveTerminal(agent)

@@ -55,7 +55,7 @@ export class Conversation {
     return event
   }
 
-  learn(facts: Partial<Facts>): void {
+  learn(facts: Facts): void {
     this.fold.take({ kind: 'facts', facts })
   }
 
@@ -127,7 +127,7 @@ export class Conversation {
     const { fold } = this
     const { hasSaidSomething, isCommand, hasHookStopped } = this.turn
     // A process killed in its first moments leaves a transcript that can be neither resumed nor replaced.
-    if (outcome === 'failed' && text.startsWith('No conversation found')) this.learn({ sessionId: null })
+    if (outcome === 'failed' && text.startsWith('No conversation found')) this.learn({ sessionId: undefined })
     if (outcome !== 'failed') fold.take({ kind: 'problem' })
     else if (!fold.problem) fold.take({ kind: 'problem', problem: failedTurn(text) })
     if (isStoppedByHook && !hasHookStopped) fold.take(warning('A hook stopped the turn.'))

@@ -59,7 +59,7 @@ export class Exchange {
     this.#records.end()
     this.channel.close()
     conversation.turn = {}
-    conversation.learn({ isCompacting: false, fallbackModel: null, servers: [] })
+    conversation.learn({ isCompacting: false, fallbackModel: undefined, servers: [] })
     conversation.halt(this.pipes.now())
   }
 

@@ -1,3 +1,4 @@
+import type { PendingMessage } from '../agent/info'
 import type { Outgoing } from './input'
 
 export interface Unsent extends Outgoing {
@@ -12,14 +13,6 @@ export interface Unsent extends Outgoing {
  * - `not-sent`: no agent took it, and none will unless the user sends it again.
  */
 export type Stage = 'held' | 'queued' | 'starting' | 'not-sent'
-
-/** A message that no agent has taken yet, as a window shows it. */
-export interface PendingMessage {
-  id: string
-  text: string
-  imageCount: number
-  state: 'sending' | 'queued' | 'not-sent'
-}
 
 /** An agent's messages, from when they are sent until it takes them. Only then do they join its log. */
 export class Outbox {

@@ -64,7 +64,7 @@ export function newsInResponse(facts: Facts, request: ControlRequest, { body, er
 }
 
 /** Older versions answer a change with no body, so the request itself is the fallback. */
-export function factsFromResponse(facts: Facts, request: ControlRequest, body: JsonObject): Partial<Facts> {
+export function factsFromResponse(facts: Facts, request: ControlRequest, body: JsonObject): Facts {
   switch (request.subtype) {
     case 'initialize':
       return {
@@ -75,7 +75,7 @@ export function factsFromResponse(facts: Facts, request: ControlRequest, body: J
         ),
       }
     case 'get_settings': {
-      const isByMode = facts.model === null && asObject(body.effective).model === MODEL_BY_MODE
+      const isByMode = facts.model === undefined && asObject(body.effective).model === MODEL_BY_MODE
       return {
         ...modelChange(facts, asText(asObject(body.applied).model)),
         ...(isByMode && { chosenModel: MODEL_BY_MODE }),

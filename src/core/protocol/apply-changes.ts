@@ -1,5 +1,6 @@
-// The window's half of keeping its state equal to the host's.
-import type { AgentChange, AgentState, Change, HostState } from './requests'
+// A client's half of keeping its state equal to the host's.
+import type { AgentChange, AgentState, Change, HostState } from './state'
+import { patched } from './patch'
 import type { Entry } from '../log/entries'
 import type { TaskList } from '../tasks/model'
 
@@ -21,7 +22,7 @@ function changeAgent(agent: AgentState, changes: AgentChange[]): AgentState {
   let { info, lists } = agent
   let entries: Entry[] | undefined
   for (const change of changes) {
-    if (change.type === 'info-changed') info = { ...info, ...change.patch }
+    if (change.type === 'info-changed') info = patched(info, change.patch)
     else if (change.type === 'list-changed') lists = withList(lists, change)
     else if (change.type === 'lists-ordered') lists = arranged(lists, change.order)
     else if (change.type === 'entry-set') (entries ??= [...agent.entries])[change.entry.id] = change.entry
@@ -37,7 +38,7 @@ function changeAgent(agent: AgentState, changes: AgentChange[]): AgentState {
 export function applyChange(state: HostState, change: Change): HostState {
   switch (change.type) {
     case 'host-changed':
-      return { ...state, ...change.patch }
+      return patched(state, change.patch)
     case 'agent-set':
       return { ...state, agents: { ...state.agents, [change.agent.info.id]: change.agent } }
     case 'agent-changed': {

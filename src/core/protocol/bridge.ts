@@ -1,6 +1,8 @@
 // What the preload script gives the page: the host's API, and what only a desktop shell can do.
 import { z } from 'zod'
-import type { ChangeBatch, Reply, Request, TerminalOutput } from './requests'
+import type { Reply, TerminalOutput } from './messages'
+import type { Request } from './requests'
+import type { ChangeBatch } from './state'
 
 export const menuEntriesSchema = z.array(
   z.object({

@@ -1,14 +1,7 @@
-// The host's half: the smallest changes that take a window from what it was told to what is true.
-import type { AgentChange } from './requests'
+// The host's half: the smallest changes that take a client from what it was told to what is true.
+import type { AgentChange } from './state'
 import type { Entry } from '../log/entries'
-import { sameJson } from '../json'
 import type { TaskList } from '../tasks/model'
-
-/** The fields that differ, or undefined if none does. */
-export function patchBetween<T extends object>(before: T, after: T): Partial<T> | undefined {
-  const changed = Object.entries(after).filter(([key, value]) => !sameJson(before[key as keyof T], value))
-  return changed.length > 0 ? (Object.fromEntries(changed) as Partial<T>) : undefined
-}
 
 export function entryChange(before: Entry | undefined, entry: Entry): AgentChange {
   const isStreaming = (some?: Entry): some is Extract<Entry, { streaming: boolean }> =>

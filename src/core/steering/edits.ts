@@ -1,6 +1,6 @@
 // A change that a person makes to an agent's list.
 import { z } from 'zod'
-import type { AgentInfo } from '../protocol/requests'
+import type { AgentInfo } from '../agent/info'
 import { isClaude } from '../agent/status'
 import { oneLine } from '../text'
 import { chainOf } from '../tasks/dependencies'
@@ -37,9 +37,9 @@ export type EditableFields = z.infer<typeof fields>
 
 /** How a list can be changed: in its folder, only by asking its agent, or not at all. With no list, a first task. */
 export function steeringOf(info: AgentInfo, list: TaskList | undefined): 'folder' | 'message' | undefined {
-  const { link } = info
+  const link = info.session?.link
   if (list && (!list.current || list.subagent)) return undefined
-  const hasFolder = link !== null && (link.isCertain || link.scope !== 'session')
+  const hasFolder = link !== undefined && (link.isCertain || link.scope !== 'session')
   if (hasFolder && (!list || (list.source === TASKS_SOURCE && list.key === link.key))) return 'folder'
   return isClaude(info) ? 'message' : undefined
 }

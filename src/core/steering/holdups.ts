@@ -1,5 +1,5 @@
 // Why nothing is moving, in one line for each cause.
-import type { AgentInfo } from '../protocol/requests'
+import { requestsOf, type AgentInfo } from '../agent/info'
 import { isolated } from '../invisibles'
 import { summaryOf } from '../requests/requests'
 import { groupBy } from '../group-by'
@@ -25,10 +25,13 @@ const line = (kind: Holdup['kind'], some: Standing[], text: () => string): Holdu
 
 export const canStart = ({ task, waitsFor }: Standing) => task.status === 'pending' && waitsFor.length === 0
 
-function waits({ requests, waitingFor, asker, team }: AgentInfo): Holdup[] {
-  const texts = requests.map((request) => `${request.asker ?? 'The agent'} waits for you: ${summaryOf(request)}`)
+function waits(info: AgentInfo): Holdup[] {
+  const { waitingFor, asker } = info.session ?? {}
+  const texts = requestsOf(info).map(
+    (request) => `${request.asker ?? 'The agent'} waits for you: ${summaryOf(request)}`,
+  )
   if (asker) texts.push(`${isolated(asker.name)} waits for permission: ${asker.action}`)
-  else if (team && waitingFor === 'permission prompt')
+  else if (info.team && waitingFor === 'permission prompt')
     texts.push("A member waits for permission. The lead's terminal shows which.")
   else if (waitingFor) texts.push(`The agent waits for you: ${waitingFor}.`)
   return texts.map((text) => ({ kind: 'permission', text }))
@@ -81,10 +84,10 @@ function inTeam({ members }: Team, open: Standing[], list: TaskList): Holdup[] {
 }
 
 /** On a shared list, for each agent that has stopped with a task in hand. */
-function abandoned({ link }: AgentInfo, open: Standing[]): Holdup[] {
+function abandoned({ session }: AgentInfo, open: Standing[]): Holdup[] {
   const stalled = open.filter(({ state, task }) => state === 'stalled' && task.claim?.agentName)
   return [...groupBy(stalled, ({ task }) => task.claim?.agentName)].map(([name = '', own]) =>
-    own.some(({ task }) => link?.endedSessions.includes(task.claim?.sessionId ?? ''))
+    own.some(({ task }) => session?.link?.endedSessions.includes(task.claim?.sessionId ?? ''))
       ? { kind: 'owner-gone', text: `${isolated(name)} has ended, and left ${named(own)} in progress.` }
       : { kind: 'turn-ended', text: `${isolated(name)} finished its turn with ${named(own)} open.` },
   )
@@ -114,7 +117,7 @@ export function holdupsOf(info: AgentInfo, list: TaskList | undefined): Holdup[]
       const absent = `${idList(missing)}, which ${verb(missing, 'is', 'are')} missing from the list`
       return `${capitalised(named(lacking))} ${verb(lacking, 'waits', 'wait')} for ${absent}.`
     }),
-    ...line('turn-ended', isAtRest && info.contextTokens !== null ? open : [], () => {
+    ...line('turn-ended', isAtRest && info.facts.contextTokens !== undefined ? open : [], () => {
       return `${info.team?.members.some(({ name, hasLeft }) => name !== LEAD && !hasLeft) ? 'Every member' : 'The agent'} finished its turn with ${plural(open.length, 'task')} open.`
     }),
   ]

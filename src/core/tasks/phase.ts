@@ -1,4 +1,3 @@
-import type { AgentInfo } from '../protocol/requests'
 import type { Progress } from './progress'
 
 /** How far an agent says it has got, in a file that counts its work but does not list it. */
@@ -13,5 +12,3 @@ export interface Phase extends Progress {
 export function phaseLine({ name, chunk, status }: Phase): string {
   return [name, chunk, status !== 'in_progress' && status.replaceAll('_', ' ')].filter(Boolean).join(' · ')
 }
-
-export const knownPhase = ({ phase }: AgentInfo) => (phase && 'total' in phase ? phase : undefined)

@@ -1,7 +1,11 @@
-import type { ListSummary } from '../protocol/requests'
 import { oneLine } from '../text'
 import { isClosed, titleOf, type Task, type TaskList } from './model'
-import { countedTasks, earlierLists, mainList, progressOf } from './progress'
+import { countedTasks, earlierLists, mainList, progressOf, type Progress } from './progress'
+
+export interface ListSummary extends Progress {
+  /** The task in progress, or else the next one. */
+  currentTask?: string
+}
 
 const openTasks = (list: TaskList) => countedTasks(list.tasks).filter((task) => !isClosed(task))
 

@@ -84,7 +84,7 @@ export async function readHead(path: string): Promise<TranscriptHead> {
   return head
 }
 
-/** Where the session works now. A stream says so only as a turn begins, but a `cd` may have come since. */
+/** The folder of the last record that names one. */
 export async function lastFolderIn(transcript: string): Promise<string | undefined> {
   const start = Math.max(0, (await stat(transcript)).size - TAIL_BYTES)
   const lines = (await text(createReadStream(transcript, { start }))).split('\n')

@@ -5,7 +5,7 @@ import { branchOf, findCheckout } from './checkout'
 
 /** Follows the branch of the folder that an agent works in. */
 export class BranchWatch {
-  branch: string | null = null
+  branch?: string
   #folder = ''
   readonly #follower = new Follower(() => this.#update(), { backstopMs: LAZY_BACKSTOP_MS })
 
@@ -25,7 +25,7 @@ export class BranchWatch {
     const folder = this.#folder
     const checkout = await findCheckout(folder)
     this.#follower.watch([checkout?.gitFolder ?? folder], (name) => name === 'HEAD' || name === '.git')
-    const branch = oneLine((checkout && (await branchOf(checkout))) ?? '') || null
+    const branch = oneLine((checkout && (await branchOf(checkout))) ?? '') || undefined
     if (branch === this.branch) return
     this.branch = branch
     this.changed()

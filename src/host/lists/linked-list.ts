@@ -1,3 +1,4 @@
+import type { LinkInfo } from '../../core/agent/info'
 import type { FolderContents, SessionTasks } from '../../core/formats/claude/session-tasks'
 import { findTranscript, isFork } from '../claude/projects'
 import { taskFolderPath } from '../claude/task-folder'
@@ -5,6 +6,8 @@ import type { Changed } from '../system/folder-watch'
 import { Follower } from '../system/follower'
 import { resolveLink, type Evidence, type Link } from './link'
 import { ListFolder, WIPE_SETTLE_MS, type ListUser } from './list-folder'
+
+export type OtherAgents = Pick<LinkInfo, 'others' | 'endedSessions'>
 
 export interface ListOwner {
   claudeFolder: string
@@ -20,7 +23,10 @@ export interface ListOwner {
 export class LinkedList implements ListUser {
   link?: Link
   folder?: ListFolder
-  #linkedSession?: string
+  /** The session that `link` was found for. The agent may have moved on since. */
+  sessionId = ''
+  /** Who else is on the list. */
+  otherAgents: OtherAgents = { others: [], endedSessions: [] }
   /** Anything may have happened to the list since the session's tasks last saw it. */
   #isFirst = true
   /** What the session's tasks were last given. Undefined while there is no folder. */
@@ -92,7 +98,7 @@ export class LinkedList implements ListUser {
     // What was only folded so far must now stand up to the folder.
     this.#isFirst ||= this.link?.isCertain === false && link?.isCertain === true && !tasks.hasFolder
     this.link = link
-    this.#linkedSession = tasks.sessionId
+    this.sessionId = tasks.sessionId
     if (!hasMoved) return
 
     tasks.link(link, Date.now(), hasLearntMore)
@@ -111,7 +117,7 @@ export class LinkedList implements ListUser {
       return
     }
     // The agent has moved on meanwhile, and the next update will follow it.
-    if (this.#linkedSession !== tasks.sessionId && link.scope === 'session') return
+    if (this.sessionId !== tasks.sessionId && link.scope === 'session') return
     if (contents === 'absent') return this.#showAbsent(link)
     if (this.#isFirst || contents !== this.#shown) {
       const known = new Set(this.#isFirst ? [] : this.#shown?.tasks)

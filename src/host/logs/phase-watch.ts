@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import type { AgentInfo } from '../../core/protocol/requests'
+import type { AgentInfo } from '../../core/agent/info'
 import { LogReader } from '../../core/agent/log-reader'
 import { errorCode, whyFileFailed } from '../system/file-errors'
 import { LAZY_BACKSTOP_MS } from '../system/folder-watch'
@@ -12,7 +12,7 @@ const PATIENCE_MS = 1_000
 
 /** Follows `.claude/progress.json` in an agent's folder. */
 export class PhaseWatch {
-  phase: AgentInfo['phase'] = null
+  phase: AgentInfo['phase']
   readonly #path: string
   readonly #follower = new Follower(() => this.#update(), { backstopMs: LAZY_BACKSTOP_MS })
   #stamp?: string
@@ -32,7 +32,7 @@ export class PhaseWatch {
 
   async #update(): Promise<void> {
     const phase = await this.#read().catch((error: unknown) =>
-      ['ENOENT', 'ENOTDIR'].includes(errorCode(error) ?? '') ? null : { trouble: whyFileFailed(error) },
+      ['ENOENT', 'ENOTDIR'].includes(errorCode(error) ?? '') ? undefined : { trouble: whyFileFailed(error) },
     )
     if (phase === this.phase) return
     this.phase = phase

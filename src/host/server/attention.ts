@@ -1,25 +1,19 @@
-import type { AgentState } from '../../core/protocol/requests'
+import { requestsOf } from '../../core/agent/info'
+import type { Attention } from '../../core/protocol/messages'
+import type { AgentState } from '../../core/protocol/state'
 import { summaryOf } from '../../core/requests/requests'
 import { isolated } from '../../core/invisibles'
-import type { Settings } from '../../core/settings/schema'
 import { isFinished, mainList, progressOf } from '../../core/tasks/progress'
 import { clip, oneLine, plural } from '../../core/text'
-
-/** Something that a person who is looking elsewhere should hear of. */
-export interface Attention {
-  kind: keyof Settings['notifications']
-  agentId: string
-  title: string
-  body: string
-}
 
 const MAX_BODY = 200
 const HEADLINES = { needsYou: 'needs you', failed: 'failed', finished: 'finished its list' }
 
 function news(before: AgentState, { info, lists }: AgentState): [kind: Attention['kind'], body: string] | undefined {
-  const request = info.requests.find(({ id }) => !before.info.requests.some((old) => old.id === id))
+  const request = requestsOf(info).find(({ id }) => !requestsOf(before.info).some((old) => old.id === id))
   if (request) return ['needsYou', summaryOf(request)]
-  if (info.waitingFor && !before.info.waitingFor) return ['needsYou', `It is waiting: ${info.waitingFor}.`]
+  const waitingFor = info.session?.waitingFor
+  if (waitingFor && !before.info.session?.waitingFor) return ['needsYou', `It is waiting: ${waitingFor}.`]
   if (info.problem && !before.info.problem) return ['failed', info.problem.cause]
 
   const list = lists === before.lists ? undefined : mainList(lists)
@@ -34,7 +28,7 @@ export function attentionBetween(before: AgentState, after: AgentState): Attenti
   // What a transcript tells of the past is no news.
   if (before.info.isLoading || after.info.isLoading) return undefined
   // Its session's own tab tells of it.
-  if (after.info.memberId) return undefined
+  if (after.info.session?.memberId) return undefined
   const [kind, body = ''] = news(before, after) ?? []
   if (!kind) return undefined
   const { id, name, isDemo } = after.info

@@ -1,117 +1,93 @@
-import type { AgentChange, AgentState, Change, ChangeBatch, Snapshot, HostInfo } from '../../core/protocol/requests'
 import type { Log } from '../../core/log/log'
-import { entryChange, listChanges, patchBetween } from '../../core/protocol/find-changes'
-import type { Agent } from '../sources/source'
-import { attentionBetween, type Attention } from './attention'
+import { entryChange, listChanges } from '../../core/protocol/find-changes'
+import { patchBetween } from '../../core/protocol/patch'
+import type { AgentChange, AgentState, Change } from '../../core/protocol/state'
+import type { Tab } from '../tabs/tab'
 
-export interface FeedListener {
-  changes(batch: ChangeBatch): void
-  attention(attention: Attention): void
+export interface FeedOwner {
+  tabs(): Tab[]
+  /** Whether any client has the agent in view. */
+  isInView(agentId: string): boolean
+  /** Comes even with no changes, since the host's own info may have changed. */
+  send(changes: Change[]): void
+  agentChanged(before: AgentState, after: AgentState): void
 }
 
-export interface FeedSource {
-  readonly info: HostInfo
-  readonly agents: Agent[]
-  readonly selectedId: string | null
-  /** The last chance to change something before a batch is made. */
-  beforeBatch(): void
-}
-
-/** About one frame: a flood of tokens costs the window one redraw, not one each. */
+/** About one frame: a flood of tokens costs a window one redraw, not one each. */
 const BATCH_MS = 16
 /** A tab that is out of view shows only its state and its count. */
 const BACKGROUND_BATCH_MS = 200
 
-/** Tells windows what changed, in numbered batches, by comparing the truth with what they were last told. */
+export function stateOf({ info, draft, draftImages, log, lists }: Tab): AgentState {
+  return { info, draft, draftImages, entries: [...log.entries], lists }
+}
+
+/** Finds what has changed in the agents, once for all clients, by comparing the truth with what was last sent. */
 export class ChangeFeed {
-  #number = 0
   #timer?: NodeJS.Timeout
   #backgroundTimer?: NodeJS.Timeout
   #sentInViewAt = -Infinity
-  #toldInfo?: HostInfo
-  readonly #told = new Map<string, AgentState & { log: Log }>()
+  readonly #sent = new Map<string, AgentState & { log: Log }>()
   readonly #touched = new Set<string>()
 
-  constructor(
-    private readonly source: FeedSource,
-    private readonly listener: FeedListener,
-  ) {}
+  constructor(private readonly owner: FeedOwner) {}
 
-  /** Something may have changed: in the workspace, and in the agent if one is named. */
+  /** Something may have changed: in the host, and in the agent if one is named. */
   touch(agentId?: string): void {
     if (agentId) this.#touched.add(agentId)
-    if (agentId && agentId !== this.source.selectedId) {
+    if (agentId && !this.owner.isInView(agentId)) {
       this.#backgroundTimer ??= setTimeout(() => this.flush(), BACKGROUND_BATCH_MS)
     } else {
       // After a quiet spell, a change goes out at once.
       const wait = this.#sentInViewAt + BATCH_MS - performance.now()
-      this.#timer ??= setTimeout(() => this.flush(true), Math.max(0, wait))
+      this.#timer ??= setTimeout(() => this.flush('in view'), Math.max(0, wait))
     }
   }
 
-  snapshot(): Snapshot {
-    // Later changes build on what was told, so the snapshot must hold no more than that.
-    for (const { id } of this.source.agents) this.#touched.add(id)
-    this.flush()
-    const { info, agents } = this.source
-    return {
-      number: this.#number,
-      state: { ...info, agents: Object.fromEntries(agents.map((agent) => [agent.id, stateOf(agent)])) },
-    }
-  }
-
-  flush(onlyInView = false): void {
-    this.source.beforeBatch()
+  /** `all` compares even the agents that were not touched. */
+  flush(which: 'in view' | 'touched' | 'all' = 'touched'): void {
     clearTimeout(this.#timer)
     this.#timer = undefined
-    const { info, agents } = this.source
-    const due = agents.filter(
-      ({ id }) => !this.#told.has(id) || ((!onlyInView || id === info.selectedId) && this.#touched.has(id)),
-    )
-    const changes = due.flatMap((agent) => this.#changesOf(agent))
-    if (changes.length > 0 && onlyInView) this.#sentInViewAt = performance.now()
-    for (const { id } of due) this.#touched.delete(id)
-    if (!onlyInView) {
+    if (which !== 'in view') {
       clearTimeout(this.#backgroundTimer)
       this.#backgroundTimer = undefined
     }
-
-    const patch = this.#toldInfo ? patchBetween(this.#toldInfo, info) : info
-    this.#toldInfo = info
-    if (patch) changes.push({ type: 'host-changed', patch })
-    for (const agentId of this.#told.keys()) {
-      if (info.order.includes(agentId)) continue
-      this.#told.delete(agentId)
+    const tabs = this.owner.tabs()
+    const isDue = ({ id }: Tab) =>
+      which === 'all' ||
+      !this.#sent.has(id) ||
+      (this.#touched.has(id) && (which === 'touched' || this.owner.isInView(id)))
+    const changes = tabs.filter(isDue).flatMap((tab) => this.#changesOf(tab))
+    if (changes.length > 0 && which === 'in view') this.#sentInViewAt = performance.now()
+    for (const agentId of this.#sent.keys()) {
+      if (tabs.some(({ id }) => id === agentId)) continue
+      this.#sent.delete(agentId)
       changes.push({ type: 'agent-removed', agentId })
     }
-    if (changes.length > 0) this.listener.changes({ number: ++this.#number, changes })
+    this.owner.send(changes)
   }
 
-  #changesOf(agent: Agent): Change[] {
-    const told = this.#told.get(agent.id)
-    const { info, log, lists } = agent
+  #changesOf(tab: Tab): Change[] {
+    const { id, info, log, lists } = tab
+    const sent = this.#sent.get(id)
     const entries = log.takeTouched()
-    if (told?.log !== log) {
-      this.#told.set(agent.id, { ...stateOf(agent), log })
-      return [{ type: 'agent-set', agent: stateOf(agent) }]
+    this.#touched.delete(id)
+    if (sent?.log !== log) {
+      this.#sent.set(id, { ...stateOf(tab), log })
+      return [{ type: 'agent-set', agent: stateOf(tab) }]
     }
 
-    const changes: AgentChange[] = listChanges(told.lists, lists)
+    const changes: AgentChange[] = listChanges(sent.lists, lists)
     for (const entry of entries) {
-      changes.push(entryChange(told.entries[entry.id], entry))
-      told.entries[entry.id] = entry
+      changes.push(entryChange(sent.entries[entry.id], entry))
+      sent.entries[entry.id] = entry
     }
-    const patch = patchBetween(told.info, info)
+    const patch = patchBetween(sent.info, info)
     if (patch) changes.push({ type: 'info-changed', patch })
 
-    const now = { ...told, info, lists }
-    this.#told.set(agent.id, now)
-    const attention = attentionBetween(told, now)
-    if (attention) this.listener.attention(attention)
-    return changes.length > 0 ? [{ type: 'agent-changed', agentId: agent.id, changes }] : []
+    const now = { ...sent, info, lists }
+    this.#sent.set(id, now)
+    this.owner.agentChanged(sent, now)
+    return changes.length > 0 ? [{ type: 'agent-changed', agentId: id, changes }] : []
   }
-}
-
-function stateOf({ info, draft, unsent, log, lists }: Agent): AgentState {
-  return { info, draft, draftImages: unsent?.draftImages ?? [], entries: [...log.entries], lists }
 }

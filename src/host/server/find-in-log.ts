@@ -7,11 +7,8 @@ import { MAX_MATCHES } from '../../core/limits'
 /** Details come back from disk, and keys and other agents must not wait for that. */
 const SLICE_MS = 8
 
-let latest: symbol | undefined
-
-/** The latest matches, oldest first. Gives up as soon as another search begins. */
-export async function findInLog(log: Log, text: string): Promise<Match[]> {
-  const search = (latest = Symbol())
+/** The latest matches, oldest first. Gives up as soon as the signal says so. */
+export async function findInLog(log: Log, text: string, signal: AbortSignal): Promise<Match[]> {
   const matchesIn = matcherFor(text, (callId) => log.detailOf(callId))
   const found: Match[][] = []
   let count = 0
@@ -20,7 +17,7 @@ export async function findInLog(log: Log, text: string): Promise<Match[]> {
     const matches = matchesIn(entry)
     if (matches.length > 0) found.push(matches)
     count += matches.length
-    if (count >= MAX_MATCHES || search !== latest) break
+    if (count >= MAX_MATCHES || signal.aborted) break
     if (performance.now() < sliceEnd) continue
     await nextTurn()
     sliceEnd = performance.now() + SLICE_MS

@@ -2,10 +2,10 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import type { ListSummary, SessionHead } from '../../core/protocol/requests'
+import type { SessionHead } from '../../core/protocol/results'
 import { isOwnTeamName, isSessionId } from '../../core/formats/claude/list-names'
 import type { LogContents } from '../../core/tasks/report'
-import { summarise } from '../../core/tasks/unfinished'
+import { summarise, type ListSummary } from '../../core/tasks/unfinished'
 import { clip, oneLine } from '../../core/text'
 import {
   allProjectFolders,

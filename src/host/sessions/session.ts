@@ -9,6 +9,7 @@ import { keepsNoSessionFile } from '../../core/formats/claude/versions'
 import type { Board } from '../../core/tasks/reducer'
 import { teammateName } from '../../core/team/mail'
 import type { KnownTeam } from '../../core/team/team'
+import { findTranscript, lastFolderIn } from '../claude/projects'
 import { SessionMonitor, type RunningSession } from '../claude/running-sessions'
 import { readSessionTodos } from '../claude/todo-files'
 import type { Evidence } from '../lists/link'
@@ -79,7 +80,7 @@ export class Session {
   #stopListening?: () => void
 
   constructor(
-    private readonly owner: SessionOwner,
+    readonly owner: SessionOwner,
     sessionId: string,
     { outbox = new Outbox([], () => {}), tasks, knownTeam, earlierSessions = [] }: SessionMemory = {},
   ) {
@@ -105,7 +106,8 @@ export class Session {
     return this.conversation.tasks
   }
 
-  get workFolder(): string {
+  /** Where each of its processes begins to work. */
+  get startFolder(): string {
     return this.owner.worktreeFolder ?? this.owner.folder
   }
 
@@ -144,7 +146,7 @@ export class Session {
   }
 
   /** Builds the conversation anew from the session's files, and keeps it up to date. */
-  follow(sessionId = this.id, knownFacts: Partial<Facts> = {}, after?: Promise<unknown>): void {
+  follow(sessionId = this.id, knownFacts: Facts = {}, after?: Promise<unknown>): void {
     const { claudeFolder, logPath, transcriptPath, wants } = this.owner
     const { life, tasks, fold } = this
     followedIn(life)?.close()
@@ -156,7 +158,7 @@ export class Session {
     const followed: FollowedTranscript = new FollowedTranscript(this.conversation, {
       claudeFolder,
       ...(logPath ? { path: logPath } : { sessionId, path: transcriptPath }),
-      folder: this.workFolder,
+      folder: this.startFolder,
       isWatched: this.#isWatched,
       skims: wants === 'lists',
       teammates: () => this.team.ownProcesses,
@@ -197,6 +199,12 @@ export class Session {
     await this.#monitor.refresh()
     this.#findProcess()
     await followedIn(this.life)?.read()
+  }
+
+  /** Where its process works now. A stream says so only as a turn begins, but a `cd` may have come since. */
+  async currentFolder(): Promise<string> {
+    const transcript = await findTranscript(this.owner.claudeFolder, this.id, this.startFolder)
+    return (transcript && (await lastFolderIn(transcript))) || (this.fold.facts.workFolder ?? this.startFolder)
   }
 
   close(): void {
@@ -257,8 +265,7 @@ export class Session {
 
   async #catchUp(followed: FollowedTranscript): Promise<void> {
     const { claudeFolder, logPath } = this.owner
-    const version = this.fold.facts.version ?? undefined
-    const todos = logPath ? undefined : await readSessionTodos(claudeFolder, this.id, version)
+    const todos = logPath ? undefined : await readSessionTodos(claudeFolder, this.id, this.fold.facts.version)
     if (followed.isClosed) return
     if (todos) this.tasks.readTodoFile(todos, Date.now())
     if (followed.stage === 'reading') followed.stage = 'replayed'
@@ -281,7 +288,7 @@ export class Session {
   #newConversation(tasks: SessionTasks, board?: Board): Conversation {
     const fold = new AgentFold({
       board,
-      folder: this.workFolder,
+      folder: this.startFolder,
       memberId: this.owner.memberId,
       details: new Spool(),
       onlyLists: this.owner.wants !== 'agent',

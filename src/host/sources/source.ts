@@ -1,21 +1,96 @@
-import type { AgentInfo } from '../../core/protocol/requests'
-import type { Log } from '../../core/log/log'
-import type { TaskList } from '../../core/tasks/model'
-import type { StoredTab } from '../storage/tab-format'
-import type { StoredUnsent } from '../storage/unsent-format'
+// What every source gives its tab, and what it is given.
+import type { AgentFold } from '../../core/agent/fold'
+import type { AgentInfo, RunnableKind } from '../../core/agent/info'
+import type { Outgoing } from '../../core/conversation/input'
+import type { Outbox, Unsent } from '../../core/conversation/outbox'
+import type { OwnCommand } from '../../core/launch/wiring'
+import type { Answer } from '../../core/requests/requests'
+import type { Session } from '../sessions/session'
+import type { Diagnostics } from '../storage/diagnostics'
+import type { Recents } from '../storage/recents'
+import type { SettingsStore } from '../storage/settings-store'
+import type { ClaudeTab, StoredTab } from '../storage/tab-format'
+import type { Environment } from '../system/environment'
+import type { Screen } from '../system/screen'
+import type { TrustStore } from '../trust/trust-store'
 
-/** One tab: a state, some output and its lists. Only the source differs from kind to kind. */
-export interface Agent {
-  readonly id: string
-  name: string
-  draft: string
-  /** Absent on an agent that takes no messages. */
-  readonly unsent?: StoredUnsent
-  readonly info: AgentInfo
-  readonly log: Log
-  readonly lists: TaskList[]
+export type SourceInfo = Omit<AgentInfo, 'id' | 'name'>
+
+/** Where an agent's records come from. What a source cannot do is absent, and a request for it is refused. */
+export interface Source {
+  /** It takes the source's events. A source that starts over has a new one. */
+  readonly fold: AgentFold
+  readonly info: SourceInfo
+  readonly process?: ProcessControls
+  readonly controls?: Controls
+  readonly terminal?: Screen
+  readonly claude?: ClaudeSession
+  /** Begins to read its past, once `after` has resolved. A source that we have just started has none to read. */
+  load?(after?: Promise<unknown>): void
+  /** Whether that tab would show the same, and so need not be opened. */
+  shows?(tab: StoredTab): boolean
   /** Undefined for an agent that is not to come back. */
-  readonly stored: StoredTab | undefined
+  save(): StoredTab | undefined
   /** Resolves when all that it started has gone. */
-  close(): Promise<void>
+  close(): Promise<void> | void
+}
+
+export interface ProcessControls {
+  /** Starts the process, or starts it again. */
+  resume(): Promise<void> | void
+  /** Gives back the messages that were waiting. They do not run. */
+  interrupt(): Promise<Outgoing[]> | Outgoing[]
+}
+
+/** For an agent that takes messages and answers. */
+export interface Controls {
+  readonly outbox: Outbox
+  /** Resumes an agent that has stopped. If this rejects, the message is still the caller's. */
+  send(message: Outgoing): Promise<void>
+  sendAgain(messageId: string): Promise<void>
+  takeBack(messageId: string): Promise<Outgoing>
+  answer(requestId: string, answer: Answer): void
+  /** Resolves once the change is in force. For an agent that has stopped, it holds from the next start. */
+  choose(choice: { model: string } | { mode: string }): Promise<void>
+  reconnectServer(name: string): Promise<void>
+  reviewTrust(): Promise<void>
+  /** Goes on with the same session as that kind. */
+  reopen(kind: RunnableKind): Promise<void>
+  askForList(): Promise<void>
+  /** The paths that `@` offers in a prompt. */
+  completePath(typed: string): Promise<string[]>
+}
+
+/** For an agent that shows a Claude Code session, and so can share a list and have members. */
+export interface ClaudeSession {
+  readonly session: Session
+  /** Its tab as it is now, for making another like it. */
+  tab(): ClaudeTab
+  environment(): Environment
+  /** An empty name goes back to the transcript alone. */
+  pickList(name: string): void
+}
+
+/** What all the agents of a host share. */
+export interface Services {
+  dataFolder: string
+  own: OwnCommand
+  settings: SettingsStore
+  trust: TrustStore
+  recents: Recents
+  diagnostics: Diagnostics
+}
+
+export interface SourceContext extends Services {
+  /** It is never stored. */
+  env: Environment
+  /** Marks this agent's processes, apart from those of any other agent or data folder. */
+  mark: string
+  /** The messages that an earlier run left unsent. */
+  unsent?: Unsent[]
+  /** Of its tab, which the user can rename. */
+  name: () => string
+  changed: () => void
+  /** For what is nowhere else, such as a message that has just left the prompt. */
+  saveNow: () => void
 }

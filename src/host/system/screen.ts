@@ -1,12 +1,14 @@
 import { SerializeAddon } from '@xterm/addon-serialize'
 import { Unicode11Addon } from '@xterm/addon-unicode11'
 import { Terminal } from '@xterm/headless'
-import type { TerminalOutput } from '../../core/protocol/requests'
+import type { ScreenOutput } from '../../core/protocol/messages'
 import { SCROLLBACK_LINES } from '../../core/limits'
 
 /** Past this many characters that are not drawn yet, the program is made to wait until the low mark is reached. */
 const HIGH_WATER = 256 * 1024
 const LOW_WATER = 32 * 1024
+/** A viewer that falls this far behind another is sent no more. Once it has caught up, it gets the whole screen afresh. */
+const MAX_BEHIND = 4 * HIGH_WATER
 
 /** What the serializer leaves out: the cursor's visibility, and how the mouse is reported. */
 const UNSERIALIZED_MODES = [25, 1006, 1016]
@@ -18,26 +20,28 @@ export interface Pty {
   resume(): void
 }
 
-/** A terminal's screen, kept in the host so that a new window can be shown it. Output passes through, at the window's pace. */
+/** A client's terminal. */
+export type Viewer = (output: ScreenOutput) => void
+
+/** A terminal's screen, kept in the host so that a new client can be shown it. Output passes at the fastest viewer's pace. */
 export class Screen {
   pty?: Pty
   readonly #terminal = new Terminal({ cols: 120, rows: 32, scrollback: SCROLLBACK_LINES, allowProposedApi: true })
   readonly #serializer = new SerializeAddon()
   readonly #modes = new Map<number, string>()
-  #isAttached = false
+  /** How much each has yet to draw. `hasGap`: it has been left out of some output. */
+  readonly #viewers = new Map<Viewer, { undrawn: number; hasGap: boolean }>()
   #unparsed = 0
-  #undrawn = 0
 
-  constructor(
-    private readonly agentId: string,
-    private readonly toWindow: (output: TerminalOutput) => void,
-  ) {
+  constructor() {
     this.#terminal.loadAddon(this.#serializer)
     this.#terminal.loadAddon(new Unicode11Addon())
     this.#terminal.unicode.activeVersion = '11'
     this.#noteModes()
-    // Programs ask their terminal questions, and only one of the two may answer.
-    this.#terminal.onData((answer) => this.#isAttached || this.pty?.write(answer))
+    // Programs ask their terminal questions, which a viewer answers if there is one.
+    this.#terminal.onData(
+      (answer) => [...this.#viewers.values()].some(({ hasGap }) => !hasGap) || this.pty?.write(answer),
+    )
   }
 
   get size(): { cols: number; rows: number } {
@@ -48,39 +52,40 @@ export class Screen {
     this.#unparsed += data.length
     this.#terminal.write(data, () => {
       this.#unparsed -= data.length
-      if (this.#isAttached) {
-        this.#undrawn += data.length
-        this.toWindow({ type: 'data', agentId: this.agentId, data })
+      for (const [show, view] of this.#viewers) {
+        view.hasGap ||= view.undrawn > MAX_BEHIND
+        if (view.hasGap) continue
+        view.undrawn += data.length
+        show({ type: 'data', data })
       }
       this.#pace()
     })
     this.#pace()
   }
 
-  /** Sends the window all that is on the screen, and from then on all output. */
-  attach(): void {
+  /** Sends the viewer all that is on the screen, and from then on all output. */
+  attach(show: Viewer): void {
+    const view = { undrawn: 0, hasGap: true }
+    this.#viewers.set(show, view)
     this.#terminal.write('', () => {
+      if (this.#viewers.get(show) !== view) return
       const { cols: columns, rows } = this.size
-      this.#isAttached = true
-      this.#undrawn = 0
-      this.toWindow({
-        type: 'screen',
-        agentId: this.agentId,
-        data: this.#serializer.serialize() + [...this.#modes.values()].join(''),
-        columns,
-        rows,
-      })
+      view.hasGap = false
+      show({ type: 'screen', data: this.#serializer.serialize() + [...this.#modes.values()].join(''), columns, rows })
       this.#pace()
     })
   }
 
-  detach(): void {
-    this.#isAttached = false
-    this.acknowledge(Infinity)
+  detach(viewer: Viewer): void {
+    this.#viewers.delete(viewer)
+    this.#pace()
   }
 
-  acknowledge(length: number): void {
-    this.#undrawn = Math.max(0, this.#undrawn - length)
+  acknowledge(viewer: Viewer, length: number): void {
+    const view = this.#viewers.get(viewer)
+    if (!view || view.undrawn === 0) return
+    view.undrawn = Math.max(0, view.undrawn - length)
+    if (view.hasGap && view.undrawn === 0) this.attach(viewer)
     this.#pace()
   }
 
@@ -117,7 +122,8 @@ export class Screen {
   }
 
   #pace(): void {
-    const backlog = this.#unparsed + this.#undrawn
+    const undrawn = [...this.#viewers.values()].map((view) => view.undrawn)
+    const backlog = this.#unparsed + (undrawn.length > 0 ? Math.min(...undrawn) : 0)
     if (backlog > HIGH_WATER) this.pty?.pause()
     else if (backlog < LOW_WATER) this.pty?.resume()
   }

@@ -1,5 +1,5 @@
-import type { Agent } from '../sources/source'
 import type { TabStore } from '../storage/tab-store'
+import type { Tab } from './tab'
 
 /** The most that a kill can lose of what a person did. */
 const SAVE_DELAY_MS = 200
@@ -18,7 +18,7 @@ export class Autosave {
 
   constructor(
     private readonly store: TabStore,
-    private readonly workspace: { agents: Agent[]; selectedId: string | null },
+    private readonly tabs: { all: Tab[]; lastSelectedId?: string },
   ) {}
 
   touch(agentId: string | undefined, isByPerson: boolean): void {
@@ -30,7 +30,6 @@ export class Autosave {
     this.#timer = setTimeout(() => this.#save(false), delay)
   }
 
-  /** For what is nowhere else, such as a message that has just left the prompt. */
   saveNow(agentId: string): void {
     this.#unsaved.add(agentId)
     queueMicrotask(() => this.#isClosed || this.#save(false))
@@ -47,13 +46,13 @@ export class Autosave {
   #save(everything: boolean): void {
     clearTimeout(this.#timer)
     this.#dueAt = Infinity
-    const { agents, selectedId } = this.workspace
-    for (const agent of agents) {
-      const tab = everything || this.#unsaved.has(agent.id) ? agent.stored : undefined
-      if (tab && agent.unsent) this.store.writeUnsent(agent.id, agent.unsent)
-      if (tab) this.store.write(tab)
+    const { all, lastSelectedId = null } = this.tabs
+    for (const tab of all) {
+      const stored = everything || this.#unsaved.has(tab.id) ? tab.stored : undefined
+      if (stored && tab.unsent) this.store.writeUnsent(tab.id, tab.unsent)
+      if (stored) this.store.write(stored)
     }
     this.#unsaved.clear()
-    this.store.writeLayout({ order: agents.map(({ id }) => id), selectedId })
+    this.store.writeLayout({ order: all.map(({ id }) => id), selectedId: lastSelectedId })
   }
 }

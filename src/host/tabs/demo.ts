@@ -1,33 +1,34 @@
 import type { Launcher } from '../sources/claude/piped-process'
 import { newTab, watchedTab } from './new-tabs'
-import type { Workspace } from '../server/host'
 import { Replay } from '../sources/demo/replay'
 import { STORIES, type Story } from '../sources/demo/stories'
 import { TeamStage } from '../sources/demo/team-stage'
 import { playTeam, TEAM_STORY } from '../sources/demo/team-story'
+import type { View } from './tab'
+import type { Tabs } from './tabs'
 
-function startReplay(workspace: Workspace, { name, folder, prompt, taskTools, script }: Story) {
+function startReplay(tabs: Tabs, { name, folder, prompt, taskTools, script }: Story) {
   const tools = [taskTools === 'tasks' ? 'TaskCreate' : 'TodoWrite']
   const replay: Launcher = ({ sessionId }, listener) =>
     Promise.resolve(new Replay(script().steps, { id: sessionId, tools }, listener))
-  const tab = { ...newTab('conversation', { folder, taskTools, askForList: true }, {}), name }
-  const agent = workspace.add(workspace.make({ tab, env: {}, isDemo: true, replay }))
-  return { agent, started: agent.send({ text: prompt }) }
+  const stored = { ...newTab('conversation', { folder, taskTools, askForList: true }, {}), name }
+  const tab = tabs.open(stored, {}, { replay })
+  return { tab, started: tab.need('controls').send({ text: prompt }) }
 }
 
 /** A team exists only in files, so this one is watched in a throwaway Claude folder that is written as it plays. */
-function startTeam(workspace: Workspace): void {
+function startTeam(tabs: Tabs): void {
   const { name, folder } = TEAM_STORY
   const stage = new TeamStage(folder)
-  const tab = { ...watchedTab(folder, {}), name, sessionId: stage.sessionId, claudeFolder: stage.claudeFolder }
-  workspace.add(workspace.make({ tab, env: {}, isDemo: true, cleanUp: () => stage.close() })).load()
+  const stored = { ...watchedTab(folder, {}), name, sessionId: stage.sessionId, claudeFolder: stage.claudeFolder }
+  tabs.open(stored, {}, { cleanUp: () => stage.close() }).source.load?.()
   // Closing the tab ends the play in mid-step.
   playTeam(stage).catch(() => {})
 }
 
-export async function startDemo(workspace: Workspace): Promise<void> {
-  const replays = STORIES.map((story) => startReplay(workspace, story))
-  startTeam(workspace)
-  if (replays[0]) workspace.select(replays[0].agent.id)
+export async function startDemo(tabs: Tabs, view: View): Promise<void> {
+  const replays = STORIES.map((story) => startReplay(tabs, story))
+  startTeam(tabs)
+  if (replays[0]) view.select(replays[0].tab)
   await Promise.all(replays.map(({ started }) => started))
 }

@@ -12,9 +12,12 @@ import { leadSessionOf } from '../claude/teammate-transcripts'
 import { claudeFolder, type Environment } from '../system/environment'
 import { findTranscript, readHead, sessionIdOf } from '../claude/projects'
 import { findRunningSession } from '../claude/running-sessions'
-import type { ClaudeTab, CommandTab, LogTab } from '../storage/tab-format'
+import type { ClaudeTab, CommandTab, LogTab, TodoListTab } from '../storage/tab-format'
 
 const MAX_NAME = 40
+const MAX_LIST_TAB_NAME = 60
+
+export const shortName = (text: string) => clip(oneLine(text), MAX_NAME)
 
 export function newTab(kind: ClaudeTab['kind'], options: LaunchOptions, env: Environment): ClaudeTab {
   return {
@@ -82,15 +85,12 @@ export async function tabToWatch(target: string, cwd: string, env: Environment):
 
 export function commandTab(folder: string, command: string | string[]): CommandTab {
   const words = typeof command === 'string' ? command.trim().split(/\s+/) : command
-  const name =
-    clip(
-      oneLine(
-        words
-          .slice(0, 2)
-          .map((word) => basename(word))
-          .join(' '),
-      ),
-      MAX_NAME,
-    ) || 'Command'
+  const firstWords = words.slice(0, 2).map((word) => basename(word))
+  const name = shortName(firstWords.join(' ')) || 'Command'
   return { id: randomUUID(), kind: 'command', name, folder, command, runs: 0, lists: [] }
+}
+
+export function todoListTab(listId: string): TodoListTab {
+  const name = clip(oneLine(listId), MAX_LIST_TAB_NAME) || 'Todo list'
+  return { id: randomUUID(), kind: 'todo-list', name, listId, lists: [] }
 }

@@ -1,23 +1,30 @@
 import { basename } from 'node:path'
+import type { AgentInfo } from '../../core/agent/info'
 import { isBusy } from '../../core/agent/status'
 import { sameJson } from '../../core/json'
 import type { Attendance, Task, TaskList } from '../../core/tasks/model'
 import { LEAD } from '../../core/team/mail'
-import type { OtherAgents } from '../sources/claude/session-info'
-import type { ClaudeAgent } from '../sources/claude/claude-source'
+import type { Link } from '../lists/link'
 import { OutsideSessions, type OutsideSession } from '../sessions/outside-sessions'
+import type { Session } from '../sessions/session'
+import type { Tab } from './tab'
 
-const ALONE = { others: [], endedSessions: [], isAnyWorking: false, attendance: [] }
+/** An agent on a list that others can be on too. */
+interface Sharer {
+  info: AgentInfo
+  session: Session
+  link: Link
+}
 
-const linkOf = ({ session }: ClaudeAgent) => session.linked.link
-const listOn = (key: string | undefined, lists: TaskList[]) => lists.find((list) => list.current && list.key === key)
+const listOn = (key: string, lists: TaskList[]) => lists.find((list) => list.current && list.key === key)
+const sessionsOf = ({ link, session }: Sharer) => listOn(link.key, session.tasks.lists)?.linkedAgents ?? []
 const nameOf = ({ running }: OutsideSession) => `${basename(running.folder)} (started elsewhere)`
 
 /** Under its name, and under each session that it has had on its list. */
-function attendanceOf(agent: ClaudeAgent): Attendance {
-  const { name, session, memberId } = agent
-  const sessions = listOn(linkOf(agent)?.key, session.tasks.lists)?.linkedAgents ?? []
-  return [...(memberId ? [] : [name]), ...sessions].map((who) => [who, session.tasks.activity.mayBeWorking])
+function attendanceOf(sharer: Sharer): Attendance {
+  const { info, session } = sharer
+  const names = session.owner.memberId ? [] : [info.name]
+  return [...names, ...sessionsOf(sharer)].map((who) => [who, session.tasks.activity.mayBeWorking])
 }
 
 /** The tasks that a list's own agent began, under that agent's name. */
@@ -27,97 +34,119 @@ function claimedOn(list: TaskList | undefined, agentName: string): Task[] {
   )
 }
 
+function endedSessions(sharer: Sharer, neighbours: Sharer[], running: OutsideSession[] | undefined): string[] {
+  if (!running) return []
+  const isThere = ({ info }: Sharer) => info.isConnected || info.isLoading || info.cannotResume
+  const living = [
+    ...[sharer, ...neighbours.filter(isThere)].flatMap(sessionsOf),
+    ...running.map((outside) => outside.running.sessionId),
+  ]
+  const { tasks = [] } = listOn(sharer.link.key, sharer.session.tasks.lists) ?? {}
+  const claimers = tasks.flatMap(({ status, claim }) => (status === 'in_progress' && claim?.sessionId) || [])
+  return [...new Set(claimers)].filter((sessionId) => !living.includes(sessionId))
+}
+
+/** Who else is on an agent's list. `inTabs` are the main agents of its Claude folder. */
+function surroundingsOf(sharer: Sharer, inTabs: Sharer[], running: OutsideSession[] | undefined) {
+  const { key, scope } = sharer.link
+  const neighbours = inTabs.filter(({ session, link }) => session.id !== sharer.session.id && link.key === key)
+  const outside = withoutTab(running, [sharer, ...inTabs])
+  const ended = endedSessions(sharer, neighbours, running)
+  const attendance: Attendance = [
+    ...[sharer, ...neighbours].flatMap(attendanceOf),
+    ...outside.map(({ running }): Attendance[number] => [running.sessionId, running.status !== 'idle']),
+    ...ended.map((sessionId): Attendance[number] => [sessionId, false]),
+  ]
+  return {
+    others: [...neighbours.map(({ info }) => info.name), ...outside.filter(({ link }) => link.key === key).map(nameOf)],
+    endedSessions: ended,
+    attendance: scope === 'namespace' ? attendance : [],
+    isAnyWorking:
+      neighbours.some(({ info }) => isBusy(info.status)) ||
+      // A session whose list we cannot tell could be on this one.
+      outside.some(({ link, running }) => (link.key === key || !link.isCertain) && running.status !== 'idle'),
+  }
+}
+
+const ALONE = { others: [], endedSessions: [], attendance: [], isAnyWorking: false }
+
+const withoutTab = (running: OutsideSession[] = [], inTabs: Sharer[]) =>
+  running.filter((outside) => !inTabs.some(({ session }) => session.id === outside.running.sessionId))
+
 /** Tells each agent on a shared list who else is on it, whether any of them is at work, and who began what. */
 export class Sharing {
-  readonly #outsideSessions = new Map<string, OutsideSessions>()
-  /** What each agent was last told of the others' work. */
-  readonly #told = new WeakMap<ClaudeAgent, unknown[]>()
+  /** By Claude folder. */
+  readonly #outside = new Map<string, OutsideSessions>()
+  /** The lists and names that each agent's claims were last taken from. Taking them costs a pass over every task. */
+  #attributedFrom = new Map<string, unknown[]>()
+  #state: 'settled' | 'due' | 'closed' = 'settled'
 
-  constructor(private readonly changed: (agentId?: string) => void) {}
+  constructor(private readonly tabs: { all: Tab[]; touch(agentId?: string): void }) {}
 
-  update(agents: ClaudeAgent[]): void {
-    const sharing = agents.filter((agent) => (linkOf(agent)?.scope ?? 'session') !== 'session')
-    this.#watch(new Set(sharing.map(({ claudeFolder }) => claudeFolder)))
-    for (const agent of agents) {
-      const { tasks } = agent.session
-      const { lists } = tasks
-      const tabs = sharing.filter((other) => other.claudeFolder === agent.claudeFolder && !other.memberId)
-      const { isAnyWorking, attendance, ...otherAgents } = sharing.includes(agent) ? this.#around(agent, tabs) : ALONE
-      // A teammate of whom we have no record may be at work.
-      const hasUnseen =
-        agent.session.team.isCurrent && agent.info.team?.members.some(({ state }) => state === 'unknown')
-      tasks.setOthers(isAnyWorking || hasUnseen === true, attendance, Date.now())
-      if (linkOf(agent)?.scope === 'namespace' && !agent.session.isLoading) this.#attribute(agent, tabs)
-      if (lists === tasks.lists && sameJson(agent.otherAgents, otherAgents)) continue
-      agent.otherAgents = otherAgents
-      this.changed(agent.id)
+  /** It runs before any timer can, so no client is told of one agent's change without its effect on the others. */
+  readonly updateSoon = (): void => {
+    if (this.#state !== 'settled') return
+    this.#state = 'due'
+    queueMicrotask(() => {
+      if (this.#state === 'closed') return
+      this.#state = 'settled'
+      this.#update()
+    })
+  }
+
+  close(): void {
+    this.#state = 'closed'
+    this.#watch(new Set())
+  }
+
+  #update(): void {
+    const sharers = this.tabs.all.flatMap((tab): Sharer | [] => {
+      const session = tab.source.claude?.session
+      const link = session?.linked.link
+      return session && link && link.scope !== 'session' ? { info: tab.info, session, link } : []
+    })
+    const mainIn = (folder: string) =>
+      sharers.filter(({ session: { owner } }) => owner.claudeFolder === folder && !owner.memberId)
+    this.#watch(new Set(sharers.map(({ session }) => session.owner.claudeFolder)))
+    this.#attributedFrom = new Map(sharers.map(({ info: { id } }) => [id, this.#attributedFrom.get(id) ?? []]))
+    for (const tab of this.tabs.all) {
+      const session = tab.source.claude?.session
+      const sharer = sharers.find(({ info }) => info.id === tab.id)
+      if (session) this.#tell(tab, session, sharer, mainIn(session.owner.claudeFolder))
     }
-    for (const [folder, outsideSessions] of this.#outsideSessions) {
-      const tabs = sharing.filter(({ claudeFolder, memberId }) => claudeFolder === folder && !memberId)
+    for (const [folder, outside] of this.#outside) {
+      const inTabs = mainIn(folder)
       const isBeside = ({ link }: OutsideSession) =>
-        link.scope === 'namespace' && tabs.some((tab) => linkOf(tab)?.key === link.key)
-      outsideSessions.follow(this.#withoutTab(folder, tabs).filter(isBeside))
+        link.scope === 'namespace' && inTabs.some((sharer) => sharer.link.key === link.key)
+      outside.follow(withoutTab(outside.all, inTabs).filter(isBeside))
     }
   }
 
-  #withoutTab(claudeFolder: string, tabs: ClaudeAgent[]): OutsideSession[] {
-    const all = this.#outsideSessions.get(claudeFolder)?.all ?? []
-    return all.filter(({ running }) => !tabs.some(({ session }) => session.id === running.sessionId))
+  #tell(tab: Tab, { tasks, linked, team, owner }: Session, sharer: Sharer | undefined, inTabs: Sharer[]): void {
+    const { lists } = tasks
+    const outside = this.#outside.get(owner.claudeFolder)
+    const { isAnyWorking, attendance, ...otherAgents } = sharer ? surroundingsOf(sharer, inTabs, outside?.all) : ALONE
+    // A teammate of whom we have no record may be at work.
+    const hasUnseen = team.isCurrent && tab.info.team?.members.some(({ state }) => state === 'unknown') === true
+    tasks.setOthers(isAnyWorking || hasUnseen, attendance, Date.now())
+    if (sharer?.link.scope === 'namespace' && !sharer.info.isLoading) this.#attribute(sharer, inTabs, outside)
+    if (lists === tasks.lists && sameJson(linked.otherAgents, otherAgents)) return
+    linked.otherAgents = otherAgents
+    this.tabs.touch(tab.id)
   }
 
-  #around(
-    agent: ClaudeAgent,
-    neighbours: ClaudeAgent[],
-  ): OtherAgents & { isAnyWorking: boolean; attendance: Attendance } {
-    const key = linkOf(agent)?.key
-    const tabs = neighbours.filter((other) => other.session.id !== agent.session.id && linkOf(other)?.key === key)
-    const outsideSessions = this.#withoutTab(agent.claudeFolder, [agent, ...neighbours])
-    // A session whose list we cannot tell could be on this one.
-    const possible = outsideSessions.filter(({ link }) => link.key === key || !link.isCertain)
-    const endedSessions = this.#ended(agent, tabs)
-    const attendance: Attendance = [
-      ...[agent, ...tabs].flatMap(attendanceOf),
-      ...outsideSessions.map(({ running }): Attendance[number] => [running.sessionId, running.status !== 'idle']),
-      ...endedSessions.map((sessionId): Attendance[number] => [sessionId, false]),
-    ]
-    return {
-      others: [...tabs.map(({ name }) => name), ...outsideSessions.filter(({ link }) => link.key === key).map(nameOf)],
-      endedSessions,
-      attendance: linkOf(agent)?.scope === 'namespace' ? attendance : [],
-      isAnyWorking:
-        tabs.some(({ info }) => isBusy(info.status)) || possible.some(({ running }) => running.status !== 'idle'),
-    }
-  }
-
-  #ended(agent: ClaudeAgent, tabs: ClaudeAgent[]): string[] {
-    const outsideSessions = this.#outsideSessions.get(agent.claudeFolder)
-    const key = linkOf(agent)?.key
-    const open = listOn(key, agent.session.tasks.lists)?.tasks.filter(({ status }) => status === 'in_progress') ?? []
-    const isThere = ({ info }: ClaudeAgent) => info.isConnected || info.isLoading || info.cannotResume !== null
-    const living = [
-      ...[agent, ...tabs.filter(isThere)].flatMap(
-        ({ session }) => listOn(key, session.tasks.lists)?.linkedAgents ?? [],
-      ),
-      ...(outsideSessions?.all?.map(({ running }) => running.sessionId) ?? []),
-    ]
-    const claimers = new Set(open.flatMap(({ claim }) => claim?.sessionId ?? []))
-    return outsideSessions?.all ? [...claimers].filter((sessionId) => !living.includes(sessionId)) : []
-  }
-
-  #attribute(agent: ClaudeAgent, tabs: ClaudeAgent[]): void {
-    const { tasks } = agent.session
-    const key = linkOf(agent)?.key ?? ''
-    const outside = [...(this.#outsideSessions.get(agent.claudeFolder)?.work.values() ?? [])]
-    const nameIn = ({ session, name }: ClaudeAgent) => ((session.team.knownTeam?.members.length ?? 0) > 1 ? LEAD : name)
+  #attribute({ info, session, link: { key } }: Sharer, inTabs: Sharer[], outside: OutsideSessions | undefined): void {
+    const nameIn = (sharer: Sharer) =>
+      (sharer.session.team.knownTeam?.members.length ?? 0) > 1 ? LEAD : sharer.info.name
     const sources = [
-      ...tabs.map((tab) => [listOn(key, tab.session.tasks.lists), nameIn(tab)] as const),
-      ...outside.map((work) => [listOn(key, work.reader.lists), nameOf(work)] as const),
+      ...inTabs.map((sharer) => [listOn(key, sharer.session.tasks.lists), nameIn(sharer)] as const),
+      ...[...(outside?.work.values() ?? [])].map((work) => [listOn(key, work.reader.lists), nameOf(work)] as const),
     ]
-    const inputs = [tasks.lists, ...sources.flat()]
-    const told = this.#told.get(agent)
-    if (told?.length === inputs.length && told.every((input, index) => input === inputs[index])) return
-    this.#told.set(agent, inputs)
-    tasks.attribute(
+    const inputs = [session.tasks.lists, ...sources.flat()]
+    const before = this.#attributedFrom.get(info.id)
+    if (before?.length === inputs.length && before.every((input, index) => input === inputs[index])) return
+    this.#attributedFrom.set(info.id, inputs)
+    session.tasks.attribute(
       key,
       sources.flatMap(([list, name]) => claimedOn(list, name)),
     )
@@ -125,13 +154,12 @@ export class Sharing {
 
   #watch(claudeFolders: Set<string>): void {
     for (const folder of claudeFolders) {
-      if (!this.#outsideSessions.has(folder))
-        this.#outsideSessions.set(folder, new OutsideSessions(folder, () => this.changed()))
+      if (!this.#outside.has(folder)) this.#outside.set(folder, new OutsideSessions(folder, this.updateSoon))
     }
-    for (const [folder, outsideSessions] of this.#outsideSessions) {
+    for (const [folder, outside] of this.#outside) {
       if (claudeFolders.has(folder)) continue
-      outsideSessions.stop()
-      this.#outsideSessions.delete(folder)
+      outside.stop()
+      this.#outside.delete(folder)
     }
   }
 }

@@ -1,6 +1,7 @@
 import './agent.css'
 import './low-window.css'
 import { useLayoutEffect } from 'react'
+import { outboxOf, requestsOf } from '../../core/agent/info'
 import { isClaude, isLiveTerminal } from '../../core/agent/status'
 import { Log } from '../log/Log'
 import { Outbox } from '../outbox/Outbox'
@@ -28,7 +29,7 @@ export function AgentView({ agentId }: { agentId: string }) {
   // Or its bar would take the focus each time that the tab comes back.
   useLayoutEffect(() => () => useUi.setState({ findingId: undefined }), [])
   if (!info || !lists) return null
-  const [request, ...others] = info.requests
+  const [request, ...others] = requestsOf(info)
   const hasTerminal = isLiveTerminal(info)
 
   return (
@@ -45,7 +46,7 @@ export function AgentView({ agentId }: { agentId: string }) {
           {hasTerminal && !showsTranscript && (
             <Outbox
               agentId={agentId}
-              messages={info.outbox.filter(({ state }) => state === 'not-sent')}
+              messages={outboxOf(info).filter(({ state }) => state === 'not-sent')}
               canEdit={false}
             />
           )}

@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'react'
+import { requestsOf } from '../../core/agent/info'
 import { summaryOf } from '../../core/requests/requests'
 import { mainList, progressOf } from '../../core/tasks/progress'
 import type { AgentProps } from './agent-props'
@@ -7,7 +8,7 @@ import type { AgentProps } from './agent-props'
 const GATHER_MS = 1_000
 
 function newsOf({ info, lists }: AgentProps): string {
-  const [request] = info.requests
+  const [request] = requestsOf(info)
   if (request) return summaryOf(request)
   if (info.problem) return info.problem.cause
   const { completed, total } = progressOf(mainList(lists)?.tasks ?? [])

@@ -1,5 +1,6 @@
 import { GitBranch } from 'lucide-react'
-import type { AgentInfo } from '../../core/protocol/requests'
+import type { Facts } from '../../core/agent/facts'
+import type { AgentInfo } from '../../core/agent/info'
 import { MODEL_ALIASES, modeName } from '../../core/launch/modes'
 import { canChoose, isBusy, isClaude, isLiveTerminal } from '../../core/agent/status'
 import { compactNumber } from '../../core/text'
@@ -51,63 +52,66 @@ function open(): void {
   if (document.activeElement instanceof HTMLSelectElement) document.activeElement.showPicker()
 }
 
-function contextUsed({ contextTokens, contextWindow }: AgentInfo): string | undefined {
-  if (contextTokens === null) return undefined
+function contextUsed({ contextTokens, contextWindow }: Facts): string | undefined {
+  if (contextTokens === undefined) return undefined
   return `${compactNumber(contextTokens)}${contextWindow ? ` of ${compactNumber(contextWindow)}` : ''} context`
 }
 
 export function Footer({ info }: { info: AgentInfo }) {
   const shorten = useShortFolder()
-  const { id: agentId, costUsd, backgroundWork, kind } = info
+  const { id: agentId, kind, facts } = info
+  const { model, mode, fallbackModel, models = [], costUsd } = facts
+  const { branch, backgroundWork } = info.session ?? {}
+  const { modes = [], omissions = [] } = info.controls ?? {}
   const isFixed = !canChoose(info)
-  const folder = info.workFolder ?? info.folder
-  const context = contextUsed(info)
+  const folder = facts.workFolder ?? info.folder
+  const context = contextUsed(facts)
 
   return (
     <footer className="agent-footer">
       <span className="agent-folder truncate selectable" title={folder}>
         <Literal text={shorten(folder)} />
       </span>
-      {info.branch && (
-        <span className="agent-branch" title={`Branch ${info.branch}`}>
+      {branch && (
+        <span className="agent-branch" title={`Branch ${branch}`}>
           <GitBranch size={12} role="img" aria-label="Branch" />
-          <span className="truncate selectable">{info.branch}</span>
+          <span className="truncate selectable">{branch}</span>
         </span>
       )}
       <Picker
         label="Model"
         current={
-          info.fallbackModel
-            ? `${info.fallbackModel} (this turn)`
-            : (info.model ?? (isClaude(info) ? 'Model as in your settings' : ''))
+          fallbackModel
+            ? `${fallbackModel} (this turn)`
+            : (model ?? (isClaude(info) ? 'Model as in your settings' : ''))
         }
-        choices={info.models.length > 0 ? info.models : MODEL_ALIASES.map((value) => ({ value, label: value }))}
+        choices={models.length > 0 ? models : MODEL_ALIASES.map((value) => ({ value, label: value }))}
         disabled={isFixed}
         onPick={(model) => void tell({ type: 'set-model', agentId, model })}
       />
       <Picker
         label="Permission mode"
-        current={info.mode ? modeName(info.mode) : isClaude(info) ? 'Mode as in your settings' : ''}
-        choices={info.modes.map((value) => ({ value, label: modeName(value) }))}
+        current={mode ? modeName(mode) : isClaude(info) ? 'Mode as in your settings' : ''}
+        choices={modes.map((value) => ({ value, label: modeName(value) }))}
         disabled={isFixed}
         onPick={(mode) => void tell({ type: 'set-mode', agentId, mode })}
       />
-      {(isLiveTerminal(info) || info.cannotResume) && (info.model ?? info.mode) && (
+      {(isLiveTerminal(info) || info.cannotResume) && (model ?? mode) && (
         <span className="when-wide" title="Claude Code records a change of model or mode only with the next message">
           at its last message
         </span>
       )}
-      {info.omissions.includes('folder-settings') && (
+      {omissions.includes('folder-settings') && (
         <button className="chip" title={tooltipOf(COMMANDS.reviewTrust)} onClick={COMMANDS.reviewTrust.run}>
           Folder not trusted
         </button>
       )}
-      {info.omissions.includes('subagent-lists') && (
+      {omissions.includes('subagent-lists') && (
         <span className="chip when-roomy" title="Managed settings (disableSideloadFlags) forbid Taskdeck's MCP server">
           No sub-agent lists
         </span>
       )}
-      {costUsd !== null && (
+      {costUsd !== undefined && (
         <span className="when-roomy" title="Cost so far, as Claude Code estimates it">
           ${costUsd.toFixed(2)}
         </span>
@@ -127,7 +131,7 @@ export function Footer({ info }: { info: AgentInfo }) {
       {info.status === 'working' && kind === 'conversation' && info.isConnected && (
         <button className="interrupt" onClick={() => interrupt(info)}>
           <span className="pulse" />
-          {info.isCompacting ? 'Compacting' : 'Working'} <kbd>Esc</kbd> interrupt
+          {facts.isCompacting ? 'Compacting' : 'Working'} <kbd>Esc</kbd> interrupt
         </button>
       )}
       <button className="when-roomy" title={tooltipOf(COMMANDS.keys)} onClick={COMMANDS.keys.run}>

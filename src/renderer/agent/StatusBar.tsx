@@ -1,6 +1,6 @@
 import { ArrowLeft, Eye, ScrollText } from 'lucide-react'
 import { useEffect } from 'react'
-import type { AgentInfo } from '../../core/protocol/requests'
+import type { AgentInfo } from '../../core/agent/info'
 import { isolated } from '../../core/invisibles'
 import { goBack, showTranscript } from '../commands/actions'
 import { focusPrompt } from '../common/focus'
@@ -12,7 +12,8 @@ import { tell } from '../state/host'
 import { useUi } from '../state/ui'
 import { useAgent } from '../state/host-state'
 
-function stoppedText({ kind, link, problem, cannotResume, waitingFor, memberId }: AgentInfo): string {
+function stoppedText({ kind, problem, cannotResume, session }: AgentInfo): string {
+  const { link, waitingFor, memberId } = session ?? {}
   if (waitingFor && memberId) return `It is waiting in its main agent's window: ${waitingFor}.`
   if (waitingFor) return `It is waiting in its own window: ${waitingFor}.`
   if (cannotResume) return `Watching, read-only. ${cannotResume}`

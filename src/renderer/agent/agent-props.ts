@@ -1,3 +1,3 @@
-import type { AgentState } from '../../core/protocol/requests'
+import type { AgentState } from '../../core/protocol/state'
 
 export type AgentProps = Pick<AgentState, 'info' | 'lists'>

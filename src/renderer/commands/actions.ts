@@ -1,5 +1,5 @@
 // What a person can do to agents, by key or by pointer.
-import type { AgentInfo } from '../../core/protocol/requests'
+import { outboxOf, requestsOf, type AgentInfo } from '../../core/agent/info'
 import { EVERYDAY_MODES } from '../../core/launch/modes'
 import { hasWorkToLose, isBusy } from '../../core/agent/status'
 import { isolated } from '../../core/invisibles'
@@ -33,17 +33,19 @@ export function closeAgent(agent: AgentInfo): void {
   const { id, name } = agent
   const confirm = () => void tell({ type: 'close', agentId: id })
   const question = { title: `Close ${isolated(name)}?`, action: 'Close agent', confirm }
+  const backgroundWork = agent.session?.backgroundWork
   if (hasWorkToLose(agent))
     askFirst({
       ...question,
-      body: `It is still at work${agent.backgroundWork ? `, with ${agent.backgroundWork}` : ''}. Closing ends it and all that it started.`,
+      body: `It is still at work${backgroundWork ? `, with ${backgroundWork}` : ''}. Closing ends it and all that it started.`,
     })
-  else if (draftOf(id).trim() || imagesOf(id).length + agent.outbox.length > 0)
+  else if (draftOf(id).trim() || imagesOf(id).length + outboxOf(agent).length > 0)
     askFirst({ ...question, body: 'It has a message that you have not sent.' })
   else confirm()
 }
 
-export function interrupt({ id: agentId, name, status, endedByInterrupt }: AgentInfo): void {
+export function interrupt({ id: agentId, name, status, session }: AgentInfo): void {
+  const endedByInterrupt = session?.endedByInterrupt
   if (!isBusy(status) && !endedByInterrupt) return
   const confirm = () =>
     void ask({ type: 'interrupt', agentId }).then((waiting) => returnToDraft(agentId, waiting), showError)
@@ -117,7 +119,7 @@ const modeChanges = new Map<string, Promise<unknown>>()
 /** Each press waits for the one before it, so that two quick ones go two modes on. */
 export function nextMode({ id }: AgentInfo): void {
   const step = () => {
-    const mode = useHostState.getState().agents[id]?.info.mode ?? 'default'
+    const mode = useHostState.getState().agents[id]?.info.facts.mode ?? 'default'
     return tell({
       type: 'set-mode',
       agentId: id,
@@ -131,13 +133,14 @@ export function nextMode({ id }: AgentInfo): void {
 export function goToNextInNeed(current: AgentInfo): void {
   const agents = allAgents()
   const isAtRequest = Boolean(document.activeElement?.closest('[data-request]'))
-  const start = agents.findIndex(({ id }) => id === current.id) + (current.requests.length > 0 && !isAtRequest ? 0 : 1)
+  const start =
+    agents.findIndex(({ id }) => id === current.id) + (requestsOf(current).length > 0 && !isAtRequest ? 0 : 1)
   const inTurn = [...agents.slice(start), ...agents.slice(0, start)]
   const next = inTurn.find(({ status }) => status === 'needs-you') ?? inTurn.find(({ status }) => status === 'failed')
   if (!next) return
   if (next.status === 'needs-you') {
     changeView(next.id, { overlay: undefined, showsTranscript: false })
-    if (next.requests.length > 0) useUi.setState({ answeringId: next.id })
+    if (requestsOf(next).length > 0) useUi.setState({ answeringId: next.id })
   }
   select(next.id)
 }

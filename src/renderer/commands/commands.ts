@@ -1,5 +1,5 @@
 // The one table of commands. The key handler, the menu, the hints, the switcher and the list of keys all read it.
-import type { AgentInfo } from '../../core/protocol/requests'
+import { outboxOf, type AgentInfo } from '../../core/agent/info'
 import type { MenuEntry } from '../../core/protocol/bridge'
 import { failedAmong } from '../../core/agent/servers'
 import { canChoose, isClaude, isLiveTerminal } from '../../core/agent/status'
@@ -43,8 +43,8 @@ function selectByNumber(cause?: object): void {
   actions.select(useHostState.getState().order.at(number === 9 ? -1 : number - 1))
 }
 
-const isLiveConversation = ({ kind, isConnected }: AgentInfo) => kind === 'conversation' && isConnected
-const notSent = ({ outbox }: AgentInfo) => outbox.filter(({ state }) => state === 'not-sent')
+const isLiveConversation = ({ kind, isConnected }: AgentInfo) => kind === 'conversation' && isConnected === true
+const notSent = (agent: AgentInfo) => outboxOf(agent).filter(({ state }) => state === 'not-sent')
 const hasSomethingOpen = ({ id }: AgentInfo) =>
   isInTasks(id) || useUi.getState().findingId === id || viewOf(id).showsTranscript === true
 
@@ -100,8 +100,8 @@ const TABLE = {
     menu: 'agent',
     keys: [],
     ...forAgent(
-      ({ id, servers }) => failedAmong(servers).forEach((name) => actions.reconnectServer(id, name)),
-      ({ servers }) => failedAmong(servers).length > 0,
+      ({ id, facts }) => failedAmong(facts.servers).forEach((name) => actions.reconnectServer(id, name)),
+      ({ facts }) => failedAmong(facts.servers).length > 0,
     ),
   },
   reviewTrust: {
@@ -110,7 +110,7 @@ const TABLE = {
     keys: [],
     ...forAgent(
       ({ id }) => void tell({ type: 'review-trust', agentId: id }),
-      ({ omissions }) => omissions.includes('folder-settings'),
+      ({ controls }) => controls?.omissions.includes('folder-settings') ?? false,
     ),
   },
   newAgent: { title: 'New agent', menu: 'file', keys: ['$mod+n'], run: () => useUi.setState({ dialog: 'launcher' }) },
@@ -128,7 +128,7 @@ const TABLE = {
     title: 'Stop the command',
     menu: 'agent',
     keys: ['Shift+F5'],
-    ...forAgent(actions.interrupt, ({ kind, isConnected }) => kind === 'command' && isConnected),
+    ...forAgent(actions.interrupt, ({ kind, isConnected }) => kind === 'command' && isConnected === true),
   },
   reopen: {
     title: 'Reopen as Terminal or Conversation',

@@ -15,7 +15,7 @@ import {
   TriangleAlert,
 } from 'lucide-react'
 import { memo } from 'react'
-import type { AgentStatus } from '../../core/agent/status'
+import type { AgentStatus } from '../../core/agent/info'
 import type { TaskState } from '../../core/tasks/standing'
 import type { MemberState } from '../../core/team/team'
 

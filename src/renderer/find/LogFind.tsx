@@ -1,6 +1,7 @@
-import { useEffect, useState } from 'react'
+import { useCallback, useEffect, useState } from 'react'
 import { patternFor, type Match } from '../../core/log/find'
 import { MAX_MATCHES } from '../../core/limits'
+import { useLatestAnswer } from '../common/useLatestAnswer'
 import { showEntry } from '../log/jump'
 import { entryKey } from '../log/rows'
 import { ask, showError } from '../state/host'
@@ -55,13 +56,13 @@ function useShownMatch(agentId: string, found: Found | undefined): void {
 /** Finds in the whole log: what is scrolled away, folded, or kept on disk too. */
 export function LogFind({ agentId }: { agentId: string }) {
   const [query, setQuery] = useState<{ text: string; from?: Match; step?: number }>({ text: '' })
-  const [found, setFound] = useState<Found>()
+  const found = useLatestAnswer(
+    useCallback(
+      () => search(agentId, query.text, query.from, query.step).catch((error) => void showError(error)),
+      [agentId, query],
+    ),
+  )
   useShownMatch(agentId, found)
-  useEffect(() => {
-    let isLatest = true
-    search(agentId, query.text, query.from, query.step).then((answer) => isLatest && setFound(answer), showError)
-    return () => void (isLatest = false)
-  }, [agentId, query])
 
   const { text } = query
   const current = found?.text === text ? found : undefined

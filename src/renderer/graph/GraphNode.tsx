@@ -1,4 +1,4 @@
-import type { AgentInfo } from '../../core/protocol/requests'
+import type { AgentInfo } from '../../core/agent/info'
 import { TASKS_SOURCE, titleOf } from '../../core/tasks/model'
 import { stateText } from '../../core/tasks/standing'
 import { Spoken } from '../common/Spoken'

@@ -1,6 +1,7 @@
-import { useEffect, useState } from 'react'
-import type { ListSummary, RunnableKind, SessionHead } from '../../core/protocol/requests'
+import { useCallback } from 'react'
+import type { RunnableKind } from '../../core/agent/info'
 import { fraction } from '../../core/tasks/progress'
+import { useLatestAnswer } from '../common/useLatestAnswer'
 import { ask, tell } from '../state/host'
 
 /** Long enough that a folder is not searched at every letter of its name. */
@@ -14,21 +15,13 @@ interface Props {
 
 /** Offers the latest unfinished list of the chosen folder, in place of a new agent. */
 export function ContinueOffer({ folder, kind, onOpened }: Props) {
-  const [found, setFound] = useState<{ folder: string; session: (SessionHead & ListSummary) | null }>()
-  useEffect(() => {
-    let isLatest = true
-    const search = async () => {
-      const session = await ask({ type: 'find-unfinished', folder }).catch(() => null)
-      if (isLatest) setFound({ folder, session })
-    }
-    const timer = setTimeout(() => void search(), TYPING_PAUSE_MS)
-    return () => {
-      isLatest = false
-      clearTimeout(timer)
-    }
-  }, [folder])
+  const search = useCallback(
+    async () => ({ folder, session: await ask({ type: 'find-unfinished', folder }).catch(() => undefined) }),
+    [folder],
+  )
+  const found = useLatestAnswer(search, TYPING_PAUSE_MS)
 
-  const session = found?.folder === folder ? found.session : null
+  const session = found?.folder === folder ? found.session : undefined
   if (!session) return null
   const hasEnded = session.status === 'ended'
   const open = () => {

@@ -53,7 +53,9 @@ export function Launcher({ children }: { children: ReactNode }) {
     setStarting(true)
     try {
       await ask(
-        isCommand ? { type: 'start-command', folder, line } : { type: 'start', kind, options: { ...choices, folder } },
+        isCommand
+          ? { type: 'start-command', folder, command: line }
+          : { type: 'start', kind, options: { ...choices, folder } },
       )
       leave()
     } catch (refusal) {

@@ -2,6 +2,7 @@ import './log.css'
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { ArrowDown } from 'lucide-react'
 import { useCallback, useEffect, useMemo, useRef, type CSSProperties } from 'react'
+import { outboxOf, requestsOf } from '../../core/agent/info'
 import type { AgentProps } from '../agent/agent-props'
 import { showLatest } from '../commands/actions'
 import { tooltipOf } from '../commands/bindings'
@@ -20,7 +21,9 @@ import { useSelectedRows } from './useSelectedRows'
 
 const ROW_ESTIMATE_PX = 28
 
-export function Log({ info: { id: agentId, kind, isLoading, outbox, requests }, lists }: AgentProps) {
+export function Log({ info, lists }: AgentProps) {
+  const { id: agentId, kind, isLoading } = info
+  const [outbox, requests] = [outboxOf(info), requestsOf(info)]
   const entries = useAgent(agentId, (agent) => agent.entries)
   const opened = useView(agentId, (view) => view.opened)
   const jump = useUi((ui) => ui.jump)

@@ -9,7 +9,7 @@ import { useAgent, useHostState } from '../state/host-state'
 
 function Reconnect({ server }: { server: string }) {
   const agentId = useHostState((state) => state.selectedId) ?? ''
-  const hasFailed = useAgent(agentId, ({ info }) => failedAmong(info.servers).includes(server))
+  const hasFailed = useAgent(agentId, ({ info }) => failedAmong(info.facts.servers).includes(server))
   return (
     hasFailed && (
       <button className="link" onClick={() => reconnectServer(agentId, server)}>

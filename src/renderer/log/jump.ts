@@ -1,4 +1,4 @@
-import type { Whereabouts } from '../../core/protocol/requests'
+import type { Whereabouts } from '../../core/protocol/results'
 import type { Entry } from '../../core/log/entries'
 import { isLiveTerminal } from '../../core/agent/status'
 import { leavesUnder, type TaskNode } from '../../core/tasks/hierarchy'

@@ -1,5 +1,5 @@
 import './outbox.css'
-import type { PendingMessage } from '../../core/conversation/outbox'
+import type { PendingMessage } from '../../core/agent/info'
 import { plural } from '../../core/text'
 import { Prose } from '../common/Prose'
 import { discardMessage, editMessage, sendAgain } from './actions'

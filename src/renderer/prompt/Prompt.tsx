@@ -1,7 +1,7 @@
 import './prompt.css'
 import { useEffect, useRef, useState, type ClipboardEvent, type KeyboardEvent } from 'react'
 import { flushSync } from 'react-dom'
-import type { AgentInfo } from '../../core/protocol/requests'
+import { outboxOf, type AgentInfo } from '../../core/agent/info'
 import { canChoose } from '../../core/agent/status'
 import { nextMode } from '../commands/actions'
 import { onKeys } from '../common/keys'
@@ -43,7 +43,7 @@ export function Prompt({ info }: { info: AgentInfo }) {
   const { title, completions } = useCompletions(info, draft, offer?.caret)
   const active = completions[offer?.index ?? 0] ?? completions[0]
 
-  const lastWaiting = info.outbox.findLast(({ state }) => state !== 'sending')
+  const lastWaiting = outboxOf(info).findLast(({ state }) => state !== 'sending')
 
   const recall = useHistory(draft, (text) => {
     setOffer(undefined)

@@ -1,6 +1,8 @@
-import { useEffect, useState } from 'react'
-import type { AgentInfo } from '../../core/protocol/requests'
+import { useCallback } from 'react'
+import type { AgentInfo } from '../../core/agent/info'
 import type { SlashCommand } from '../../core/agent/facts'
+import { holdsText } from '../../core/text'
+import { useLatestAnswer } from '../common/useLatestAnswer'
 import { ask } from '../state/host'
 
 export interface Completion {
@@ -17,7 +19,7 @@ export interface Completion {
 const INTERNAL = '__'
 
 /** The exact one, then by prefix, then by any part. */
-function commandsFor(draft: string, commands: SlashCommand[]): Completion[] {
+function commandsFor(draft: string, commands: SlashCommand[] = []): Completion[] {
   const typed = /^\/(\S*)$/.exec(draft)?.[1]?.toLowerCase()
   if (typed === undefined) return []
   const rank = (name: string) => (name === typed ? 0 : name.startsWith(typed) ? 1 : 2)
@@ -43,29 +45,22 @@ function pathCompletion(before: string, path: string): Completion {
 }
 
 function usePaths(agentId: string, typed: string | undefined): string[] {
-  const [paths, setPaths] = useState<string[]>([])
-  useEffect(() => {
-    let isLatest = true
-    if (typed !== undefined)
-      ask({ type: 'complete-path', agentId, typed }).then(
-        (found) => isLatest && setPaths(found),
-        () => {},
-      )
-    return () => void (isLatest = false)
-  }, [agentId, typed])
+  const complete = useCallback(
+    async () =>
+      typed === undefined ? undefined : ask({ type: 'complete-path', agentId, typed }).catch(() => undefined),
+    [agentId, typed],
+  )
+  const paths = useLatestAnswer(complete) ?? []
+  if (typed === undefined) return []
   // Until the answer comes, those of the last one that still fit keep the list from blinking.
-  return typed === undefined
-    ? []
-    : paths
-        .filter((path) => path !== typed || !path.endsWith('/'))
-        .filter((path) => path.toLowerCase().includes(typed.toLowerCase()))
+  return paths.filter((path) => holdsText(path, typed) && !(path === typed && path.endsWith('/')))
 }
 
 /** What the draft may go on with at `caret`. With no caret, nothing is offered. */
-export function useCompletions({ id, commands }: AgentInfo, draft: string, caret: number | undefined) {
+export function useCompletions({ id, facts }: AgentInfo, draft: string, caret: number | undefined) {
   const mention = caret === undefined ? null : MENTION.exec(draft.slice(0, caret))
   const paths = usePaths(id, mention?.[1] ?? mention?.[2])
   if (mention)
     return { title: 'Files', completions: paths.map((path) => pathCompletion(draft.slice(0, mention.index), path)) }
-  return { title: 'Slash commands', completions: caret === draft.length ? commandsFor(draft, commands) : [] }
+  return { title: 'Slash commands', completions: caret === draft.length ? commandsFor(draft, facts.commands) : [] }
 }

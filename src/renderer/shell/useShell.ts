@@ -1,5 +1,5 @@
 import { useEffect, useLayoutEffect } from 'react'
-import type { HostState } from '../../core/protocol/requests'
+import type { HostState } from '../../core/protocol/state'
 import { isolated } from '../../core/invisibles'
 import { useSetting } from '../state/settings'
 import { agentsOf, useHostState } from '../state/host-state'
@@ -8,7 +8,7 @@ import { showBadge } from './badge'
 /** A teammate's tab and its lead's tell of the same request. */
 function countInNeed(state: HostState): number {
   const waiting = agentsOf(state).filter(({ info }) => info.status === 'needs-you')
-  return new Set(waiting.map(({ info }) => info.sessionId ?? info.id)).size
+  return new Set(waiting.map(({ info }) => info.facts.sessionId ?? info.id)).size
 }
 
 /** Keeps what lies around the page up to date: the window's title, the icon's count, and the size of the text. */

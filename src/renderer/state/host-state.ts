@@ -1,6 +1,7 @@
 // The window's copy of the host's state. Only the host's changes write to it.
 import { create } from 'zustand'
-import type { AgentInfo, AgentState, ChangeBatch, HostState } from '../../core/protocol/requests'
+import type { AgentInfo } from '../../core/agent/info'
+import type { AgentState, ChangeBatch, HostState } from '../../core/protocol/state'
 import { DEFAULT_SETTINGS } from '../../core/settings/defaults'
 import { applyChange } from '../../core/protocol/apply-changes'
 import { ask } from './host'
@@ -8,7 +9,6 @@ import { ask } from './host'
 export const useHostState = create<HostState>(() => ({
   agents: {},
   order: [],
-  selectedId: null,
   homeFolder: '',
   recentFolders: [],
   history: [],

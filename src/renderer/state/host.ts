@@ -1,3 +1,4 @@
+import { resultIn } from '../../core/protocol/messages'
 import type { Request, ResultOf } from '../../core/protocol/requests'
 import type { Bridge } from '../../core/protocol/bridge'
 import { messageOf } from '../../core/text'
@@ -10,10 +11,8 @@ declare global {
 }
 
 /** Rejects with the host's reason. */
-export async function ask<R extends Request>(request: R): Promise<ResultOf<R>> {
-  const reply = await window.taskdeck.request(request)
-  if ('error' in reply) throw new Error(reply.error)
-  return reply.result as ResultOf<R>
+export async function ask<Asked extends Request>(request: Asked): Promise<ResultOf<Asked['type']>> {
+  return resultIn<Asked>(await window.taskdeck.request(request))
 }
 
 export const showError = (error: unknown) => useUi.setState({ error: messageOf(error) })

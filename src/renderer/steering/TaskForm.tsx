@@ -1,12 +1,12 @@
 import './task-form.css'
 import { useEffect, useId, useRef, useState, type ChangeEvent, type KeyboardEvent } from 'react'
+import { blockersIn, draftOf, editFrom, type Draft } from '../../core/steering/draft'
 import { checkEdit, EDITABLE_STATUSES, type Edit } from '../../core/steering/edits'
 import { titleOf, type Task } from '../../core/tasks/model'
 import { messageOf } from '../../core/text'
 import { Dialog } from '../common/Dialog'
 import { FormError } from '../common/fields'
 import { onKeys } from '../common/keys'
-import { blockersIn, draftOf, editFrom, type Draft } from './draft'
 
 export interface FormRequest {
   /** As it was when the form opened. Absent for a new task. */

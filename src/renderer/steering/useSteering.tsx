@@ -1,10 +1,8 @@
-import { isolated } from '../../core/invisibles'
 import { useState } from 'react'
+import * as choices from '../../core/steering/choices'
 import { changesMade, changeWanted, describeEdit, steeringOf, type Edit } from '../../core/steering/edits'
-import { canStart } from '../../core/steering/holdups'
-import { titleOf, type Task, type TaskList } from '../../core/tasks/model'
+import type { Task, TaskList } from '../../core/tasks/model'
 import { mainList } from '../../core/tasks/progress'
-import { stateText } from '../../core/tasks/standing'
 import { messageOf, plural } from '../../core/text'
 import type { AgentProps } from '../agent/agent-props'
 import { askFirst, showTranscript } from '../commands/actions'
@@ -39,71 +37,44 @@ export function useSteering(
   async function apply(list: TaskList | undefined, task: Task | undefined, edit: Edit): Promise<void> {
     if (steeringOf(info, list) === 'message') return send(changeWanted(describeEdit(edit, task)))
     const id = await ask({ type: 'edit-task', agentId, listId: list?.id, edit })
-    if (info.kind !== 'watched')
-      changeView(agentId, { untold: [...(viewOf(agentId).untold ?? []), describeEdit(edit, task, id)] })
-    if (info.team && edit.type !== 'delete' && edit.fields.owner)
-      remark(`${isolated(edit.fields.owner)} has not been told yet.`)
+    const after = choices.afterEdit(info, edit, task, id)
+    if (after.untold) changeView(agentId, { untold: [...(viewOf(agentId).untold ?? []), after.untold] })
+    if (after.remark) remark(after.remark)
     const now = mainList(useHostState.getState().agents[agentId]?.lists ?? [])
     if (edit.type === 'add' && now) changeOverlay(agentId, { selectedKey: `${now.id}:${id}` })
   }
 
-  function confirmDelete(list: TaskList, task: Task): void {
-    const confirm = () => void apply(list, task, { type: 'delete', id: task.id }).catch(reportFailure)
-    const isDirect = steeringOf(info, list) === 'folder'
-    const body = isDirect
-      ? 'It goes for every agent on the list, and cannot be brought back.'
-      : 'Only the agent can write this list, so it is asked to.'
-    askFirst({
-      title: `Delete "${isolated(titleOf(task))}"?`,
-      body,
-      action: isDirect ? 'Delete' : 'Send as a message',
-      confirm,
-    })
-  }
-
   function actionsOn({ list, standing, owner }: Placed): OverlayAction[] {
     const { task } = standing
-    const way = steeringOf(info, list)
     const edit = (field: FormRequest['field']) => () => setRequest({ list, task, field })
-    const startAgent = () =>
-      ask({ type: 'start-on-task', agentId, listId: list.id, taskId: task.id }).catch(reportFailure)
-    const doubt = [
-      owner && `It belongs to ${isolated(owner)}.`,
-      !canStart(standing) && `Its state: ${stateText(standing)}.`,
-    ]
-      .filter(Boolean)
-      .join(' ')
-    const startOrAsk = () =>
-      doubt
-        ? askFirst({
-            title: 'Start another agent on this task?',
-            body: doubt,
-            action: 'Start agent',
-            confirm: () => void startAgent(),
-          })
-        : startAgent()
-    const canStartAgent = way === 'folder' && list.namespaceId && task.status !== 'completed'
-    if (!way || (way === 'folder' && list.wiped)) return []
-    return [
-      { key: 'e', hint: 'edit', run: edit('subject') },
-      ...(canStartAgent ? [{ key: 'r', hint: 'start an agent on it', run: startOrAsk }] : []),
-      ...(way === 'folder' ? [{ key: 'a', hint: 'assign', run: edit('owner') }] : []),
-      { key: 'Delete', hint: 'delete', run: () => confirmDelete(list, task) },
-      { key: 's', hint: 'status', run: edit('status') },
-      ...(way === 'folder' ? [{ key: 'b', hint: 'blockers', run: edit('waitsFor') }] : []),
-    ]
+    const warned = (warning: choices.Warning | undefined, act: () => Promise<void>) => () => {
+      const confirm = () => void act().catch(reportFailure)
+      return warning ? askFirst({ ...warning, confirm }) : confirm()
+    }
+    const remove = () => apply(list, task, { type: 'delete', id: task.id })
+    const startAgent = () => ask({ type: 'start-on-task', agentId, listId: list.id, taskId: task.id })
+    const all: Record<choices.TaskAction, OverlayAction> = {
+      edit: { key: 'e', hint: 'edit', run: edit('subject') },
+      'start-agent': {
+        key: 'r',
+        hint: 'start an agent on it',
+        run: warned(choices.beforeStartingAgent(standing, owner), startAgent),
+      },
+      assign: { key: 'a', hint: 'assign', run: edit('owner') },
+      delete: { key: 'Delete', hint: 'delete', run: warned(choices.beforeDeleting(info, list, task), remove) },
+      status: { key: 's', hint: 'status', run: edit('status') },
+      blockers: { key: 'b', hint: 'blockers', run: edit('waitsFor') },
+    }
+    return choices.actionsOn(info, list, task).map((name) => all[name])
   }
 
   const list = mainList(lists)
   const add = { key: 'n', hint: 'new task', run: () => setRequest({ list, field: 'subject' }) }
   const tellAgent = () =>
-    send(changesMade(untold ?? [], info.team !== null)).then(
+    send(changesMade(untold ?? [], info.team !== undefined)).then(
       () => changeView(agentId, { untold: undefined }),
       reportFailure,
     )
-  const members = info.team?.members.flatMap(({ name, hasLeft }) => (hasLeft ? [] : name)) ?? []
-  const colleagues = info.link?.scope === 'namespace' ? [info.name, ...info.link.others] : []
-  const editedTasks = lists.find(({ id, wiped }) => id === request?.list?.id && !wiped)?.tasks ?? []
   return {
     offers: untold
       ? [{ key: 't', hint: `tell the agent of ${plural(untold.length, 'change')}`, run: tellAgent, isOffer: true }]
@@ -112,8 +83,8 @@ export function useSteering(
     form: request && (
       <TaskForm
         {...request}
-        tasks={steeringOf(info, request.list) === 'folder' ? editedTasks : undefined}
-        owners={members.length > 0 ? members : [...new Set([...colleagues, ...owners])]}
+        tasks={choices.possibleBlockers(info, lists, request.list)}
+        owners={choices.possibleOwners(info, owners)}
         onSave={(edit) => apply(request.list, request.task, edit)}
         onClose={() => setRequest(undefined)}
       />

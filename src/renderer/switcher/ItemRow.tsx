@@ -1,5 +1,5 @@
 import { ChevronRight } from 'lucide-react'
-import type { ListSummary } from '../../core/protocol/requests'
+import type { ListSummary } from '../../core/tasks/unfinished'
 import { STATUS_WORDS } from '../../core/agent/status'
 import { fraction } from '../../core/tasks/progress'
 import { StateIcon } from '../common/StateIcon'
@@ -11,7 +11,7 @@ const when = (time: number) =>
   (new Date(time).toDateString() === new Date().toDateString() ? sameDay : otherDay).format(time)
 const projectOf = (folder: string) => folder.split(/[\\/]/).findLast(Boolean) ?? folder
 
-export function ItemRow({ item, summary }: { item: Item; summary?: ListSummary | null }) {
+export function ItemRow({ item, summary }: { item: Item; summary?: ListSummary }) {
   const title = <span className="truncate">{item.title}</span>
   if (item.kind === 'command') {
     return (

@@ -1,6 +1,8 @@
 // What the switcher can find, in the order in which it offers it.
-import type { AgentState, ListSummary, SessionHead } from '../../core/protocol/requests'
-import type { AgentStatus } from '../../core/agent/status'
+import type { AgentState } from '../../core/protocol/state'
+import type { ListSummary } from '../../core/tasks/unfinished'
+import type { SessionHead } from '../../core/protocol/results'
+import type { AgentStatus } from '../../core/agent/info'
 import { titleOf } from '../../core/tasks/model'
 import { standingsOf, stateText, type TaskState } from '../../core/tasks/standing'
 import { summarise } from '../../core/tasks/unfinished'
@@ -36,7 +38,7 @@ function sessionItem(session: SessionHead): Item {
 
 function taskItems({ info, lists }: AgentState): Item[] {
   return lists
-    .filter(({ current }) => current && !info.memberId)
+    .filter(({ current }) => current && !info.session?.memberId)
     .flatMap((list) =>
       standingsOf(list).map((standing): Item => {
         const key = taskKey(list, standing.task)
@@ -82,7 +84,9 @@ export function findItems(query: string, agents: AgentState[], sessions: Session
     return words.every((word) => text.includes(word))
   }
   const byRank = (a: Item, b: Item) => rank(a) - rank(b)
-  const unopened = sessions.filter(({ id }) => !agents.some(({ info }) => info.sessionId === id && !info.memberId))
+  const unopened = sessions.filter(
+    ({ id }) => !agents.some(({ info }) => info.facts.sessionId === id && !info.session?.memberId),
+  )
   return [
     ...agents.map(agentItem).filter(matches),
     ...unopened.map(sessionItem).filter(matches).sort(byRank).slice(0, MAX_SESSIONS),

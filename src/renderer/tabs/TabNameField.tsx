@@ -1,4 +1,4 @@
-import type { AgentInfo } from '../../core/protocol/requests'
+import type { AgentInfo } from '../../core/agent/info'
 import { focusPrompt } from '../common/focus'
 import { onKeys } from '../common/keys'
 import { tell } from '../state/host'

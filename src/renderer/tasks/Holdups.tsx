@@ -1,5 +1,5 @@
 import { useMemo } from 'react'
-import type { AgentInfo } from '../../core/protocol/requests'
+import type { AgentInfo } from '../../core/agent/info'
 import { holdupsOf } from '../../core/steering/holdups'
 import type { TaskList } from '../../core/tasks/model'
 import { StateIcon } from '../common/StateIcon'

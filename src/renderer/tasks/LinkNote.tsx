@@ -1,5 +1,5 @@
 import { isolated } from '../../core/invisibles'
-import type { AgentInfo, LinkInfo } from '../../core/protocol/requests'
+import type { AgentInfo, LinkInfo } from '../../core/agent/info'
 import type { ListName } from '../../core/formats/claude/list-names'
 import type { Team } from '../../core/team/team'
 import { plural } from '../../core/text'
@@ -7,9 +7,9 @@ import { useListNames } from '../launcher/useListNames'
 import { tell } from '../state/host'
 
 /** A team that has only its lead looks like a plain agent. */
-const isAlone = ({ scope }: ListName, team: Team | null) => scope === 'session' || (scope === 'team' && !team)
+const isAlone = ({ scope }: ListName, team: Team | undefined) => scope === 'session' || (scope === 'team' && !team)
 
-export function scopeLabel(name: ListName, team: Team | null): string {
+export function scopeLabel(name: ListName, team: Team | undefined): string {
   if (isAlone(name, team)) return 'This session'
   const members = team && ` · ${plural(team.members.filter(({ hasLeft }) => !hasLeft).length, 'member')}`
   return `${name.scope === 'team' ? `Team: ${isolated(name.teamName ?? '')}` : `Shared: ${isolated(name.namespaceId ?? '')}`}${members ?? ''}`
@@ -34,7 +34,8 @@ function ListPicker({ agentId, link }: { agentId: string; link: LinkInfo }) {
 }
 
 /** Why this list belongs to this agent, and who else is on it. */
-export function LinkNote({ info: { id, link, team } }: { info: AgentInfo }) {
+export function LinkNote({ info: { id, session, team } }: { info: AgentInfo }) {
+  const link = session?.link
   if (!link) return null
   const { reason, others, scope, isCertain, trouble } = link
   const otherAgents =

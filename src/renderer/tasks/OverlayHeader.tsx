@@ -1,5 +1,5 @@
 import { Pin, X } from 'lucide-react'
-import type { AgentInfo } from '../../core/protocol/requests'
+import type { AgentInfo } from '../../core/agent/info'
 import { earlierLists, fraction, mainList, progressOf } from '../../core/tasks/progress'
 import { standingsOf, type TaskState } from '../../core/tasks/standing'
 import type { AgentProps } from '../agent/agent-props'

@@ -1,4 +1,4 @@
-import type { AgentInfo } from '../../core/protocol/requests'
+import type { AgentInfo } from '../../core/agent/info'
 import { phaseLine } from '../../core/tasks/phase'
 import { fraction } from '../../core/tasks/progress'
 

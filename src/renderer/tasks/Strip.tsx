@@ -3,7 +3,8 @@ import { whyNoList } from '../../core/agent/empty-reason'
 import { isolated } from '../../core/invisibles'
 import { caveatsOf } from '../../core/tasks/caveats'
 import { activityOf, TASKS_SOURCE, titleOf, type TaskList } from '../../core/tasks/model'
-import { knownPhase, phaseLine, type Phase } from '../../core/tasks/phase'
+import { knownPhase } from '../../core/agent/info'
+import { phaseLine, type Phase } from '../../core/tasks/phase'
 import { fraction, mainList, progressOf, type Progress } from '../../core/tasks/progress'
 import { standingsOf, type Standing } from '../../core/tasks/standing'
 import { plural } from '../../core/text'
@@ -91,7 +92,7 @@ function NoProgress({ info, lists }: AgentProps) {
       <span className="muted truncate">
         {subagentLists > 0 ? `No list of its own · ${plural(subagentLists, 'sub-agent list')}` : summary}
       </span>
-      {(info.contextTokens !== null || lists.length > 0 || info.taskTools !== null) && (
+      {(info.facts.contextTokens !== undefined || lists.length > 0 || info.facts.taskTools !== undefined) && (
         <ListOffers info={info} lists={lists} className="link" />
       )}
     </>
@@ -102,11 +103,11 @@ export function Strip({ info, lists }: AgentProps) {
   const list = mainList(lists)
   const showsTasks = useView(info.id, (view) => view.overlay !== undefined)
   const hasProgress = list && progressOf(list.tasks).total > 0
-  const { link } = info
+  const { link, memberId, waitingFor, asker } = info.session ?? {}
   const phase = knownPhase(info)
   const doubts = [link?.trouble, link && !link.isCertain && link.scope === 'session' && link.reason]
   const caveats = [...(list ? caveatsOf(list) : []), ...doubts].filter(Boolean)
-  const scope = list?.source === TASKS_SOURCE || !info.memberId ? (link ?? list) : undefined
+  const scope = list?.source === TASKS_SOURCE || !memberId ? (link ?? list) : undefined
 
   return (
     <div className="strip" onClick={() => toggleTasks(info.id)}>
@@ -117,8 +118,8 @@ export function Strip({ info, lists }: AgentProps) {
       ) : (
         <NoProgress info={info} lists={lists} />
       )}
-      {info.team && info.waitingFor && (
-        <span className="strip-caveat truncate">{isolated(info.asker?.name ?? 'A member')} needs you</span>
+      {info.team && waitingFor && (
+        <span className="strip-caveat truncate">{isolated(asker?.name ?? 'A member')} needs you</span>
       )}
       <span className="spacer" />
       {hasProgress && caveats.length > 0 && (

@@ -40,7 +40,7 @@ export function SubagentItem({ id, row: { subagent, count, depth }, isSelected, 
   )
 }
 
-export function Heading({ row: { owner, text }, team }: { row: HeadingRow; team: Team | null }) {
+export function Heading({ row: { owner, text }, team }: { row: HeadingRow; team: Team | undefined }) {
   return (
     <p className="task-heading truncate">
       {owner && <OwnerBadge name={owner} team={team} />} {text}

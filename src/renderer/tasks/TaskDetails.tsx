@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { AgentInfo } from '../../core/protocol/requests'
+import type { AgentInfo } from '../../core/agent/info'
 import { withoutDirectionControls } from '../../core/invisibles'
 import { titleOf, type Task } from '../../core/tasks/model'
 import { stateWord } from '../../core/tasks/standing'

@@ -5,7 +5,7 @@ import { useLayoutEffect, useMemo, useRef, useState, type KeyboardEvent } from '
 import { caveatsOf } from '../../core/tasks/caveats'
 import { longestOpenChain } from '../../core/tasks/dependencies'
 import { listsAsMarkdown } from '../../core/tasks/markdown'
-import { knownPhase } from '../../core/tasks/phase'
+import { knownPhase } from '../../core/agent/info'
 import { mainList } from '../../core/tasks/progress'
 import { messageOf } from '../../core/text'
 import type { AgentProps } from '../agent/agent-props'
@@ -53,7 +53,7 @@ export function TaskOverlay({ info, lists, view, isPinned }: AgentProps & { view
   const [isInUse, setInUse] = useState(false)
   const [rowsOfRoom, setRowsOfRoom] = useState(Math.max(MIN_ROWS, rows.length + SPARE_ROWS))
   if (!isInUse && rows.length > rowsOfRoom) setRowsOfRoom(rows.length + SPARE_ROWS)
-  const isWide = view.mode !== 'list' || info.team !== null
+  const isWide = view.mode !== 'list' || info.team !== undefined
 
   const overlay = useRef<HTMLDivElement>(null)
   // Pinned, it comes with every tab, and must leave the focus to the prompt.
@@ -127,7 +127,7 @@ export function TaskOverlay({ info, lists, view, isPinned }: AgentProps & { view
         ))}
       <PhaseNote phase={info.phase} />
       {!isWide && <Holdups info={info} list={mainList(lists)} />}
-      {info.team && <Roster team={info.team} asker={info.asker} tasks={main} onJump={onJumpToMember} />}
+      {info.team && <Roster team={info.team} asker={info.session?.asker} tasks={main} onJump={onJumpToMember} />}
       <div className="overlay-body" style={isWide || isPinned ? undefined : { height: rowsOfRoom * ROW_HEIGHT_PX }}>
         <OverlayBody {...{ info, lists, view, rows, tasks, selected, onJump, onJumpToMember }} />
       </div>

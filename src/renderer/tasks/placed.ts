@@ -1,4 +1,4 @@
-import type { AgentInfo } from '../../core/protocol/requests'
+import type { AgentInfo } from '../../core/agent/info'
 import { memoised } from '../../core/memoised'
 import { ownerOf } from '../../core/tasks/attribution'
 import { TASKS_SOURCE, type Task, type TaskList } from '../../core/tasks/model'
@@ -26,7 +26,7 @@ export interface ViewProps {
 export const taskKey = (list: TaskList, task: Task) => `${list.id}:${task.id}`
 
 /** An agent's own work carries its name only where others work beside it. */
-export const selfName = ({ team, memberId }: AgentInfo) => (team ? LEAD : memberId ? 'Main agent' : undefined)
+export const selfName = ({ team, session }: AgentInfo) => (team ? LEAD : session?.memberId ? 'Main agent' : undefined)
 
 export function place(list: TaskList, standing: Standing, self: string | undefined): Placed {
   // In a member's tab, its own list stands as the main one.

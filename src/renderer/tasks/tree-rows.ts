@@ -1,6 +1,6 @@
 // Lays an agent's lists, and its running sub-agents, out as the rows of one tree.
 import { isolated } from '../../core/invisibles'
-import type { RunningSubagent } from '../../core/protocol/requests'
+import type { RunningSubagent } from '../../core/agent/info'
 import type { TaskNode } from '../../core/tasks/hierarchy'
 import { TASKS_SOURCE, type ListParent, type Subagent, type TaskList } from '../../core/tasks/model'
 import { fraction, progressOf } from '../../core/tasks/progress'

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useMemo } from 'react'
+import { subagentsOf } from '../../core/agent/info'
 import { mainList } from '../../core/tasks/progress'
 import type { AgentProps } from '../agent/agent-props'
 import { changeOverlay, type OverlayView } from '../state/ui'
@@ -8,7 +9,7 @@ import { layOutTree } from './tree-rows'
 /** What the overlay's current view shows, and which of that is selected. */
 export function useOverlayTasks({ info, lists }: AgentProps, view: OverlayView) {
   const { mode, filter, owner, isGrouped, showsEarlier, collapsed, selectedKey } = view
-  const { subagents } = info
+  const subagents = subagentsOf(info)
   const self = selfName(info)
   const rows = useMemo(
     () => layOutTree(lists, subagents, { filter, owner, isGrouped, showsEarlier, collapsed, self }),

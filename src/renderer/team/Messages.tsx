@@ -5,9 +5,10 @@ import { OwnerBadge } from './OwnerBadge'
 
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium' })
 
-export function Messages({ info: { team, teamMessages }, view: { owner, filter } }: Pick<ViewProps, 'info' | 'view'>) {
+export function Messages({ info: { team }, view: { owner, filter } }: Pick<ViewProps, 'info' | 'view'>) {
+  const messages = team?.messages ?? []
   const wanted = filter.trim().toLowerCase()
-  const shown = teamMessages.filter(
+  const shown = messages.filter(
     ({ from, to, text }) =>
       (!owner || [from, to].includes(owner) || to === '*') && `${from} ${to} ${text}`.toLowerCase().includes(wanted),
   )
@@ -15,7 +16,7 @@ export function Messages({ info: { team, teamMessages }, view: { owner, filter }
     <div className="team-messages" role="group" aria-label="Messages between members" tabIndex={0} data-takes-keys>
       {shown.length === 0 && (
         <p className="overlay-empty muted">
-          {teamMessages.length > 0 ? 'No message matches.' : 'The transcripts hold no messages yet.'}
+          {messages.length > 0 ? 'No message matches.' : 'The transcripts hold no messages yet.'}
         </p>
       )}
       <ol className="selectable">

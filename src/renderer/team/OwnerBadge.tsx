@@ -10,13 +10,13 @@ const HUES = new Map(
 )
 
 /** A teammate has its colour from Claude Code. Any other name always gives the same one. */
-export function ownerStyle(name: string, team: Team | null): CSSProperties {
+export function ownerStyle(name: string, team: Team | undefined): CSSProperties {
   const color = name === LEAD ? 'purple' : team?.members.find((member) => member.name === name)?.color
   const hash = [...name].reduce((sum, char) => (sum * 31 + (char.codePointAt(0) ?? 0)) % 9973, 7)
   return { '--hue': HUES.get(color ?? '') ?? (hash * 137) % 360 } as CSSProperties
 }
 
-export function OwnerBadge({ name, team }: { name: string; team: Team | null }) {
+export function OwnerBadge({ name, team }: { name: string; team: Team | undefined }) {
   return (
     <span className="chip owner-badge truncate" style={ownerStyle(name, team)} title={name}>
       {withoutDirectionControls(name)}

@@ -1,4 +1,4 @@
-import type { AgentInfo } from '../../core/protocol/requests'
+import type { SessionInfo } from '../../core/agent/info'
 import { canStart } from '../../core/steering/holdups'
 import { activityOf } from '../../core/tasks/model'
 import { fraction } from '../../core/tasks/progress'
@@ -10,7 +10,7 @@ import { OwnerBadge } from './OwnerBadge'
 
 interface Props {
   team: Team
-  asker: AgentInfo['asker']
+  asker: SessionInfo['asker']
   tasks: Placed[]
   onJump: (memberId: string | undefined) => void
 }

@@ -1,6 +1,5 @@
 /** Up to 2.1.63, the CLI does not write `sessions/<pid>.json`. */
-export const keepsNoSessionFile = (version: string | null) =>
-  /^(1\.|2\.0\.|2\.1\.([1-5]?\d|6[0-3])$)/.test(version ?? '')
+export const keepsNoSessionFile = (version = '') => /^(1\.|2\.0\.|2\.1\.([1-5]?\d|6[0-3])$)/.test(version)
 
 /** Version 2.0 has `todos/` files, keeps sub-agents' transcripts beside the main one, and never says when one ends. */
 export const isVersion20 = (version: unknown) => typeof version === 'string' && version.startsWith('2.0.')

@@ -35,7 +35,7 @@ export class ConversationDriver implements Driver {
 
   send({ id, text }: Unsent): void {
     const { fold, linked } = this.owner.session
-    const { commands } = fold.facts
+    const { commands = [] } = fold.facts
     const canClear = commands.length === 0 || commands.some(({ name }) => name === 'clear')
     if (text.trim() === '/clear' && !canClear) return this.#clearByRestart(id)
     // A process reads its login once, at its start.
@@ -92,7 +92,7 @@ export class ConversationDriver implements Driver {
   async #followServers(exchange: Exchange): Promise<void> {
     do await exchange.channel.control({ subtype: 'mcp_status' })
     while (
-      this.owner.session.fold.facts.servers.some(({ status }) => status === 'pending') &&
+      this.owner.session.fold.facts.servers?.some(({ status }) => status === 'pending') &&
       (await delay(SERVER_POLL_MS, exchange, { ref: false })) === this.exchange
     )
   }
@@ -103,7 +103,7 @@ export class ConversationDriver implements Driver {
     this.#disconnect()
     this.#stranded = []
     session.outbox.move(session.outbox.pending, 'held')
-    if (session.fold.facts.sessionId === null) session.enter(randomUUID())
+    if (session.fold.facts.sessionId === undefined) session.enter(randomUUID())
     const failed = (error: unknown) => {
       const problem = problemUnlessCancelled(error)
       if (problem) this.#stranded = session.outbox.pending
@@ -111,7 +111,7 @@ export class ConversationDriver implements Driver {
     }
     const started: Promise<PipedProcess | undefined> = slot.start((run) => this.#launch(exchange, run), failed)
     const exchange = new Exchange(session.conversation, {
-      folder: session.workFolder,
+      folder: session.startFolder,
       write: (record) => void started.then((process) => this.exchange === exchange && process?.write(record)),
       readsFolderSettings: () => !planner.omissions.has('folder-settings'),
       // A relative path starts wherever the agent's shell is now, and a stream does not say where that is.
@@ -139,9 +139,9 @@ export class ConversationDriver implements Driver {
     if (signal.aborted) return process
     this.modes = process.modes
     // A fresh start is news only if the agent had something to remember.
-    if (!process.didResume && session.fold.facts.contextTokens !== null) {
+    if (!process.didResume && session.fold.facts.contextTokens !== undefined) {
       session.fold.take(notice('Claude Code has no record of this conversation, so it starts afresh.'))
-      session.conversation.learn({ contextTokens: null })
+      session.conversation.learn({ contextTokens: undefined })
     }
     void this.#followServers(exchange)
     exchange.channel.open()

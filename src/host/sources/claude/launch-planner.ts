@@ -1,4 +1,4 @@
-import type { Omission } from '../../../core/protocol/requests'
+import type { Omission } from '../../../core/agent/info'
 import { notice, warning } from '../../../core/formats/claude/read-notices'
 import { rulesIn, type Grant } from '../../../core/requests/grants'
 import type { Problem } from '../../../core/log/problems'
@@ -10,7 +10,7 @@ import { placeOf, type Place } from '../../trust/place'
 import { withoutRepositoryCode } from '../../trust/repository'
 import { TrustGate } from '../../trust/trust-gate'
 import { NO_POLICY } from '../../../core/trust/policy'
-import type { AgentSetup } from './claude-source'
+import type { ClaudeContext } from './context'
 import type { Launch } from './launch'
 import type { TabSettings } from './tab-settings'
 
@@ -28,29 +28,29 @@ export class LaunchPlanner {
   #place?: Place
 
   constructor(
-    private readonly setup: AgentSetup,
+    private readonly context: ClaudeContext,
     private readonly settings: TabSettings,
     private readonly session: Session,
     changed: () => void,
   ) {
-    this.gate = new TrustGate(setup.trust, changed)
+    this.gate = new TrustGate(context.trust, changed)
   }
 
   /** Waits for the answer to the trust question, where one is needed. */
   async next(signal: AbortSignal): Promise<Launch> {
     const { session, settings } = this
-    const { tab, mark, own, claudeProgram, isDemo } = this.setup
+    const { mark, own, demo } = this.context
     await session.loaded
-    const appEnv = settings.environment(this.setup.env)
-    const { policy, env } = isDemo
+    const appEnv = settings.environment(this.context.env)
+    const { policy, env } = demo
       ? { policy: NO_POLICY, env: appEnv }
-      : await this.#admit(tab.options.folder, appEnv, signal)
+      : await this.#admit(settings.options.folder, appEnv, signal)
     const options = settings.launch(session.conversation)
     return {
       options: this.omissions.has('subagent-lists') ? { ...options, subagentLists: false } : options,
       sessionId: session.id,
       renewsSystemPrompt: settings.renewsSystemPrompt,
-      claudeProgram: claudeProgram(),
+      claudeProgram: this.context.settings.current.claudeProgram,
       ...{ env, mark, own, policy },
     }
   }
@@ -68,13 +68,13 @@ export class LaunchPlanner {
 
   noteGrant({ update }: Grant): void {
     if (this.#place && update.destination === 'localSettings')
-      this.setup.trust.addOwnRules(this.#place, rulesIn(update))
+      this.context.trust.addOwnRules(this.#place, rulesIn(update))
   }
 
   async #admit(folder: string, env: Launch['env'], signal: AbortSignal): Promise<Pick<Launch, 'policy' | 'env'>> {
     await checkFolder(folder)
     const place = (this.#place = await placeOf(folder))
-    const destination = { place, worktree: this.setup.tab.worktreeFolder, env }
+    const destination = { place, worktree: this.session.owner.worktreeFolder, env }
     const policy = await this.gate.admit(destination, signal, this.asksAgain).finally(() => (this.asksAgain = false))
     const { fold } = this.session
     if (policy.isRestricted && !this.omissions.has('folder-settings')) fold.take(RESTRICTED)

@@ -1,5 +1,6 @@
 // What both kinds of process need before they can start.
-import type { LaunchPreview, RunnableKind } from '../../../core/protocol/requests'
+import type { RunnableKind } from '../../../core/agent/info'
+import type { LaunchPreview } from '../../../core/protocol/results'
 import { faultOfExtraArguments } from '../../../core/launch/extra-arguments'
 import {
   conversationArguments,

@@ -1,11 +1,12 @@
 // How a session's teammates and sub-agents stand.
-import type { AgentInfo, MembersInfo, RunningSubagent } from '../../../core/protocol/requests'
+import type { AgentInfo, RunningSubagent, SessionInfo } from '../../../core/agent/info'
 import { defined } from '../../../core/json'
 import { mainList } from '../../../core/tasks/progress'
 import { MAIN } from '../../../core/agent/members'
 import { LEAD, teammateId, teammateName } from '../../../core/team/mail'
-import type { Member, MemberState, Team } from '../../../core/team/team'
+import type { Member, MemberState } from '../../../core/team/team'
 import type { Session } from '../../sessions/session'
+import type { SourceInfo } from '../source'
 
 /** Claude Code says that it waits, but not for whom. Only a call with no result can be the cause. */
 function askingCall({ life, fold: { members }, tasks }: Session) {
@@ -43,12 +44,16 @@ function stateOf({ name, hasLeft }: Member, session: Session, isRunning: boolean
   return teammates.has(name) && !teammates.get('') ? 'idle' : 'unknown'
 }
 
-function teamOf(session: Session, isRunning: boolean): Team | null {
-  const { knownTeam, isCurrent } = session.team
-  const list = mainList(session.tasks.lists)
-  // A team that has only its lead looks like a plain agent.
-  if (!knownTeam || knownTeam.members.length < 2 || (!isCurrent && list && list.teamName !== knownTeam.name))
-    return null
+/** A team that has only its lead looks like a plain agent. */
+function shownTeam({ team: { knownTeam, isCurrent }, tasks }: Session) {
+  if (!knownTeam || knownTeam.members.length < 2) return undefined
+  const list = mainList(tasks.lists)
+  return isCurrent || !list || list.teamName === knownTeam.name ? knownTeam : undefined
+}
+
+export function teamOf(session: Session, isRunning: boolean): AgentInfo['team'] {
+  const knownTeam = shownTeam(session)
+  if (!knownTeam) return undefined
   const { members } = session.fold
   const listed = knownTeam.members.map(({ isActive: _, ...member }) => {
     const isLead = member.name === LEAD
@@ -56,10 +61,10 @@ function teamOf(session: Session, isRunning: boolean): Team | null {
     const model = member.model ?? (isLead ? members.mainModel : undefined)
     return defined({ ...member, model, state: stateOf(member, session, isRunning), action })
   })
-  return { name: knownTeam.name, members: listed }
+  return { name: knownTeam.name, members: listed, messages: members.messages }
 }
 
-function subagentsOf({ tasks, fold: { members, log } }: Session, memberId: string | undefined) {
+export function subagentsOf({ tasks, owner: { memberId }, fold: { members, log } }: Session) {
   const shown = [...tasks.activity.subagents.keys()].filter((callId) => !memberId || log.call(callId))
   return shown.map((callId): RunningSubagent => {
     const { description = 'Sub-agent', startedBy, action } = members.byId.get(callId) ?? {}
@@ -67,30 +72,24 @@ function subagentsOf({ tasks, fold: { members, log } }: Session, memberId: strin
   })
 }
 
-export function membersInfo(session: Session, isRunning: boolean, memberId: string | undefined): MembersInfo {
-  const { members } = session.fold
-  const team = teamOf(session, isRunning)
+export function askerOf(session: Session): SessionInfo['asker'] {
   const asking = askingCall(session)
-  const name = asking && (team || asking.memberId !== MAIN ? members.nameOf(asking.memberId) : 'The agent')
-  return {
-    team,
-    teamMessages: team ? members.messages : [],
-    subagents: subagentsOf(session, memberId),
-    asker: name ? { name, action: asking.action } : null,
-  }
+  if (!asking) return undefined
+  const name =
+    shownTeam(session) || asking.memberId !== MAIN ? session.fold.members.nameOf(asking.memberId) : 'The agent'
+  return name ? { name, action: asking.action } : undefined
 }
 
-/** What differs from its session, in the tab of one sub-agent or teammate. */
-export function memberInfo(memberId: string, session: Session, { team }: MembersInfo): Partial<AgentInfo> {
-  const state = team?.members.find(({ name }) => name === teammateName(memberId))?.state
-  const isRunning = session.tasks.activity.subagents.has(memberId)
+/** A session's info as the tab of one of its sub-agents or teammates shows it. */
+export function asMember(info: SourceInfo, memberId: string, session: Session): SourceInfo {
+  const { link, subagents = [], asker, waitingFor } = info.session ?? {}
+  const state = info.team?.members.find(({ name }) => name === teammateName(memberId))?.state
+  const isWorking = state === 'working' || session.tasks.activity.subagents.has(memberId)
   const isAsking = state === 'needs-you' || askingCall(session)?.memberId === memberId
-  const status = isAsking
-    ? 'needs-you'
-    : state === 'working' || isRunning
-      ? 'working'
-      : state === 'idle' || state === 'unknown'
-        ? 'idle'
-        : 'ended'
-  return { status, endedByInterrupt: null, backgroundWork: null, ...(!isAsking && { waitingFor: null }) }
+  const atRest = state === 'idle' || state === 'unknown' ? 'idle' : 'ended'
+  return {
+    ...info,
+    status: isAsking ? 'needs-you' : isWorking ? 'working' : atRest,
+    session: { memberId, link, subagents, asker, waitingFor: isAsking ? waitingFor : undefined },
+  }
 }

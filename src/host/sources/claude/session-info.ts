@@ -1,20 +1,18 @@
-// How an agent stands, from whichever sources its kind has.
-import type { AgentInfo, LinkInfo } from '../../../core/protocol/requests'
+// How a session stands, from its pipes or from its files.
+import type { AgentStatus, LinkInfo, SessionInfo } from '../../../core/agent/info'
 import { keepsNoSessionFile } from '../../../core/formats/claude/versions'
 import { backgroundWorkOf, endedByInterrupt } from '../../../core/agent/background-work'
 import { heldElsewhere } from '../../../core/log/problems'
-import type { AgentStatus } from '../../../core/agent/status'
 import { teammateName } from '../../../core/team/mail'
 import type { ClaudeTab } from '../../storage/tab-format'
 import { STATUS_OF } from '../../sessions/catalog'
 import { SILENCE_MS } from '../../system/liveness'
 import { terminalIn } from '../../sessions/life'
 import type { Session } from '../../sessions/session'
+import { askerOf, subagentsOf } from './member-info'
 
 /** A file that is unreadable for less than this is only being written. */
 const FAULT_PATIENCE_MS = 1_000
-
-export type OtherAgents = Pick<LinkInfo, 'others' | 'endedSessions'>
 
 const isHeldAtStart = ({ life }: Session) => life.state === 'unannounced' && life.isHeld
 
@@ -37,23 +35,27 @@ export function statusOf(session: Session, isRunning: boolean): AgentStatus {
   return fold.problem ? 'failed' : 'idle'
 }
 
-function waitingFor(session: Session): string | null {
+function waitingFor(session: Session): string | undefined {
   if (isHeldAtStart(session)) return 'a question before it can start'
-  return session.presence === 'waiting' ? (session.running?.waitingFor ?? 'your answer') : null
+  return session.presence === 'waiting' ? (session.running?.waitingFor ?? 'your answer') : undefined
 }
 
-export function whyCannotResume(session: Session, { logPath, member, kind }: ClaudeTab, isDemo = false): string | null {
+export function whyCannotResume(
+  session: Session,
+  { logPath, member, kind }: ClaudeTab,
+  isDemo = false,
+): string | undefined {
   if (member) return `This is a ${teammateName(member.callId) === undefined ? 'sub-agent' : 'teammate'}'s own output.`
   if (isDemo && kind === 'watched') return 'A real lead runs in a Terminal tab.'
   if (logPath) return 'This is a log, so it cannot be resumed.'
   if (session.running) return heldElsewhere(session.running.pid).cause
-  if (session.presence !== 'unknown') return null
+  if (session.presence !== 'unknown') return undefined
   return `This version of Claude Code does not say if it is running. It can be resumed after ${SILENCE_MS / 60_000} quiet minutes.`
 }
 
-export function linkInfo({ linked, life, fold }: Session, otherAgents: OtherAgents): LinkInfo | null {
+function linkInfo({ linked, life, fold }: Session): LinkInfo | undefined {
   const { link, folder: { faults = [] } = {} } = linked
-  if (!link) return null
+  if (!link) return undefined
   const lasting = faults.filter(({ since }) => Date.now() - since > FAULT_PATIENCE_MS).map(({ text }) => text)
   const { team: _, ...shown } = link
   const isBlind = terminalIn(life) !== undefined && link.scope === 'session' && keepsNoSessionFile(fold.facts.version)
@@ -61,25 +63,19 @@ export function linkInfo({ linked, life, fold }: Session, otherAgents: OtherAgen
   return {
     ...shown,
     reason,
-    ...otherAgents,
+    ...linked.otherAgents,
     trouble: lasting.length > 0 ? `Cannot read ${lasting.slice(0, 3).join('; ')}.` : undefined,
   }
 }
 
-export function sessionInfo(session: Session, isRunning: boolean) {
-  const { facts, requests, problem } = session.fold
+export function sessionInfo(session: Session): SessionInfo {
   const { activity } = session.tasks
   return {
-    ...facts,
+    link: linkInfo(session),
+    subagents: subagentsOf(session),
+    waitingFor: waitingFor(session),
+    asker: askerOf(session),
     backgroundWork: session.running?.isInShell ? 'a background command' : backgroundWorkOf(activity),
     endedByInterrupt: endedByInterrupt(activity),
-    // Its transcript may yet show that a message was taken.
-    outbox: session.isLoading && session.outbox.pending.length === 0 ? [] : session.outbox.shown(activity.inTurn),
-    requests,
-    problem: problem ?? null,
-    status: statusOf(session, isRunning),
-    isConnected: isRunning,
-    isLoading: session.isLoading,
-    waitingFor: waitingFor(session),
-  } satisfies Partial<AgentInfo>
+  }
 }

@@ -1,10 +1,10 @@
-import type { RunnableKind } from '../../../core/protocol/requests'
+import type { RunnableKind } from '../../../core/agent/info'
 import { flagValueSchema, type LaunchOptions } from '../../../core/launch/arguments'
 import { LIST_VARIABLE } from '../../../core/formats/claude/list-names'
 import { BYPASS, modeName } from '../../../core/launch/modes'
 import { warning } from '../../../core/formats/claude/read-notices'
 import type { Conversation } from '../../../core/conversation/conversation'
-import { MODEL_BY_MODE, noFacts, type Facts } from '../../../core/agent/facts'
+import { MODEL_BY_MODE, type Facts } from '../../../core/agent/facts'
 import { defined } from '../../../core/json'
 import { claudeFolder, type Environment } from '../../system/environment'
 import type { Evidence } from '../../lists/link'
@@ -24,7 +24,7 @@ export class TabSettings {
   #model?: string
   #mode?: string
   /** The facts as we last saw them. Only a change in them is news of our process. */
-  #seen = noFacts
+  #seen: Facts = {}
 
   constructor(private readonly tab: ClaudeTab) {
     this.kind = tab.kind
@@ -60,7 +60,7 @@ export class TabSettings {
     this.#mode = mode ?? this.#mode
   }
 
-  /** What our process has now or, with none, what the next will get. Null: Claude's own settings decide. */
+  /** What our process has now or, with none, what the next will get. Where it is absent, Claude's own settings decide. */
   inForce({ model, mode }: Facts, isRunning: boolean): ModelAndMode {
     // A mode that only the transcript tells of was somebody else's choice, so it never bypasses permissions.
     const inherited = mode === BYPASS ? 'default' : mode
@@ -78,9 +78,9 @@ export class TabSettings {
       const text = `This session last ran with all permissions bypassed. It goes on in "${modeName(mode ?? '')}".`
       fold.take(warning(text))
     }
-    this.#model = model ?? undefined
-    this.#setMode(mode ?? undefined)
-    conversation.learn({ model, mode, chosenModel: null })
+    this.#model = model
+    this.#setMode(mode)
+    conversation.learn({ model, mode, chosenModel: undefined })
     this.#seen = fold.facts
     // A transcript's model becomes an argument, so it is checked like one.
     return { ...this.options, model: this.options.model ?? flagValueSchema.safeParse(model).data }

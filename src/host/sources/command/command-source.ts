@@ -1,7 +1,6 @@
 import { LogReader } from '../../../core/agent/log-reader'
 import { notice } from '../../../core/formats/claude/read-notices'
 import { exitText, failedCommand, type Problem } from '../../../core/log/problems'
-import type { AgentInfo } from '../../../core/protocol/requests'
 import { boardOf, stopAll } from '../../../core/tasks/reducer'
 import { commandLine, messageOf } from '../../../core/text'
 import { PhaseWatch } from '../../logs/phase-watch'
@@ -9,17 +8,13 @@ import type { CommandTab } from '../../storage/tab-format'
 import { LaunchError } from '../../system/launch-error'
 import { ProcessSlot, type Run, type Started } from '../../system/process-slot'
 import { endProcessTree } from '../../system/process-tree'
-import type { PipedLaunch } from '../../system/spawn-piped'
 import { Spool } from '../../system/spool'
-import { PLAIN_INFO } from '../plain-info'
-import type { Agent } from '../source'
+import type { ProcessControls, Source, SourceContext, SourceInfo } from '../source'
 import { runCommand } from './command-process'
 
-/** A tab that runs any program, and reads its standard output. */
-export class CommandAgent implements Agent {
-  readonly id: string
-  name: string
-  draft = ''
+/** Runs any program, and reads its standard output. */
+export class CommandSource implements Source, ProcessControls {
+  readonly process: ProcessControls = this
   #reader: LogReader
   #runs: number
   #exit?: string
@@ -28,17 +23,14 @@ export class CommandAgent implements Agent {
 
   constructor(
     private readonly tab: CommandTab,
-    private readonly launch: Omit<PipedLaunch, 'folder' | 'command'>,
-    private readonly changed: () => void,
+    private readonly context: SourceContext,
   ) {
-    this.id = tab.id
-    this.name = tab.name
     this.#runs = tab.runs
     this.#exit = tab.exit
     this.#reader = new LogReader({ board: boardOf(tab.lists) })
-    this.#phase = new PhaseWatch(tab.folder, changed)
+    this.#phase = new PhaseWatch(tab.folder, context.changed)
     if (tab.runs === 0) return
-    this.#slot.waitFor(endProcessTree(launch.mark))
+    this.#slot.waitFor(endProcessTree(context.mark))
     this.fold.take(notice("A command's output is not kept when Taskdeck quits. Its lists are."))
   }
 
@@ -46,49 +38,31 @@ export class CommandAgent implements Agent {
     return this.#reader.fold
   }
 
-  get log() {
-    return this.fold.log
-  }
-
-  get lists() {
-    return this.fold.lists
-  }
-
-  get info(): AgentInfo {
+  get info(): SourceInfo {
     const { folder, command } = this.tab
     const { facts, phase, problem } = this.fold
     const isConnected = this.#slot.isTaken
     return {
-      ...PLAIN_INFO,
-      ...facts,
-      id: this.id,
       kind: 'command',
-      name: this.name,
       folder,
-      command: { line: typeof command === 'string' ? command : commandLine(command), exit: this.#exit ?? null },
+      facts,
+      command: { line: typeof command === 'string' ? command : commandLine(command), exit: this.#exit },
       phase: phase ?? this.#phase.phase,
       status: isConnected ? 'working' : problem ? 'failed' : 'ended',
       isConnected,
       // Whatever its output reports, only its exit says whether it failed.
-      problem: isConnected ? null : (problem ?? null),
-      cannotResume: null,
+      problem: isConnected ? undefined : problem,
     }
   }
 
-  get stored(): CommandTab {
+  save(): CommandTab {
     const { lists } = stopAll(this.fold.board, Date.now())
-    return {
-      ...this.tab,
-      name: this.name,
-      runs: this.#runs,
-      exit: this.#exit ?? 'was stopped when Taskdeck quit',
-      lists,
-    }
+    return { ...this.tab, runs: this.#runs, exit: this.#exit ?? 'was stopped when Taskdeck quit', lists }
   }
 
   /** The lists of the run before move under "Earlier". */
-  run(): void {
-    if (this.#slot.isTaken) throw new Error(`${this.name} is running already. Stop it first.`)
+  resume(): void {
+    if (this.#slot.isTaken) throw new Error(`${this.context.name()} is running already. Stop it first.`)
     this.#reader = new LogReader({
       folder: this.tab.folder,
       board: boardOf(this.fold.lists.map((list) => ({ ...list, current: false, wiped: true }))),
@@ -100,29 +74,31 @@ export class CommandAgent implements Agent {
     const refuse = (error: unknown) =>
       this.#end('could not start', error instanceof LaunchError ? error.problem : failedCommand(messageOf(error)))
     void this.#slot.start((run) => this.#launch(run), refuse)
-    this.changed()
+    this.context.changed()
   }
 
-  stop(): void {
+  interrupt(): [] {
     if (this.#slot.isTaken) this.#end('was stopped')
+    return []
   }
 
   async close(): Promise<void> {
     this.#phase.close()
-    this.stop()
+    this.interrupt()
     await this.#slot.cleared
   }
 
   #launch({ whileCurrent }: Run): Promise<Started> {
     const { folder, command } = this.tab
+    const { env, mark, own } = this.context
     const into = (push: 'push' | 'pushErrors') =>
       whileCurrent((bytes: Buffer) => {
         this.#reader[push](bytes)
         this.#reader.pause()
-        this.changed()
+        this.context.changed()
       })
     return runCommand(
-      { folder, command, ...this.launch },
+      { folder, command, env, mark, own },
       {
         stdout: into('push'),
         stderr: into('pushErrors'),
@@ -139,6 +115,6 @@ export class CommandAgent implements Agent {
     this.#exit = exit
     this.#reader.end(Date.now())
     this.fold.take({ kind: 'problem', problem })
-    this.changed()
+    this.context.changed()
   }
 }

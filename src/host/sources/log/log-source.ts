@@ -1,72 +1,59 @@
 import { basename, dirname } from 'node:path'
-import type { AgentInfo } from '../../../core/protocol/requests'
-import { unreadableLog, type Problem } from '../../../core/log/problems'
-import type { Agent } from '../source'
-import { PLAIN_INFO } from '../plain-info'
-import { errorCode, whyFileFailed } from '../../system/file-errors'
-import type { LogTab } from '../../storage/tab-format'
+import { unreadableLog } from '../../../core/log/problems'
 import { LogFile } from '../../logs/log-file'
+import type { LogTab, StoredTab } from '../../storage/tab-format'
+import { errorCode, whyFileFailed } from '../../system/file-errors'
 import { Follower } from '../../system/follower'
 import { Spool } from '../../system/spool'
+import type { Source, SourceContext, SourceInfo } from '../source'
 
 /** Follows a log file of any format as it grows, is truncated or is replaced. */
-export class LogAgent implements Agent {
-  readonly id: string
-  readonly path: string
-  name: string
-  draft = ''
+export class LogSource implements Source {
   readonly #file: LogFile
-  #trouble?: string
   readonly #follower = new Follower(() => this.#update())
+  #trouble?: string
 
   constructor(
-    tab: LogTab,
-    private readonly changed: () => void,
+    private readonly tab: LogTab,
+    private readonly context: SourceContext,
   ) {
-    this.id = tab.id
-    this.path = tab.path
-    this.name = tab.name
     this.#file = new LogFile(tab.path, { folder: dirname(tab.path), details: new Spool() })
     this.#follower.watch([dirname(tab.path)], (name) => name === basename(tab.path))
     void this.#follower.read()
   }
 
-  get log() {
-    return this.#file.reader.fold.log
+  get fold() {
+    return this.#file.reader.fold
   }
 
-  get lists() {
-    return this.#file.reader.fold.lists
+  get info(): SourceInfo {
+    const { path, reader, stage } = this.#file
+    const { facts, phase } = this.fold
+    const common = { kind: 'watched', folder: dirname(path), facts, phase } as const
+    const why = this.#trouble ?? (stage === 'reading' ? undefined : reader.refusal)
+    if (why)
+      return {
+        ...common,
+        status: 'failed',
+        problem: unreadableLog(path, why),
+        cannotResume: `It cannot be read: ${why}.`,
+      }
+    if (stage === 'ended')
+      return { ...common, status: 'ended', cannotResume: 'This is a log, and nothing seems to be writing it.' }
+    const status = reader.isWorking ? 'working' : 'idle'
+    return { ...common, status, isLoading: stage === 'reading', cannotResume: 'This is a log.' }
   }
 
-  get info(): AgentInfo {
-    const { reader, stage } = this.#file
-    const [isCaughtUp, isClosed] = [stage !== 'reading', stage === 'ended']
-    const why = this.#trouble ?? (isCaughtUp ? reader.refusal : undefined)
-    const problem: Problem | null = why === undefined ? null : unreadableLog(this.path, why)
-    return {
-      ...PLAIN_INFO,
-      ...reader.fold.facts,
-      id: this.id,
-      kind: 'watched',
-      name: this.name,
-      folder: dirname(this.path),
-      phase: reader.fold.phase ?? null,
-      problem,
-      isLoading: !isCaughtUp && !problem,
-      status: problem ? 'failed' : isClosed ? 'ended' : reader.isWorking ? 'working' : 'idle',
-      cannotResume: why
-        ? `It cannot be read: ${why}.`
-        : `This is a log${isClosed ? ', and nothing seems to be writing it' : ''}.`,
-    }
+  shows(tab: StoredTab): boolean {
+    return tab.kind === 'log' && tab.path === this.tab.path
   }
 
-  get stored(): LogTab {
-    return { id: this.id, kind: 'log', name: this.name, path: this.path }
+  save(): LogTab {
+    return this.tab
   }
 
-  close(): Promise<void> {
-    return Promise.resolve(this.#follower.close())
+  close(): void {
+    this.#follower.close()
   }
 
   async #update(): Promise<void> {
@@ -77,6 +64,6 @@ export class LogAgent implements Agent {
       // A file that is being replaced is gone for a moment.
       if (errorCode(error) !== 'ENOENT' || this.#file.stage === 'reading') this.#trouble = whyFileFailed(error)
     }
-    this.changed()
+    this.context.changed()
   }
 }

@@ -1,6 +1,6 @@
 // A task as it stands in the form.
-import { EDITABLE_STATUSES, type Edit, type EditableFields } from '../../core/steering/edits'
-import type { Task } from '../../core/tasks/model'
+import { EDITABLE_STATUSES, type Edit, type EditableFields } from './edits'
+import type { Task } from '../tasks/model'
 
 export type Draft = Record<keyof EditableFields | 'waitsFor', string>
 

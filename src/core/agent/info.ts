@@ -1,0 +1,105 @@
+// How an agent stands, beside its log and its lists. A part that its source does not have is absent.
+import type { ListName } from '../formats/claude/list-names'
+import type { Problem } from '../log/problems'
+import type { AgentRequest } from '../requests/requests'
+import type { ListParent, Subagent } from '../tasks/model'
+import type { Phase } from '../tasks/phase'
+import type { Team } from '../team/team'
+import type { Facts } from './facts'
+import type { TeamMessage } from './members'
+
+export type RunnableKind = 'conversation' | 'terminal'
+export type AgentStatus = 'working' | 'needs-you' | 'idle' | 'failed' | 'ended'
+
+export interface AgentInfo {
+  id: string
+  name: string
+  kind: RunnableKind | 'watched' | 'command'
+  folder: string
+  status: AgentStatus
+  facts: Facts
+  /** Its transcript or its log is still being read. */
+  isLoading?: boolean
+  /** A process of ours is behind the tab. */
+  isConnected?: boolean
+  isDemo?: boolean
+  /** Why no process of ours can take it up just now. */
+  cannotResume?: string
+  problem?: Problem
+  /** What a progress file says, or why that cannot be read. */
+  phase?: Phase | { trouble: string }
+  /** Of a Command tab. `exit` is how its last run ended, in words. */
+  command?: { line: string; exit?: string }
+  session?: SessionInfo
+  controls?: ControlsInfo
+  /** Absent while it has no teammate. */
+  team?: Team & { messages: TeamMessage[] }
+}
+
+/** Of an agent that shows a Claude Code session. */
+export interface SessionInfo {
+  /** Set on a tab that shows one sub-agent or teammate of the session. */
+  memberId?: string
+  link?: LinkInfo
+  /** Of the git checkout that it works in. */
+  branch?: string
+  subagents: RunningSubagent[]
+  /** What it needs you for, where that is no request that we can answer. */
+  waitingFor?: string
+  /** Who is behind `waitingFor`, if the records leave no doubt. */
+  asker?: { name: string; action: string }
+  /** What runs beside its turn, in words. */
+  backgroundWork?: string
+  /** The part of that which an interrupt would end. */
+  endedByInterrupt?: string
+}
+
+/** Of an agent that can be sent messages and answers. */
+export interface ControlsInfo {
+  /** Those that wait for the user, oldest first. */
+  requests: AgentRequest[]
+  outbox: PendingMessage[]
+  /** The permission modes that it can be switched to. */
+  modes: string[]
+  /** What it was started without. */
+  omissions: Omission[]
+}
+
+/** Which Task list an agent is on, and how we know. */
+export interface LinkInfo extends ListName {
+  reason: string
+  /** False if the list id could have come from an environment that we cannot see. */
+  isCertain: boolean
+  /** The other agents on the list. */
+  others: string[]
+  /** The sessions that began tasks on the list, and no longer run. */
+  endedSessions: string[]
+  /** Why some of its folder cannot be read. */
+  trouble?: string
+}
+
+export interface RunningSubagent extends Subagent {
+  /** The sub-agent that started it, if one did. */
+  byCallId?: string
+  parent?: ListParent
+  action?: string
+}
+
+/** A message that no agent has taken yet. */
+export interface PendingMessage {
+  id: string
+  text: string
+  imageCount: number
+  state: 'sending' | 'queued' | 'not-sent'
+}
+
+/** The folder's settings, by the user's choice; or our MCP server, which managed settings forbid. */
+export type Omission = 'folder-settings' | 'subagent-lists'
+
+/** Always the same array, so that a view of nothing is not drawn again. */
+const NONE: never[] = []
+
+export const requestsOf = ({ controls }: AgentInfo) => controls?.requests ?? NONE
+export const outboxOf = ({ controls }: AgentInfo) => controls?.outbox ?? NONE
+export const subagentsOf = ({ session }: AgentInfo) => session?.subagents ?? NONE
+export const knownPhase = ({ phase }: AgentInfo) => (phase && 'total' in phase ? phase : undefined)

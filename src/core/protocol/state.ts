@@ -1,0 +1,66 @@
+// A client's copy of the host's state, and the changes that keep it true. All of it is plain JSON.
+import type { AgentInfo } from '../agent/info'
+import type { Image } from '../conversation/input'
+import type { Entry } from '../log/entries'
+import type { Settings } from '../settings/schema'
+import type { Task, TaskList } from '../tasks/model'
+import type { TrustAnswer } from '../trust/policy'
+import type { Patch } from './patch'
+
+export interface AgentState {
+  info: AgentInfo
+  entries: Entry[]
+  lists: TaskList[]
+  /** The unsent message. The window that types it owns it; the host keeps it for the next window. */
+  draft: string
+  draftImages: Image[]
+}
+
+export interface HostInfo {
+  /** Agent ids, in tab order. */
+  order: string[]
+  /** The agent in view. Each client has its own. */
+  selectedId?: string
+  homeFolder: string
+  /** Newest first. */
+  recentFolders: string[]
+  /** Messages sent, newest first. */
+  history: string[]
+  /** Trouble that belongs to no agent. */
+  notices: string[]
+  settings: Settings
+  /** The answers to "Trust this folder?". */
+  folderAnswers: { folder: string; answer: TrustAnswer }[]
+}
+
+export interface HostState extends HostInfo {
+  agents: Record<string, AgentState>
+}
+
+export type AgentChange =
+  | { type: 'info-changed'; patch: Patch }
+  | { type: 'entry-set'; entry: Entry }
+  | { type: 'entry-grew'; entryId: number; text: string }
+  /** Only the tasks that changed. `order` is sent when it is more than the old one plus new tasks at the end. */
+  | { type: 'list-changed'; header: Omit<TaskList, 'tasks'>; tasks: Task[]; order?: string[] }
+  /** A list that is not named has gone. */
+  | { type: 'lists-ordered'; order: string[] }
+
+export type Change =
+  | { type: 'host-changed'; patch: Patch }
+  /** A new agent, or one whose log was loaded afresh. */
+  | { type: 'agent-set'; agent: AgentState }
+  | { type: 'agent-changed'; agentId: string; changes: AgentChange[] }
+  | { type: 'agent-removed'; agentId: string }
+
+export interface ChangeBatch {
+  /** One more than the last batch that this client was sent. */
+  number: number
+  changes: Change[]
+}
+
+export interface Snapshot {
+  /** The last batch that the state includes. */
+  number: number
+  state: HostState
+}

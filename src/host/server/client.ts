@@ -1,0 +1,71 @@
+import type { HostMessage } from '../../core/protocol/messages'
+import { patchBetween } from '../../core/protocol/patch'
+import type { Change, HostInfo, Snapshot } from '../../core/protocol/state'
+import type { Screen, Viewer } from '../system/screen'
+import type { Tab, View } from '../tabs/tab'
+import type { Tabs } from '../tabs/tabs'
+import { stateOf } from './change-feed'
+
+/** A window or a command, as the host knows it: what it has in view, what it has been sent and what it has attached. */
+export class Client implements View {
+  /** `greeted`: it gets the host's own info. `following`: since its snapshot, it gets the agents' changes too. */
+  stage: 'new' | 'greeted' | 'following' = 'new'
+  /** Of its latest search. A newer one makes that needless. */
+  search?: AbortController
+  #selectedId?: string
+  #batches = 0
+  #sentInfo: Partial<HostInfo> = {}
+  readonly #viewers = new Map<Screen, Viewer>()
+
+  constructor(
+    private readonly tabs: Tabs,
+    readonly send: (message: HostMessage) => void,
+  ) {
+    this.#selectedId = tabs.lastSelectedId
+  }
+
+  get selectedId(): string | undefined {
+    return (this.tabs.find(this.#selectedId) ?? this.tabs.all[0])?.id
+  }
+
+  select({ id }: Tab): void {
+    this.#selectedId = this.tabs.lastSelectedId = id
+    this.tabs.touch(id, true)
+  }
+
+  /** Lets go of a tab that has been closed. */
+  forget({ id, source }: Tab, next: Tab | undefined): void {
+    if (this.#selectedId === id && next) this.select(next)
+    if (this.#viewers.size > 0 && source.terminal) this.#viewers.delete(source.terminal)
+  }
+
+  sendChanges(ofAgents: Change[], hostInfo: HostInfo): void {
+    if (this.stage === 'new') return
+    const info = { ...hostInfo, selectedId: this.selectedId }
+    const patch = patchBetween(this.#sentInfo, info)
+    this.#sentInfo = info
+    const changes = this.stage === 'following' ? [...ofAgents] : []
+    if (patch) changes.push({ type: 'host-changed', patch })
+    if (changes.length > 0) this.send({ type: 'changes', batch: { number: ++this.#batches, changes } })
+  }
+
+  /** Later changes build on what the feed last sent, so it must just have been flushed. */
+  snapshot(hostInfo: HostInfo): Snapshot {
+    this.stage = 'following'
+    const agents = Object.fromEntries(this.tabs.all.map((tab) => [tab.id, stateOf(tab)]))
+    return { number: this.#batches, state: { ...hostInfo, selectedId: this.selectedId, agents } }
+  }
+
+  /** This client's terminal for that screen. */
+  viewerOf(screen: Screen, agentId: string): Viewer {
+    const viewer: Viewer =
+      this.#viewers.get(screen) ?? ((output) => this.send({ type: 'terminal', output: { ...output, agentId } }))
+    this.#viewers.set(screen, viewer)
+    return viewer
+  }
+
+  detachTerminals(): void {
+    for (const [screen, viewer] of this.#viewers) screen.detach(viewer)
+    this.#viewers.clear()
+  }
+}

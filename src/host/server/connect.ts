@@ -1,0 +1,62 @@
+import { traceOf } from '../../core/error-trace'
+import { asObject, asText } from '../../core/json'
+import type { HostMessage, Reply } from '../../core/protocol/messages'
+import { REQUESTS, type RequestType } from '../../core/protocol/requests'
+import { messageOf } from '../../core/text'
+import { Client } from './client'
+import { HANDLERS } from './handlers'
+import type { Caller } from './handlers/handler'
+import { TERMINAL_HANDLERS } from './handlers/terminals'
+import type { Host } from './host'
+
+export interface Connection {
+  /** Checks a request and carries it out. Its changes are sent before its reply. */
+  request(received: unknown): Promise<Reply>
+  /** The client has gone. Its agents go on. */
+  close(): void
+}
+
+const isRequestType = (type: unknown): type is RequestType => typeof type === 'string' && Object.hasOwn(REQUESTS, type)
+
+async function answer(received: unknown, caller: Caller): Promise<Reply> {
+  const { host, client } = caller
+  const { type, agentId } = asObject(received)
+  if (!isRequestType(type)) return { error: 'Invalid type: there is no such request.' }
+  if (client.stage === 'new' && type !== 'hello') return { error: 'A client must say hello first.' }
+  const { data: fields, error } = REQUESTS[type].fields.safeParse(received)
+  if (!fields) {
+    const faults = error.issues.map(({ path, message }) => `${String(path.at(-1) ?? 'request')}: ${message}`)
+    return { error: `Invalid ${faults.join('; ')}.` }
+  }
+  try {
+    // The table pairs each handler with its schema, which a lookup by a union of types cannot show.
+    return { result: await HANDLERS[type](fields as never, caller) }
+  } catch (thrown) {
+    // A plain `Error` is a refusal, which the person is shown. Any other kind is a fault of ours.
+    if ((thrown as Error).name !== 'Error') host.errors.add(`In ${type}: ${traceOf(thrown)}`)
+    return { error: messageOf(thrown) }
+  } finally {
+    // A terminal's requests come with every key, and change no state.
+    if (!(type in TERMINAL_HANDLERS)) await sendChanges(host, asText(agentId))
+  }
+}
+
+async function sendChanges(host: Host, agentId: string | undefined): Promise<void> {
+  if (agentId) host.tabs.touch(agentId, true)
+  // The other agents on a shared list hear of a change in a microtask.
+  await Promise.resolve()
+  host.feed.flush()
+}
+
+/** Makes a new client of the host. Whatever carries its requests and messages need only pass JSON. */
+export function connect(host: Host, send: (message: HostMessage) => void): Connection {
+  const client = new Client(host.tabs, send)
+  host.clients.add(client)
+  return {
+    request: (received) => answer(received, { host, client, tabs: host.tabs }),
+    close() {
+      host.clients.delete(client)
+      client.detachTerminals()
+    },
+  }
+}

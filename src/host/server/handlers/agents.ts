@@ -1,0 +1,46 @@
+// Requests that read one agent's log, or talk to it.
+import { outboxOf, requestsOf } from '../../../core/agent/info'
+import type { Caller, Handlers } from './handler'
+
+const controlsOf = (agentId: string, { tabs }: Caller) => tabs.get(agentId).need('controls')
+
+export const AGENT_HANDLERS = {
+  'read-call': ({ agentId, callId }, { tabs }) => tabs.get(agentId).log.detailOf(callId),
+  async 'find-in-log'({ agentId, text }, { tabs, client }) {
+    client.search?.abort()
+    const { signal } = (client.search = new AbortController())
+    // It brings a Markdown parser, which the start has no need of.
+    const { findInLog } = await import('../find-in-log')
+    return findInLog(tabs.get(agentId).log, text, signal)
+  },
+  'save-draft'({ agentId, text, images }, { tabs }) {
+    const tab = tabs.get(agentId)
+    tab.draft = text ?? tab.draft
+    tab.draftImages = images ?? tab.draftImages
+  },
+  'complete-path': ({ agentId, typed }, caller) => controlsOf(agentId, caller).completePath(typed),
+  async send({ agentId, text, images }, caller) {
+    const controls = controlsOf(agentId, caller)
+    if (text.trim() !== '') caller.host.services.recents.addMessage(text)
+    else if (!images?.length) throw new Error('Invalid text: must not be empty.')
+    await controls.send({ text, images })
+  },
+  'send-again': ({ agentId, messageId }, caller) => controlsOf(agentId, caller).sendAgain(messageId),
+  'take-back': ({ agentId, messageId }, caller) => controlsOf(agentId, caller).takeBack(messageId),
+  answer({ agentId, requestId, answer }, { tabs }) {
+    const tab = tabs.get(agentId)
+    const { info, log, lists, draft, draftImages } = tab
+    const isOfTrust = requestsOf(info).some(({ id, kind }) => id === requestId && kind === 'trust')
+    const holdsNothing = [outboxOf(info), log.entries, lists, draft, draftImages].every(({ length }) => length === 0)
+    // To cancel the start of an agent that holds nothing yet is to close its tab.
+    if (isOfTrust && answer.type === 'deny' && holdsNothing) tabs.close(tab)
+    else tab.need('controls').answer(requestId, answer)
+  },
+  interrupt: ({ agentId }, { tabs }) => tabs.get(agentId).need('process').interrupt(),
+  resume: ({ agentId }, { tabs }) => tabs.get(agentId).need('process').resume(),
+  reopen: ({ agentId, kind }, caller) => controlsOf(agentId, caller).reopen(kind),
+  'set-model': ({ agentId, model }, caller) => controlsOf(agentId, caller).choose({ model }),
+  'set-mode': ({ agentId, mode }, caller) => controlsOf(agentId, caller).choose({ mode }),
+  'reconnect-server': ({ agentId, name }, caller) => controlsOf(agentId, caller).reconnectServer(name),
+  'review-trust': ({ agentId }, caller) => controlsOf(agentId, caller).reviewTrust(),
+} satisfies Partial<Handlers>

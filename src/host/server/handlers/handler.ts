@@ -1,0 +1,16 @@
+import type { FieldsOf, RequestType, ResultOf } from '../../../core/protocol/requests'
+import type { Tabs } from '../../tabs/tabs'
+import type { Client } from '../client'
+import type { Host } from '../host'
+
+export interface Caller {
+  host: Host
+  tabs: Tabs
+  /** The one that asked. */
+  client: Client
+}
+
+/** A handler gets checked fields. To refuse, it throws a plain `Error` whose message is for the user. */
+export type Handlers = {
+  [Type in RequestType]: (fields: FieldsOf<Type>, caller: Caller) => ResultOf<Type> | Promise<ResultOf<Type>>
+}

@@ -1,0 +1,14 @@
+import { AGENT_HANDLERS } from './agents'
+import type { Handlers } from './handler'
+import { HOST_HANDLERS } from './host'
+import { TAB_HANDLERS } from './tabs'
+import { TASK_HANDLERS } from './tasks'
+import { TERMINAL_HANDLERS } from './terminals'
+
+export const HANDLERS: Handlers = {
+  ...HOST_HANDLERS,
+  ...TAB_HANDLERS,
+  ...AGENT_HANDLERS,
+  ...TASK_HANDLERS,
+  ...TERMINAL_HANDLERS,
+}

@@ -1,0 +1,55 @@
+// Requests that open, order and close tabs.
+import { homedir } from 'node:os'
+import { oneLine } from '../../../core/text'
+import { NO_POLICY } from '../../../core/trust/policy'
+import { checkExtraArguments, previewLaunch } from '../../sources/claude/launch'
+import { checkFolder, expandFolder } from '../../system/folders'
+import { startDemo } from '../../tabs/demo'
+import { sessionTab, tabToWatch } from '../../tabs/new-tabs'
+import { startAgent, startCommand, watch } from '../../tabs/opening'
+import { knownPolicy } from '../../trust/admission'
+import { placeOf } from '../../trust/place'
+import type { Handlers } from './handler'
+
+/** The launcher can show a refusal, and keep what was typed. For a command line, the new tab shows it and keeps the prompt. */
+async function folderToStartIn(typed: string, isFromShell: boolean): Promise<string> {
+  const folder = expandFolder(typed)
+  if (!isFromShell) await checkFolder(folder)
+  return folder
+}
+
+export const TAB_HANDLERS = {
+  async 'preview-launch'({ kind, options }, { host: { env, services } }) {
+    const { own, trust, settings } = services
+    checkExtraArguments(options.extraArguments)
+    const place = await placeOf(expandFolder(options.folder))
+    const policy = (await knownPolicy({ place, env }, trust)) ?? NO_POLICY
+    return previewLaunch(kind, { options, env, own, policy, claudeProgram: settings.current.claudeProgram })
+  },
+  async start({ kind, options, prompt, trust, shell }, { host, tabs, client }) {
+    const folder = await folderToStartIn(options.folder, shell !== undefined)
+    if (trust) host.services.trust.set(folder, 'trusted')
+    await startAgent(tabs, client, { kind, prompt, options: { ...options, folder }, env: (shell ?? host).env })
+  },
+  async 'start-command'({ folder, command, shell }, { host, tabs, client }) {
+    await startCommand(tabs, client, await folderToStartIn(folder, shell !== undefined), command, (shell ?? host).env)
+  },
+  'start-demo': (_, { tabs, client }) => startDemo(tabs, client),
+  async 'open-log'({ path, shell }, { host, tabs, client }) {
+    const { env } = shell ?? host
+    watch(tabs, client, await tabToWatch(path, shell?.cwd ?? homedir(), env), env)
+  },
+  async 'open-session'({ sessionId, resumeAs }, { host: { env }, tabs, client }) {
+    const stored = await sessionTab(sessionId, env)
+    if (!stored) throw new Error('Claude Code no longer has that session.')
+    const tab = watch(tabs, client, stored, env)
+    if (resumeAs) await tab.need('controls').reopen(resumeAs)
+  },
+  select: ({ agentId }, { tabs, client }) => client.select(tabs.get(agentId)),
+  rename({ agentId, name }, { tabs }) {
+    const tab = tabs.get(agentId)
+    tab.name = oneLine(name) || tab.name
+  },
+  move: ({ agentId, index }, { tabs }) => tabs.move(tabs.get(agentId), index),
+  close: ({ agentId }, { tabs }) => tabs.close(tabs.get(agentId)),
+} satisfies Partial<Handlers>

@@ -1,0 +1,12 @@
+import type { SourceContext } from '../source'
+import type { Launcher } from './piped-process'
+
+export interface ClaudeContext extends SourceContext {
+  /** Set for an agent that is made up, and is never stored. */
+  demo?: {
+    /** Stands in for Claude Code. */
+    replay?: Launcher
+    /** Removes what was made for this agent alone. */
+    cleanUp?: () => Promise<void>
+  }
+}

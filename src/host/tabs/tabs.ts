@@ -1,0 +1,140 @@
+import { join } from 'node:path'
+import type { Context } from '../sources'
+import { OutsideLists } from '../sources/mcp/outside-lists'
+import type { Services } from '../sources/source'
+import type { StoredTab } from '../storage/tab-format'
+import { TabStore } from '../storage/tab-store'
+import { TodoStore } from '../storage/todo-store'
+import type { Troubles } from '../storage/versioned-file'
+import type { Environment } from '../system/environment'
+import { Autosave } from './autosave'
+import { todoListTab } from './new-tabs'
+import { Sharing } from './sharing'
+import { Tab } from './tab'
+
+export interface TabsListener {
+  /** Something may have changed: in the order of tabs, and in the agent if one is named. */
+  touched(agentId?: string): void
+  /** `next` takes its place in the view of any client that had it. */
+  closed(tab: Tab, next: Tab | undefined): void
+}
+
+/** The open agents and their order, kept from one run to the next. */
+export class Tabs {
+  all: Tab[] = []
+  /** The last that any client went to. A new client starts there. */
+  lastSelectedId?: string
+  readonly #store: TabStore
+  readonly #autosave: Autosave
+  readonly #sharing = new Sharing(this)
+  readonly #outsideLists: OutsideLists
+  readonly #closing = new Set<Promise<void>>()
+  #isShutDown = false
+
+  /** `env` is the host's own, for agents that come back after a restart. */
+  constructor(
+    readonly services: Services,
+    private readonly env: Environment,
+    private readonly troubles: Troubles,
+    private readonly listener: TabsListener,
+  ) {
+    const { dataFolder, recents } = services
+    this.#store = new TabStore(dataFolder, troubles)
+    this.#autosave = new Autosave(this.#store, this)
+    this.#outsideLists = new OutsideLists(new TodoStore(dataFolder, undefined, troubles), recents, (listId) =>
+      this.open(todoListTab(listId), env),
+    )
+  }
+
+  /** Stored lists are there at once. Transcripts are read after `shown`, so that they do not hold up a window. */
+  restore(shown?: Promise<unknown>): void {
+    const { tabs, selectedId } = this.#store.read()
+    this.all = tabs.map((stored) => this.make(this.#withTrustRecorded(stored), this.env))
+    this.lastSelectedId = selectedId ?? undefined
+    for (const { source } of this.all) source.load?.(shown)
+    this.touch()
+  }
+
+  find(id: string | undefined): Tab | undefined {
+    return this.all.find((tab) => tab.id === id)
+  }
+
+  get(id: string): Tab {
+    const tab = this.find(id)
+    if (!tab) throw new Error('That agent has been closed.')
+    return tab
+  }
+
+  /** The open tab that shows the same session, log or member. */
+  showing(stored: StoredTab): Tab | undefined {
+    return this.all.find(({ source }) => source.shows?.(stored))
+  }
+
+  /** Something may have changed: in the order of tabs, and in the agent if one is named. */
+  touch(agentId?: string, isByPerson = false): void {
+    this.#sharing.updateSoon()
+    this.#autosave.touch(agentId, isByPerson)
+    this.listener.touched(agentId)
+  }
+
+  /** An agent that is not among the tabs yet. */
+  make(stored: StoredTab, env: Environment, demo?: Context['demo']): Tab {
+    const { id } = stored
+    const context = {
+      ...this.services,
+      ...{ env, demo },
+      outsideLists: this.#outsideLists,
+      mark: join(this.services.dataFolder, id),
+      changed: () => this.touch(id),
+      saveNow: () => this.#autosave.saveNow(id),
+    }
+    return new Tab(stored, context, this.#store.readUnsent(id))
+  }
+
+  add(tab: Tab): Tab {
+    if (this.#isShutDown) throw new Error('Taskdeck is quitting.')
+    const { name } = tab
+    for (let count = 2; this.all.some((other) => other.name === tab.name); count++) tab.name = `${name} (${count})`
+    this.all = [...this.all, tab]
+    this.touch(tab.id, true)
+    return tab
+  }
+
+  open(stored: StoredTab, env: Environment, demo?: Context['demo']): Tab {
+    return this.add(this.make(stored, env, demo))
+  }
+
+  move(tab: Tab, index: number): void {
+    this.all = this.all.filter((other) => other !== tab).toSpliced(index, 0, tab)
+  }
+
+  close(tab: Tab): void {
+    const index = this.all.indexOf(tab)
+    this.all = this.all.toSpliced(index, 1)
+    this.listener.closed(tab, this.all[index] ?? this.all.at(-1))
+    this.#store.remove(tab.id)
+    const ownLists = new TodoStore(this.services.dataFolder, tab.id, this.troubles)
+    const gone = Promise.resolve(tab.source.close())
+      .then(() => ownLists.removeAll())
+      .finally(() => this.#closing.delete(gone))
+    this.#closing.add(gone)
+  }
+
+  /** Resolves when every tab is saved, and no process of any is left. */
+  async shutDown(): Promise<void> {
+    this.#isShutDown = true
+    this.#outsideLists.close()
+    this.#sharing.close()
+    const saved = this.#autosave.close()
+    await Promise.allSettled([saved, ...this.#closing, ...this.all.map(async ({ source }) => source.close())])
+  }
+
+  /** The first release never asked, and its user has been working in these folders. */
+  #withTrustRecorded(tab: StoredTab): StoredTab {
+    if (!('predatesTrust' in tab) || !tab.predatesTrust) return tab
+    this.services.trust.set(tab.kind === 'command' ? tab.folder : tab.options.folder, 'trusted')
+    const recorded = { ...tab, predatesTrust: undefined }
+    this.#store.write(recorded)
+    return recorded
+  }
+}

@@ -1,27 +1,58 @@
 import js from '@eslint/js'
 import { defineConfig, globalIgnores } from 'eslint/config'
+import { createNodeResolver, importX } from 'eslint-plugin-import-x'
 import reactHooks from 'eslint-plugin-react-hooks'
 import globals from 'globals'
+import { readdirSync } from 'node:fs'
 import { builtinModules } from 'node:module'
 import typescript from 'typescript-eslint'
 
-const LAYERS = ['core', 'host', 'cli', 'main', 'preload', 'renderer']
 const NODE = `node:.*|${builtinModules.join('|')}`
 const ELECTRON = 'electron(/.*)?'
 const REACT = 'react(-dom)?(/.*)?|zustand(/.*)?'
 
 /** Imports point inward: a layer may use itself, the layers named, and no runtime but its own. */
-function boundary(layer, mayUse, foreignRuntimes) {
-  const others = LAYERS.filter((other) => other !== layer && !mayUse.includes(other))
-  const patterns = [
-    {
-      regex: `^(\\.\\./)+(src/)?(${others.join('|')})(/|$)`,
-      message: `${layer} may import only: ${mayUse.join(', ') || 'itself'}.`,
-    },
-    { regex: `^(${foreignRuntimes.join('|')})$`, message: `${layer} does not run there.` },
-  ]
-  return { files: [`src/${layer}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } }
+const LAYERS = {
+  core: { mayUse: [], foreign: [NODE, ELECTRON, REACT] },
+  host: { mayUse: ['core'], foreign: [ELECTRON, REACT] },
+  client: { mayUse: ['core', 'host'], foreign: [ELECTRON, REACT] },
+  cli: { mayUse: ['core', 'host', 'client'], foreign: [ELECTRON, REACT] },
+  main: { mayUse: ['core', 'client', 'cli', 'preload'], foreign: [REACT] },
+  preload: { mayUse: ['core'], foreign: [NODE, REACT] },
+  renderer: { mayUse: ['core'], foreign: [NODE, ELECTRON] },
 }
+
+/** Inside these layers, a folder may import only those before it. Files at the top of the layer come first of all. */
+const FOLDERS = {
+  core: 'records team tasks formats trust launch log requests agent conversation steering settings protocol'.split(' '),
+  host: 'system storage git claude trust logs lists sessions sources tabs server'.split(' '),
+}
+
+const inSource = (...path) => [import.meta.dirname, 'src', ...path].join('/')
+
+const layerZones = Object.entries(LAYERS).map(([layer, { mayUse }]) => ({
+  target: inSource(layer),
+  from: inSource(),
+  except: [layer, ...mayUse],
+  message: `${layer} may import only: ${mayUse.join(', ') || 'itself'}.`,
+}))
+
+const folderZones = Object.entries(FOLDERS).flatMap(([layer, order]) =>
+  readdirSync(inSource(layer), { withFileTypes: true }).flatMap((entry) => {
+    const rank = order.indexOf(entry.name)
+    if (entry.isDirectory() && rank === -1) throw new Error(`Give src/${layer}/${entry.name} its place in FOLDERS.`)
+    return order.slice(rank + 1).map((above) => ({
+      target: inSource(layer, entry.name),
+      from: inSource(layer, above),
+      message: `${layer}/${entry.name} lies below ${layer}/${above}, so it may not import that.`,
+    }))
+  }),
+)
+
+const runtimeRules = Object.entries(LAYERS).map(([layer, { foreign }]) => {
+  const patterns = [{ regex: `^(${foreign.join('|')})$`, message: `${layer} does not run there.` }]
+  return { files: [`src/${layer}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } }
+})
 
 export default defineConfig(
   globalIgnores(['out', 'dist', '.cache', 'test-results']),
@@ -47,12 +78,19 @@ export default defineConfig(
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
 
-  boundary('core', [], [NODE, ELECTRON, REACT]),
-  boundary('host', ['core'], [ELECTRON, REACT]),
-  boundary('cli', ['core', 'host'], [ELECTRON, REACT]),
-  boundary('main', ['core', 'host', 'cli', 'preload'], [REACT]),
-  boundary('preload', ['core'], [NODE, REACT]),
-  boundary('renderer', ['core'], [NODE, ELECTRON]),
+  {
+    files: ['src/**/*.{ts,tsx}'],
+    plugins: { 'import-x': importX },
+    settings: {
+      'import-x/extensions': ['.ts', '.tsx'],
+      'import-x/resolver-next': [createNodeResolver({ extensions: ['.ts', '.tsx'] })],
+    },
+    rules: {
+      'import-x/no-restricted-paths': ['error', { zones: [...layerZones, ...folderZones] }],
+      'import-x/no-cycle': ['error', { ignoreExternal: true }],
+    },
+  },
+  runtimeRules,
   {
     files: ['src/core/**'],
     rules: {

@@ -5,6 +5,7 @@ import type { Services } from '../sources/source'
 import type { StoredTab } from '../storage/tab-format'
 import { TabStore } from '../storage/tab-store'
 import { TodoStore } from '../storage/todo-store'
+import type { StoredUnsent } from '../storage/unsent-format'
 import type { Troubles } from '../storage/versioned-file'
 import type { Environment } from '../system/environment'
 import { Autosave } from './autosave'
@@ -49,7 +50,9 @@ export class Tabs {
   /** Stored lists are there at once. Transcripts are read after `shown`, so that they do not hold up a window. */
   restore(shown?: Promise<unknown>): void {
     const { tabs, selectedId } = this.#store.read()
-    this.all = tabs.map((stored) => this.make(this.#withTrustRecorded(stored), this.env))
+    this.all = tabs.map((stored) =>
+      this.make(this.#withTrustRecorded(stored), this.env, undefined, this.#store.readUnsent(stored.id)),
+    )
     this.lastSelectedId = selectedId ?? undefined
     for (const { source } of this.all) source.load?.(shown)
     this.touch()
@@ -78,7 +81,7 @@ export class Tabs {
   }
 
   /** An agent that is not among the tabs yet. */
-  make(stored: StoredTab, env: Environment, demo?: Context['demo']): Tab {
+  make(stored: StoredTab, env: Environment, demo?: Context['demo'], unsent?: StoredUnsent): Tab {
     const { id } = stored
     const context = {
       ...this.services,
@@ -88,7 +91,7 @@ export class Tabs {
       changed: () => this.touch(id),
       saveNow: () => this.#autosave.saveNow(id),
     }
-    return new Tab(stored, context, this.#store.readUnsent(id))
+    return new Tab(stored, context, unsent)
   }
 
   add(tab: Tab): Tab {

@@ -14,8 +14,8 @@ export default defineConfig({
       license,
       rollupOptions: {
         input: { index: 'src/main/index.ts', cli: 'src/cli/index.ts' },
-        // Node starts CommonJS faster than a module. Names stay, for the stack traces in the error log.
-        output: { format: 'cjs', minify: { mangle: false, compress: true } },
+        // Node starts CommonJS faster than a module. Functions and classes keep their names, for the stack traces in the error log.
+        output: { format: 'cjs', minify: { mangle: { keepNames: true }, compress: true } },
       },
     },
   },

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -31,7 +30,7 @@ export class Spool implements DetailStore {
 
   #open(): number {
     if (this.#descriptor !== undefined) return this.#descriptor
-    const path = join(tmpdir(), `taskdeck-${randomUUID()}`)
+    const path = join(tmpdir(), `taskdeck-${crypto.randomUUID()}`)
     this.#descriptor = openSync(path, 'wx+', 0o600)
     descriptors.register(this, this.#descriptor)
     unlinkSync(path)

@@ -93,7 +93,7 @@ export function listsAsLine({ lists, phase }: LogContents): string {
       : phase
         ? [fraction(phase), oneLine(phaseLine(phase))]
         : [doubt ? 'Cannot tell' : 'No tasks']
-  // tmux would read these as a style, a variable or a command.
+  // tmux would read a `#` before a letter, a bracket or another `#` as a style, a variable or a command.
   return parts
     .filter(Boolean)
     .join(' ')

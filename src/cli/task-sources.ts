@@ -31,14 +31,14 @@ function todoFileSource(path: string): Source | undefined {
       const items = await readTodoFile(path)
       if (items) board = reduce(board, { type: 'written', list, items })
       else if (isFinal) throw new Error('it is not a JSON array of todos')
-      // A file cannot say that nothing is working on it.
+      // A file cannot tell whether anyone is at work, so assume so, rather than show its tasks as stalled.
       return { lists: board.lists.map((read) => ({ ...read, working: read.current })), warnings: [] }
     })
   )
 }
 
 export async function sourceFor({ path, sessionId, format }: TasksInvocation): Promise<Source> {
-  // A log needs none of that code, and is read sooner without it.
+  // Loaded late: a log needs none of the code for Claude's folder, and is read sooner without it.
   const inClaude = () => import('./claude-sources')
   if (sessionId !== undefined) return (await inClaude()).sessionSource(sessionId)
   if (path === undefined) return (await inClaude()).latestUnfinishedSource()

@@ -24,7 +24,7 @@ const WRITERS: Record<TasksInvocation['format'], (contents: LogContents) => stri
   json: (contents) => escapeControls(JSON.stringify(report(contents))),
 }
 
-/** Returns what prints contents, unless they would read the same as the last time. */
+/** Returns a function that prints contents, unless they would read the same as the last time. */
 function printer(format: TasksInvocation['format']): (contents: LogContents) => void {
   const gap = format === 'text' || format === 'markdown' ? '\n' : ''
   let last: string | undefined

@@ -28,7 +28,7 @@ export const splitAtRightToLeft = (text: string, by: RunLength) => text.split(RU
 /** For a command or a path, where every character counts. */
 export const withMarks = (text: string) => text.replace(TO_MARK, markOf)
 
-/** For prose. Arabic and Hebrew need none of these: their letters carry their direction. */
+/** Strips direction controls from prose. Arabic and Hebrew need none: their letters carry their direction. */
 export const withoutDirectionControls = (text: string) => text.replace(DIRECTION_CONTROLS, '')
 
 /** For anyone's words inside a sentence of ours, so that they cannot move the words and numbers beside them. */

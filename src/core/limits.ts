@@ -3,9 +3,9 @@ export const MAX_RECORD_BYTES = MAX_RECORD_MIB * 1024 * 1024
 export const MAX_TASKS = 10_000
 export const MAX_NESTING = 64
 export const SCROLLBACK_LINES = 10_000
-/** It becomes the name of a folder. */
+/** A list's name becomes the name of a folder. */
 export const MAX_LIST_NAME = 200
-/** It becomes the name of a folder and part of a branch's. */
+/** A worktree's name becomes the name of a folder and part of a branch's. */
 export const WORKTREE_NAME = {
   pattern: /^(?!.*(\.\.|\.$|\.lock$))\w[\w.-]{0,63}$/,
   rule: 'must be a name for a branch: up to 64 letters, digits, dots, dashes and underscores',

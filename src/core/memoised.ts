@@ -1,5 +1,5 @@
 /**
- * For a function of one value that is never changed, only replaced. An answer lasts as long as its value does.
+ * Caches a function of one object that is never changed, only replaced. An answer lasts as long as its object does.
  * A caller that can derive the next value's answer from the last one's puts it in `answers`.
  */
 export function memoised<Value extends object, Answer>(work: (value: Value) => Answer) {

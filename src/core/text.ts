@@ -52,5 +52,5 @@ export const compactNumber = (count: number) =>
 export const commandLine = (words: string[]) =>
   words.map((word) => (/^[\w@%+=:,./-]+(<new id>)?$|^<new id>$/.test(word) ? word : shellWord(word))).join(' ')
 
-/** For a terminal's program, which then takes none of it for keys. */
+/** Wraps text as a bracketed paste, so that a terminal's program takes none of it for keys. */
 export const asPaste = (text: string) => `\x1b[200~${text.split('\n').map(oneLine).join('\n')}\x1b[201~`

@@ -19,7 +19,7 @@ function followHost(window: BrowserWindow, host: HostClient): void {
   const inView = () => (window.isFocused() ? host.info.selectedId : undefined)
   const withdrawSeen = () => notifier.withdraw(inView() ?? '')
   const notifier = new Notifier((agentId) => {
-    // Its tab may have been closed since.
+    // The agent's tab may have been closed since, so a refusal is ignored.
     void host.forward({ type: 'select', agentId })
     bringToFront(window)
   })
@@ -43,10 +43,10 @@ export const ownCommand = (buildFolder: string): OwnCommand => ({
   script: join(buildFolder, 'main', 'cli.cjs'),
 })
 
-/** Opens the window on a new host. Returns what carries out a call. */
+/** Opens the window on a new host. Returns a function that carries out a `Call`. */
 export function openApp(buildFolder: string, dataFolder: string): (call: Call) => void {
   servePage(join(buildFolder, 'renderer'))
-  // The page brings its own.
+  // No stock menu: the page sends the entries for ours.
   Menu.setApplicationMenu(null)
   // The window comes first, so that its process starts while the tabs are read. Trouble with its place waits for the host.
   const place = new WindowPlace(dataFolder, {

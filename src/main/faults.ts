@@ -5,7 +5,7 @@ import { traceOf } from '../core/error-trace'
 const FAULT =
   'Something went wrong inside Taskdeck. Your agents run on. "Open the error log", under Help, has the details.'
 
-/** Left to itself, Electron would stop every agent's tab behind a dialog. */
+/** Logs uncaught errors. Left to itself, Electron would stop every agent's tab behind a dialog. */
 export function logFaults(window: BrowserWindow, host: HostClient): void {
   const log = (text: string) => void host.ask({ type: 'log-error', text })
   const onFault = (error: unknown) => {

@@ -9,7 +9,7 @@ function asPlainText(body: string): string {
 
 /** Desktop notifications, at most one for each agent. */
 export class Notifier {
-  /** A notification that is collected as garbage no longer reports its click. */
+  /** Keeps each notification alive, since one that is collected as garbage no longer reports its click. */
   readonly #shown = new Map<string, Notification>()
 
   constructor(private readonly goTo: (agentId: string) => void) {}

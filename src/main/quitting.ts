@@ -3,7 +3,7 @@ import type { HostClient } from '../client/host-client'
 import { CHANNELS } from '../preload/channels'
 import { bringToFront } from './window'
 
-/** Makes every way out end the agents first. Returns the way that asks nothing. */
+/** Makes every way of quitting end the agents first. Returns a function that quits without asking. */
 export function guardQuitting(window: BrowserWindow, host: HostClient, savePlace: () => Promise<void>): () => void {
   let phase: 'running' | 'ending agents' | 'done' = 'running'
 

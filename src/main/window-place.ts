@@ -13,7 +13,7 @@ const schema = z.object({
 })
 type Place = z.infer<typeof schema>
 
-/** The display that it was on may have gone, or shrunk. */
+/** Fits the bounds to a display, since the one that the window was on may have gone, or shrunk. */
 function onScreen(bounds: Rectangle): Rectangle {
   const area = screen.getDisplayMatching(bounds).workArea
   const [width, height] = [Math.min(bounds.width, area.width), Math.min(bounds.height, area.height)]
@@ -36,7 +36,7 @@ export class WindowPlace {
     return this.#stored ? onScreen(this.#stored.bounds) : FIRST_SIZE
   }
 
-  /** Returns what saves for the last time. */
+  /** Saves the window's place as it changes. Returns a function that saves for the last time. */
   follow(window: BrowserWindow): () => Promise<void> {
     if (this.#stored?.isMaximized) window.maximize()
     let timer: NodeJS.Timeout | undefined

@@ -18,7 +18,7 @@ export function App() {
   const dialog = useUi((ui) => ui.dialog)
   useShortcuts()
   useShell()
-  // Keys are named all over the page.
+  // Redraw when a key is rebound, since keys are named all over the page.
   useSetting('keys')
 
   return (

@@ -58,7 +58,7 @@ async function checkDataFolder(folder: string, nearest = folder): Promise<Findin
   }
 }
 
-/** Only looks. The app would set a damaged file aside. */
+/** Reads the settings file directly, since the app's own reader would set a damaged one aside. */
 async function checkSettings(path: string): Promise<Finding> {
   if (!(await exists(path))) return ok('The defaults')
   const stored = asObject(parseJson(await readFile(path, 'utf8')))

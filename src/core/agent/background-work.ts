@@ -21,7 +21,7 @@ export function backgroundWorkOf(activity: Activity): string | undefined {
   )
 }
 
-/** An interrupt leaves a command such as a server running, unless there is no turn to interrupt. */
+/** The work that an interrupt would end, in words. It spares commands, such as a server, unless there is no turn to end. */
 export function endedByInterrupt(activity: Activity): string | undefined {
   const { agents, workflows, commands } = countsOf(activity)
   return listed(

@@ -9,20 +9,20 @@ import type { Facts } from './facts'
 
 export type AgentEvent =
   | FormatEvent
-  /** From an earlier session, so for the log alone. */
+  /** An event of an earlier session. It goes to the log, and changes nothing else. */
   | { kind: 'recalled'; event: ConversationEvent }
   /** A line of the log that no record brought. */
   | { kind: 'entry'; entry: EntryBody }
-  /** A notice of which a flood could bring any number. */
+  /** A notice that bad input could repeat without end, so the log limits how many it shows. */
   | { kind: 'warning'; text: string }
   /** What a program printed, in no format that we know. */
   | { kind: 'plain'; line: PlainLine }
   /** Lines that have no end yet. They are shown until the next event. */
   | { kind: 'unfinished'; lines: PlainLine[] }
   | { kind: 'facts'; facts: Facts }
-  /** With no problem, the last one is over. */
+  /** Sets the agent's problem or, with no `problem`, clears it. */
   | { kind: 'problem'; problem?: Problem }
-  /** `isBySubagent`: the process says so, whether or not the log has the call. */
+  /** `isBySubagent`: the process says that a sub-agent asks, whether or not the log has the call. */
   | { kind: 'asked'; request: AgentRequest; isBySubagent: boolean }
   | { kind: 'answered'; request: AgentRequest; isDenied: boolean }
   /** Nothing is running, whatever the records have said: open calls and requests are over. */

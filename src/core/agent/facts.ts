@@ -16,16 +16,16 @@ export interface ModelChoice {
 
 export interface Facts {
   sessionId?: string
-  /** Of Claude Code, as a transcript has it. */
+  /** The version of Claude Code, as the transcript has it. */
   version?: string
-  /** Where its transcript begins. */
+  /** The first folder that the session's transcript names. */
   startFolder?: string
   /** Where it works now. A worktree, or a `cd`, takes it from the folder that it was started in. */
   workFolder?: string
   model?: string
   /** The model that the person switched to, as they named it. */
   chosenModel?: string
-  /** The model that stands in for it, until the turn ends. */
+  /** The model that answers in place of `model`, until the turn ends. */
   fallbackModel?: string
   mode?: string
   /** Which task tools the agent has. Known from its first turn on. */
@@ -39,7 +39,7 @@ export interface Facts {
   servers?: McpServer[]
 }
 
-/** It names one model for planning and another for the rest, so neither of those can stand for it. */
+/** This alias means one model for planning and another for the rest, so neither model's own name can replace it. */
 export const MODEL_BY_MODE = 'opusplan'
 
 function taskToolsAmong(tools: string[]): Facts['taskTools'] {
@@ -56,11 +56,11 @@ export function modelChange(facts: Facts, model: string | undefined): Facts {
 
 /** Whether a transcript's answer from this model is no sign of a switch. */
 function isKnownModel({ model, mode }: Facts, answering: string | undefined): boolean {
-  // The mark of a long context is left out there. And Haiku leaves planning to a larger model.
+  // A transcript leaves out the `[1m]` of a long context. In plan mode, a larger model answers for Haiku.
   return model === `${answering}[1m]` || (mode === 'plan' && model?.includes('haiku') === true)
 }
 
-/** One model can have a longer name, with a date, a provider or a context size. */
+/** The model that answered, unless it is `model` by a longer or shorter name (a date, a provider or a context size). */
 function standIn({ model }: Facts, answering: string | undefined): string | undefined {
   return !model || !answering || model.includes(answering) || answering.includes(model) ? undefined : answering
 }
@@ -71,7 +71,7 @@ export const readCommand = ({ name, description, argumentHint }: JsonObject): Sl
   argumentHint: asText(argumentHint) ?? '',
 })
 
-/** Undefined if the event changes none. */
+/** The facts that the event changes. Undefined if it changes none. */
 export function factsFromEvent(facts: Facts, event: ConversationEvent): Facts | undefined {
   if (event.parentCallId) return undefined
   switch (event.kind) {

@@ -14,7 +14,7 @@ import { Members } from './members'
 import { serverNews } from './servers'
 
 export interface FoldOptions {
-  /** Paths below it are shown short. */
+  /** Paths below this folder are shown relative to it. */
   folder?: string
   /** The lists to go on from. */
   board?: Board
@@ -35,7 +35,7 @@ export class AgentFold {
   phase?: Phase
   facts: Facts = {}
   problem?: Problem
-  /** Those that wait for the user, oldest first. */
+  /** The requests that wait for the user, oldest first. */
   requests: AgentRequest[] = []
   readonly log: Log
   readonly members: Members

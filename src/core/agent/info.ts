@@ -23,7 +23,7 @@ export interface AgentInfo {
   /** A process of ours is behind the tab. */
   isConnected?: boolean
   isDemo?: boolean
-  /** Why no process of ours can take it up just now. */
+  /** Why we cannot start a process for this agent just now. */
   cannotResume?: string
   problem?: Problem
   /** What a progress file says, or why that cannot be read. */
@@ -44,19 +44,19 @@ export interface SessionInfo {
   /** Of the git checkout that it works in. */
   branch?: string
   subagents: RunningSubagent[]
-  /** What it needs you for, where that is no request that we can answer. */
+  /** What the agent needs the user for, when that is not a request that we can answer. */
   waitingFor?: string
   /** Who is behind `waitingFor`, if the records leave no doubt. */
   asker?: { name: string; action: string }
   /** What runs beside its turn, in words. */
   backgroundWork?: string
-  /** The part of that which an interrupt would end. */
+  /** The part of `backgroundWork` that an interrupt would end. */
   endedByInterrupt?: string
 }
 
 /** Of an agent that can be sent messages and answers. */
 export interface ControlsInfo {
-  /** Those that wait for the user, oldest first. */
+  /** The requests that wait for the user, oldest first. */
   requests: AgentRequest[]
   outbox: PendingMessage[]
   /** The permission modes that it can be switched to. */
@@ -93,7 +93,7 @@ export interface PendingMessage {
   state: 'sending' | 'queued' | 'not-sent'
 }
 
-/** The folder's settings, by the user's choice; or our MCP server, which managed settings forbid. */
+/** What a launch left out: the folder's settings, by the user's choice, or our MCP server, which managed settings forbid. */
 export type Omission = 'folder-settings' | 'subagent-lists'
 
 /** Always the same array, so that a view of nothing is not drawn again. */

@@ -12,7 +12,7 @@ import { AgentFold, type FoldOptions } from './fold'
 export type LogOptions = FoldOptions & Partial<Pick<Sink, 'now' | 'defaultSession'>>
 
 const KNOWN_FORMATS = [...new Set(FORMATS.map(({ name }) => name))].join(', ')
-/** A traceback has quotes and brackets too, but no keys. */
+/** Tells broken JSON from a traceback, which has quotes and brackets too, but no keys. */
 const HAS_KEY = /"\s*:|^\s*[{[]+\s*"/
 
 const plainLine = ({ text = '(a line too long to show)', overwrites }: Line, isError: boolean): PlainLine => ({
@@ -26,7 +26,7 @@ export class LogReader {
   readonly fold: AgentFold
   /** The time of the latest record that had one. */
   lastAt?: number
-  /** Of lines that are no records. A caller that does the parsing adds its own. */
+  /** Warnings about lines that are not records. A caller that does the parsing adds its own. */
   readonly skipped = new Warnings()
   readonly #router: Router
   readonly #records: RecordReader

@@ -26,7 +26,7 @@ export function asSeenBy(
   return parentCallId !== undefined && hasCall(parentCallId) ? event : undefined
 }
 
-/** A member's own list as its main one. The strip shows the list with the highest revision. */
+/** Makes a member's own list a main list. `lead` shifts its revision, as the strip shows the list with the highest one. */
 const promoted = (lead: number) =>
   memoised((list: TaskList): TaskList => ({
     ...list,

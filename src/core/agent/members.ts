@@ -38,7 +38,7 @@ export class Members {
   /** As the lead's records have them, by name. */
   readonly teammates = new Map<string, Member>()
   messages: TeamMessage[] = []
-  /** By its own records. A lead's process is busy whenever any teammate is. */
+  /** Whether the main agent is in a turn, by its own records. A lead's process says "busy" whenever any teammate is. */
   isMainInTurn = false
   mainModel?: string
 
@@ -61,7 +61,7 @@ export class Members {
 
   read(event: ConversationEvent): void {
     const { parentCallId: memberId = MAIN, subagentName: description } = event
-    // Its call may lie in an earlier session.
+    // The call that started this sub-agent may lie in an earlier session.
     if (description && !this.byId.has(memberId)) this.byId.set(memberId, { description, startedBy: MAIN })
     switch (event.kind) {
       case 'context':

@@ -2,7 +2,7 @@ import type { AgentInfo, AgentStatus } from './info'
 
 export const isBusy = (status: AgentStatus) => status === 'working' || status === 'needs-you'
 
-/** Until that is answered, it has no process. */
+/** Whether the agent waits on "Trust this folder?". Until that is answered, it has no process. */
 export const asksForTrust = ({ controls }: Pick<AgentInfo, 'controls'>) => controls?.requests[0]?.kind === 'trust'
 
 /** Whether closing the agent would cut work short. */

@@ -3,7 +3,7 @@ import type { ConversationEvent } from '../formats/events'
 import type { JsonObject } from '../json'
 import type { Outbox, Unsent } from './outbox'
 
-/** With neither field, the process ended first. */
+/** The answer to a control request. With neither field, the process ended before it answered. */
 export interface ControlResponse {
   body?: JsonObject
   error?: string
@@ -63,7 +63,7 @@ export class Channel {
     })
   }
 
-  /** Makes a message that Claude Code has `not-sent`, unless the agent takes it first. */
+  /** Takes a message back from Claude Code's queue and marks it `not-sent`, unless the agent takes it first. */
   async recall(id: string): Promise<void> {
     if (!this.#hasQueue || !this.outbox.pending.some((message) => message.id === id)) return
     const { body } = await this.control({ subtype: 'cancel_async_message', message_uuid: id })
@@ -77,7 +77,7 @@ export class Channel {
     if (this.outbox.pending.length > 0) await response
   }
 
-  /** Takes each message before the log does, so that a prompt comes before its answer. */
+  /** Call this before the log gets the event, so that a prompt is logged before its answer. */
   read(event: ConversationEvent): void {
     if (event.kind === 'response') return this.#readResponse(event.id, event.body, event.error)
     if (event.parentCallId) return

@@ -35,7 +35,7 @@ export class Conversation {
 
   /** Takes in a record that was written to a file. Nothing in it can be answered. */
   replay(record: JsonObject): void {
-    // We may have ended before we heard that the agent took it.
+    // Taskdeck may have quit before it heard that the agent took this message.
     this.outbox.take(sentIdOf(record))
     for (const event of readLoggedEvents(record)) this.read(event, event.writtenAt)
   }

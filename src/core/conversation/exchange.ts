@@ -21,7 +21,7 @@ export interface Pipes extends RequestContext {
   now(): number
 }
 
-/** Both sides of the talk with one process of Claude Code. It is sent no message until its channel is opened. */
+/** Reads from and writes to one process of Claude Code. No message is sent until `channel` is opened. */
 export class Exchange {
   readonly channel: Channel
   readonly #records: RecordReader

@@ -18,7 +18,7 @@ export type Stage = 'held' | 'queued' | 'starting' | 'not-sent'
 export class Outbox {
   readonly #stages = new Map<string, Stage>()
 
-  /** `messages` is replaced at each change, oldest first. Those of an earlier run are not sent. */
+  /** `messages` is replaced at each change, oldest first. Any passed in are from an earlier run, and start `not-sent`. */
   constructor(
     public messages: Unsent[] = [],
     private readonly changed: () => void,
@@ -26,7 +26,7 @@ export class Outbox {
     for (const { id } of messages) this.#stages.set(id, 'not-sent')
   }
 
-  /** Those that are on their way. */
+  /** The messages that are on their way to the agent. */
   get pending(): Unsent[] {
     return this.at('held', 'queued', 'starting')
   }
@@ -58,7 +58,7 @@ export class Outbox {
     return message
   }
 
-  /** `mustWait`: not even the first can be taken now. */
+  /** The messages as a client shows them. `mustWait`: the agent can take none now, so even the first shows as queued. */
   shown(mustWait: boolean): PendingMessage[] {
     const next = mustWait ? undefined : this.pending[0]
     return this.messages.map(({ id, text, images = [] }) => ({

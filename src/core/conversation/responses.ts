@@ -9,7 +9,7 @@ import { oneLine } from '../text'
 import type { ControlResponse } from './channel'
 import { MODEL_BY_MODE, modelChange, modeOr, readCommand, type Facts } from '../agent/facts'
 
-/** A refusal of any other request is no news: older versions lack them. */
+/** The control requests whose refusal the user is told of. Any other is refused silently, since older versions lack it. */
 const ASKED_BY_USER: Partial<Record<ControlRequest['subtype'], string>> = {
   initialize: 'list its commands and models',
   interrupt: 'interrupt',
@@ -19,7 +19,7 @@ const ASKED_BY_USER: Partial<Record<ControlRequest['subtype'], string>> = {
   stop_task: 'stop its background work',
 }
 
-/** Claude Code skips such a file without a word. */
+/** Warns of a settings file that is not JSON, since Claude Code skips such a file without a word. */
 export function brokenSettings(path: string): Notice {
   const text = `${withMarks(path)} is not valid JSON, so Claude Code skips all of it, deny rules and hooks included.`
   return { ...warning(text), isStanding: true }

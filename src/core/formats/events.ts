@@ -56,11 +56,11 @@ export interface Notice {
   kind: 'notice'
   text: string
   isWarning?: boolean
-  /** In the words of whatever it concerns. */
+  /** More detail, in the words of the hook, server or program concerned. */
   detail?: string
   /** When the usage limit that it tells of lifts. */
   resetsAt?: number
-  /** It tells of something that lasts, and Claude Code repeats it. It is shown once. */
+  /** The notice is about something that lasts, and Claude Code repeats it, so it is shown only once. */
   isStanding?: boolean
   /** The MCP server that it reports as failed. */
   server?: string
@@ -128,7 +128,7 @@ export type Meaning =
 
 export type ConversationEvent = Meaning & {
   sessionId?: string
-  /** On a sub-agent's messages, the call that started it. On a teammate's, its id. */
+  /** On a sub-agent's events, the call that started it. On a teammate's, its id. */
   parentCallId?: string
   /** That sub-agent's description, where the record has it. */
   subagentName?: string

@@ -26,7 +26,7 @@ export interface FormatReader {
 
 export interface Format {
   name: string
-  /** By the record's shape alone. */
+  /** Whether a record is of this format, judged by its shape alone. */
   recognises(record: JsonObject): boolean
   /** Records that are too plain to tell, but belong to a log that has shown this format. */
   alsoReads?(record: JsonObject): boolean

@@ -62,7 +62,7 @@ function createReader(sink: Sink) {
     if (!byId.has(id)) history.push(known)
     byId.set(id, known)
     const [before, finishedCalls] = [known.write, calls.filter(isFinished).length]
-    // A message is written again as its calls finish, so this is an earlier copy.
+    // A message is written again as its calls finish, so one with fewer finished calls is an earlier copy.
     if (finishedCalls < known.finishedCalls) return
     Object.assign(known, { write, finishedCalls })
     for (const call of calls) {

@@ -23,7 +23,7 @@ export class Narrator {
   #hasOutcome = false
   readonly #working = new Set<string>()
   readonly #openCalls = new Map<string, Call>()
-  /** A log may hold a record twice, and a model may use an id twice. The list that each asked for tells which. */
+  /** The list that each call id asked for. It tells a record that was written twice from an id that a model used twice. */
   readonly #seenCalls = new Map<string, string>()
 
   constructor(

@@ -8,7 +8,7 @@ import { LIST_VARIABLE } from '../formats/claude/list-names'
 import { BYPASS, canonicalMode, modesAmong } from './modes'
 import { isVersion20 } from '../formats/claude/versions'
 
-/** It follows a flag on the command line, so it must not look like one. */
+/** A value that follows a flag on the command line, and so must not look like a flag. */
 export const flagValueSchema = z.string().regex(/^[^-\s\0][^\s\0]*$/, 'must be one word that does not start with "-"')
 
 export const launchOptionsSchema = z.object({
@@ -19,7 +19,7 @@ export const launchOptionsSchema = z.object({
   /** `unchanged` adds nothing, which on current models means no task tools. */
   taskTools: z.enum(['tasks', 'todos', 'unchanged']),
   askForList: z.boolean(),
-  /** Lets it lead a team. It stays on for a session that has led one, so that it finds the team's list again. */
+  /** Lets the agent lead a team. It stays on for a session that has led one, so that it finds the team's list again. */
   teams: z.boolean().optional(),
   /** Gives sub-agents lists of their own, through `taskdeck mcp`. Absent: on. */
   subagentLists: z.boolean().optional(),
@@ -36,7 +36,7 @@ export interface Capabilities {
   version: string
   flags: string[]
   modes: string[]
-  /** A version without this subcommand would take it for a prompt. */
+  /** Whether it has the `auth` subcommand. A version without it would take the word for a prompt. */
   hasAuth: boolean
 }
 
@@ -116,9 +116,9 @@ function commonArguments(plan: LaunchPlan): string[] {
   // On one line: `cmd.exe` would take a break for the end of the command.
   const systemPrompt = [options.askForList && LIST_REQUEST, extra.systemPrompt].filter(Boolean).join(' ')
   return [
-    // That flag beats `--permission-mode`, and would undo a switch to a safer mode.
+    // `SKIP_PERMISSIONS` beats `--permission-mode`, and would undo a switch to a safer mode.
     ...extra.args.map((arg) => (arg === SKIP_PERMISSIONS && mode && mode !== BYPASS ? MAY_SKIP_PERMISSIONS : arg)),
-    // These take any number of values, so another flag must follow them.
+    // `--mcp-config` and `--allowedTools` take any number of values, so another flag must follow them.
     ...(servesLists ? serverArguments(own) : []),
     ...policyArguments(policy),
     ...[session.resume ? '--resume' : '--session-id', session.id],
@@ -130,7 +130,7 @@ function commonArguments(plan: LaunchPlan): string[] {
       '--system-prompt-snapshot',
       systemPrompt && session.resume && plan.renewsSystemPrompt ? 'off' : undefined,
     ),
-    // A resume needs it too: without it, 2.1.63 does not find the session.
+    // A resume needs `--worktree` too: without it, 2.1.63 does not find the session.
     ...valued('--worktree', options.worktree),
   ]
 }

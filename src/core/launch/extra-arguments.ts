@@ -6,7 +6,7 @@ const SYSTEM_PROMPT_FLAG = '--append-system-prompt'
 const SESSION = 'Taskdeck chooses the session itself'
 const STREAM = 'Taskdeck sets up the input and output itself'
 
-/** With one of these, a tab would show something other than what its agent does. */
+/** Flags that we refuse, since a tab would then show something other than what its agent does. */
 const REFUSED: [flags: string[], why: string][] = [
   [['--session-id', '--resume', '-r', '--continue', '-c', '--fork-session', '--from-pr'], SESSION],
   [['--no-session-persistence'], 'a tab is restored from its transcript'],
@@ -18,7 +18,7 @@ const REFUSED: [flags: string[], why: string][] = [
 
 export interface ExtraArguments {
   args: string[]
-  /** Claude Code keeps only the last of these, so ours and theirs must travel as one. */
+  /** The user's `--append-system-prompt`. Claude Code keeps only the last one, so ours and theirs must be joined. */
   systemPrompt?: string
 }
 

@@ -12,7 +12,7 @@ export interface ToolUse {
   state: 'running' | 'waiting' | 'done' | 'failed' | 'denied' | 'stopped'
   /** What it acts on: a path, a command, a pattern. */
   target: string
-  /** It only keeps the agent's list. */
+  /** The call only reads or writes the agent's task list. */
   isBookkeeping?: boolean
   /** The result in a few words. */
   outcome?: string

@@ -4,7 +4,7 @@ export interface Match {
   entryId: number
   /** Which of that entry's matches this is, from 0. */
   nth: number
-  /** It shows only while the entry is opened. */
+  /** The match is visible only while its entry is opened. */
   isFolded: boolean
 }
 

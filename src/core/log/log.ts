@@ -67,7 +67,7 @@ export class Log {
     return id
   }
 
-  /** For notices of which a flood could bring any number. */
+  /** Adds a notice that bad input could repeat without end. Only the first `MAX_WARNINGS` are shown. */
   warn(text: string): void {
     if (++this.#warnings <= MAX_WARNINGS) this.add({ kind: 'notice', text })
     if (this.#warnings === MAX_WARNINGS) this.add({ kind: 'notice', text: 'Further warnings are not shown.' })
@@ -108,7 +108,7 @@ export class Log {
     if (call && diff) this.#put({ ...call, diff })
   }
 
-  /** `isRunning` tells which sub-agents are still at work, this event considered. */
+  /** `isRunning` tells which sub-agents are still at work after this event. */
   read(event: ConversationEvent, isRunning: (callId: string) => boolean): void {
     const { parentCallId } = event
     switch (event.kind) {

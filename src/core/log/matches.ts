@@ -6,7 +6,7 @@ import { memoised } from '../memoised'
 import type { Entry, ToolDetail } from './entries'
 import { fieldsOf, patternFor, type Match } from './find'
 
-/** Parsing a longer one would hold up every agent, so it is searched as written. */
+/** Parsing longer Markdown would hold up every agent, so it is searched as written. */
 const MAX_PARSED = 20_000
 const INLINE = new Set(['text', 'emphasis', 'strong', 'delete', 'inlineCode', 'link', 'linkReference', 'html'])
 
@@ -33,7 +33,7 @@ const drawnText = memoised(({ text }: { text: string }) => {
 
 type Texts = (string | undefined)[]
 
-/** Returns what gives an entry's matches, in the order in which they are drawn. */
+/** Returns a function that finds an entry's matches, in the order in which they are drawn. */
 export function matcherFor(wanted: string, detailOf: (callId: string) => ToolDetail): (entry: Entry) => Match[] {
   const pattern = patternFor(wanted)
   const [longestWord = ''] = wanted.split(/[^\p{L}\p{N}]+/u).sort((a, b) => b.length - a.length)

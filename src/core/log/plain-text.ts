@@ -44,7 +44,7 @@ export class PlainText {
     }
   }
 
-  /** It must come before anything else is added to the log. */
+  /** Writes the gathered lines. Call it before anything else is added to the log. */
   flush(): void {
     const line = this.#gathered
     this.#gathered = undefined
@@ -58,7 +58,7 @@ export class PlainText {
     this.#isLastShown = this.#write(line) !== undefined
   }
 
-  /** They stay until `retract`, which must come before anything else is added to the log. */
+  /** Shows lines that have no end yet, until `retract`. Call that before anything else is added to the log. */
   showUnfinished(lines: PlainLine[]): void {
     this.flush()
     this.#beforeUnfinished = lines.flatMap((line) => this.#write(line) ?? [])

@@ -10,7 +10,7 @@ export function entryChange(before: Entry | undefined, entry: Entry): AgentChang
   return { type: 'entry-grew', entryId: entry.id, text: entry.text.slice(before.text.length) }
 }
 
-/** Undefined if the order is the old one, with whatever is new at its end. */
+/** The ids in their new order. Undefined if that is the old order, with whatever is new at its end. */
 function newOrder(before: { id: string }[], after: { id: string }[]): string[] | undefined {
   return before.every(({ id }, index) => after[index]?.id === id) ? undefined : after.map(({ id }) => id)
 }

@@ -1,5 +1,5 @@
 // Every request that a client can make, with the schema of its fields and the type of its result.
-// Each has a handler under `host/server/handlers`, and the build fails without one.
+// Each has a handler under `host/server/handlers`, and the type check fails without one.
 import { z } from 'zod'
 import { imagesSchema, type Outgoing } from '../conversation/input'
 import { flagValueSchema, launchOptionsSchema } from '../launch/arguments'
@@ -37,17 +37,17 @@ export const REQUESTS = {
   'change-settings': request({ change: settingsSchema.partial() }),
   'forget-trust': request({ folder: z.string() }),
   'add-notice': request({ text: someText }),
-  /** That one, or else all. */
+  /** Dismisses the notice with this text or, with no text, all of them. */
   'dismiss-notices': request({ text: z.string().optional() }),
   'log-error': request({ text: z.string() }),
-  /** Makes sure that it exists, and gives its path. */
+  /** Makes sure that the error log exists, and gives its path. */
   'find-error-log': request({}, gives<string>()),
   'has-work-to-lose': request({}, gives<boolean>()),
   /** Returns when everything is saved, and no process of any agent is left. */
   'shut-down': request({}),
 
   'list-names': request({}, gives<string[]>()),
-  /** The newest, and all that are running. */
+  /** Gives the newest sessions, and all that are running. */
   'list-sessions': request({ limit: z.int().positive().optional() }, gives<SessionHead[]>()),
   'summarise-session': request({ sessionId: z.string() }, gives<ListSummary | undefined>()),
   'find-unfinished': request({ folder: someText }, gives<(SessionHead & ListSummary) | undefined>()),

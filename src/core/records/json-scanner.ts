@@ -12,7 +12,7 @@ type Expected = 'value' | 'value or end' | 'key' | 'key or end' | 'colon' | 'com
 
 const SPACE = /[ \t]*/y
 const SCALAR = /-?\d[\d.eE+-]*|true|false|null|NaN|-?Infinity/y
-/** A value that cuts into a string is taken for part of it, up to its own first quote. That is never far. */
+/** How far back to resume after a break. A record that cuts into a string reads as part of it, up to its own first quote. */
 const LOOK_BACK = 64
 
 function endOf(pattern: RegExp, text: string, from: number): number {

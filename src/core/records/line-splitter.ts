@@ -10,7 +10,7 @@ export interface Line {
   number: number
   /** Absent when the line is over the size limit. */
   text?: string
-  /** It follows a lone CR, so a terminal would draw it over the line before. */
+  /** The line follows a lone CR, so a terminal would draw it over the line before. */
   overwrites?: boolean
 }
 
@@ -76,7 +76,7 @@ export class LineSplitter {
     return { number: this.#count + 1, text: this.#head, overwrites: this.#overwrites }
   }
 
-  /** Gives up the line so far if `isWhole` says that it needs no more, though its newline has not come. */
+  /** Returns the line so far if `isWhole` says that it needs no more, though its newline has not come. */
   takeIf(isWhole: (text: string) => boolean): Line[] {
     if (!this.#partial || !ENDS_VALUE.test(this.#tail) || !isWhole(this.#partial)) return []
     const line = this.#takeLine()
@@ -84,7 +84,7 @@ export class LineSplitter {
     return [line]
   }
 
-  /** Gives up the last line if no newline ended it. */
+  /** Returns the last line if no newline ended it. */
   end(): Line[] {
     this.#append(this.#decoder?.decode() ?? String.fromCharCode(this.#firstByte ?? 0x20).trim())
     return this.#partial === '' ? [] : [this.#takeLine()]

@@ -9,7 +9,7 @@ export interface Found {
 
 export interface LineValues {
   values: Found[]
-  /** All else, but for what separates the values of an array. */
+  /** The line's other text, less what separates the values of an array. */
   rest: string
   /** A value that may go on in the next line. */
   open?: { scanner: JsonScanner; text: string }
@@ -26,11 +26,11 @@ export interface Judge {
 export const SIGNS_OF_JSON = /^\s*\{|[{[,:]\s*"|"\s*[:,}\]]|[}\]]\s*\}|\0/
 
 const OPENER = /[{[]/g
-/** Of objects, or of tuples. */
+/** The start of an array of objects, or of tuples. */
 export const ARRAY_OF_RECORDS = /^\s*\[(?=\s*(\{|\[\s*(\[|"\w+"\s*,\s*[{[])))/
 const SEPARATORS = /^[\s,\]]*$/
 const FOLLOWS_INNER = /\s*[,}\]]/y
-/** What follows a value shows that the record around it has lost its head. */
+/** Text after a value that shows it to be inside a record whose start was lost. */
 const ENDS_OUTER = /\s*(,\s*"|[\]\s]{0,200}\}|\]\s*[,\]])/y
 const STRING_OR_NOT_A_NUMBER = /("[^"\\]*(?:\\.[^"\\]*)*")|-?Infinity|NaN/g
 const MAX_MENDED = 1024 * 1024
@@ -47,7 +47,7 @@ function indexOf(pattern: RegExp, text: string, from: number): number {
   return pattern.exec(text)?.index ?? -1
 }
 
-/** Beside anything but other values, an object may be only a part of a record or of a sentence. There `judge` decides. */
+/** The JSON values in a line. An object amid other text may be only part of a record or a sentence, so `judge` decides. */
 export function valuesIn(line: string, wasInArray: boolean, judge: Judge): LineValues {
   const array = wasInArray ? undefined : ARRAY_OF_RECORDS.exec(line)?.[0].length
   const isInArray = wasInArray || array !== undefined

@@ -2,7 +2,7 @@ import type { Line } from './line-splitter'
 import { SIGNS_OF_JSON } from './line-values'
 
 const FIELD = /^(event|data|id|retry): ?|^:(?=[\s\w]|$)/
-/** Behind a prefix, or behind a record that was torn. */
+/** These find a field that starts mid-line: behind a prefix, or behind a record that was torn. */
 const LATE_NAME = /event: ?([\w/|:.-]+)\s*$/
 const LATE_DATA = /^[^{"]{1,200}?data: ?[{[]/
 const NO_DATA = /^(null|\[DONE\]|)$/
@@ -20,14 +20,14 @@ export interface Unframed {
   released: Line[]
 }
 
-// The default name says nothing.
+// `message` is the default name of a server-sent event, so it counts as no name.
 const nameIn = (value = '') => (['', 'message'].includes(value.trim()) ? undefined : value.trim())
 
 /** Takes the framing of server-sent events off lines, and leaves alone any others that only resemble it. */
 export class ServerEvents {
   /** Data has come, and no ordinary line since. */
   isStreaming = false
-  /** Until data comes, these may be a program's ordinary output. */
+  /** Lines that look like framing. Until data comes, they may be a program's ordinary output. */
   held: Line[] = []
   #name?: string
 

@@ -5,7 +5,7 @@ export interface Skipped {
   text: string
   /** Absent for what is plainly harmless, such as a blank line or a prefix before a record. */
   warning?: string
-  /** It looks like JSON, and so could have held a task record. */
+  /** The text looks like JSON, and so could have held a task record. */
   isDamaged?: boolean
   overwrites?: boolean
 }

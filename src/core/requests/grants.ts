@@ -19,7 +19,7 @@ const DESTINATIONS = new Map([
   ['userSettings', 'to your Claude settings, for every project'],
 ])
 
-/** As a settings file has them. Claude Code escapes the brackets inside a rule. */
+/** The rules as a settings file has them. Claude Code escapes the brackets inside a rule. */
 export function rulesIn({ rules }: JsonObject): string[] {
   return objectsIn(rules).map(({ toolName, ruleContent }) => {
     const content = asText(ruleContent)?.replace(/[\\()]/g, '\\$&')

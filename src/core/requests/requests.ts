@@ -47,7 +47,7 @@ export const answerSchema = z.discriminatedUnion('type', [
 ])
 export type Answer = z.infer<typeof answerSchema>
 
-/** Beside `deny`, which every request takes. */
+/** The type of answer that each kind of request takes, besides `deny`, which all take. */
 const ANSWER_TYPES = {
   permission: 'allow',
   plan: 'allow',
@@ -83,7 +83,7 @@ function readToolRequest(id: string, request: JsonObject, context: RequestContex
   const tool = asText(request.tool_name) ?? 'A tool'
   const input = asObject(request.input)
   const common = { id, callId: asText(request.tool_use_id), input, defaultsToNo: request.default_to_no === true }
-  // Claude Code would save too wide a rule, or none.
+  // With either flag, "Always allow" is not offered: Claude Code would save too wide a rule, or none.
   const mayGrant = !request.suppress_always_allow_rule && !request.auto_mode_unchecked
   const offered = (suggestions: JsonObject[]) =>
     mayGrant ? grantsFrom(suggestions, context.readsFolderSettings()) : []

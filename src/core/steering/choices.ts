@@ -30,7 +30,7 @@ export function beforeDeleting(info: AgentInfo, list: TaskList, task: Task): War
     : { title, body: 'Only the agent can write this list, so it is asked to.', action: 'Send as a message' }
 }
 
-/** Undefined for a task that is ready and nobody's. */
+/** The warning before another agent is started on a task. Undefined for a task that is ready and nobody's. */
 export function beforeStartingAgent(standing: Standing, owner: string | undefined): Warning | undefined {
   const doubts = [
     owner && `It belongs to ${isolated(owner)}.`,
@@ -49,14 +49,14 @@ export function afterEdit({ kind, team }: AgentInfo, edit: Edit, task: Task | un
   }
 }
 
-/** Those to whom a task can be assigned. `known` own one already. */
+/** The names that a task can be assigned to. `known` are those that own a task already. */
 export function possibleOwners({ name, team, session }: AgentInfo, known: string[]): string[] {
   const members = team?.members.flatMap(({ name, hasLeft }) => (hasLeft ? [] : name)) ?? []
   const sharers = session?.link?.scope === 'namespace' ? [name, ...session.link.others] : []
   return members.length > 0 ? members : [...new Set([...sharers, ...known])]
 }
 
-/** Those that an edited task could wait for. Undefined for a list that only its agent can change. */
+/** The tasks that an edited task could wait for. Undefined for a list that only its agent can change. */
 export function possibleBlockers(info: AgentInfo, lists: TaskList[], edited: TaskList | undefined): Task[] | undefined {
   if (steeringOf(info, edited) !== 'folder') return undefined
   return lists.find(({ id, wiped }) => id === edited?.id && !wiped)?.tasks ?? []

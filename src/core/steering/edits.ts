@@ -8,7 +8,7 @@ import { TASKS_SOURCE, titleOf, type Task, type TaskList } from '../tasks/model'
 
 export const EDITABLE_STATUSES = ['pending', 'in_progress', 'completed'] as const
 
-/** It becomes the name of a file. */
+/** A task's id becomes the name of a file. */
 const taskId = z.string().regex(/^\d+$/, 'must be the number of a task')
 
 const fields = z.object({
@@ -35,7 +35,7 @@ export const editSchema = z.discriminatedUnion('type', [
 export type Edit = z.infer<typeof editSchema>
 export type EditableFields = z.infer<typeof fields>
 
-/** How a list can be changed: in its folder, only by asking its agent, or not at all. With no list, a first task. */
+/** How a list can be changed: in its folder, by asking its agent, or not at all. With no list: how to add the first task. */
 export function steeringOf(info: AgentInfo, list: TaskList | undefined): 'folder' | 'message' | undefined {
   const link = info.session?.link
   if (list && (!list.current || list.subagent)) return undefined

@@ -31,7 +31,7 @@ function isClaimedBy(event: ListEvent, task: Task, before: Task | undefined, lis
   return event.claim === 'made' || (event.claim === 'repeated' && list.working && !isAttended(task, list))
 }
 
-/** For a task that nobody is known to have claimed, such as one that was completed straight away. */
+/** Whether the event is the first sign of work on a task that nobody claimed, such as one completed straight away. */
 function firstShowsIn({ type }: ListEvent, task: Task, before: Task | undefined): boolean {
   // A listing shows that a task has begun, but not where.
   if (task.beganAtCall || type === 'listed' || type === 'fetched') return false
@@ -44,13 +44,13 @@ const isNewer = (claim: Claim | undefined, other: Claim | undefined) => (claim?.
 const isSameAgent = (a: Claim | undefined, b: Claim) =>
   a?.sessionId === b.sessionId && a.subagent?.callId === b.subagent?.callId
 
-/** A task's place is where its latest owner first took it up. */
+/** Notes the call that began a task: the one in which its latest owner first took it up. */
 export function withBeginning(task: Task, before: Task | undefined, event: ListEvent, list: TaskList): Task {
   const { callId, by: subagent, at } = event
   if (!callId) return task
   const claim = defined({ sessionId: event.list.sessionId, at, subagent })
   if (!isClaimedBy(event, task, before, list)) {
-    // With no time, it yields to any agent that did set the task in progress.
+    // A claim with no time yields to that of any agent that did set the task in progress.
     const lesser = defined({ ...claim, at: undefined })
     return firstShowsIn(event, task, before) ? { ...task, beganAtCall: callId, claim: lesser } : task
   }

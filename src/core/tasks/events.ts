@@ -26,7 +26,7 @@ export type ListChange =
     }
   /** `isByHand`: a person did it, so it is no wipe. */
   | { type: 'deleted'; id: string; isByHand?: boolean }
-  /** Every task that the source has. Corrects the fold. */
+  /** Every task that the source has. It corrects the list that we built from the calls. */
   | { type: 'listed'; tasks: ListedTask[] }
   /** One task as the source has it. */
   | { type: 'fetched'; task: ListedTask }

@@ -33,7 +33,7 @@ export function matchItems(earlier: Task[], items: Item[]): (Task | undefined)[]
   return items.map((item, index) => {
     const inItsPlace = item.id === undefined ? earlier[index] : byId.get(item.id)
     if (matches[index] || !inItsPlace || taken.has(inItsPlace)) return matches[index]
-    // Other words and less progress: new work has taken the place, and must not inherit its time.
+    // An item with other words and less progress is new work, and must not inherit the old task's time.
     return stageOf(item) < stageOf(inItsPlace) ? undefined : inItsPlace
   })
 }

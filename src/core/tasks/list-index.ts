@@ -12,7 +12,7 @@ interface ListIndex {
   current: Map<string, Set<string>>
 }
 
-/** Those whose work counts as work on the list. */
+/** The sessions and members whose work counts as work on the list. */
 export function membersOn({ subagent, linkedAgents, source }: TaskList): string[] {
   return [...(subagent ? [subagent.callId] : linkedAgents), ...(source === TASKS_SOURCE ? [OTHER_AGENTS] : [])]
 }
@@ -34,7 +34,7 @@ function note({ positions, latestByKey, made, current }: ListIndex, list: TaskLi
   return positions.get(list.id) as number
 }
 
-/** An index moves on with the board. An older version that is asked again builds its own. */
+/** `withListsPut` hands the index on to the next array of lists. An older array that is asked again builds its own. */
 const indexOf = memoised((lists: TaskList[]) => {
   const index: ListIndex = { positions: new Map(), latestByKey: new Map(), made: new Map(), current: new Map() }
   for (const list of lists) note(index, list)

@@ -58,7 +58,7 @@ function stamp(list: TaskList, tasks: Task[], event: ListEvent): Task[] {
   }
   const id = subjectOf(event)
   if (id === undefined) return tasks.map(stampOne)
-  // The others have at most gained or lost an edge.
+  // Only the event's own task is stamped: the others have at most gained or lost an edge.
   const task = taskOf(tasks, id)
   return task ? withTasksPut(tasks, [stampOne(task)]) : tasks
 }

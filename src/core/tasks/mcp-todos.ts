@@ -17,10 +17,10 @@ export interface Todo {
   priority: string
 }
 
-/** The user names the server, so any will do. */
+/** The user chooses the MCP server's name, so `todo_write` counts on any server. */
 export const isTodoWriteTool = (name: string) => /^mcp__.+__todo_write$/.test(name)
 
-/** With the defaults filled in, but nothing checked. What is no object is left out. */
+/** The todos with their defaults filled in, but nothing checked. An item that is not an object is left out. */
 function normalised(sent: unknown) {
   const todos = unstringed(sent)
   if (!Array.isArray(todos)) return undefined

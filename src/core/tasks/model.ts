@@ -44,7 +44,7 @@ export interface Observed {
   workedMs?: number
   /** Set while the task is in progress and its agent is running. */
   runningSince?: number
-  /** It was in progress before we could see it, so its time cannot be known. */
+  /** The task was in progress before we could see it, so its time cannot be known. */
   untimed?: boolean
   /** The tool call that began the task: its place in the conversation. */
   beganAtCall?: string
@@ -85,7 +85,7 @@ export interface ListParent {
   taskId?: string
 }
 
-/** Of those who share a list, whether each is at work, by name or by session id. */
+/** Whether each agent on a shared list is at work, by name or by session id. */
 export type Attendance = [who: string, isAtWork: boolean][]
 
 export interface TaskList extends Omit<ListRef, 'sessionId'> {
@@ -124,7 +124,7 @@ export function observedOf(task: Observed = {}): Observed {
 }
 
 export const isClosed = ({ status }: TaskFields) => status === 'completed' || status === 'cancelled'
-/** The source itself says so, with a status or a field of that name. */
+/** Whether the source itself calls the task blocked, by its status or by `metadata.blocked`. */
 export const isMarkedBlocked = ({ status, metadata }: TaskFields) => status === 'blocked' || metadata?.blocked === true
 export const isInternal = ({ metadata }: TaskFields) => Boolean(metadata?._internal)
 export function estimateOf({ metadata }: TaskFields): string | undefined {

@@ -7,7 +7,7 @@ import { beginsNewList, reduceList, setWorking } from './list-reducer'
 import { TASKS_SOURCE, type Attendance, type ListParent, type ListRef, type Task, type TaskList } from './model'
 import { taskOf, withTasksPut } from './task-index'
 
-/** A list takes its place along when it is made, so only running sub-agents and the latest need theirs kept. */
+/** A sub-agent's list copies its parent when it is made, so only the running and the latest delegations need keeping. */
 const MAX_DELEGATIONS = 500
 
 type Delegation = Extract<TaskEvent, { type: 'delegated' }>
@@ -36,7 +36,7 @@ export function boardOf(lists: TaskList[]): Board {
   return { ...emptyBoard, lists, revision: Math.max(0, ...lists.map(({ revision }) => revision)) }
 }
 
-/** As it would be if everything stopped now. */
+/** The board as it would be if everything stopped now. */
 export const stopAll = (board: Board, at: number | undefined) => withClocks({ ...board, running: [] }, at)
 
 function withRunning(
@@ -65,7 +65,7 @@ function joined(list: TaskList, sessionId: string): TaskList {
   return { ...list, current: true, linkedAgents: [...new Set([...list.linkedAgents, sessionId])] }
 }
 
-/** A shared list follows the agent into a session. Lists with no folder to say so come back with their own. */
+/** Shared lists follow the agent into a session. That session's old lists come back, unless a folder will bring them. */
 function enter(lists: TaskList[], sessionId: string): TaskList[] {
   const newest = new Map(lists.map((list) => [list.key, list]))
   return lists.map((list) => {

@@ -21,7 +21,7 @@ export const areAllCompleted = (tasks: Task[]) => tasks.length > 0 && indexOf(ta
 
 /** A copy in which each of `changed` takes the place of the task with its id, or else comes last. */
 export function withTasksPut(tasks: Task[], changed: Task[]): Task[] {
-  // Another version has gone on from this one, and its additions are not ours.
+  // A later version of the list has added its own tasks to the shared positions, so index this one afresh.
   if (indexOf(tasks).positions.size > tasks.length) indexOf.answers.delete(tasks)
   const { positions, completed } = indexOf(tasks)
   const replaced = changed.map(({ id }) => taskOf(tasks, id))

@@ -5,7 +5,7 @@ import { standingsOf, type Standing } from './standing'
 import { spansOf } from './timing'
 
 export interface Bar {
-  /** Its lane's. */
+  /** The name of the bar's lane. */
   name: string
   list: TaskList
   standing: Standing

@@ -3,7 +3,7 @@ import { asObject, asText, parseJson, type JsonObject } from '../json'
 
 export const LEAD = 'team-lead'
 
-/** Stands where a sub-agent has the call that started it. */
+/** A teammate's member id. It is used wherever a sub-agent has the id of the call that started it. */
 export const teammateId = (name: string) => `@${name}`
 export const teammateName = (id: string | undefined) => (id?.startsWith('@') ? id.slice(1) : undefined)
 

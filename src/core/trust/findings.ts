@@ -20,9 +20,9 @@ const WIDER_MODES = ['acceptEdits', 'auto', 'bypassPermissions']
 const HARMLESS_VARIABLE =
   /^(CLAUDE_CODE_(TASK_LIST_ID|ENABLE_TASKS|ENABLE_TODO_TOOLS|EXPERIMENTAL_AGENT_TEAMS|MAX_\w+)|ANTHROPIC_MODEL|MAX_\w+_TOKENS|(API|BASH|MCP)_\w*TIMEOUT(_MS)?|DISABLE_(TELEMETRY|ERROR_REPORTING|AUTOUPDATER))$/
 
-/** By their endings, so that a new helper is caught too. */
+/** Settings that name a program, matched by their endings so that new ones are caught too. */
 const NAMES_A_PROGRAM = /(Helper|AuthRefresh|CredentialExport|Wrapper)$/
-/** They load other people's code, turn a guard off, or open a place to the agent. */
+/** Settings that load other people's code, turn a guard off, or open a place to the agent. */
 const WIDENING_SETTINGS = [
   'sandbox',
   'disableAllHooks',
@@ -38,7 +38,7 @@ const written = (value: unknown) => asText(value) ?? JSON.stringify(value)
 const each = (kind: string, details: string[]) => details.map((detail): Found => ({ kind, detail }))
 const isSet = (value: unknown) => Boolean(value) && (!isObject(value) || Object.keys(value).length > 0)
 
-/** Of a hook or an MCP server. */
+/** What a hook or an MCP server runs, as one line. */
 function whatRuns(config: JsonObject): string {
   const { command, args, url, prompt, env, headersHelper } = config
   const line = typeof command === 'string' ? [command, commandLine(textsIn(args))] : [written(url ?? prompt ?? config)]

@@ -26,7 +26,7 @@ export function foundInGitConfig(settings: GitSetting[], makesWorktree: boolean)
   return thoseThatRun(settings, makesWorktree).map(([kind, detail]) => ({ kind, detail }))
 }
 
-/** The settings that overrule all of those. */
+/** Settings that turn off every program that the repository's own would run. */
 export function overrulingSettings(settings: GitSetting[]): GitSetting[] {
   return thoseThatRun(settings, true).map(([key]): GitSetting => [key, key.startsWith('protocol') ? 'never' : ''])
 }

@@ -18,7 +18,7 @@ export function trustedPolicy(settingsFiles: JsonObject[]): FolderPolicy {
   return { ...NO_POLICY, allow: all('allow'), additionalDirectories: all('additionalDirectories') }
 }
 
-/** Such as `Edit(/src/**)`, whose path starts at the project. */
+/** Whether a rule's path starts at the project, as in `Edit(/src/**)`. */
 const isFromProjectRoot = (rule: string) => /^\w+\(\/(?!\/)/.test(rule)
 
 /**

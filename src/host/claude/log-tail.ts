@@ -21,7 +21,7 @@ export class LogTail {
   constructor(path: string, skipped: (skipped: Skipped) => void, onlyLists = false) {
     const record = (read: JsonObject) => {
       this.#skimmer?.note(read)
-      // The first is kept whatever it is, to show what kind of log this is.
+      // The first record is kept whatever it is, to show what kind of log this is.
       if (!this.#hasRecord || !isTranscriptRecord(read) || mattersInTranscript(read)) this.#records.push(read)
       this.#hasRecord = true
     }

@@ -52,7 +52,7 @@ export interface TranscriptHead {
   folder?: string
   title?: string
   firstMessageId?: string
-  /** Set once a message shows that it is a transcript, and not a stream or another program's log. */
+  /** Set once a record shows that the file is a transcript, and not a stream or another program's log. */
   sessionId?: string
   /** Set for a teammate that has a process, and so a session, of its own. */
   teammate?: { team: string; name: string }
@@ -92,7 +92,7 @@ export async function lastFolderIn(transcript: string): Promise<string | undefin
   return folderOf(lines.findLast(folderOf))
 }
 
-/** Nothing marks a fork, but it begins with the very message that its parent, who has the list, begins with. */
+/** Nothing marks a fork, so look for its parent: a session that has a list, and begins with the same record. */
 export async function isFork(claudeFolder: string, transcript: string): Promise<boolean> {
   const { firstMessageId } = await readHead(transcript)
   if (!firstMessageId) return false

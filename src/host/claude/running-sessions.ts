@@ -11,7 +11,7 @@ export interface RunningSession {
   folder: string
   status: 'idle' | 'busy' | 'waiting'
   waitingFor?: string
-  /** It is busy only with a command that it runs in the background. */
+  /** The session is busy only with a command that it runs in the background. */
   isInShell: boolean
   isTerminal: boolean
   startTicks?: string
@@ -72,7 +72,7 @@ export class SessionMonitor {
     return this.#follower.read()
   }
 
-  /** Returns what stops listening. */
+  /** Returns a function that stops listening. */
   listen(listener: () => void): () => void {
     this.#listeners.add(listener)
     this.#follower.watch([join(this.claudeFolder, 'sessions')])

@@ -16,7 +16,7 @@ const isQuote = (bytes: Buffer, at: number) => bytes[at] === QUOTE && bytes[at -
 const startsString = (bytes: Buffer, at: number) => isQuote(bytes, at - 1)
 const sign = (part: string, isMeant: Sign[1] = () => true): Sign => [Buffer.from(part), isMeant]
 
-/** One of these is in every record that calls a task, team or agent tool, or is a result that tells without its call. */
+/** One of these is in every call of a task, team or agent tool, and in every result that can be read without its call. */
 const SIGNS = [
   sign('Task', startsString),
   sign('Team', startsString),
@@ -28,7 +28,7 @@ const SIGNS = [
   sign('00', (bytes, at) => bytes[at - 2] === BACKSLASH && /^u00[2-7]/.test(bytes.toString('latin1', at - 1, at + 3))),
 ]
 const TOOL_BLOCK = sign('_use', (bytes, at) => /^"tool_use(_id)?"/.test(bytes.toString('latin1', at - 5, at + 8)))
-/** Less its opening quote, which is too common a first byte. */
+/** The key `"message"`, less its opening quote, which is too common a first byte to search for. */
 const MESSAGE = 'message"'
 const NOISE = /^\{"type":"(api-request|call-started|file-history)/
 /** A record that was torn before it named its tool lies within this much of its line. */
@@ -49,7 +49,7 @@ function finderOf([part, isMeant]: Sign, bytes: Buffer): (from: number) => numbe
 export class Skimmer {
   /** The calls whose results matter, as their ids appear in a line. */
   readonly #awaited = new Set<string>()
-  /** The first call and result of a turn show that it is under way. Only those after them say nothing new. */
+  /** A turn's first call and result show that it is under way, so lines are skipped only after them. */
   #turn: 'unknown' | 'called' | 'answered' = 'unknown'
   /** Version 1's inline sub-agents are known only by a chain through all their records. */
   #needsAll = false
@@ -92,7 +92,7 @@ export class Skimmer {
       this.#isMidLine = false
       this.#skim(chunk.subarray(first, last))
     }
-    // The chunk is only lent.
+    // The caller reuses the chunk's memory, so copy what we keep.
     this.#lastSkipped &&= Buffer.from(this.#lastSkipped)
     if (last < chunk.length) this.#partial.push(Buffer.from(chunk.subarray(last)))
     this.#partialBytes += chunk.length - last

@@ -36,7 +36,7 @@ export class TeammateTranscripts {
   }
 }
 
-/** Once a team's folder is gone, only its name tells its lead: it holds the start of the session's id. */
+/** The session of a team's lead. Once the team's folder is gone, the team's name tells: it holds the start of the id. */
 export async function leadSessionOf(claudeFolder: string, team: string, teammateTranscript: string) {
   const listed = asText((await objectIn(join(teamFolderPath(claudeFolder, team), 'config.json'))).leadSessionId)
   const beside = (await transcriptsIn(dirname(teammateTranscript))).map(sessionIdOf)

@@ -20,7 +20,7 @@ export async function readTodoFile(path: string): Promise<Item[] | undefined> {
   return itemsIn(await jsonIn(path))
 }
 
-/** A file that an old version left says nothing of a session that a newer one has resumed since. */
+/** The session's `todos/` file, unless a newer version has resumed the session since, which leaves the file out of date. */
 export async function readSessionTodos(claudeFolder: string, sessionId: string, version: string | undefined) {
   if (!/^[\w-]+$/.test(sessionId) || (version && !isVersion20(version))) return undefined
   return readTodoFile(join(todoFolder(claudeFolder), `${sessionId}-agent-${sessionId}.json`))

@@ -20,7 +20,7 @@ export interface TranscriptOptions {
 interface Member {
   path: string
   tail: LogTail
-  /** Read, but later than the main log has got. */
+  /** Records that have been read, but are later than the main log has got. */
   waiting: JsonObject[]
   origin?: Origin
 }
@@ -65,7 +65,7 @@ export class Transcript {
     return this.#main.file.changedAt
   }
 
-  /** Whether members' transcripts lie beside it, among those of other sessions. */
+  /** Whether members' transcripts lie beside the main one, among those of other sessions. */
   get hasNeighbours(): boolean {
     return this.#origins.besideMain.length + this.#ownProcesses.length > 0
   }
@@ -78,7 +78,7 @@ export class Transcript {
   async *read({ isFinal = false, changed }: { isFinal?: boolean; changed?: Changed } = {}): AsyncGenerator<
     JsonObject[]
   > {
-    // Read first, so that the call which started each is in the main log by the time that is read.
+    // Members are read first, so that the call which started each is in the main log by the time that is read.
     const names = [...(changed ?? (await namesIn(this.subagentFolder)))].filter((name) =>
       /^agent-.+\.jsonl$/.test(name),
     )
@@ -127,7 +127,7 @@ export class Transcript {
     const waiting = [...this.#members.values()].filter((member) => member.waiting.length > 0)
     const until = waiting.length > 0 ? horizon() : 0
     const released: JsonObject[][] = []
-    // One transcript may be known only by a call in an earlier one.
+    // Oldest first, since a member may be known only by a call in an earlier member's transcript.
     for (const member of waiting.filter((some) => startOf(some) <= until).sort((a, b) => startOf(a) - startOf(b))) {
       const meta = member.origin ? {} : await objectIn(member.path.replace(/\.jsonl$/, '.meta.json'))
       const origin = (member.origin ??= this.#origins.of(

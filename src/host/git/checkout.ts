@@ -43,7 +43,7 @@ export async function mainRootOf({ root, gitFolder }: Checkout): Promise<string>
   return isConfirmed && basename(shared) === '.git' ? dirname(shared) : root
 }
 
-/** Where Claude Code's `--worktree` puts it: in the main checkout, even when started in another worktree. */
+/** Where Claude Code's `--worktree` puts a worktree: in the main checkout, even when started in another worktree. */
 export async function worktreeFolder(folder: string, name: string): Promise<string> {
   const checkout = await findCheckout(folder)
   if (!checkout) {

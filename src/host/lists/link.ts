@@ -17,7 +17,7 @@ import { isUsedList, taskFolderPath } from '../claude/task-folder'
 export interface Evidence {
   sessionId: string
   folder: string
-  /** Known for our own agents. */
+  /** What its process was launched with. Known for our own agents. */
   launched?: Launched
   running?: RunningSession
   /** Over pipes, a session is in a team only if its own records say so. */
@@ -33,7 +33,7 @@ export interface Evidence {
 export interface Link extends ListName {
   reason: string
   isCertain: boolean
-  /** A lead can only be a terminal, even while a named list beats its team's. */
+  /** The session's team, set even while a named list beats the team's, since a lead can only run in a terminal. */
   team?: string
 }
 

@@ -12,7 +12,7 @@ export type OtherAgents = Pick<LinkInfo, 'others' | 'endedSessions'>
 export interface ListOwner {
   claudeFolder: string
   tasks: SessionTasks
-  /** If not, only `refresh` reads the folder. */
+  /** Whether the folder is watched. If not, only `refresh` reads it. */
   isWatched: boolean
   /** Undefined while the session can have no Task list. */
   evidence(): Evidence | undefined
@@ -27,7 +27,7 @@ export class LinkedList implements ListUser {
   sessionId = ''
   /** Who else is on the list. */
   otherAgents: OtherAgents = { others: [], endedSessions: [] }
-  /** Anything may have happened to the list since the session's tasks last saw it. */
+  /** The next reading is a first one: anything may have happened to the list since the session's tasks last saw it. */
   #isFirst = true
   /** What the session's tasks were last given. Undefined while there is no folder. */
   #shown?: FolderContents
@@ -76,7 +76,7 @@ export class LinkedList implements ListUser {
     const replay = this.#replay
     if (replay) {
       this.#replay = undefined
-      // A folder that we were reading already has been right all along.
+      // If we were reading the folder already, our tasks are up to date, and the replay does not make this a first reading.
       this.#isFirst ||= !tasks.hasFolder
       await tasks.replay(replay)
       await this.#relink(true)
@@ -95,7 +95,7 @@ export class LinkedList implements ListUser {
     if (evidence && evidence.sessionId !== tasks.sessionId) return this.#relink(hasLearntMore)
 
     const hasMoved = link?.key !== this.link?.key
-    // What was only folded so far must now stand up to the folder.
+    // The link has become certain, so tasks known only from the transcript must now be checked against the folder.
     this.#isFirst ||= this.link?.isCertain === false && link?.isCertain === true && !tasks.hasFolder
     this.link = link
     this.sessionId = tasks.sessionId

@@ -45,7 +45,7 @@ export class ListFolder {
     this.#files = new TaskFolder(path)
   }
 
-  /** Whether it needs another read soon: neither the end of a wipe's pause nor a file's staying broken makes an event. */
+  /** Whether to read again soon. No watch fires when a possible wipe goes no further, or when a file stays broken. */
   get isUnsettled(): boolean {
     return this.#shrunkAt !== undefined || this.faults.some(({ since }) => Date.now() - since < WIPE_SETTLE_MS)
   }
@@ -56,14 +56,14 @@ export class ListFolder {
     shared.delete(this.path)
   }
 
-  /** Of the files that it had, only those named are looked at. */
+  /** Reads the folder again. Of the files already known, only those in `changed` are looked at. */
   read(changed?: Changed): Promise<void> {
     return this.#follower.read(changed)
   }
 
   /** Writes a person's edit under Claude Code's own locks. Resolves to the task's id. */
   async edit(edit: Edit): Promise<string> {
-    // A command that only reads starts sooner without the libraries for this.
+    // Loaded late, so that a command that only reads starts sooner.
     const id = await (await import('./task-writer')).writeEdit(this.path, edit)
     if (edit.type === 'delete') for (const user of this.#users) user.deletedByHand(id)
     return id

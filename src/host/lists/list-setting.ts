@@ -5,7 +5,7 @@ import { asObject, asText, parseJson } from '../../core/json'
 import { jsonIn } from '../system/files'
 import { procFields } from '../system/processes'
 
-/** What a process was given. An empty value cancels those that it beats. */
+/** The list id that a process was launched with. An empty value cancels any from a weaker source. */
 export interface Launched {
   byFlag?: string
   byEnvironment?: string

@@ -15,7 +15,7 @@ type Edge = 'blocks' | 'blockedBy'
 
 const fileOf = (folder: string, id: string) => join(folder, `${id}.json`)
 
-/** With the usual permissions, and a draft that no reader of the folder takes for a task. */
+/** Writes a file with the usual permissions, through a draft whose name no reader of the folder takes for a task. */
 function put(path: string, text: string): Promise<void> {
   return replaceFile(path, text, { draft: `${path}.tmp.${process.pid}.${randomBytes(6).toString('hex')}`, mode: 0o666 })
 }
@@ -59,7 +59,7 @@ async function highWaterMark(folder: string): Promise<number> {
 function add(folder: string, fields: EditableFields, blockedBy: string[]): Promise<string> {
   return withListLock(folder, async () => {
     const ids = (await readdir(folder)).filter(isTaskFileName).map((name) => parseInt(name, 10))
-    // Read second: a deletion raises it before it removes the file.
+    // The high-water mark is read after the names, since a deletion raises it before it removes the file.
     const id = String(ids.reduce((a, b) => Math.max(a, b), await highWaterMark(folder)) + 1)
     await putTask(fileOf(folder, id), { id, ...stored(fields), blocks: [], blockedBy })
     return id

@@ -17,7 +17,7 @@ interface Pass {
 export interface ReadOptions {
   /** No later read will follow. */
   isFinal?: boolean
-  /** Whether it is worth finding out if its program has ended, which takes a look at every process. */
+  /** Whether to check if the log's program has ended, which takes a look at every process. */
   mayHaveEnded?: (reader: LogReader) => boolean
 }
 

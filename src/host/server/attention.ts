@@ -27,7 +27,7 @@ function news(before: AgentState, { info, lists }: AgentState): [kind: Attention
 export function attentionBetween(before: AgentState, after: AgentState): Attention | undefined {
   // What a transcript tells of the past is no news.
   if (before.info.isLoading || after.info.isLoading) return undefined
-  // Its session's own tab tells of it.
+  // A member's tab stays quiet, since its session's own tab reports the same news.
   if (after.info.session?.memberId) return undefined
   const [kind, body = ''] = news(before, after) ?? []
   if (!kind) return undefined

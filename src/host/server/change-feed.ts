@@ -8,7 +8,7 @@ export interface FeedOwner {
   tabs(): Tab[]
   /** Whether any client has the agent in view. */
   isInView(agentId: string): boolean
-  /** Comes even with no changes, since the host's own info may have changed. */
+  /** Called even with no changes, since the host's own info may have changed. */
   send(changes: Change[]): void
   agentChanged(before: AgentState, after: AgentState): void
 }

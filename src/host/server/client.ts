@@ -10,7 +10,7 @@ import { stateOf } from './change-feed'
 export class Client implements View {
   /** `greeted`: it gets the host's own info. `following`: since its snapshot, it gets the agents' changes too. */
   stage: 'new' | 'greeted' | 'following' = 'new'
-  /** Of its latest search. A newer one makes that needless. */
+  /** Aborts the client's latest search, which a newer one makes needless. */
   search?: AbortController
   #selectedId?: string
   #batches = 0
@@ -49,7 +49,7 @@ export class Client implements View {
     if (changes.length > 0) this.send({ type: 'changes', batch: { number: ++this.#batches, changes } })
   }
 
-  /** Later changes build on what the feed last sent, so it must just have been flushed. */
+  /** Flush the feed just before this, since later changes build on what it last sent. */
   snapshot(hostInfo: HostInfo): Snapshot {
     this.stage = 'following'
     const agents = Object.fromEntries(this.tabs.all.map((tab) => [tab.id, stateOf(tab)]))

@@ -43,7 +43,7 @@ export class Host {
     send: (changes) => this.clients.forEach((client) => client.sendChanges(changes, this.info)),
     agentChanged: (before, after) => this.#callAttention(before, after),
   })
-  /** Every poll tries for a watch again, so without the removal the notice would come back each time it was dismissed. */
+  /** Tells the user once that we poll. Every poll tries for a watch again, which would bring a dismissed notice back. */
   readonly #notePolling = (): void => {
     onWatchesUsedUp.delete(this.#notePolling)
     this.notices.add(POLLING)
@@ -97,7 +97,7 @@ export class Host {
     const attention = attentionBetween(before, after)
     if (!attention) return
     const { kind, agentId, body } = attention
-    // A tab's name may be a task's words, and a command's failure may quote the command.
+    // Log neither a tab's name, which may be a task's words, nor a command's failure, which may quote the command.
     if (kind === 'failed') this.errors.add(`Tab ${agentId}: ${after.info.command ? 'Its command failed.' : body}`)
     if (!this.services.settings.current.notifications[kind]) return
     for (const client of this.clients) if (client.stage !== 'new') client.send({ type: 'attention', attention })

@@ -38,7 +38,7 @@ function changedAtOf(path: string): number {
 async function newestFirst(paths: string[]): Promise<{ path: string; changedAt: number }[]> {
   const dated = []
   for (const path of paths) {
-    // A call that waits costs a fifth of one that goes through the thread pool, so these yield only now and then.
+    // A synchronous `stat` costs a fifth of one through the thread pool, so use that, and yield only now and then.
     if (dated.length % STATS_AT_ONCE === STATS_AT_ONCE - 1) await nextTurn()
     dated.push({ path, changedAt: changedAtOf(path) })
   }

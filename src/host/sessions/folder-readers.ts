@@ -37,7 +37,7 @@ export class ListFolderReader {
     const sessionId = isSessionId(key) ? key : (asText((await objectIn(join(team, 'config.json'))).leadSessionId) ?? '')
     const list = taskListRef(name, sessionId)
     this.#board = reduce(this.#board, { type: 'read', list, tasks, isFirst: false, mayBeWiped: true })
-    // A folder cannot say that nothing is working on it.
+    // A folder cannot tell whether anyone is at work, so assume so, rather than show its tasks as stalled.
     const lists = this.#board.lists.map((read) => ({
       ...read,
       working: read.current,
@@ -82,7 +82,7 @@ export class ClaudeFolderReader {
     }
   }
 
-  /** A fold whose tasks are all in a named list is a part of that list, and would only repeat it. */
+  /** Whether a list built from a transcript alone would only repeat part of a named list, which has all its tasks. */
   #isGuess(list: TaskList, stored: TaskList[]): boolean {
     if (list.scope !== 'session' || list.source !== TASKS_SOURCE || this.#folders.has(list.key)) return false
     const isIn = ({ tasks }: TaskList) => list.tasks.every((task) => tasks.some((other) => isSameTask(task, other)))

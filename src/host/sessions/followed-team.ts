@@ -8,7 +8,7 @@ import { Follower } from '../system/follower'
 
 /** Keeps what we know of a session's team equal to its `config.json`, and keeps it when that is deleted. */
 export class FollowedTeam {
-  /** Whether the session is in that team now. */
+  /** Whether the session is in `knownTeam` now. */
   isCurrent = false
   /** What the team's file holds. Undefined while there is none. */
   #present?: Member[]
@@ -30,7 +30,7 @@ export class FollowedTeam {
     return this.#present?.some(({ ownProcessSince }) => ownProcessSince !== undefined) ?? false
   }
 
-  /** After `/clear`, the lead's records no longer name them. */
+  /** The teammates that have a process of their own. After `/clear`, the lead's records no longer name them. */
   get ownProcesses(): OwnProcess[] {
     const { name: team = '', members = [] } = this.knownTeam ?? {}
     return members.flatMap(({ name, ownProcessSince: since }) => (since === undefined ? [] : { team, name, since }))

@@ -18,7 +18,7 @@ export interface TranscriptOwner {
   claudeFolder: string
   /** Undefined for a log, which is read on its own. */
   sessionId?: string
-  /** Where it lies, if that is known. */
+  /** The transcript's path, if that is known. */
   path?: string
   /** The folder under whose project it is expected. */
   folder: string
@@ -149,7 +149,7 @@ export async function recallMember(
         for (const record of records) if (!record.agentName) conversation.recall(record)
       }
     } catch {
-      // Its log then begins with the current session.
+      // If an earlier transcript cannot be read, the member's log goes without it.
     }
   }
 }

@@ -3,7 +3,7 @@ import type { RunningSession } from '../claude/running-sessions'
 import type { FollowedTranscript } from './followed-transcript'
 
 export type Life =
-  /** Our own processes tell us all over their pipes, so no file is followed. */
+  /** Our own process reports everything over its pipes, so no file is followed. */
   | { state: 'piped' }
   /** No process is known to hold it. */
   | { state: 'stopped'; followed: FollowedTranscript }

@@ -17,7 +17,7 @@ interface OutsideWork extends OutsideSession {
 
 /** The running sessions of one Claude folder, each with its list. */
 export class OutsideSessions {
-  /** Undefined until they have been read. */
+  /** Undefined until the running sessions have been read. */
   all?: OutsideSession[]
   /** By session id. */
   readonly work = new Map<string, OutsideWork>()

@@ -33,7 +33,7 @@ const TRANSCRIPT_GONE = warning(
 export interface SessionOwner {
   claudeFolder: string
   folder: string
-  /** Where it begins its work, and so where its transcript is filed, if that is a worktree. */
+  /** The session's worktree, if it has one. It begins work there, so its transcript is filed under that folder. */
   worktreeFolder?: string
   /** Spares the search for its transcript. */
   transcriptPath?: string
@@ -72,10 +72,10 @@ export class Session {
   readonly team: FollowedTeam
   /** Resolves once the transcript has been read as far as it went. */
   loaded: Promise<void> = Promise.resolve()
-  /** After `/clear`, a member goes on writing under the new session. Its log so far lies in these. */
+  /** The sessions that hold a member's log so far. After `/clear`, the member goes on writing under the new one. */
   earlierSessions: string[]
   readonly #isWatched: boolean
-  /** A log has none. */
+  /** Absent for a log, which has no process to look for. */
   readonly #monitor?: SessionMonitor
   #stopListening?: () => void
 
@@ -179,7 +179,7 @@ export class Session {
     this.follow(id)
   }
 
-  /** From here on, a process of ours tells us all over its pipes. */
+  /** Stops reading the session's files, since a process of ours now reports everything over its pipes. */
   stopFollowing(): void {
     followedIn(this.life)?.close()
     this.#stopListening?.()

@@ -18,7 +18,7 @@ export type SourceInfo = Omit<AgentInfo, 'id' | 'name'>
 
 /** Where an agent's records come from. What a source cannot do is absent, and a request for it is refused. */
 export interface Source {
-  /** It takes the source's events. A source that starts over has a new one. */
+  /** The fold of the source's events. A source that starts over has a new one. */
   readonly fold: AgentFold
   readonly info: SourceInfo
   readonly process?: ProcessControls
@@ -27,7 +27,7 @@ export interface Source {
   readonly claude?: ClaudeSession
   /** Begins to read its past, once `after` has resolved. A source that we have just started has none to read. */
   load?(after?: Promise<unknown>): void
-  /** Whether that tab would show the same, and so need not be opened. */
+  /** Whether `tab` would show the same as this source, and so need not be opened. */
   shows?(tab: StoredTab): boolean
   /** Undefined for an agent that is not to come back. */
   save(): StoredTab | undefined
@@ -82,15 +82,15 @@ export interface Services {
 }
 
 export interface SourceContext extends Services {
-  /** It is never stored. */
+  /** The environment for the agent's processes. It is never stored. */
   env: Environment
   /** Marks this agent's processes, apart from those of any other agent or data folder. */
   mark: string
   /** The messages that an earlier run left unsent. */
   unsent?: Unsent[]
-  /** Of its tab, which the user can rename. */
+  /** The name of the agent's tab, which the user can change. */
   name: () => string
   changed: () => void
-  /** For what is nowhere else, such as a message that has just left the prompt. */
+  /** Saves the tab at once, for what exists nowhere else, such as a message that has just left the prompt. */
   saveNow: () => void
 }

@@ -10,13 +10,13 @@ function platformFolder(env: Environment): string {
   return env.XDG_CONFIG_HOME || join(homedir(), '.config')
 }
 
-/** Where Electron would put it. `taskdeck mcp` must find the same folder without Electron. */
+/** The data folder, where Electron would put it. `taskdeck mcp` must find the same folder without Electron. */
 export const dataFolderOf = (env: Environment) => resolve(env.TASKDECK_HOME || join(platformFolder(env), 'Taskdeck'))
 
 /** Holds Chromium's cache, and the lock that keeps to one window for each data folder. */
 export const electronFolderIn = (dataFolder: string) => join(dataFolder, 'electron')
 
-/** Why the window cannot open on this folder, if it cannot. Chromium takes a lock that it cannot write for another window's. */
+/** Why the window cannot use this folder, if so. Chromium would mistake a lock that it cannot write for another window's. */
 export function whyCannotOpen(dataFolder: string): string | undefined {
   try {
     mkdirSync(electronFolderIn(dataFolder), { recursive: true, mode: 0o700 })

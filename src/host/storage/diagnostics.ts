@@ -4,7 +4,7 @@ import { VersionedFile, type Troubles } from './versioned-file'
 
 const MAX_TYPES = 50
 const MAX_TYPE_LENGTH = 60
-/** A new kind of progress message could come many times a second. */
+/** A new type of progress record could come many times a second. */
 const SAVE_DELAY_MS = 2_000
 
 const schema = z.object({ unknownMessages: z.array(z.object({ type: z.string(), count: z.number() })) })
@@ -12,7 +12,7 @@ const schema = z.object({ unknownMessages: z.array(z.object({ type: z.string(), 
 export const DIAGNOSTICS_FORMAT = { version: 1, schema }
 export const diagnosticsPath = (dataFolder: string) => join(dataFolder, 'diagnostics.json')
 
-/** Counts the messages from Claude Code that we cannot read, by type. `taskdeck doctor` reports them. */
+/** Counts the records from Claude Code that we cannot read, by type. `taskdeck doctor` reports them. */
 export class Diagnostics {
   readonly unknownMessages: Map<string, number>
   readonly #file: VersionedFile<z.infer<typeof schema>>

@@ -5,7 +5,7 @@ import { clip, oneLine } from '../../core/text'
 export const MAX_LOG_BYTES = 512 * 1024
 const MAX_ENTRY = 4_000
 const HEADER = 'Taskdeck error log, format 1. It holds no prompts, keys or output of agents.\n'
-/** Nothing should bring one here. A path or a name that someone pasted one into still could. */
+/** API keys, to be masked. None should reach the log, but a path or a name could have one pasted into it. */
 const KEY = /\b(sk|ghp|gho|github_pat|xox[a-z])[-_][\w-]{16,}/g
 
 export const errorLogPath = (dataFolder: string) => join(dataFolder, 'errors.log')
@@ -28,7 +28,7 @@ export class ErrorLog {
       const entry = `${new Date().toISOString()} ${lines.join('\n  ')}\n`
       appendFileSync(this.prepare(Buffer.byteLength(entry)), entry)
     } catch {
-      // There is nowhere left to say so.
+      // The error log itself has failed, so there is nowhere to report this.
     }
   }
 

@@ -83,7 +83,7 @@ const claudeTab = tab.extend({
   listFromEnvironment: text,
   /** The named list that a watched session was on while it ran. */
   seenList: text,
-  /** The person's choice where nothing tells. Empty for "none". */
+  /** The list that the person picked, for when no evidence tells. Empty for "none". */
   pickedList: text,
   /** Set on a tab that watches a log file rather than a session. */
   logPath: text,

@@ -33,7 +33,7 @@ function migrated(stored: JsonObject, from: number, format: FileFormat<unknown>)
  * One of an older format is migrated, and kept as `NAME.format-N` before it is first replaced.
  */
 export class VersionedFile<Data extends object> {
-  /** Set once the file is known to be one that must not be touched. It says why. */
+  /** Why the file must not be touched, once that is known. */
   #refusal?: string
   /** What the file is to hold. Null: there is to be no file. */
   #wanted?: string | null
@@ -70,7 +70,7 @@ export class VersionedFile<Data extends object> {
     this.#want(this.#textOf(data))
   }
 
-  /** For a caller that passes a failure on. It rejects with the cause, and is not tried again. */
+  /** Saves with no retry, for a caller that passes a failure on. Rejects with the cause. */
   async writeOnce(data: Data): Promise<void> {
     if (this.#refusal) throw new Error(this.#refusal)
     await this.#store(this.#textOf(data))

@@ -5,9 +5,9 @@ import type { Environment } from './environment'
 /** Runs a program and gives what it printed. Rejects, in the program's own words, if it fails or takes too long. */
 export function capture(program: string, args: string[], env: Environment, limitMs: number): Promise<string> {
   return new Promise((resolve, reject) => {
-    // Its own session keeps an interactive shell from taking over the terminal that we were started in.
+    // A session of its own keeps an interactive shell from taking over the terminal that we were started in.
     const detached = process.platform !== 'win32'
-    // We may have been started in a folder that is not trusted, and Claude Code and shells read the one that they are in.
+    // Run in the root folder: our own may not be trusted, and Claude Code and shells read the folder that they start in.
     const cwd = parse(process.execPath).root
     const child = spawn(program, args, { cwd, env, detached, stdio: ['ignore', 'pipe', 'pipe'] })
     const output = { stdout: '', stderr: '' }
@@ -16,7 +16,7 @@ export function capture(program: string, args: string[], env: Environment, limit
 
     const timer = setTimeout(() => {
       child.kill('SIGKILL')
-      // Something that it started may be what holds the pipe open.
+      // The program may have finished, while something that it started holds the pipe open.
       if (child.exitCode === 0) resolve(output.stdout)
       else reject(new Error(`it gave no answer within ${limitMs / 1000} s`))
     }, limitMs)

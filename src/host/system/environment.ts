@@ -22,7 +22,7 @@ const PARENT_MARKERS = new Set([
   'CLAUDE_PID',
 ])
 
-/** Windows spells it `Path`. */
+/** The name of the PATH variable. Windows spells it `Path`. */
 export const pathName = (env: Environment) => Object.keys(env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH'
 
 /** `npm start` describes our package in the environment, and puts our own test copy of `claude` first on PATH. */

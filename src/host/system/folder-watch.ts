@@ -21,7 +21,7 @@ function nearestFolder(path: string): string {
   try {
     if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return path
   } catch {
-    // Not ours to see: its parent will tell when that changes.
+    // We may not look at this folder, so watch its parent, which will tell when that changes.
   }
   return dirname(path) === path ? path : nearestFolder(dirname(path))
 }

@@ -33,7 +33,7 @@ export class Follower {
     return this.#run()
   }
 
-  /** For what no event will tell, such as that a file has stayed as it is. Any read in the meantime cancels it. */
+  /** Schedules a read for what no watch reports, such as a file staying as it is. Any read in the meantime cancels it. */
   readAgainIn(delayMs: number): void {
     if (this.#isWatching) this.#timer = setTimeout(() => void this.read(new Set()), delayMs).unref()
   }

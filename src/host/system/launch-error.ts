@@ -6,5 +6,5 @@ export class LaunchError extends Error {
   }
 }
 
-/** The user chose not to start it. That is no failure. */
+/** The user chose not to start the agent. That is no failure. */
 export class LaunchCancelled extends Error {}

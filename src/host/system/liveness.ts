@@ -1,4 +1,4 @@
-// A log does not say that its program has died. This is what else can tell.
+// Guesses whether a log's program still runs, since a log does not say that it has died.
 import { readlink, realpath } from 'node:fs/promises'
 import { mapInBatches, namesIn, textIn } from './files'
 

@@ -4,7 +4,7 @@ import type { Readable } from 'node:stream'
 const PIECE_BYTES = 2048
 const WORK_MS = 4
 const REST_MS = 8
-/** More than any pipe holds. Past this, it is not the child that is writing. */
+/** More than any pipe holds. Past this much after the child's exit, some other process is writing. */
 const MAX_LEFT_BYTES = 4 * 1024 * 1024
 
 /**

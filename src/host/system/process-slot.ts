@@ -7,7 +7,7 @@ export interface Started {
 export interface Run {
   /** Aborted once the process is stopped or replaced. */
   signal: AbortSignal
-  /** Wraps a listener, so that it hears nothing after that. */
+  /** Wraps a listener, so that it hears nothing once `signal` is aborted. */
   whileCurrent: <Args extends unknown[]>(listener: (...args: Args) => void) => (...args: Args) => void
 }
 
@@ -22,7 +22,7 @@ export class ProcessSlot {
     return this.#current !== undefined
   }
 
-  /** For processes that a killed Taskdeck left behind. */
+  /** Makes the next start wait for `ending` too: the end of processes that a killed Taskdeck left behind. */
   waitFor(ending: Promise<unknown>): void {
     this.cleared = Promise.all([this.cleared, ending])
   }

@@ -29,7 +29,7 @@ export class Screen {
   readonly #terminal = new Terminal({ cols: 120, rows: 32, scrollback: SCROLLBACK_LINES, allowProposedApi: true })
   readonly #serializer = new SerializeAddon()
   readonly #modes = new Map<number, string>()
-  /** How much each has yet to draw. `hasGap`: it has been left out of some output. */
+  /** How much each viewer has yet to draw. `hasGap`: it has been left out of some output. */
   readonly #viewers = new Map<Viewer, { undrawn: number; hasGap: boolean }>()
   #unparsed = 0
 

@@ -17,7 +17,7 @@ export class Spool implements DetailStore {
       this.#size += bytes.length
       return [this.#size - bytes.length, bytes.length]
     } catch {
-      // With no room on disk, it stays in memory.
+      // With no room on disk, the caller keeps the text in memory.
       return undefined
     }
   }

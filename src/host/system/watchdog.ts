@@ -11,7 +11,7 @@ kill -s TERM -- "-$5" $(grep -lsxzF "${TREE_VARIABLE}=$4" /proc/[0-9]*/environ |
 exec "$@"`
 
 /**
- * Returns what ends an agent's processes. Should Taskdeck be killed first, a watchdog does it, so that no agent works on unseen.
+ * Returns a function that ends an agent's processes. If Taskdeck is killed first, a watchdog does it, so none works unseen.
  * Windows needs none: there, children end with their parent.
  */
 export function guard({ program, script }: OwnCommand, mark: string, root: Root): () => Promise<void> {
@@ -21,7 +21,7 @@ export function guard({ program, script }: OwnCommand, mark: string, root: Root)
     process.platform === 'win32'
       ? undefined
       : spawn('/bin/sh', args, { env, stdio: ['pipe', 'ignore', 'ignore'], detached: true })
-  // Without it, what is left behind is still ended at the next start.
+  // If the watchdog cannot start, what is left behind is still ended at Taskdeck's next start.
   watchdog?.on('error', () => {}).unref()
   return () => endProcessTree(mark, root).finally(() => watchdog?.kill('SIGKILL'))
 }

@@ -3,7 +3,7 @@ import type { Tab } from './tab'
 
 /** The most that a kill can lose of what a person did. */
 const SAVE_DELAY_MS = 200
-/** What an agent did is in its transcript too, and comes far more often. */
+/** An agent's changes can wait longer: they are in its transcript too, and come far more often. */
 const AGENT_SAVE_DELAY_MS = 2_000
 /** A task's time grows with no event to say so. */
 const HEARTBEAT_MS = 10_000

@@ -71,7 +71,7 @@ export async function startOnTask(tabs: Tabs, view: View, from: Tab, listId: str
     kind: kind === 'terminal' ? kind : 'conversation',
     options: {
       ...options,
-      // It works on the same files, but is not the worktree's owner: that one may remove it as it exits.
+      // The new agent works on the same files, but without `--worktree`: the worktree's owner may remove it as it exits.
       folder: claude.session.startFolder,
       worktree: undefined,
       extraArguments: withoutBypass(options.extraArguments),

@@ -20,7 +20,7 @@ const listOn = (key: string, lists: TaskList[]) => lists.find((list) => list.cur
 const sessionsOf = ({ link, session }: Sharer) => listOn(link.key, session.tasks.lists)?.linkedAgents ?? []
 const nameOf = ({ running }: OutsideSession) => `${basename(running.folder)} (started elsewhere)`
 
-/** Under its name, and under each session that it has had on its list. */
+/** Whether an agent may be at work, listed under its name and under each session that it has had on its list. */
 function attendanceOf(sharer: Sharer): Attendance {
   const { info, session } = sharer
   const names = session.owner.memberId ? [] : [info.name]
@@ -83,7 +83,7 @@ export class Sharing {
 
   constructor(private readonly tabs: { all: Tab[]; touch(agentId?: string): void }) {}
 
-  /** It runs before any timer can, so no client is told of one agent's change without its effect on the others. */
+  /** Updates in a microtask, before any timer, so no client hears of one agent's change without its effect on the others. */
   readonly updateSoon = (): void => {
     if (this.#state !== 'settled') return
     this.#state = 'due'

@@ -23,7 +23,7 @@ export interface TabsListener {
 /** The open agents and their order, kept from one run to the next. */
 export class Tabs {
   all: Tab[] = []
-  /** The last that any client went to. A new client starts there. */
+  /** The last tab that any client went to. A new client starts there. */
   lastSelectedId?: string
   readonly #store: TabStore
   readonly #autosave: Autosave
@@ -132,7 +132,7 @@ export class Tabs {
     await Promise.allSettled([saved, ...this.#closing, ...this.all.map(async ({ source }) => source.close())])
   }
 
-  /** The first release never asked, and its user has been working in these folders. */
+  /** Trusts the folder of a tab from the first release, which never asked: the user has been working there already. */
   #withTrustRecorded(tab: StoredTab): StoredTab {
     if (!('predatesTrust' in tab) || !tab.predatesTrust) return tab
     this.services.trust.set(tab.kind === 'command' ? tab.folder : tab.options.folder, 'trusted')

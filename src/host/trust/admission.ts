@@ -17,7 +17,7 @@ export interface Destination {
   env: Environment
 }
 
-/** `inherited`: its terminal would not ask, but over pipes it still ignores the folder's permissions. */
+/** Claude Code's trust. `inherited`: its terminal would not ask, but over pipes it ignores the folder's permissions. */
 async function trustInClaude({ place, env }: Destination): Promise<'recorded' | 'inherited' | undefined> {
   const { projects } = await objectIn(join(env.CLAUDE_CONFIG_DIR || dirname(claudeFolder(env)), '.claude.json'))
   const isTrusted = (folder: string) =>

@@ -9,7 +9,7 @@ export interface Place {
   upwards: string[]
   /** The root of its checkout and, for a linked worktree, of the main one. Empty outside a repository. */
   roots: string[]
-  /** Under this, Claude Code records trust. */
+  /** The folder under which Claude Code records trust. */
   project: string
 }
 

@@ -9,7 +9,7 @@ import { NO_HOOKS, readWithGit, withGitSettings } from '../git/run-git'
 const MAX_DEPTH = 8
 
 interface Repository {
-  /** Those that it sets itself, and not the user's. */
+  /** The settings of the repository itself, and not the user's. */
   settings: GitSetting[]
   hooks: { name: string; path: string }[]
 }
@@ -60,7 +60,7 @@ export async function reviewRepository(folder: string, makesWorktree: boolean, e
   ]
 }
 
-/** An environment in which git runs none of that. Older versions of Claude Code run git as they find it. */
+/** An environment in which git runs none of the repository's programs. Older Claude Code runs git with no such guard. */
 export async function withoutRepositoryCode(folder: string, env: Environment): Promise<Environment> {
   const { settings, hooks } = await readWithSubmodules(folder, env)
   const overruling = [...overrulingSettings(settings), ...(hooks.length > 0 ? [NO_HOOKS] : [])]

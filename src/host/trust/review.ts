@@ -34,7 +34,7 @@ const READERS: [path: RegExp, read: (text: string) => Found[] | Promise<Found[]>
   ],
   [
     /^\.claude\/(skills\/(.*\/)?SKILL|(commands|agents)\/.*)\.md$/is,
-    // It brings a YAML parser, which most folders have no need of.
+    // Loaded late: this reader brings a YAML parser, which most folders have no need of.
     async (text) => (await import('../../core/trust/prompt-files')).foundInPromptFile(text),
   ],
 ]
@@ -46,7 +46,7 @@ async function foundIn(path: string, load: () => FileBefore | Promise<FileBefore
   return 'text' in file ? read(file.text) : cannotTell(file.unreadable)
 }
 
-/** Undefined if there are too many. */
+/** Every path in the folders of skills, commands and sub-agents. Undefined if there are too many. */
 async function promptFilesIn(folder: string): Promise<string[] | undefined> {
   const paths = [...PROMPT_FOLDERS]
   for (const path of paths) {

@@ -8,7 +8,7 @@ import { coveringFolders, type Place } from './place'
 const schema = z.object({
   /** By real path, newest first. */
   answers: z.array(z.object({ folder: z.string(), answer: z.enum(['trusted', 'restricted']) })),
-  /** What the user's own "Always allow" has put in a project's settings. That is no reason to ask. */
+  /** The rules that the user's own "Always allow" has put in a project's settings. They are no reason to ask for trust. */
   ownRules: z.array(z.object({ project: z.string(), rule: z.string() })),
 })
 type Stored = z.infer<typeof schema>

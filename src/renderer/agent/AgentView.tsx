@@ -26,7 +26,7 @@ export function AgentView({ agentId }: { agentId: string }) {
   useLayoutEffect(() => {
     if (isPinned && !overlay) changeView(agentId, { overlay: NEW_OVERLAY })
   }, [agentId, isPinned, overlay])
-  // Or its bar would take the focus each time that the tab comes back.
+  // Close the find bar on leaving the tab, or it would take the focus each time that the tab comes back.
   useLayoutEffect(() => () => useUi.setState({ findingId: undefined }), [])
   if (!info || !lists) return null
   const [request, ...others] = requestsOf(info)

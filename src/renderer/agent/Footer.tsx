@@ -47,7 +47,7 @@ function Picker({ label, current, choices, disabled, onPick }: PickerProps) {
   )
 }
 
-/** On a closed list an arrow would pick the next choice unseen. */
+/** Opens the list, since on a closed one an arrow would pick the next choice unseen. */
 function open(): void {
   if (document.activeElement instanceof HTMLSelectElement) document.activeElement.showPicker()
 }

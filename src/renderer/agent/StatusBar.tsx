@@ -75,7 +75,7 @@ export function TranscriptBar({ agentId }: { agentId: string }) {
   )
 }
 
-/** After a jump from another tab. Leaving this tab in any way ends it. */
+/** The way back after a jump from another tab. It goes when the person leaves this tab in any way. */
 export function ArrivalBar({ agentId }: { agentId: string }) {
   const arrival = useUi((ui) => (ui.arrival?.toId === agentId ? ui.arrival : undefined))
   const origin = useAgent(arrival?.fromId ?? '', ({ info }) => info.name)

@@ -88,7 +88,7 @@ export function goBack(): void {
   const { arrival } = useUi.getState()
   if (!arrival) return
   changeView(arrival.toId, { showsTranscript: false })
-  // The jump began in the tasks. Pinned ones would leave the focus to the agent, and a second Esc would interrupt it.
+  // Focus the tasks, where the jump began. Pinned ones would not take the focus, and a second Esc would interrupt the agent.
   void tell({ type: 'select', agentId: arrival.fromId }).then(() => requestAnimationFrame(focusOverlay))
 }
 

@@ -11,17 +11,17 @@ import { isInTasks, pinTasks, toggleTasks } from '../tasks/showing'
 import * as actions from './actions'
 
 export interface Command {
-  /** Rebound keys are stored under it, so it never changes. */
+  /** Rebound keys are stored under the id, so it must never change. */
   id: string
   title: string
   menu?: MenuEntry['menu']
   /** The defaults, in the notation of tinykeys. `$mod` is Cmd on macOS and Ctrl elsewhere. */
   keys: string[]
-  /** Set where the keys cannot be rebound. It is how to write them. */
+  /** How to write the keys of a command that cannot be rebound. Absent on any other. */
   fixedLabel?: string
   /** Whether holding the key runs it again. */
   repeats?: boolean
-  /** It makes sense only as a key, so the switcher leaves it out. */
+  /** The command makes sense only as a key, so the switcher leaves it out. */
   isKeyOnly?: boolean
   /** Set on a command that needs an agent in view. While it is false, the key is left to the terminal. */
   suits?: (agent: AgentInfo) => boolean

@@ -23,7 +23,7 @@ const COMPONENTS: Components = {
   code: ({ children }) => <code>{typeof children === 'string' && <Literal text={children} by="phrase" />}</code>,
   // The only input that Markdown has is the box of a checklist.
   input: ({ checked }) => <input type="checkbox" aria-label="Done" checked={checked} disabled />,
-  // The model picks its levels at will. All are drawn alike, and all lie one below the page's own.
+  // The model picks heading levels at will, so all are drawn alike, one level below the page's own.
   ...Object.fromEntries([1, 2, 3, 4, 5, 6].map((level) => [`h${level}`, Heading])),
   // Loading an image would tell its server what the agent chose to put in the address.
   img: ({ src, alt }) => <WebLink href={src}>[image{alt && `: ${alt}`}]</WebLink>,
@@ -36,7 +36,7 @@ interface Node {
   children?: Node[]
 }
 
-/** After parsing, since `&#x202e;` is one too. In code they stay, and are marked. */
+/** Runs after parsing, since `&#x202e;` is a direction control too. In code the controls stay, and are marked. */
 function dropDirectionControls(node: Node): void {
   if (node.value && node.type !== 'code' && node.type !== 'inlineCode')
     node.value = withoutDirectionControls(node.value)

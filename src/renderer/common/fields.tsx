@@ -6,7 +6,7 @@ interface TextProps extends Omit<InputHTMLAttributes<HTMLInputElement>, 'onChang
   label: string
   suggestions?: string[]
   onChange?: (text: string) => void
-  /** For a value of which half would do harm. Called on Enter, and when the field is left. */
+  /** Called on Enter and when the field is left, for a value that would do harm if half typed. */
   onFinish?: (text: string) => void
 }
 
@@ -68,7 +68,7 @@ export function Switch({ label, isOn, onChange }: { label: string; isOn: boolean
   )
 }
 
-/** It goes among a dialog's buttons, which are always in sight. */
+/** A form's error. Put it among the dialog's buttons, which are always in sight. */
 export function FormError({ text }: { text?: string }) {
   return (
     text && (

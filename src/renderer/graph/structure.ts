@@ -4,7 +4,7 @@
 export type Structure = [id: string, blockedBy: string[]][]
 
 const MAX_TASKS = 200
-/** Laying out costs by the columns that edges cross, and so does reading the result. */
+/** Limits on the columns that all edges cross, since both layout time and clutter grow with that. */
 const MAX_CROSSED = { whole: 300, reduced: 1_000 }
 const NEIGHBOURHOOD = { tasks: 40, edges: 150 }
 

@@ -3,7 +3,7 @@ import type { Placed } from '../tasks/placed'
 import { layOutGraph } from './layout'
 import { isTooLarge, neighbourhood, neighboursIn, simplified, type Structure } from './structure'
 
-/** The same object for as long as it says the same. */
+/** Returns the same object for as long as the value's JSON stays the same. */
 function useSteady<Value>(value: Value): Value {
   const json = JSON.stringify(value)
   return useMemo(() => JSON.parse(json) as Value, [json])

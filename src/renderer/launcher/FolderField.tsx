@@ -44,7 +44,7 @@ export function FolderField({ folder, onChange }: { folder: string; onChange: (f
               key={recent}
               type="button"
               className="chip truncate"
-              // The arrows in the field reach them, so the fields below are always as many Tabs away.
+              // Not a Tab stop: the field's arrows reach these, and the fields below stay the same number of Tabs away.
               tabIndex={-1}
               title={recent}
               onClick={() => onChange(shorten(recent))}

@@ -66,7 +66,7 @@ export function Launcher({ children }: { children: ReactNode }) {
 
   return (
     <form
-      // As in every other field. Space opens a list.
+      // Enter submits from a select, as from every other field. Space still opens its list.
       onKeyDown={(event) =>
         event.target instanceof HTMLSelectElement && onKeys(event, { Enter: () => event.currentTarget.requestSubmit() })
       }

@@ -45,7 +45,7 @@ export function Log({ info, lists }: AgentProps) {
   virtualizer.shouldAdjustScrollPositionOnItemSizeChange = () => false
   const { isFollowing, onScroll, stayHere } = useLogAnchor(agentId, virtualizer)
   useEarlierOnScroll(agentId, first, virtualizer.range?.startIndex)
-  // The prompt's height follows its text. Drawing along with it tells that from the person's scrolling.
+  // The draft changes the prompt's height, so redraw with it, or the log's shift would look like the person scrolling.
   useDraft(agentId)
   useImages(agentId)
   useEffect(() => () => useUi.setState({ jump: undefined }), [])

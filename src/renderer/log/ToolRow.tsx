@@ -22,7 +22,7 @@ interface Props {
 function Detail({ call }: { call: ToolEntry }) {
   const { callId, storedAt } = call
   const agentId = useHostState((state) => state.selectedId) ?? ''
-  // What was open before it was stored stays on screen until the whole has come.
+  // If an open call's detail moves to disk, the old detail stays on screen until the stored one has come.
   const [detail, setDetail] = useState<ToolDetail>(call)
   if (!storedAt && detail !== call) setDetail(call)
   useEffect(() => {

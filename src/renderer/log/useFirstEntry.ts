@@ -3,7 +3,7 @@ import { useEffect } from 'react'
 import type { Entry } from '../../core/log/entries'
 import { changeView, useView } from '../state/ui'
 
-/** Entries of the main agent. A sub-agent's are folded away, and fill no screen. */
+/** A page counts only the main agent's entries. A sub-agent's are collapsed, and fill no screen. */
 const PAGE = 300
 const NEAR_TOP_ROWS = 100
 

@@ -25,7 +25,7 @@ function scrollLog(pages: number): void {
 async function send(agentId: string): Promise<void> {
   await imagesRead()
   const text = draftOf(agentId)
-  // These never reach the model, so the images wait for the next message.
+  // These commands never reach the model, so the images wait for the next message.
   const images = /^\/(model|clear|compact)\b/.test(text) ? [] : imagesOf(agentId)
   if (text.trim() === '' && images.length === 0) return
   setDraft(agentId, '')

@@ -3,12 +3,12 @@ import { IMAGE_TYPES, MAX_IMAGE_CHARACTERS, MAX_IMAGES } from '../../core/limits
 import { imagesOf, setImages } from '../state/drafts'
 import { showError } from '../state/host'
 
-/** The API refuses larger ones once a conversation holds many, and then every later message fails too. */
+/** The API refuses larger images once a conversation holds many, and then every later message fails too. */
 const MAX_SIDE_PX = 2_000
 
 export const isImage = ({ type }: File) => type.startsWith('image/')
 
-/** It is always drawn afresh: a file's name may lie about its format, and the API refuses that. */
+/** Always redraws the image: a file's name may lie about its format, and the API refuses that. */
 async function readImage(file: File): Promise<Image> {
   const bitmap = await createImageBitmap(file).catch(() => {
     throw new Error(`${file.name} cannot be read as an image. Use PNG, JPEG, GIF or WebP.`)

@@ -15,10 +15,10 @@ export interface Completion {
   leadsOn?: boolean
 }
 
-/** Claude Code lists commands that only its own server sends. */
+/** The prefix of commands that Claude Code lists, but that only its own server sends. */
 const INTERNAL = '__'
 
-/** The exact one, then by prefix, then by any part. */
+/** The slash commands that match: the exact one first, then by prefix, then by any part. */
 function commandsFor(draft: string, commands: SlashCommand[] = []): Completion[] {
   const typed = /^\/(\S*)$/.exec(draft)?.[1]?.toLowerCase()
   if (typed === undefined) return []
@@ -52,7 +52,7 @@ function usePaths(agentId: string, typed: string | undefined): string[] {
   )
   const paths = useLatestAnswer(complete) ?? []
   if (typed === undefined) return []
-  // Until the answer comes, those of the last one that still fit keep the list from blinking.
+  // Until the answer comes, show the earlier paths that still fit, so that the list does not blink.
   return paths.filter((path) => holdsText(path, typed) && !(path === typed && path.endsWith('/')))
 }
 

@@ -73,7 +73,7 @@ function typed({ type, format, isRequired }: FormField, value: Value): Value {
   return format === 'date-time' ? new Date(value.toString()).toISOString() : value
 }
 
-/** The browser checks every other kind of field. */
+/** Checks how many of an `any-of` field's options are chosen. The browser checks every other kind of field. */
 function faultOf({ type, label, min = 0, max = Infinity }: FormField, value: Value): string | undefined {
   if (type !== 'any-of' || !Array.isArray(value)) return undefined
   if (value.length < min) return `${isolated(label)}: choose at least ${min}.`

@@ -58,7 +58,7 @@ export function RequestCard({ agentId, request, others }: Props) {
   const card = useRef<HTMLElement>(null)
   const isWanted = useUi((ui) => ui.answeringId === agentId)
   const [{ answers }] = useReply(request.id)
-  // Each of several questions is new to the person.
+  // Each of several questions is new to the person, so the guard against early presses starts again.
   const step = answers.length
   const { isReady, guards } = useDeliberatePress(step)
   const focusedStep = useRef(step)
@@ -75,7 +75,7 @@ export function RequestCard({ agentId, request, others }: Props) {
   useLayoutEffect(() => {
     const element = card.current
     return () => {
-      // Unless the next request, or a terminal that has just started, has taken it by then.
+      // The focus goes back to the prompt, unless the next request or a new terminal has taken it by then.
       if (element?.contains(document.activeElement))
         queueMicrotask(() => document.activeElement === document.body && focusPrompt())
     }
@@ -84,7 +84,7 @@ export function RequestCard({ agentId, request, others }: Props) {
   const onAnswer = (answer: Answer) => {
     if (isAnswered.current) return
     isAnswered.current = true
-    // After a click, the focus ring does not show.
+    // Only a keyboard answer leads on to the next request. After a click, `:focus-visible` does not match.
     if (card.current?.querySelector(':focus-visible')) focusNextRequest(agentId)
     void tell({ type: 'answer', agentId, requestId: request.id, answer }).then(
       (isTaken) => (isAnswered.current = isTaken),

@@ -25,7 +25,7 @@ export function useDeliberatePress(shown: unknown): { isReady: boolean; guards: 
 
   const guards: HTMLAttributes<HTMLElement> = {
     onPointerDownCapture: () => (beganEarly.current = !isReady),
-    // Or a stray click would give the request the keyboard.
+    // An early click must not move the focus to the request.
     onMouseDownCapture: (event) => beganEarly.current && event.preventDefault(),
     onClickCapture: (event) => {
       const isRepeat = event.detail > 1 && (event.target as Element).closest('button:not([aria-pressed])')
@@ -37,7 +37,7 @@ export function useDeliberatePress(shown: unknown): { isReady: boolean; guards: 
       const isTyping = target instanceof HTMLInputElement && key !== 'Enter'
       const isShortcut = (ctrlKey || metaKey || altKey) && key !== 'Enter' && key !== ' '
       if (MOVES.test(key) || isShortcut) return
-      // No letter answers, so its writer believes that the prompt has the keyboard. Their next space would approve.
+      // No letter answers a request, so the person means to type in the prompt. Go there, or their next space would approve.
       if (/^[^\d\s]$/u.test(key) && (target as Element).matches('button, .request-body')) return focusPrompt()
       // A key that is still held from one answer must not give the next.
       beganEarly.current = !isReady || (repeat && !isTyping)

@@ -40,7 +40,7 @@ export function SettingsDialog() {
   const found = preview && 'command' in preview ? preview : undefined
 
   async function save(field: string, change: () => Partial<Settings>): Promise<void> {
-    // In turn, so that each builds on what the host has accepted.
+    // Saves go one at a time, so that each builds on what the host has accepted.
     saving = saving.then(() => ask({ type: 'change-settings', change: change() }).then(() => undefined, messageOf))
     const refusal = await saving
     setErrors((old) => ({ ...old, [field]: refusal }))

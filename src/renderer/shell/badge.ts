@@ -6,7 +6,7 @@ const MAX_SHOWN = 9
 /** On Windows the count is laid over the icon by the system. On Linux it has to be part of the icon. */
 async function draw(count: number, isOnIcon: boolean): Promise<string | undefined> {
   const canvas = Object.assign(document.createElement('canvas'), { width: SIZE, height: SIZE })
-  // In memory: reading it back from the GPU would stall the page.
+  // Keeps the canvas in memory, since reading it back from the GPU would stall the page.
   const pen = canvas.getContext('2d', { willReadFrequently: true })
   if (!pen) return undefined
   if (isOnIcon) {

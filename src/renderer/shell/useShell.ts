@@ -5,7 +5,7 @@ import { useSetting } from '../state/settings'
 import { agentsOf, useHostState } from '../state/host-state'
 import { showBadge } from './badge'
 
-/** A teammate's tab and its lead's tell of the same request. */
+/** Counts sessions, not tabs, since a teammate's tab and its lead's tell of the same request. */
 function countInNeed(state: HostState): number {
   const waiting = agentsOf(state).filter(({ info }) => info.status === 'needs-you')
   return new Set(waiting.map(({ info }) => info.facts.sessionId ?? info.id)).size

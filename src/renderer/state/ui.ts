@@ -32,7 +32,7 @@ export interface AgentView {
   overlay?: OverlayView
   /** Edits of its list that the agent has not been told of, a line for each. */
   untold?: string[]
-  /** In place of its terminal. */
+  /** The transcript is shown in place of the agent's terminal. */
   showsTranscript?: boolean
 }
 
@@ -44,7 +44,7 @@ export interface Question {
 }
 
 export interface Reply {
-  /** To the questions before this one. */
+  /** The answers to the questions before this one. */
   answers: string[][]
   checked: string[]
   ownWords: string
@@ -55,7 +55,7 @@ export interface Reply {
 interface Ui {
   views: Record<string, AgentView>
   drafts: Record<string, string>
-  /** Those of each agent's draft. */
+  /** The images of each agent's draft. */
   images: Record<string, Image[]>
   dialog?: 'launcher' | 'keys' | 'switcher' | 'settings'
   question?: Question

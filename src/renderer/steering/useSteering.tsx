@@ -29,7 +29,7 @@ export function useSteering(
   async function send(text: string): Promise<void> {
     await ask({ type: 'send', agentId, text })
     if (info.kind !== 'terminal') return remark('Sent to the agent.')
-    // A terminal only has it pasted, and the person presses Enter there.
+    // In a terminal the message is only pasted, so go there for the person to press Enter.
     toggleTasks(agentId)
     showTranscript(agentId, false)
   }

@@ -21,7 +21,7 @@ interface Props extends ViewProps {
 
 function NoTasks({ info, lists }: AgentProps) {
   const { summary, explanation } = whyNoList(info)
-  // A caveat above has said why.
+  // The caveat shown above has already said why there are no tasks.
   if (lists.some((list) => list.current && caveatsOf(list).length > 0)) return null
   return (
     <div className="overlay-empty">

@@ -6,7 +6,7 @@ export interface OverlayAction {
   /** As `KeyboardEvent.key` has it, in lower case for a letter. */
   key: string
   hint?: string
-  /** It is news, and stands out. */
+  /** The action is newly on offer, so its button stands out. */
   isOffer?: boolean
   run: () => unknown
 }

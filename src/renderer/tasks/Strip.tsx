@@ -137,7 +137,7 @@ export function Strip({ info, lists }: AgentProps) {
           {scopeLabel(scope, info.team)}
         </span>
       )}
-      {/* Its click reaches the strip. It is here for the keyboard and for screen readers. */}
+      {/* This button is for the keyboard and for screen readers. Its click bubbles up to the strip. */}
       <button title={tooltipOf(COMMANDS.tasks)} aria-haspopup="dialog" aria-expanded={showsTasks}>
         <Spoken text="Show tasks" />
         <kbd>{keyLabel(COMMANDS.tasks) || '…'}</kbd>

@@ -44,7 +44,7 @@ export function TaskItem({
   const { task, state, rollUp } = standing
   const count = rollUp && fraction(rollUp)
   const unblocks = standing.unblocks.length > 0 && `unblocks ${idList(standing.unblocks)}`
-  // Most sources give every task this priority, so it says nothing.
+  // Most sources give every task medium priority, so that says nothing.
   const priority = task.priority && task.priority !== 'medium' ? `${task.priority} priority` : undefined
   const estimate = estimateOf(task)
   const selectAnd = (act: () => void) => (event: MouseEvent) => {
@@ -101,7 +101,7 @@ export function TaskItem({
           <TaskTime tasks={leavesUnder(standing)} isSilent />
         </span>
       </div>
-      {/* They are its description, and no part of its name. */}
+      {/* Screen readers get the details as the row's description, so keep them out of its name. */}
       {showsDetails && (
         <div aria-hidden>
           <TaskDetails id={`${id}-details`} info={info} placed={row} />

@@ -49,14 +49,14 @@ export function TaskOverlay({ info, lists, view, isPinned }: AgentProps & { view
   const [remark, setRemark] = useState<string>()
   const steering = useSteering({ info, lists }, selected, owners, setRemark)
 
-  // It rises from the strip, so growing moves every row. It grows only until the person starts to use it.
+  // The overlay rises from the strip, so growing moves every row. It grows only until the person starts to use it.
   const [isInUse, setInUse] = useState(false)
   const [rowsOfRoom, setRowsOfRoom] = useState(Math.max(MIN_ROWS, rows.length + SPARE_ROWS))
   if (!isInUse && rows.length > rowsOfRoom) setRowsOfRoom(rows.length + SPARE_ROWS)
   const isWide = view.mode !== 'list' || info.team !== undefined
 
   const overlay = useRef<HTMLDivElement>(null)
-  // Pinned, it comes with every tab, and must leave the focus to the prompt.
+  // A pinned overlay comes with every tab, and must leave the focus to the prompt.
   const focusedMode = useRef(isPinned ? view.mode : undefined)
   useLayoutEffect(() => {
     if (view.mode !== focusedMode.current) focusOverlay()
@@ -131,7 +131,7 @@ export function TaskOverlay({ info, lists, view, isPinned }: AgentProps & { view
       <div className="overlay-body" style={isWide || isPinned ? undefined : { height: rowsOfRoom * ROW_HEIGHT_PX }}>
         <OverlayBody {...{ info, lists, view, rows, tasks, selected, onJump, onJumpToMember }} />
       </div>
-      {/* Lines come and go on the side where that moves no task. */}
+      {/* In a wide overlay the holdups go below the tasks, where their coming and going moves no task. */}
       {isWide && <Holdups info={info} list={mainList(lists)} />}
       {view.mode === 'list' && <LinkNote info={info} />}
       <OverlayFooter remark={remark} actions={actions}>

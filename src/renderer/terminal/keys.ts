@@ -20,6 +20,6 @@ export function isForTerminal(event: KeyboardEvent, terminal: Terminal): boolean
     event.preventDefault()
     return false
   }
-  // The browser pastes on this one, and xterm takes that paste.
+  // The browser pastes on Ctrl+Shift+V, and xterm takes that paste.
   return !(ctrlKey && shiftKey && code === 'KeyV')
 }

@@ -54,7 +54,7 @@ function create(agentId: string): AgentTerminal {
   const showIn = (frame: HTMLElement) => {
     if (terminal.element) return void frame.append(terminal.element)
     terminal.open(frame)
-    // It stands in for the prompt, wherever the focus is sent back to that.
+    // The terminal takes the prompt's id, so that `focusPrompt` sends the focus here.
     terminal.textarea?.setAttribute('id', 'prompt')
     fit()
     void tell({ type: 'attach-terminal', agentId })

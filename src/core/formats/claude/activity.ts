@@ -25,7 +25,7 @@ export class Activity {
   readonly jobs = new Map<string, Job>()
   /** Background agents whose end this version will never announce. */
   untracked = 0
-  /** The same, of background commands. */
+  /** Background commands whose end this version will never announce. */
   untrackedCommands = 0
   /** Whether each teammate is in a turn, by name. One that cannot be named goes by the empty string. */
   readonly teammates = new Map<string, boolean>()
@@ -98,7 +98,7 @@ export class Activity {
         break
       }
       case 'background-work':
-        // A job can end with no word but this.
+        // A job can end with no sign but its absence from this list.
         for (const [callId, { workId, isBackground }] of this.jobs) {
           if (isBackground && !event.workIds.includes(workId)) this.jobs.delete(callId)
         }

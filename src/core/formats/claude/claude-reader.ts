@@ -25,7 +25,7 @@ export class ClaudeReader {
   team?: string
   /** Who the session is in that team, if not its lead. */
   member?: string
-  /** Where Task calls go, when more is known than the records say. */
+  /** The list that Task calls go to, when the session's link knows more than the records say. */
   linkedList?: ListName
   /** The time of the latest event that had one. */
   lastAt?: number
@@ -37,9 +37,9 @@ export class ClaudeReader {
   #sawResult = false
   readonly #work = new WorkInHand()
   readonly #openCalls = new Map<string, OpenCall>()
-  /** A log may hold a record twice. */
+  /** The calls read so far, since a log may hold a record twice. */
   readonly #seenCalls = new Set<string>()
-  /** A member that outlives `/clear` keeps the list that it had. */
+  /** The session in which each member began its own list, which it keeps if it outlives `/clear`. */
   readonly #homeSessions = new Map<string, string>()
   readonly #subagentNames = new Map<string, string>()
 
@@ -133,7 +133,7 @@ export class ClaudeReader {
 
   #readResult(result: ToolResult & ConversationEvent, at: number | undefined): TaskEvent[] {
     this.#sawResult = true
-    // Its call may have been torn, or lie before the log's start.
+    // The result's call may have been torn, or lie before the log's start.
     const name = toolBehind(result)
     if (name) this.#readCall({ ...result, kind: 'call', name, input: {} })
     const call = this.#openCalls.get(result.id)
@@ -142,7 +142,7 @@ export class ClaudeReader {
     return isTaskTool(call.name) ? this.#taskEvents(call, result, at) : this.#changeTeam(call, result, at)
   }
 
-  /** Such a team was there from the start, so the list so far was the team's all along. */
+  /** A team named by an `in-team` event was there from the start, so the session's list so far is renamed as the team's. */
   #joinTeam(name: string, member: string | undefined): TaskEvent[] {
     this.member ??= member
     if (this.team !== undefined) return []

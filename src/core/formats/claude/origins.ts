@@ -22,14 +22,14 @@ export interface OwnProcess {
 
 const assignment = (taskId: unknown) => `\0${asText(taskId)}`
 
-/** Tells whose each transcript beside a session's is. Older versions write no `.meta.json`, so the records must. */
+/** Tells which member wrote each transcript beside a session's. Older versions have no `.meta.json`, so records tell. */
 export class Origins {
   /** The sub-agents of version 2.0, whose transcripts lie beside the main one. */
   readonly besideMain: string[] = []
   readonly ownProcesses: OwnProcess[] = []
   readonly #callsByAgentId = new Map<string, string>()
   readonly #callsByPrompt = new Map<string, string>()
-  /** On 2.1.63 a teammate writes a new transcript each time it is woken. Only what woke it says who it is. */
+  /** The teammates that each text was sent to. On 2.1.63 each waking starts a new transcript, known only by what woke it. */
   readonly #addressees = new Map<string, Set<string>>()
   readonly #spawnedAt = new Map<string, number>()
   #sessionId?: string
@@ -59,7 +59,7 @@ export class Origins {
     return { parent_tool_use_id: callId ?? agentId, task_description: asText(meta.description), isSidechain: true }
   }
 
-  /** Empty if it could be more than one teammate. */
+  /** The name of the teammate that this mail went to. Empty if it could be more than one. */
   #addresseeOf({ text, signal }: Mail): string {
     const key = signal?.type === 'task_assignment' ? assignment(signal.taskId) : text
     const requested = asText(signal?.requestId)?.split('@')[1]

@@ -114,7 +114,7 @@ function readRetry(record: JsonObject): Meaning[] {
   ]
 }
 
-/** Claude Code's `task_*` messages are about running work, not about the task list. */
+/** Claude Code's `task_*` records are about running work, not about the task list. */
 function readWorkStart({ tool_use_id, task_id, task_type, is_backgrounded, ambient }: JsonObject): Meaning[] {
   const [callId, workId] = [asText(tool_use_id), asText(task_id)]
   const isBackground = is_backgrounded === true
@@ -158,7 +158,7 @@ function readResponse(record: JsonObject): Meaning[] {
 }
 
 function readQueue({ command_uuid, state, wakeup_source }: JsonObject): Meaning[] {
-  // A stream never has the text of such a prompt.
+  // A stream never has the text of a scheduled prompt, so a notice marks its place.
   const isScheduled = state === 'started' && wakeup_source === 'schedule_wakeup'
   const told = isScheduled ? [notice('A scheduled prompt is due, and Claude Code has sent it.')] : []
   return [{ kind: 'queue', uuid: idIn(command_uuid), state: idIn(state) }, ...told]
@@ -246,7 +246,7 @@ const typeOf = ({ type, subtype }: JsonObject) => (type === 'system' ? `system/$
 /** The type of a stream's record, if nobody has decided what to do with that type. */
 export const unknownTypeOf = (record: JsonObject) => (READERS.has(typeOf(record)) ? undefined : typeOf(record))
 
-/** Reads a record of a stream or of a transcript. One of a kind that we do not know gives no messages. */
+/** Reads a record of a stream or of a transcript. A record of a type that we do not know gives no events. */
 export function readEvents(record: JsonObject): ConversationEvent[] {
   const meanings = READERS.get(typeOf(record))?.(record) ?? []
   const writtenAt = Date.parse(asText(record.timestamp) ?? '')
@@ -259,7 +259,7 @@ export function readEvents(record: JsonObject): ConversationEvent[] {
     isFromTerminal: record.entrypoint === 'cli',
   }
   const all = isTranscriptRecord(record) ? withTranscriptMeanings(record, meanings) : meanings
-  // A spread would give each message a hidden class of its own on Node 20, and slow all that reads it.
+  // A spread would give each event a hidden class of its own on Node 20, and slow all that reads it.
   return all.map((meaning) => Object.assign(meaning, origin))
 }
 

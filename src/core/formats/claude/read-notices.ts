@@ -45,7 +45,7 @@ export function readHookResponse(record: JsonObject): Meaning[] {
   ]
 }
 
-/** A transcript has the same news as attachments, by type. */
+/** Readers of hooks' results in a transcript, which has them as attachments. By the attachment's type. */
 export const HOOK_ATTACHMENTS = new Map<unknown, (attachment: JsonObject) => Meaning[]>([
   [
     'hook_non_blocking_error',
@@ -94,7 +94,7 @@ export function readInformational({ content, level, prevent_continuation }: Json
 }
 
 export function readNotification({ key, text, priority }: JsonObject): Meaning[] {
-  // That one only names a key of the terminal. The hook's own response has the news.
+  // `stop-hook-error` only names a key to press in the terminal. The hook's own response reports the error.
   return key === 'stop-hook-error' || priority === 'low' || !shown(text) ? [] : [notice(shown(text))]
 }
 
@@ -102,7 +102,7 @@ export function readNotification({ key, text, priority }: JsonObject): Meaning[]
 export function readAuthStatus({ output, error }: JsonObject): Meaning[] {
   const printed = textsIn(output).join('\n')
   if (error) return [warning('Claude Code could not log in.', `${printed}\n${asText(error) ?? ''}`)]
-  // Each message repeats all the lines before its own.
+  // Each record repeats all the earlier lines, so only the last line is shown.
   return printed
     ? [{ ...warning('Claude Code is waiting for a login.', textsIn(output).at(-1)), isStanding: true }]
     : []

@@ -38,7 +38,7 @@ export class RecordFilter {
     return { ...record, parent_tool_use_id: owner }
   }
 
-  /** A chain's root holds its call's prompt. A record whose parent was torn goes by what else is known. */
+  /** The call behind an inline record with no known parent: by its prompt if it starts a chain, else by other clues. */
   #ownerOfOrphan({ parentUuid, uuid, message }: JsonObject, blocks: JsonObject[]): string {
     const prompt = textOf(asObject(message).content)
     const launches = [...this.#launches]

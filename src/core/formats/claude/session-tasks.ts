@@ -60,7 +60,7 @@ export class SessionTasks {
   readonly #seenUntil: Map<string, number>
   #replayedUntil = -Infinity
   #pausedAt?: number
-  /** The past of a session on a list that we have watched all along can only add where its tasks began. */
+  /** Set while we replay a session whose folder we already read: its old records then only add where each task began. */
   #onlyMarks = false
   /** Set once the linked folder has been read. From then on it is the truth, and calls only say who acted. */
   hasFolder = false
@@ -111,7 +111,7 @@ export class SessionTasks {
     return this.#board.delegations.get(callId)
   }
 
-  /** As it would be if everything stopped now. */
+  /** What to store of the tasks, as they would be if everything stopped now. */
   memory(now: number, goesOn: boolean): TaskMemory {
     const seenUntil = Object.fromEntries(this.#seenUntil)
     return {
@@ -148,11 +148,11 @@ export class SessionTasks {
     const isFolded = !this.hasFolder
     if (!this.#onlyMarks) this.#apply(isFolded ? events : events.filter((event) => !isTaskCall(event)))
     for (const taskEvent of events) {
-      // A fold misses the tasks of a shared list that others made.
+      // Without the folder, a shared list lacks the tasks that others made, so mark the beginning again once it is read.
       const isPlaced = isFolded && !(isTaskCall(taskEvent) && taskEvent.list.scope === 'namespace')
       if (isTaskCall(taskEvent))
         this.onTaskCall(() => isPlaced || this.#markBeginning(taskEvent), 'id' in taskEvent ? taskEvent.id : undefined)
-      // Its task may be in the folder, but not yet read.
+      // The sub-agent's task may be in the folder but not yet read, so apply the event again after the next read.
       if (taskEvent.type === 'delegated' && !isFolded) this.onTaskCall(() => this.#apply([taskEvent]))
     }
   }
@@ -231,7 +231,7 @@ export class SessionTasks {
     this.#apply([{ type: 'written', list: todoListRef(this.#reader.sessionId), items, at }])
   }
 
-  /** The turn that was open when we last looked has gone on since. */
+  /** Restarts the clocks from when we paused them, since the turn that was open then has gone on. */
   #restartClocks(): void {
     const at = this.#pausedAt
     this.#pausedAt = undefined

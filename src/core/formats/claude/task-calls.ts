@@ -34,7 +34,7 @@ const readTaskCreate: CallReader = (input, { text, data }) => {
   const id = asId(made.id) ?? idInText
   if (id === undefined) return undefined
   const content = asText(made.subject) ?? subjectInText ?? ''
-  // A status, owner or blocker in the input is dropped by the CLI, so it is here too.
+  // The CLI drops a status, owner or blocker in the input, so we drop them too.
   const details = detailsIn({ ...unwrapped(input), priority: undefined, ...made })
   return { type: 'created', id, fields: { content, status: 'pending', ...details } }
 }
@@ -46,7 +46,7 @@ export const namesUpdatedField = (text: string, field: string) =>
   /^Updated task #\S+ (.*)/.exec(text)?.[1]?.split(', ').includes(field) ?? false
 
 const readTaskUpdate: CallReader = (input, { text, data }) => {
-  // An unknown id or a hook's veto is no `is_error`.
+  // An unknown id or a hook's veto fails the update without setting `is_error`.
   const succeeded = data ? data.success === true : text.startsWith('Updated task #')
   const id = asId(data?.taskId) ?? updatedId(input)
   if (!succeeded || id === undefined) return undefined

@@ -23,7 +23,7 @@ export function readTaskFile(name: string, text: string): TaskFile | undefined {
   return defined({ ...listedTask(task), id, owner: asText(task.owner) || undefined, blocks: idsIn(task.blocks) })
 }
 
-/** The same object for as long as the file is, so that the reducer can pass over it. */
+/** Gives the same task object while the file is unchanged, so that the reducer can skip it. */
 const listedFrom = memoised(({ blocks: _, ...task }: TaskFile): ListedTask => ({
   ...task,
   blockedBy: [...new Set(task.blockedBy)],

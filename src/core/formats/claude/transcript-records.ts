@@ -1,4 +1,4 @@
-// A transcript holds the same messages as a stream, but none of its markers: they have to be inferred.
+// A transcript holds the same conversation as a stream, but none of its markers: they have to be inferred.
 import { asNumber, asObject, asText, objectsIn, type JsonObject } from '../../json'
 import { readMail, teammateName } from '../../team/mail'
 import { textOf } from '../content'
@@ -85,7 +85,7 @@ export function withTranscriptMeanings(record: JsonObject, meanings: Meaning[]):
   return [...readContext(record), ...before, ...meanings, ...(record.isSidechain ? asMembers(record, after) : after)]
 }
 
-/** A sub-agent's turn is told by its parent's records. A teammate's is not, and it has many. */
+/** Keeps a teammate's prompts and turn ends, but not a sub-agent's: its parent's records tell of its one turn. */
 function asMembers(record: JsonObject, meanings: Meaning[]): Meaning[] {
   const isTeammate = teammateName(asText(record.parent_tool_use_id)) !== undefined
   return meanings.flatMap((meaning): Meaning[] => {
@@ -97,7 +97,7 @@ function asMembers(record: JsonObject, meanings: Meaning[]): Meaning[] {
 
 const KEPT_TYPES = new Set<unknown>(['user', 'assistant', 'system', 'permission-mode', 'cost-state'])
 
-/** Most of a transcript's bytes are other records, and some of those repeat tool calls. */
+/** Whether a record is worth reading. Most of a transcript's bytes are not, and some of those repeat tool calls. */
 export function mattersInTranscript(record: JsonObject): boolean {
   const attached = asObject(record.attachment).type
   return KEPT_TYPES.has(record.type) || attached === 'queued_command' || HOOK_ATTACHMENTS.has(attached)

@@ -18,7 +18,7 @@ interface Hands {
 
 const nameOf = (task: TaskPointer) => `${task.key} ${'id' in task ? task.id : task.content}`
 
-/** The task of each list that has only one. */
+/** The tasks that are the only one in hand on their list. */
 const soleIn = (tasks: Held[]) =>
   tasks.filter((task) => !tasks.some((other) => other !== task && other.key === task.key))
 
@@ -29,7 +29,7 @@ const soleIn = (tasks: Held[]) =>
 export class WorkInHand {
   readonly #byAgent = new Map<string | undefined, Hands>()
 
-  /** `events` are those that the message has caused. Returns what was spent and delegated on which task. */
+  /** `events` are the task events that `event` has caused. Returns what was spent and delegated on which task. */
   read(event: ConversationEvent, sessionId: string, events: TaskEvent[]): TaskEvent[] {
     const { parentCallId } = event
     if (events.some(({ type }) => type === 'entered')) this.#byAgent.clear()

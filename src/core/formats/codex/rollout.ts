@@ -47,7 +47,7 @@ function createReader(sink: Sink) {
           items: name === 'update_plan' ? planIn(payload.arguments) : undefined,
         })
       case 'function_call_output':
-        // There is no error flag.
+        // Codex's output has no error flag, so a plan call has failed unless it says "Plan updated".
         return void out.result(id, out.itemsOf(id) !== undefined && output.trim() !== 'Plan updated', output)
       case 'custom_tool_call':
         return readScript(payload)

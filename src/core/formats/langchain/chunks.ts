@@ -13,7 +13,7 @@ export interface Chunk {
 
 export type GraphMessage = JsonObject & { kind: string }
 
-/** `JSON.stringify` gives a constructor's call, a server flat fields, and Python's `messages_to_dict` a wrapper. */
+/** Reads any form of message: `JSON.stringify`'s constructor call, a server's flat fields, `messages_to_dict`'s wrapper. */
 export function messageIn(value: unknown): GraphMessage | undefined {
   const message = asObject(value)
   const [, kind] = KINDS.exec(asText(message.lc ? asArray(message.id).at(-1) : message.type) ?? '') ?? []
@@ -34,7 +34,7 @@ export function isState(value: unknown): boolean {
   if (!isObject(value)) return false
   const todos = unstringed(value.todos)
   if (objectsIn(todos).some((todo) => 'content' in todo || 'status' in todo)) return true
-  // An empty list says nothing of whose it is.
+  // Any program could have an empty `todos`, so it counts only alone or beside `messages`.
   const isOnlyKey = Array.isArray(todos) && todos.length === 0 && Object.keys(value).length === 1
   const isBesideMessages = 'todos' in value && Array.isArray(value.messages) && asArray(todos).length === 0
   return isOnlyKey || isBesideMessages || messagesIn(value).length > 0

@@ -98,7 +98,7 @@ function createReader(sink: Sink) {
     else out.report('write_todos', items, where)
   }
 
-  /** Beside states, `messages` only brings the text sooner. Alone, it is all that there is. */
+  /** Reads a `messages` chunk. In a log that has states, it only brings the text sooner. In any other, the calls too. */
   function readStreamed(chunk: Chunk): void {
     const message = messageIn(asArray(chunk.data)[0])
     if (!message) return
@@ -145,7 +145,7 @@ function recognises(record: JsonObject): boolean {
   return isState(nodes) || statesIn(chunk).some((state) => isState(state) && isSurelyState(state))
 }
 
-/** Of nodes that returned nothing, or only what LangGraph itself adds. */
+/** Whether this is an update from nodes that returned nothing, or only what LangGraph itself adds. */
 function isQuietUpdate(record: JsonObject): boolean {
   const { data } = chunkIn(record) ?? {}
   const isQuiet = (update: unknown) =>

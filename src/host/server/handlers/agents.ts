@@ -9,7 +9,7 @@ export const AGENT_HANDLERS = {
   async 'find-in-log'({ agentId, text }, { tabs, client }) {
     client.search?.abort()
     const { signal } = (client.search = new AbortController())
-    // It brings a Markdown parser, which the start has no need of.
+    // Loaded late: the search brings a Markdown parser, which would slow the start.
     const { findInLog } = await import('../find-in-log')
     return findInLog(tabs.get(agentId).log, text, signal)
   },

@@ -6,7 +6,7 @@ import type { Host } from '../host'
 export interface Caller {
   host: Host
   tabs: Tabs
-  /** The one that asked. */
+  /** The client that made the request. */
   client: Client
 }
 

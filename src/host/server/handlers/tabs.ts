@@ -11,7 +11,7 @@ import { knownPolicy } from '../../trust/admission'
 import { placeOf } from '../../trust/place'
 import type { Handlers } from './handler'
 
-/** The launcher can show a refusal, and keep what was typed. For a command line, the new tab shows it and keeps the prompt. */
+/** Refuses a bad folder in the launcher, which keeps what was typed. From a shell, the tab says so and keeps the prompt. */
 async function folderToStartIn(typed: string, isFromShell: boolean): Promise<string> {
   const folder = expandFolder(typed)
   if (!isFromShell) await checkFolder(folder)

@@ -18,7 +18,7 @@ import { TabSettings } from './tab-settings'
 export class ClaudeSource implements Source, ClaudeSession {
   readonly claude: ClaudeSession = this
   readonly session: Session
-  /** A log, and a member's own output, can only be read. */
+  /** Absent for a log and for a member's own tab, which can only be read. */
   readonly controls?: ClaudeControls
   readonly process?: ClaudeControls
   readonly #settings: TabSettings

@@ -58,7 +58,7 @@ export class ClaudeControls implements Controls, ProcessControls {
   get info(): ControlsInfo {
     const { session, settings } = this.agent
     const { question } = this.#planner.gate
-    // Its transcript may yet show that a message was taken.
+    // While the transcript loads, hide unsent messages: it may yet show that they were taken.
     const isOutboxInDoubt = session.isLoading && this.outbox.pending.length === 0
     return {
       requests: question ? [question] : session.fold.requests,
@@ -78,7 +78,7 @@ export class ClaudeControls implements Controls, ProcessControls {
 
   async send({ text, images }: Outgoing): Promise<void> {
     const { outbox, agent } = this
-    // As a request, the change is confirmed at once and works on every version.
+    // `/model` goes as a control request, which is confirmed at once and works on every version.
     const { data: model } = flagValueSchema.safeParse(/^\/model +(\S+)\s*$/.exec(text)?.[1])
     if (model && agent.settings.kind === 'conversation') {
       agent.session.fold.take({ kind: 'entry', entry: { kind: 'prompt', text } })

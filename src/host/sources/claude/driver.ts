@@ -15,7 +15,7 @@ export interface Driver {
   /** Starts a process, if there is none. If the last one never started, its messages are tried again. */
   resume(): void
   interrupt?(): Promise<void>
-  /** Empties the slot. */
+  /** Stops the process, and marks the messages that it had not taken `not-sent`. */
   stop(): void
 }
 

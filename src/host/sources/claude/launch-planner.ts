@@ -55,7 +55,7 @@ export class LaunchPlanner {
     }
   }
 
-  /** Whether a launch that ended so can work with less. If it can, the next one leaves that out. */
+  /** Whether the launch failed because managed settings forbid our MCP server. If so, the next one leaves it out. */
   makesDoWithout({ detail = '' }: Problem): boolean {
     // A terminal may have wrapped the line anywhere.
     const isRefused = /--mcp-config.*disableSideloadFlags/.test(detail.replace(/\s/g, ''))

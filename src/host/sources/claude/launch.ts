@@ -26,7 +26,7 @@ export interface Launch {
   /** The value of `TREE_VARIABLE`. */
   mark: string
   own: OwnCommand
-  /** The setting. */
+  /** The "Claude program" setting. */
   claudeProgram: string
   policy: FolderPolicy
   renewsSystemPrompt?: boolean

@@ -12,12 +12,12 @@ import type { SourceInfo } from '../source'
 function askingCall({ life, fold: { members }, tasks }: Session) {
   if (life.state !== 'running' || life.process.waitingFor !== 'permission prompt' || !life.wait?.isRecorded)
     return undefined
-  // One whose transcript we have not found could be asking unseen.
+  // A member whose transcript we have not found could be the one that asks.
   const atWork = [...tasks.activity.busyTeammates.map(teammateId), ...tasks.activity.subagents.keys()]
   return atWork.every((id) => members.byId.get(id)?.hasSpoken) ? members.onlyOpenCall : undefined
 }
 
-/** The member of the team that a member is, or works for. */
+/** The name of the teammate or lead behind a member: the member itself or, for a sub-agent, the one that it works for. */
 function memberBehind(memberId: string, { fold: { members } }: Session): string | undefined {
   const seen = new Set<string>()
   for (let id = memberId; !seen.has(id); id = members.byId.get(id)?.startedBy ?? MAIN) {

@@ -22,7 +22,7 @@ function projectFiles(folder: string, env: Environment): Promise<string[]> {
 
 const begins = (name: string, typed: string) => name.toLowerCase().startsWith(typed.toLowerCase())
 
-/** Those that begin with what was typed, then the repository's files that hold it. Folders end in a slash. */
+/** The paths that begin with what was typed, then the repository's files that hold it. Folders end in a slash. */
 export async function completePath(folder: string, typed: string, env: Environment): Promise<string[]> {
   const parent = typed.slice(0, typed.lastIndexOf('/') + 1)
   const start = typed.slice(parent.length)
@@ -38,6 +38,6 @@ export async function completePath(folder: string, typed: string, env: Environme
   const elsewhere = files
     .filter((path) => holdsText(path, typed))
     .sort((a, b) => rank(a) - rank(b) || a.length - b.length)
-  // A mention has no way to write these: `#` begins a range of lines.
+  // A mention cannot hold a quote, a control character or `#`, which begins a range of lines.
   return [...new Set([...inParent, ...elsewhere])].filter((path) => !/["#\p{Cc}]/u.test(path)).slice(0, MAX_OFFERED)
 }

@@ -53,7 +53,7 @@ export class TabSettings {
     this.options = { ...this.options, ...options }
   }
 
-  /** For the next process. */
+  /** Sets the model or the mode for the next process. */
   choose({ model, mode }: Pick<LaunchOptions, 'model' | 'mode'>): void {
     this.change(defined({ model, mode }))
     this.#model = model ?? this.#model
@@ -105,7 +105,7 @@ export class TabSettings {
     if (mode !== BYPASS) this.change({ mode: flagValueSchema.safeParse(mode).data })
   }
 
-  /** The first name that Claude Code gives is what the user's name stands for. A second is another model. */
+  /** The first model that Claude Code reports is the one that the user named. A second is a switch, so drop that name. */
   #setModel(model: string): void {
     const chosen = this.options.model
     if (chosen !== this.#model && chosen !== MODEL_BY_MODE) this.change({ model: undefined })

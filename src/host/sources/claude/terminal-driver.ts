@@ -86,7 +86,7 @@ export class TerminalDriver implements Driver {
 
   #ended(problem: Problem | undefined): void {
     const { session, planner, changed } = this.owner
-    // Claude Code's own question ends it with no fault, and its prompt still waits.
+    // Declining Claude Code's opening question ends it with no fault, and leaves the prompt untaken.
     if (problem || session.outbox.at('starting').length > 0) this.#stranded = session.outbox.pending
     this.stop()
     if (problem && planner.makesDoWithout(problem)) this.resume()
@@ -94,7 +94,7 @@ export class TerminalDriver implements Driver {
     changed()
   }
 
-  /** The prompt runs as soon as the session has begun. With no session file to say so, the transcript does. */
+  /** Drops the prompt from the outbox once the session has begun, as its session file or else its transcript shows. */
   #notePromptTaken(): void {
     const { running, outbox, fold } = this.owner.session
     const last = fold.log.entries.findLast((entry) => entry.kind === 'prompt')

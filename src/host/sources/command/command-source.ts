@@ -60,7 +60,7 @@ export class CommandSource implements Source, ProcessControls {
     return { ...this.tab, runs: this.#runs, exit: this.#exit ?? 'was stopped when Taskdeck quit', lists }
   }
 
-  /** The lists of the run before move under "Earlier". */
+  /** Runs the command. The lists of the run before move under "Earlier". */
   resume(): void {
     if (this.#slot.isTaken) throw new Error(`${this.context.name()} is running already. Stop it first.`)
     this.#reader = new LogReader({
@@ -109,7 +109,7 @@ export class CommandSource implements Source, ProcessControls {
     )
   }
 
-  /** What it started goes with it, so that nothing runs unseen. */
+  /** Ends the run, and whatever the command started, so that nothing runs unseen. */
   #end(exit: string, problem?: Problem): void {
     void this.#slot.stop()
     this.#exit = exit

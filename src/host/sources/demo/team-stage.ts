@@ -56,7 +56,7 @@ export class TeamStage {
     this.#reply(who, { type: 'text', text }, 'end_turn')
   }
 
-  /** Returns what gives the call its result. */
+  /** Records a tool call. Returns a function that records its result. */
   call(who: string, name: string, input: JsonObject): (text: string, toolUseResult?: JsonObject) => void {
     const id = randomUUID()
     this.#reply(who, { type: 'tool_use', id, name, input }, 'tool_use')
@@ -101,7 +101,7 @@ export class TeamStage {
 
   async update(who: string, task: number, fields: Partial<EditableFields>): Promise<void> {
     const finish = this.call(who, 'TaskUpdate', { taskId: `${task}`, ...fields })
-    // The person may have deleted it.
+    // The person may have deleted the task.
     const id = await this.#edit({ type: 'change', id: `${task}`, fields, block: [], unblock: [] }).catch(
       () => undefined,
     )

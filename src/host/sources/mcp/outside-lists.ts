@@ -28,7 +28,7 @@ export class OutsideLists {
     void this.#follower.read()
   }
 
-  /** For a list's tab. Returns what stops following. */
+  /** Called by a list's tab. Returns a function that stops following. */
   follow(listId: string, show: Show): () => void {
     this.#tabs.set(listId, show)
     return () => void this.#tabs.delete(listId)

@@ -117,3 +117,24 @@ test("a sub-agent's records count in the order of their times, not of their line
   sandbox.write('s1/subagents/agent-a7.jsonl', inSession(at(3, wrote('x Inner')), at(2, wrote('> Inner'))))
   expect(read(sandbox, join(sandbox.home, 's1.jsonl'))).toEqual(['main: Main active', 'Sub-agent: Inner done'])
 })
+
+test("a session's id never leads out of Claude's folder", ({ sandbox }) => {
+  sandbox.write('outside.jsonl', jsonLines(wrote('- Secret')))
+  for (const id of ['../../outside', '../../../outside']) {
+    const { status, stderr } = taskdeck(['tasks', '--session', id], { env: sandbox.env })
+    expect([status, stderr]).toEqual([1, expect.stringContaining('has no such session')])
+  }
+})
+
+test.for([
+  [1, 'Doing Fix'],
+  [11, 'Stalled: Fix'],
+])(
+  'a version with no session file, quiet for %i minutes, is read as the window reads it',
+  ([minutes, line], { sandbox }) => {
+    const records = at(Date.now() / 1000 - minutes * 60, wrote('> Fix'))
+    const written = records.map((record, uuid) => ({ ...record, uuid: `${uuid}`, sessionId: 'old', version: '2.1.63' }))
+    sandbox.write('claude-config/projects/any/old.jsonl', jsonLines(written))
+    expect(taskdeck(['tasks', '--session', 'old', '--format', 'line'], { env: sandbox.env }).stdout).toContain(line)
+  },
+)

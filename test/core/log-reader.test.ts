@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { LogReader } from '../../src/core/agent/log-reader.ts'
 import { fixture } from '../support/fixtures.js'
+import { init, jsonLines } from '../support/streams.js'
 
 const LIST = '{"todos":[{"content":"A"}]}\n'
 
@@ -55,4 +56,8 @@ test('a progress bar stays one line', () => {
     'Go\n100%',
     'Go\n100%\nNext',
   ])
+})
+
+test("another program's MCP servers are no news, since nothing here can mend them", () => {
+  expect(shownAfter(jsonLines({ ...init(), mcp_servers: [{ name: 'db', status: 'failed' }] }))).toEqual([[]])
 })

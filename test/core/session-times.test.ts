@@ -10,7 +10,7 @@ const BEGUN = [at(0, prompt('Go')), at(10, wrote('> Dig'))]
 async function replayed(memory, ...records) {
   const stored = memory && JSON.parse(JSON.stringify(memory))
   const fold = new AgentFold({ board: stored && boardIn(stored) })
-  const tasks = new SessionTasks(() => fold, stored)
+  const tasks = new SessionTasks(fold, stored)
   tasks.enter('s1', 0)
   const messages = records.flat(2).flatMap((record) => readEvents({ ...record, sessionId: 's1' }))
   await tasks.replay(async () => messages.forEach((message) => tasks.read(message, message.writtenAt)))

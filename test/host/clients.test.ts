@@ -1,5 +1,6 @@
 // One host, and two clients that each have a view and terminals of their own.
-import { expect } from 'vitest'
+import { readFileSync } from 'node:fs'
+import { expect, vi } from 'vitest'
 import { PROTOCOL_VERSION } from '../../src/core/protocol/messages'
 import { connect } from '../../src/host/server/connect'
 import { connectTo, restart, test as base } from '../support/host.js'
@@ -41,7 +42,9 @@ test('each client has its own agent in view, and a new one starts at the last ch
     ids.push(host.state.selectedId)
   }
   const inView = () => [host, other].map(({ state }) => ids.indexOf(state.selectedId))
+  await host.ask({ type: 'move', agentId: ids[0], index: 1 })
   expect(inView()).toEqual([2, 0])
+  await host.ask({ type: 'move', agentId: ids[0], index: 0 })
   await other.ask({ type: 'select', agentId: ids[1] })
   expect(inView()).toEqual([2, 1])
   expect((await connectTo(host.inner, sandbox)).state.selectedId).toBe(ids[1])
@@ -117,4 +120,20 @@ test('a source has only the parts that it can fill, and a request for another is
     await expect(host.ask({ ...request, agentId })).rejects.toThrow(
       'run.jsonl takes no messages or edits. This is a log',
     )
+})
+
+test('a fault in sending to one client, or in the feed, is logged and stops no other', async ({ host, sandbox }) => {
+  const broken = connect(host.inner, () => {
+    throw new TypeError('No window')
+  })
+  await broken.request({ type: 'hello', version: PROTOCOL_VERSION })
+  const later = await connectTo(host.inner, sandbox)
+  await later.ask({ type: 'add-notice', text: 'Heard' })
+  expect(later.state.notices).toEqual(['Heard'])
+
+  vi.spyOn(host.inner.feed, 'flush').mockImplementationOnce(() => {
+    throw new TypeError('No info')
+  })
+  const log = await later.ask({ type: 'find-error-log' })
+  expect(readFileSync(log, 'utf8')).toMatch(/In sending to a client: TypeError[^]*In the feed: TypeError/)
 })

@@ -51,6 +51,21 @@ test("today's settings are only a guess for a past session, and any pick can be 
   }
 })
 
+test('a pick that is replaced at once leaves nothing of its list behind', async ({ host, sandbox }) => {
+  const sessionId = await endedOnGarden(sandbox)
+  sandbox.writeTask('kitchen', 1, 'Cook')
+  const agent = await host.open(sessionId)
+  await agent.ask('pick-list', { listName: 'kitchen' })
+  const { linked, tasks } = agent.session()
+  await expect.poll(agent.tasks).toEqual(['- Cook'])
+  await agent.ask('pick-list', { listName: '' })
+  // A reading of the first list that was under way ends only now.
+  tasks.readFolder(linked.link, linked.folder.contents, Date.now(), true)
+  await agent.session().loaded
+  await agent.settled()
+  expect(agent.lists().map(({ key }) => key)).toEqual([sessionId])
+})
+
 test.runIf(process.platform === 'linux')(
   'what a resume adds to a killed turn is not shown as its work',
   async ({ host, sandbox, model }) => {

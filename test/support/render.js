@@ -28,7 +28,7 @@ afterEach(() => {
 /** The state of an agent that has printed these records. */
 export function agentAfter(...records) {
   const fold = new AgentFold({ folder: '/project' })
-  const tasks = new SessionTasks(() => fold)
+  const tasks = new SessionTasks(fold)
   const pipes = { write() {}, now: Date.now, readsFolderSettings: () => true }
   const exchange = new Exchange(new Conversation(fold, tasks, new Outbox([], () => {})), pipes)
   exchange.receive(new TextEncoder().encode(jsonLines(...records)))

@@ -11,7 +11,6 @@ import type { AgentEvent } from './events'
 import { factsFromEvent, type Facts } from './facts'
 import { asSeenBy, listsSeenBy } from './member-view'
 import { Members } from './members'
-import { serverNews } from './servers'
 
 export interface FoldOptions {
   /** Paths below this folder are shown relative to it. */
@@ -104,7 +103,6 @@ export class AgentFold {
     const seen = this.seen(event)
     if (!seen) return
     if (!onlyLists) this.log.read(seen, isRunning)
-    if (seen.kind === 'servers') for (const news of serverNews(this.facts.servers, seen.servers)) this.log.tell(news)
     if (seen.kind === 'prompt' || seen.kind === 'turn-start') this.problem = undefined
     if (seen.kind === 'api-error' && !seen.parentCallId) this.#setProblem(apiProblem(seen))
     const learnt = factsFromEvent(this.facts, seen)

@@ -1,6 +1,7 @@
 import type { Facts } from '../agent/facts'
 import type { AgentFold } from '../agent/fold'
-import { readEvents, readLoggedEvents } from '../formats/claude/read-events'
+import { serverNews } from '../agent/servers'
+import { asLogged, readEvents } from '../formats/claude/read-events'
 import { notice, warning } from '../formats/claude/read-notices'
 import type { SessionTasks } from '../formats/claude/session-tasks'
 import { sentIdOf } from '../formats/claude/transcript-records'
@@ -37,7 +38,7 @@ export class Conversation {
   replay(record: JsonObject): void {
     // Taskdeck may have quit before it heard that the agent took this message.
     this.outbox.take(sentIdOf(record))
-    for (const event of readLoggedEvents(record)) this.read(event, event.writtenAt)
+    for (const event of readEvents(record)) this.read(asLogged(event), event.writtenAt)
   }
 
   /** Takes in a record of an earlier session, for the log alone. */
@@ -49,8 +50,10 @@ export class Conversation {
   read(received: ConversationEvent, at: number | undefined, isLive = false): ConversationEvent {
     const event = this.#inContext(received)
     this.tasks.read(event, at)
-    this.fold.take(event)
     const seen = this.fold.seen(event)
+    if (seen?.kind === 'servers')
+      for (const news of serverNews(this.fold.facts.servers, seen.servers)) this.fold.take(news)
+    this.fold.take(event)
     if (seen) this.#followTurn(seen, isLive)
     return event
   }

@@ -129,7 +129,7 @@ export class Exchange {
 
   #takeResponse(request: ControlRequest, response: ControlResponse): void {
     const { fold } = this.conversation
-    for (const news of newsInResponse(fold.facts, request, response)) fold.take(news)
+    for (const news of newsInResponse(fold.facts, request, response)) this.conversation.read(news, undefined)
     if (response.body) this.conversation.learn(factsFromResponse(fold.facts, request, response.body))
   }
 }

@@ -6,6 +6,7 @@ import { text } from 'node:stream/consumers'
 import { SHAPES } from '../../core/formats'
 import { readEvents } from '../../core/formats/claude/read-events'
 import { claudeFormat } from '../../core/formats/claude/format'
+import { isSafeId } from '../../core/formats/claude/list-names'
 import { asObject, asText, parseJson } from '../../core/json'
 import { RecordReader } from '../../core/records/record-reader'
 import { exists, mapInBatches, namesIn, realFolder } from '../system/files'
@@ -39,7 +40,7 @@ export async function transcriptsIn(project: string): Promise<string[]> {
 
 /** A transcript stays under the project where its session began, so `likelyFolder` is only tried first. */
 export async function findTranscript(claudeFolder: string, sessionId: string, likelyFolder?: string) {
-  if (!/^[\w-]+$/.test(sessionId)) return undefined
+  if (!isSafeId(sessionId)) return undefined
   const inProject = async (project: string) => {
     const path = join(project, `${sessionId}.jsonl`)
     return (await exists(path)) ? path : undefined

@@ -1,6 +1,6 @@
 // Version 2.0 keeps each TodoWrite list in `todos/<session>-agent-<session or sub-agent>.json`.
 import { join } from 'node:path'
-import { todoListRef } from '../../core/formats/claude/list-names'
+import { isSafeId, todoListRef } from '../../core/formats/claude/list-names'
 import { isVersion20 } from '../../core/formats/claude/versions'
 import type { Item } from '../../core/tasks/events'
 import { itemsIn } from '../../core/tasks/items'
@@ -22,6 +22,6 @@ export async function readTodoFile(path: string): Promise<Item[] | undefined> {
 
 /** The session's `todos/` file, unless a newer version has resumed the session since, which leaves the file out of date. */
 export async function readSessionTodos(claudeFolder: string, sessionId: string, version: string | undefined) {
-  if (!/^[\w-]+$/.test(sessionId) || (version && !isVersion20(version))) return undefined
+  if (!isSafeId(sessionId) || (version && !isVersion20(version))) return undefined
   return readTodoFile(join(todoFolder(claudeFolder), `${sessionId}-agent-${sessionId}.json`))
 }

@@ -15,7 +15,8 @@ export class Client implements View {
   #selectedId?: string
   #batches = 0
   #sentInfo: Partial<HostInfo> = {}
-  readonly #viewers = new Map<Screen, Viewer>()
+  /** By agent id. */
+  readonly #terminals = new Map<string, { screen: Screen; viewer: Viewer }>()
 
   constructor(
     private readonly tabs: Tabs,
@@ -34,14 +35,15 @@ export class Client implements View {
   }
 
   /** Lets go of a tab that has been closed. */
-  forget({ id, source }: Tab, next: Tab | undefined): void {
+  forget({ id }: Tab, next: Tab | undefined): void {
     if (this.#selectedId === id && next) this.select(next)
-    if (this.#viewers.size > 0 && source.terminal) this.#viewers.delete(source.terminal)
+    this.#detach(id)
   }
 
   sendChanges(ofAgents: Change[], hostInfo: HostInfo): void {
     if (this.stage === 'new') return
-    const info = { ...hostInfo, selectedId: this.selectedId }
+    // A client that has chosen nothing keeps the first tab that it was shown, wherever that moves.
+    const info = { ...hostInfo, selectedId: (this.#selectedId = this.selectedId) }
     const patch = patchBetween(this.#sentInfo, info)
     this.#sentInfo = info
     const changes = this.stage === 'following' ? [...ofAgents] : []
@@ -59,13 +61,19 @@ export class Client implements View {
   /** This client's terminal for that screen. */
   viewerOf(screen: Screen, agentId: string): Viewer {
     const viewer: Viewer =
-      this.#viewers.get(screen) ?? ((output) => this.send({ type: 'terminal', output: { ...output, agentId } }))
-    this.#viewers.set(screen, viewer)
+      this.#terminals.get(agentId)?.viewer ??
+      ((output) => this.send({ type: 'terminal', output: { ...output, agentId } }))
+    this.#terminals.set(agentId, { screen, viewer })
     return viewer
   }
 
   detachTerminals(): void {
-    for (const [screen, viewer] of this.#viewers) screen.detach(viewer)
-    this.#viewers.clear()
+    for (const agentId of this.#terminals.keys()) this.#detach(agentId)
+  }
+
+  #detach(agentId: string): void {
+    const terminal = this.#terminals.get(agentId)
+    terminal?.screen.detach(terminal.viewer)
+    this.#terminals.delete(agentId)
   }
 }

@@ -37,7 +37,9 @@ async function answer(received: unknown, caller: Caller): Promise<Reply> {
     return { error: messageOf(thrown) }
   } finally {
     // A terminal's requests come with every key, and change no state.
-    if (!(type in TERMINAL_HANDLERS)) await sendChanges(host, asText(agentId))
+    if (!(type in TERMINAL_HANDLERS))
+      // A client reports a rejected request with another request, so a fault here must not reject.
+      await sendChanges(host, asText(agentId)).catch((thrown) => host.errors.add(`In the feed: ${traceOf(thrown)}`))
   }
 }
 
@@ -50,7 +52,14 @@ async function sendChanges(host: Host, agentId: string | undefined): Promise<voi
 
 /** Makes a new client of the host. Whatever carries its requests and messages need only pass JSON. */
 export function connect(host: Host, send: (message: HostMessage) => void): Connection {
-  const client = new Client(host.tabs, send)
+  const client = new Client(host.tabs, (message) => {
+    try {
+      send(message)
+    } catch (thrown) {
+      // The other clients must still get it. This one sees a gap in its batches, and asks for a snapshot.
+      host.errors.add(`In sending to a client: ${traceOf(thrown)}`)
+    }
+  })
   host.clients.add(client)
   return {
     request: (received) => answer(received, { host, client, tabs: host.tabs }),

@@ -1,5 +1,6 @@
 import { basename, dirname, join } from 'node:path'
 import type { Conversation } from '../../core/conversation/conversation'
+import { isSafeId } from '../../core/formats/claude/list-names'
 import type { OwnProcess } from '../../core/formats/claude/origins'
 import { notice } from '../../core/formats/claude/read-notices'
 import { unreadableLog } from '../../core/log/problems'
@@ -94,6 +95,7 @@ export class FollowedTranscript {
   async #find(): Promise<Transcript | undefined> {
     const { claudeFolder, sessionId = '', folder, path } = this.owner
     if (path !== undefined) return this.#open(path)
+    if (!isSafeId(sessionId)) return undefined
     const project = await projectFolder(claudeFolder, folder)
     const expected = join(project, `${sessionId}.jsonl`)
     this.#watch(basename(expected), project)

@@ -88,7 +88,7 @@ export class Session {
     this.#monitor = owner.logPath ? undefined : SessionMonitor.of(owner.claudeFolder)
     this.outbox = outbox
     this.earlierSessions = earlierSessions
-    this.conversation = this.#newConversation(new SessionTasks(() => this.fold, tasks), tasks && boardIn(tasks))
+    this.conversation = this.#newConversation(tasks)
     this.linked = this.#newLink()
     this.team = new FollowedTeam(owner.claudeFolder, knownTeam, this.#isWatched, () => this.#settle(Date.now()))
     this.enter(sessionId)
@@ -150,7 +150,7 @@ export class Session {
     const { claudeFolder, logPath, transcriptPath, wants } = this.owner
     const { life, tasks, fold } = this
     followedIn(life)?.close()
-    this.conversation = this.#newConversation(tasks, fold.board)
+    this.conversation = new Conversation((tasks.fold = this.#newFold(fold.board)), tasks, this.outbox)
     if (sessionId !== this.id) this.fold.members.inherit(fold.members)
     this.conversation.learn(knownFacts)
     this.enter(sessionId)
@@ -174,7 +174,7 @@ export class Session {
   startOver(): void {
     const { id } = this
     this.linked.close()
-    this.conversation = this.#newConversation(new SessionTasks(() => this.fold))
+    this.conversation = this.#newConversation()
     this.linked = this.#newLink()
     this.follow(id)
   }
@@ -285,16 +285,20 @@ export class Session {
     this.owner.changed?.()
   }
 
-  #newConversation(tasks: SessionTasks, board?: Board): Conversation {
-    const fold = new AgentFold({
+  #newConversation(memory?: TaskMemory): Conversation {
+    const fold = this.#newFold(memory && boardIn(memory))
+    return new Conversation(fold, new SessionTasks(fold, memory), this.outbox)
+  }
+
+  #newFold(board: Board | undefined): AgentFold {
+    return new AgentFold({
       board,
       folder: this.startFolder,
       memberId: this.owner.memberId,
       details: new Spool(),
       onlyLists: this.owner.wants !== 'agent',
-      isRunning: (callId) => tasks.activity.subagents.has(callId),
+      isRunning: (callId) => this.tasks.activity.subagents.has(callId),
     })
-    return new Conversation(fold, tasks, this.outbox)
   }
 
   #newLink(): LinkedList {

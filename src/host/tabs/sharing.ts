@@ -73,30 +73,53 @@ const ALONE = { others: [], endedSessions: [], attendance: [], isAnyWorking: fal
 const withoutTab = (running: OutsideSession[] = [], inTabs: Sharer[]) =>
   running.filter((outside) => !inTabs.some(({ session }) => session.id === outside.running.sessionId))
 
+const areSame = (a: unknown[] = [], b: unknown[] = []) => a.length === b.length && a.every((item, at) => item === b[at])
+
+/** All that `Sharing` reads of one tab. Empty for an agent that is on its own, and for a tab that has closed. */
+function signsOf(tab: Tab | undefined): unknown[] {
+  const session = tab?.source.claude?.session
+  if (!session || ((session.linked.link?.scope ?? 'session') === 'session' && !session.team.isCurrent)) return []
+  const { name, status, isConnected, isLoading, cannotResume, team } = tab.info
+  const { id, tasks, linked } = session
+  const ofInfo = [name, status, isConnected, isLoading, cannotResume, team?.members.map(({ state }) => state).join()]
+  return [...ofInfo, id, linked, linked.link?.key, tasks.lists, tasks.activity.mayBeWorking]
+}
+
 /** Tells each agent on a shared list who else is on it, whether any of them is at work, and who began what. */
 export class Sharing {
   /** By Claude folder. */
   readonly #outside = new Map<string, OutsideSessions>()
   /** The lists and names that each agent's claims were last taken from. Taking them costs a pass over every task. */
-  #attributedFrom = new Map<string, unknown[]>()
-  #state: 'settled' | 'due' | 'closed' = 'settled'
+  readonly #attributedFrom = new Map<string, unknown[]>()
+  /** Most changes of a tab are only more output, and an update costs a pass over every pair of agents. */
+  readonly #signs = new Map<string, unknown[]>()
+  /** The tabs that changed in this tick. `undefined` stands for the outside sessions. */
+  readonly #touched = new Set<string | undefined>()
+  #isClosed = false
 
-  constructor(private readonly tabs: { all: Tab[]; touch(agentId?: string): void }) {}
+  constructor(private readonly tabs: { all: Tab[]; touch(agentId: string): void }) {}
 
   /** Updates in a microtask, before any timer, so no client hears of one agent's change without its effect on the others. */
-  readonly updateSoon = (): void => {
-    if (this.#state !== 'settled') return
-    this.#state = 'due'
-    queueMicrotask(() => {
-      if (this.#state === 'closed') return
-      this.#state = 'settled'
-      this.#update()
-    })
+  touch(agentId?: string): void {
+    if (this.#touched.size === 0) queueMicrotask(() => this.#isClosed || this.#updateIfNeeded())
+    this.#touched.add(agentId)
   }
 
   close(): void {
-    this.#state = 'closed'
+    this.#isClosed = true
     this.#watch(new Set())
+  }
+
+  #updateIfNeeded(): void {
+    let isNeeded = this.#touched.has(undefined)
+    for (const id of [...this.#touched].filter((id) => id !== undefined)) {
+      const signs = signsOf(this.tabs.all.find((tab) => tab.id === id))
+      isNeeded ||= !areSame(signs, this.#signs.get(id))
+      if (signs.length > 0) this.#signs.set(id, signs)
+      else for (const known of [this.#signs, this.#attributedFrom]) known.delete(id)
+    }
+    this.#touched.clear()
+    if (isNeeded) this.#update()
   }
 
   #update(): void {
@@ -108,7 +131,6 @@ export class Sharing {
     const mainIn = (folder: string) =>
       sharers.filter(({ session: { owner } }) => owner.claudeFolder === folder && !owner.memberId)
     this.#watch(new Set(sharers.map(({ session }) => session.owner.claudeFolder)))
-    this.#attributedFrom = new Map(sharers.map(({ info: { id } }) => [id, this.#attributedFrom.get(id) ?? []]))
     for (const tab of this.tabs.all) {
       const session = tab.source.claude?.session
       const sharer = sharers.find(({ info }) => info.id === tab.id)
@@ -143,8 +165,7 @@ export class Sharing {
       ...[...(outside?.work.values() ?? [])].map((work) => [listOn(key, work.reader.lists), nameOf(work)] as const),
     ]
     const inputs = [session.tasks.lists, ...sources.flat()]
-    const before = this.#attributedFrom.get(info.id)
-    if (before?.length === inputs.length && before.every((input, index) => input === inputs[index])) return
+    if (areSame(inputs, this.#attributedFrom.get(info.id))) return
     this.#attributedFrom.set(info.id, inputs)
     session.tasks.attribute(
       key,
@@ -154,7 +175,7 @@ export class Sharing {
 
   #watch(claudeFolders: Set<string>): void {
     for (const folder of claudeFolders) {
-      if (!this.#outside.has(folder)) this.#outside.set(folder, new OutsideSessions(folder, this.updateSoon))
+      if (!this.#outside.has(folder)) this.#outside.set(folder, new OutsideSessions(folder, () => this.touch()))
     }
     for (const [folder, outside] of this.#outside) {
       if (claudeFolders.has(folder)) continue

@@ -75,7 +75,7 @@ export class Tabs {
 
   /** Something may have changed: in the order of tabs, and in the agent if one is named. */
   touch(agentId?: string, isByPerson = false): void {
-    this.#sharing.updateSoon()
+    this.#sharing.touch(agentId)
     this.#autosave.touch(agentId, isByPerson)
     this.listener.touched(agentId)
   }

@@ -1,6 +1,6 @@
 // Claude Code's stream and transcripts, of every version.
 import { ClaudeReader } from './claude-reader'
-import { readLoggedEvents } from './read-events'
+import { asLogged, readEvents } from './read-events'
 import { RecordFilter } from './record-filter'
 import { isObject, type JsonObject } from '../../json'
 import type { Format, Sink } from '../format'
@@ -23,9 +23,9 @@ function createReader(sink: Sink) {
   return {
     read(sent: JsonObject): void {
       const record = filter.take(sent)
-      for (const event of record ? readLoggedEvents(record) : []) {
+      for (const event of record ? readEvents(record) : []) {
         for (const taskEvent of reader.readEvent(event, event.writtenAt ?? sink.now())) sink.emit(taskEvent)
-        sink.emit(event)
+        sink.emit(asLogged(event))
       }
     },
     finish(): void {

@@ -9,6 +9,9 @@ export type ListName = Pick<ListRef, 'key' | 'scope' | 'namespaceId' | 'teamName
 /** As the CLI does it: by UTF-16 unit, so an emoji becomes two dashes. */
 const folderName = (name: string) => name.trim().replace(/[^A-Za-z0-9_-]/g, '-')
 
+/** Whether a session's id can be part of a file's name. */
+export const isSafeId = (sessionId: string) => /^[\w-]+$/.test(sessionId)
+
 export const sessionList = (sessionId: string): ListName => ({ key: folderName(sessionId), scope: 'session' })
 export const namedList = (name: string): ListName => ({
   key: folderName(name),

@@ -263,9 +263,7 @@ export function readEvents(record: JsonObject): ConversationEvent[] {
   return all.map((meaning) => Object.assign(meaning, origin))
 }
 
-/** For a record of a process that is not ours. What it echoes was sent by somebody else, and so is a prompt. */
-export function readLoggedEvents(record: JsonObject): ConversationEvent[] {
-  return readEvents(record).map((event) =>
-    event.kind === 'echo' && !event.text.startsWith('<') ? { ...event, kind: 'prompt', isMidTurn: true } : event,
-  )
+/** An event of a process that is not ours. What that process echoes was sent by somebody else, and so is a prompt. */
+export function asLogged(event: ConversationEvent): ConversationEvent {
+  return event.kind === 'echo' && !event.text.startsWith('<') ? { ...event, kind: 'prompt', isMidTurn: true } : event
 }

@@ -66,7 +66,8 @@ export class SessionTasks {
   hasFolder = false
 
   constructor(
-    private readonly fold: () => TaskFold,
+    /** A session that is loaded afresh gives its tasks the new fold. */
+    public fold: TaskFold,
     { seenUntil = {}, pausedAt }: Partial<TaskMemory> = {},
   ) {
     this.#seenUntil = new Map(Object.entries(seenUntil))
@@ -74,7 +75,7 @@ export class SessionTasks {
   }
 
   get #board(): Board {
-    return this.fold().board
+    return this.fold.board
   }
 
   get lists(): TaskList[] {
@@ -252,6 +253,6 @@ export class SessionTasks {
   }
 
   #apply(events: TaskEvent[]): void {
-    for (const event of events) this.fold().take(event)
+    for (const event of events) this.fold.take(event)
   }
 }

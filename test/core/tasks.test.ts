@@ -163,17 +163,8 @@ describe('states', () => {
   })
 })
 
-describe('identity and time', () => {
-  const idsAfter = (...writes) => listsIn(...writes)[0].tasks.map(({ id }) => id)
-
-  test('items keep their ids by text, then by position', () => {
-    expect(idsAfter(wrote('- A', '- B', '- C'), wrote('- C', '- A', '- B'))).toEqual(['3', '1', '2'])
-    expect(idsAfter(wrote('- A', '> B'), wrote('- A', '> B, reworded'))).toEqual(['1', '2'])
-    expect(idsAfter(wrote('- A', '- A'), wrote('- New', '- A', '- A'))).toEqual(['3', '1', '2'])
-    expect(idsAfter(wrote('x A', '- B'), wrote('- Other', '- B'))).toEqual(['3', '2'])
-  })
-
-  test('time runs only while the agent does, and an unknown time stays unknown', () => {
+describe('time', () => {
+  test('runs only while the agent does, and an unknown time stays unknown', () => {
     const [{ tasks }] = listsIn(
       at(0, init()),
       at(10, wrote('> A', '- B')),

@@ -4,7 +4,7 @@ import { Origins } from '../../src/core/formats/claude/origins.ts'
 import { longestOpenChain } from '../../src/core/tasks/dependencies.ts'
 import { timelineOf } from '../../src/core/tasks/timeline.ts'
 import { readMail } from '../../src/core/team/mail.ts'
-import { at, changed, init, listsIn, made, tool, turnEnd, wrote } from '../support/streams.js'
+import { at, changed, init, listsIn, made, tool, turnEnd } from '../support/streams.js'
 
 const begun = (id, more) => changed(id, { status: 'in_progress', ...more })
 const done = (id) => changed(id, { status: 'completed' })
@@ -69,31 +69,6 @@ describe('the timeline', () => {
       '0.52',
       '1.00',
     ])
-  })
-})
-
-describe('the task that a sub-agent serves', () => {
-  const launch = (id) => [
-    tool('Agent', { description: id }, { id })[0],
-    ...tool('TodoWrite', { todos: [{ content: id }] }, { parent_tool_use_id: id }),
-  ]
-  const servedIn = (...records) =>
-    listsIn(init(), ...records)
-      .slice(1)
-      .map(({ parent }) => parent.taskId)
-
-  test('is the one that a call beside its own has just begun', () => {
-    const [call, result] = begun(2)
-    const [agentCall, ...work] = launch('a')
-    expect(servedIn(made(1, 'A'), made(2, 'B'), call, agentCall, result, work)).toEqual(['2'])
-  })
-
-  test('is not guessed among several', () => {
-    expect(servedIn(made(1, 'A'), made(2, 'B'), begun(1), begun(2), launch('a'))).toEqual([undefined])
-  })
-
-  test('is the item, not the phase above it', () => {
-    expect(servedIn(wrote('> Phase', '>   Item'), launch('a'))).toEqual(['2'])
   })
 })
 

@@ -6,8 +6,8 @@ export type ListedTask = TaskFields & { id: string; blockedBy: string[] }
 /** One item of a list that is written whole. Most sources give it no id. */
 export type Item = TaskFields & { id?: string }
 
-/** Names a task by what a call knows of it: its id or, in a list that is written whole, its text. */
-export type TaskPointer = { key: string } & ({ id: string } | { content: string })
+/** Names a task by what a call knows of it: its id or, in a list that is written whole, its text and place. */
+export type TaskPointer = { key: string } & ({ id: string } | { content: string; position: number })
 
 /** For a call that asks for `in_progress`: whether that is what set it, or it was so already. */
 type ClaimKind = 'made' | 'repeated'
@@ -38,14 +38,25 @@ export type ListChange =
 /** `by` is the sub-agent or teammate that made the call. */
 export type ListEvent = ListChange & { list: ListRef; callId?: string; by?: Subagent; at?: number }
 
+/** A sub-agent was started, by the main agent or by the sub-agent `byCallId`. It comes again when more is known. */
+export interface Delegation {
+  type: 'delegated'
+  sessionId: string
+  callId: string
+  byCallId?: string
+  /** From the call that started it. */
+  brief?: { name?: string; description?: string; prompt?: string }
+  /** The task that its launcher had in hand, or that it has since taken. */
+  serves?: TaskPointer
+}
+
 export type TaskEvent =
   | ListEvent
   /** A session or a sub-agent (named by its call) started or stopped running. */
   | { type: 'activity'; memberId: string; working: boolean; at?: number }
   /** Nothing is running any more. */
   | { type: 'stopped'; at?: number }
-  /** A sub-agent was started, by the main agent or by the sub-agent `byCallId`. */
-  | { type: 'delegated'; sessionId: string; callId: string; byCallId?: string; serves?: TaskPointer }
+  | Delegation
   | { type: 'attendance'; of: 'team' | 'others'; attendance: Attendance; at?: number }
   | { type: 'spent'; task: TaskPointer; tokens?: number; file?: string }
   /** Tasks of a shared list, as the agents who began them have seen them. */

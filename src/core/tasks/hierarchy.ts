@@ -15,20 +15,30 @@ export function indentOf({ content }: Pick<Task, 'content'>): number {
   return Math.floor(indent.replaceAll('\t', '  ').length / 2)
 }
 
-/** The tasks that people see, in list order. An indented task is a child of the task above. */
+/** The position of each item's parent, or -1. An indented item is a child of the one above. */
+export function parentsIn(items: Pick<Task, 'content'>[]): number[] {
+  const ancestors: { position: number; indent: number }[] = []
+  return items.map((item, position) => {
+    const indent = indentOf(item)
+    const depth = ancestors.findLastIndex((ancestor) => ancestor.indent < indent) + 1
+    ancestors.length = Math.min(depth, MAX_NESTING - 1)
+    const parent = ancestors.at(-1)?.position ?? -1
+    ancestors.push({ position, indent })
+    return parent
+  })
+}
+
+/** The tasks that people see, in list order. */
 export const outline = memoised((tasks: Task[]): TaskNode[] => {
-  const ancestors: TaskNode[] = []
-  return tasks
-    .filter((task) => !isInternal(task))
-    .map((task) => {
-      const indent = indentOf(task)
-      const depth = ancestors.findLastIndex((ancestor) => indentOf(ancestor.task) < indent) + 1
-      ancestors.length = Math.min(depth, MAX_NESTING - 1)
-      const node: TaskNode = { task, depth: ancestors.length, parent: ancestors.at(-1), children: [] }
-      node.parent?.children.push(node)
-      ancestors.push(node)
-      return node
-    })
+  const shown = tasks.filter((task) => !isInternal(task))
+  const nodes: TaskNode[] = []
+  for (const position of parentsIn(shown)) {
+    const parent = position === -1 ? undefined : nodes[position]
+    const node: TaskNode = { task: shown[nodes.length] as Task, depth: (parent?.depth ?? -1) + 1, parent, children: [] }
+    parent?.children.push(node)
+    nodes.push(node)
+  }
+  return nodes
 })
 
 export function leavesUnder(node: TaskNode): Task[] {

@@ -1,9 +1,11 @@
+// Whether a task, or a list, is one that we have seen before.
+import { memoised } from '../memoised'
 import type { Item } from './events'
-import { isClosed, type Task, type TaskFields } from './model'
+import { matchItems } from './match-items'
+import { isClosed, type Task } from './model'
+import { isFinished } from './progress'
 
 type Named = Pick<Task, 'id' | 'content'>
-
-const textOf = ({ content }: TaskFields) => content.trim()
 
 /** An id alone proves nothing: a fork, or a folder that is made again, counts from 1 once more. */
 export const isSameTask = (a: Named, b: Named) => a.id === b.id && a.content === b.content
@@ -13,32 +15,20 @@ export function sharesTask(tasks: Named[], others: Named[]): boolean {
   return others.some(({ id, content }) => known.get(id) === content)
 }
 
-export function sharesText(tasks: Task[], items: TaskFields[]): boolean {
-  const known = new Set(tasks.map(textOf))
-  return items.some((item) => known.has(textOf(item)))
-}
+const matchesOf = memoised((items: Item[]) => memoised((earlier: Task[]) => matchItems(earlier, items)))
 
-/** For each item of a whole-list write, the earlier task that it continues: by text, then by id or position. */
-export function matchItems(earlier: Task[], items: Item[]): (Task | undefined)[] {
-  const byText = new Map<string, Task[]>()
-  for (const task of earlier) {
-    const twins = byText.get(textOf(task))
-    if (twins) twins.push(task)
-    else byText.set(textOf(task), [task])
+/** For each item of a whole-list write, the earlier task that it continues. */
+export const continuedBy = (items: Item[], earlier: Task[]) => matchesOf(items)(earlier)
+
+/** Whether a write shares so little with the list before it that it is another list. */
+export function isOtherWork(items: Item[], earlier: Task[]): boolean {
+  if (items.length === 0 || earlier.length === 0) return false
+  const pairs = continuedBy(items, earlier).flatMap((task, at) => (task ? { task, item: items[at] as Item } : []))
+  if (isFinished(earlier)) {
+    // Many lists end in the same chores. Beside new work, they are to be done again, and not reopened.
+    const isAllToDoAgain = pairs.length < items.length && !pairs.some(({ item }) => isClosed(item))
+    return isAllToDoAgain || pairs.length * 2 <= earlier.length
   }
-  const matches = items.map((item) => byText.get(textOf(item))?.shift())
-  const taken = new Set(matches)
-
-  const byId = new Map(earlier.map((task) => [task.id, task]))
-  return items.map((item, index) => {
-    const inItsPlace = item.id === undefined ? earlier[index] : byId.get(item.id)
-    if (matches[index] || !inItsPlace || taken.has(inItsPlace)) return matches[index]
-    // An item with other words and less progress is new work, and must not inherit the old task's time.
-    return stageOf(item) < stageOf(inItsPlace) ? undefined : inItsPlace
-  })
-}
-
-function stageOf(task: TaskFields): number {
-  if (isClosed(task)) return 2
-  return task.status === 'in_progress' ? 1 : 0
+  const goesOn = pairs.some(({ task, item }) => task.status === 'in_progress' && item.status !== 'pending')
+  return !goesOn && pairs.length * 3 <= Math.min(earlier.length, items.length)
 }

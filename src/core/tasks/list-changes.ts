@@ -1,8 +1,8 @@
 // What each change does to the tasks of one list. The reducer adds clocks, limits and wipes.
 import { defined, type JsonObject } from '../json'
 import type { Item, ListChange, ListedTask } from './events'
-import { isSameTask, matchItems } from './identity'
-import { isInternal, observedOf, type Task, type TaskFields } from './model'
+import { continuedBy, isSameTask } from './identity'
+import { isInternal, observedOf, type Task, type TaskFields, type TaskList } from './model'
 import { taskOf, withTasksPut } from './task-index'
 
 type Update = Extract<ListChange, { type: 'updated' }>
@@ -10,10 +10,15 @@ type Update = Extract<ListChange, { type: 'updated' }>
 const byNumericId = (a: Task, b: Task) => Number(a.id) - Number(b.id)
 const union = (a: string[], b: string[]) => [...new Set([...a, ...b])]
 
-function write(tasks: Task[], items: Item[]): Task[] {
-  const matches = matchItems(tasks, items)
+/** The highest number that any of the list's tasks has had for its id. */
+export function lastIdOf({ tasks, lastId = 0 }: Pick<TaskList, 'tasks' | 'lastId'>): number {
+  return tasks.reduce((highest, { id }) => (/^\d{1,15}$/.test(id) ? Math.max(highest, Number(id)) : highest), lastId)
+}
+
+function write(list: TaskList, items: Item[]): Task[] {
+  const matches = continuedBy(items, list.tasks)
   const hasOwnIds = new Set(items.flatMap(({ id }) => id ?? [])).size === items.length
-  let lastId = tasks.reduce((highest, { id }) => (/^\d{1,15}$/.test(id) ? Math.max(highest, Number(id)) : highest), 0)
+  let lastId = lastIdOf(list)
   return items.map(({ id: ownId, ...fields }, index) => {
     const id = (hasOwnIds ? ownId : matches[index]?.id) ?? String(++lastId)
     return defined({ id, ...fields, blockedBy: [], ...observedOf(matches[index]) })
@@ -90,10 +95,11 @@ function readFolder(
   })
 }
 
-export function changeTasks(tasks: Task[], change: ListChange): Task[] {
+export function changeTasks(list: TaskList, change: ListChange): Task[] {
+  const { tasks } = list
   switch (change.type) {
     case 'written':
-      return write(tasks, change.items)
+      return write(list, change.items)
     case 'created':
       return insert(tasks, defined({ id: change.id, ...change.fields, blockedBy: [] }))
     case 'updated':

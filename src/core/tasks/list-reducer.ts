@@ -2,8 +2,8 @@ import { defined, sameJson } from '../json'
 import { MAX_TASKS } from '../limits'
 import { isAttended, withBeginning, withFormerOwner } from './attribution'
 import type { ListEvent } from './events'
-import { sharesTask, sharesText } from './identity'
-import { changeTasks } from './list-changes'
+import { continuedBy, isOtherWork, sharesTask } from './identity'
+import { changeTasks, lastIdOf } from './list-changes'
 import type { Attendance, Task, TaskList } from './model'
 import { areAllCompleted, taskOf, withTasksPut } from './task-index'
 import { isFinished } from './progress'
@@ -30,7 +30,7 @@ export function beginsNewList(list: TaskList, event: ListEvent): boolean {
   switch (event.type) {
     case 'written':
       if (event.items.length === 0) return false
-      return Boolean(list.wiped) || (isFinished(list.tasks) && !sharesText(list.tasks, event.items))
+      return Boolean(list.wiped) || isOtherWork(event.items, list.tasks)
     case 'created': {
       const finishedFor = (event.at ?? NaN) - (list.finishedAt ?? NaN)
       // Ids never repeat within a list, so a repeat is a fork or a restart.
@@ -49,15 +49,16 @@ export function beginsNewList(list: TaskList, event: ListEvent): boolean {
 
 /** Notes where and when changed tasks began. Unchanged ones stay the same objects, so nothing resends them. */
 function stamp(list: TaskList, tasks: Task[], event: ListEvent): Task[] {
-  const stampOne = (task: Task) => {
-    const before = taskOf(list.tasks, task.id)
+  const stampOne = (task: Task, before = event.type === 'written' ? undefined : taskOf(list.tasks, task.id)) => {
     if (task === before) return task
     const attributed = withFormerOwner(withBeginning(task, before, event, list), before)
     const stamped = withClock(attributed, isAttended(attributed, list), event.at, before)
     return before && sameJson(before, stamped) ? before : stamped
   }
   const id = subjectOf(event)
-  if (id === undefined) return tasks.map(stampOne)
+  // An item's own id may have been another's in the last write.
+  const continued = event.type === 'written' ? continuedBy(event.items, list.tasks) : []
+  if (id === undefined) return tasks.map((task, position) => stampOne(task, continued[position]))
   // Only the event's own task is stamped: the others have at most gained or lost an edge.
   const task = taskOf(tasks, id)
   return task ? withTasksPut(tasks, [stampOne(task)]) : tasks
@@ -74,7 +75,7 @@ function isPartlyWiped({ tasks, beforeWipe = tasks }: TaskList, event: ListEvent
 
 export function reduceList(list: TaskList, event: ListEvent): TaskList {
   if (event.type === 'deleted' && event.isByHand) {
-    const tasks = changeTasks(list.tasks, event)
+    const tasks = changeTasks(list, event)
     return { ...list, tasks, beforeWipe: undefined, wiped: (list.wiped && tasks.length > 0) || undefined }
   }
   if (list.wiped && !(event.type === 'read' && event.tasks.length > 0)) return list
@@ -83,7 +84,7 @@ export function reduceList(list: TaskList, event: ListEvent): TaskList {
     return isExpected ? list : { ...list, unseenIds: [...list.unseenIds, event.id] }
   }
 
-  const changed = changeTasks(list.tasks, event)
+  const changed = changeTasks(list, event)
   const onlyRemoves = event.type === 'deleted' || changed.length === 0 || isPartlyWiped(list, event)
   const finished = onlyRemoves ? (list.beforeWipe ?? (isFinished(list.tasks) ? list.tasks : undefined)) : undefined
   if (finished && changed.length === 0) return { ...list, tasks: finished, beforeWipe: undefined, wiped: true }
@@ -94,6 +95,7 @@ export function reduceList(list: TaskList, event: ListEvent): TaskList {
     tasks: stamp(list, changed.length > MAX_TASKS ? changed.slice(0, MAX_TASKS) : changed, event),
     omitted: (isWhole ? 0 : list.omitted) + Math.max(0, changed.length - MAX_TASKS),
     unseenIds: unseenAfter(list, event),
+    lastId: event.type === 'written' ? lastIdOf(list) : undefined,
     beforeWipe: finished,
     finishedAt: areAllCompleted(changed) ? (list.finishedAt ?? event.at) : undefined,
     wiped: undefined,

@@ -1,5 +1,6 @@
 import { withoutDirectionControls } from '../invisibles'
 import { asId, type JsonObject } from '../json'
+import { withoutEscapeCodes } from '../text'
 
 /** As the source says it. An unknown word is kept, and counts as open. */
 export type TaskStatus = 'pending' | 'in_progress' | 'completed' | 'cancelled' | 'blocked' | (string & {})
@@ -105,6 +106,8 @@ export interface TaskList extends Omit<ListRef, 'sessionId'> {
   unseenIds: string[]
   /** How many tasks were left out for being over the limit. */
   omitted: number
+  /** In a list that is written whole, the highest id before its last write. A dropped item's id is never used again. */
+  lastId?: number
   /** The finished tasks as they were before deletions began, in case those turn out to be a wipe. */
   beforeWipe?: Task[]
   /** When its last open task was completed. */
@@ -132,7 +135,10 @@ export function estimateOf({ metadata }: TaskFields): string | undefined {
   return minutes && `about ${minutes} min`
 }
 
-export const titleOf = ({ content }: TaskFields) => withoutDirectionControls(content).trim() || '(no title)'
+/** Scripts that write task files colour their titles for a terminal. */
+const plain = (text: string) => withoutDirectionControls(withoutEscapeCodes(text)).trim()
+
+export const titleOf = ({ content }: TaskFields) => plain(content) || '(no title)'
 
 /** What is being done, while the task is in progress. */
-export const activityOf = (task: TaskFields) => withoutDirectionControls(task.activeForm ?? '').trim() || titleOf(task)
+export const activityOf = (task: TaskFields) => plain(task.activeForm ?? '') || titleOf(task)

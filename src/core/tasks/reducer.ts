@@ -1,16 +1,16 @@
 // The one reducer: every source's task events end here.
 import { sameJson } from '../json'
 import { withEffort, withOthersWork } from './attribution'
-import type { ListEvent, TaskEvent, TaskPointer } from './events'
+import type { Delegation, ListEvent, TaskEvent } from './events'
+import { continuedBy } from './identity'
 import { currentLists, hasHadList, latestList, nextListId, withListsPut, membersOn } from './list-index'
 import { beginsNewList, reduceList, setWorking } from './list-reducer'
 import { TASKS_SOURCE, type Attendance, type ListParent, type ListRef, type Task, type TaskList } from './model'
-import { taskOf, withTasksPut } from './task-index'
+import { locate, parentFor } from './placement'
+import { withTasksPut } from './task-index'
 
 /** A sub-agent's list copies its parent when it is made, so only the running and the latest delegations need keeping. */
 const MAX_DELEGATIONS = 500
-
-type Delegation = Extract<TaskEvent, { type: 'delegated' }>
 
 export interface Board {
   /** Oldest first. */
@@ -91,6 +91,19 @@ function newList(board: Board, { sessionId, ...ref }: ListRef): TaskList {
   }
 }
 
+/** Items that bring their own ids can be numbered afresh. Each sub-agent stays with its task, and not with the number. */
+function withParentsFollowed(board: Board, { id: listId, tasks }: TaskList, continued: (Task | undefined)[]): Board {
+  if (board.delegations.size === 0) return board
+  const newIds = new Map(continued.map((task, position) => [task?.id, tasks[position]?.id]))
+  const follow = (parent: ListParent) =>
+    parent.listId === listId && parent.taskId !== undefined ? { listId, taskId: newIds.get(parent.taskId) } : parent
+  const under = board.lists.flatMap((list) =>
+    list.parent?.listId === listId ? { ...list, parent: follow(list.parent) } : [],
+  )
+  const delegations = new Map([...board.delegations].map(([callId, parent]) => [callId, follow(parent)]))
+  return { ...board, delegations, lists: withListsPut(board.lists, under) }
+}
+
 function changeList(board: Board, event: ListEvent): Board {
   const latest = latestList(board.lists, event.list.key)
   const continued = latest && !beginsNewList(latest, event) ? latest : undefined
@@ -101,33 +114,18 @@ function changeList(board: Board, event: ListEvent): Board {
   const revision = board.revision + 1
   const timed = withRunning(target, board, event.at)
   const changed = { ...reduceList(timed, event), revision }
-  if (continued) return { ...board, revision, lists: withListsPut(board.lists, [changed]) }
+  if (continued) {
+    const next = { ...board, revision, lists: withListsPut(board.lists, [changed]) }
+    const hasOwnIds = event.type === 'written' && event.items.some(({ id }) => id !== undefined)
+    return hasOwnIds ? withParentsFollowed(next, changed, continuedBy(event.items, continued.tasks)) : next
+  }
   const earlier = latest ? [retire(latest, event.at)] : []
   const isEmpty = changed.tasks.length === 0 && changed.unseenIds.length === 0
   return { ...board, revision, lists: withListsPut(board.lists, isEmpty ? earlier : [...earlier, changed]) }
 }
 
-function locate({ lists }: Board, pointer: TaskPointer): { list: TaskList; task: Task } | undefined {
-  const list = latestList(lists, pointer.key)
-  const task =
-    'id' in pointer
-      ? taskOf(list?.tasks ?? [], pointer.id)
-      : list?.tasks.find(({ content }) => content === pointer.content)
-  return list && task && { list, task }
-}
-
-function parentFor(board: Board, { sessionId, byCallId, serves }: Delegation): ListParent | undefined {
-  const served = serves && locate(board, serves)
-  if (served) return { listId: served.list.id, taskId: served.task.id }
-  const own = currentLists(board.lists, byCallId ?? sessionId).findLast(({ linkedAgents }) =>
-    linkedAgents.includes(sessionId),
-  )
-  if (own) return { listId: own.id }
-  return byCallId === undefined ? undefined : board.delegations.get(byCallId)
-}
-
 function delegate(board: Board, event: Delegation): Board {
-  const parent = parentFor(board, event)
+  const parent = parentFor(board.lists, event) ?? board.delegations.get(event.byCallId ?? '')
   if (!parent) return board
   const own = hasHadList(board.lists, event.callId) ? board.lists : []
   const moved = own.flatMap((list) => (list.subagent?.callId === event.callId ? { ...list, parent } : []))
@@ -159,7 +157,7 @@ export function reduce(board: Board, event: TaskEvent): Board {
     case 'delegated':
       return delegate(board, event)
     case 'spent': {
-      const { list, task } = locate(board, event.task) ?? {}
+      const { list, task } = locate(board.lists, event.task) ?? {}
       if (!list || !task) return board
       return withTasks(board, list, withTasksPut(list.tasks, [withEffort(task, event)]))
     }
@@ -185,7 +183,7 @@ export function reduce(board: Board, event: TaskEvent): Board {
       )
     }
     case 'discarded': {
-      const discard = (list: TaskList) => ({ ...retire(list), tasks: [] })
+      const discard = (list: TaskList) => ({ ...retire(list), tasks: [], lastId: undefined })
       return {
         ...board,
         lists: board.lists.map((list) => (list.current && list.key === event.key ? discard(list) : list)),

@@ -48,6 +48,12 @@ function headingOf(list: TaskList): string {
   return `${current ? '' : 'Earlier · '}${name} · ${countOf(list)}`
 }
 
+/** Sub-agents that serve no known task stand apart, so that they are not read as the last task's. */
+function besideTasks(rows: TreeRow[], listId: string, depth: number): TreeRow[] {
+  if (rows.length === 0) return []
+  return [{ kind: 'heading', key: `${listId} loose`, depth, text: 'Not tied to a task' }, ...rows]
+}
+
 function branchesOf(lists: TaskList[], subagents: RunningSubagent[]): Branch[] {
   const branches = new Map(
     subagents.map((running): [string, Branch] => [running.callId, { ...running, running, lists: [], current: true }]),
@@ -141,7 +147,7 @@ export function layOutTree(allLists: TaskList[], subagents: RunningSubagent[], o
       ...(isGrouped
         ? groups().flatMap(groupRows)
         : all.flatMap(({ standing }) => (standing.parent ? [] : taskRows(standing, spot)))),
-      ...branchesUnder(list.id, { ...spot, depth: spot.depth + 1 }),
+      ...besideTasks(branchesUnder(list.id, spot), list.id, spot.depth),
     ]
     return hasHeading && rows.length > 0
       ? [{ kind: 'heading', key: list.id, depth: spot.depth, text: headingOf(list) }, ...rows]

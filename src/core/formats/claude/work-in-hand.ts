@@ -1,5 +1,5 @@
 import { asText } from '../../json'
-import type { TaskEvent, TaskPointer } from '../../tasks/events'
+import type { Delegation, TaskEvent, TaskPointer } from '../../tasks/events'
 import { indentOf } from '../../tasks/hierarchy'
 import { startsSubagent, type ConversationEvent, type ToolCall } from '../events'
 import { isTaskTool } from './task-calls'
@@ -14,6 +14,8 @@ interface Hands {
   modelCall?: { id?: string; input: number; output: number; tasks: TaskPointer[] }
   /** In the order in which they were made. A launch waits here for the task calls before it. */
   calls: ToolCall[]
+  /** The last launch, if only its order put it with one of several tasks. */
+  guess?: Delegation
 }
 
 const nameOf = (task: TaskPointer) => `${task.key} ${'id' in task ? task.id : task.content}`
@@ -28,9 +30,34 @@ const soleIn = (tasks: Held[]) =>
  */
 export class WorkInHand {
   readonly #byAgent = new Map<string | undefined, Hands>()
+  /** The running sub-agents that were launched with no task in hand, by call. */
+  readonly #loose = new Map<string | undefined, Delegation>()
 
   /** `events` are the task events that `event` has caused. Returns what was spent and delegated on which task. */
   read(event: ConversationEvent, sessionId: string, events: TaskEvent[]): TaskEvent[] {
+    const caused = this.#read(event, sessionId, events)
+    for (const launched of caused) {
+      if (launched.type === 'delegated' && !launched.serves) this.#loose.set(launched.callId, launched)
+    }
+    for (const ended of events) if (ended.type === 'activity' && !ended.working) this.#loose.delete(ended.memberId)
+    return [...caused, ...events.flatMap((taskEvent) => this.#placeLate(taskEvent))]
+  }
+
+  /** A sub-agent that had no task serves the first that it takes, or is given. */
+  #placeLate(event: TaskEvent): Delegation[] {
+    if (event.type !== 'updated' || this.#loose.size === 0) return []
+    const { status, owner } = event.fields
+    const taker = status === 'in_progress' ? this.#loose.get(event.by?.callId) : undefined
+    const named = [...this.#loose.values()].filter(
+      ({ brief }) => owner && [brief?.name, brief?.description].includes(owner),
+    )
+    const launched = named.length === 1 ? named[0] : taker
+    if (!launched) return []
+    this.#loose.delete(launched.callId)
+    return [{ ...launched, serves: { key: event.list.key, id: event.id } }]
+  }
+
+  #read(event: ConversationEvent, sessionId: string, events: TaskEvent[]): TaskEvent[] {
     const { parentCallId } = event
     if (events.some(({ type }) => type === 'entered')) this.#byAgent.clear()
     const hands = this.#byAgent.get(parentCallId) ?? { tasks: [], calls: [] }
@@ -41,6 +68,7 @@ export class WorkInHand {
       case 'usage':
         if (event.messageId === undefined || event.messageId !== hands.modelCall?.id) {
           hands.modelCall = { id: event.messageId, input: 0, output: 0, tasks: soleIn(hands.tasks) }
+          hands.guess = undefined
         }
         return count(hands, event.input, event.output)
       case 'output-tokens':
@@ -58,6 +86,7 @@ export class WorkInHand {
       case 'turn-end':
       case 'rest':
         hands.calls = []
+        hands.guess = undefined
         return []
       default:
         return []
@@ -71,12 +100,12 @@ export class WorkInHand {
     } else if (event.type === 'written') {
       const { key } = event.list
       const before = new Map(hands.tasks.map((task) => [nameOf(task), task]))
-      const active = event.items
+      const active = event.items.flatMap((item, position, items): Held | [] => {
         // A phase that is in progress only stands for the items under it.
-        .filter(
-          (item, index, items) => item.status === 'in_progress' && indentOf(items[index + 1] ?? item) <= indentOf(item),
-        )
-        .map(({ content }) => before.get(nameOf({ key, content })) ?? { key, content, isFresh: true })
+        if (item.status !== 'in_progress' || indentOf(items[position + 1] ?? item) > indentOf(item)) return []
+        const task = { key, content: item.content, position }
+        return { ...task, isFresh: before.get(nameOf(task))?.isFresh ?? true }
+      })
       hands.tasks = [...active, ...hands.tasks.filter((task) => task.key !== key)]
     } else if (
       event.type === 'created' ||
@@ -107,14 +136,28 @@ function edited({ tasks }: Hands, { name, input }: ToolCall): TaskEvent[] {
   return file === undefined ? [] : soleIn(tasks).map((task) => ({ type: 'spent', task, file }))
 }
 
-/** A sub-agent serves the only task in hand or, of several, the only one begun since the last launch. */
+/** A sub-agent serves the only task in hand or, of several, the only one that was begun just for it. */
 function launch(hands: Hands, sessionId: string, byCallId: string | undefined): TaskEvent[] {
   const blocker = hands.calls.findIndex(({ name }) => isTaskTool(name))
   const launches = hands.calls.slice(0, blocker === -1 ? undefined : blocker).filter(({ name }) => startsSubagent(name))
   hands.calls = hands.calls.filter((call) => !launches.includes(call))
-  return launches.map(({ id: callId }) => {
-    const [serves] = [...soleIn(hands.tasks), ...soleIn(hands.tasks.filter(({ isFresh }) => isFresh))]
+  return launches.flatMap(({ id: callId, input }) => {
+    const [name, description, prompt] = [input.name, input.description, input.prompt].map(asText)
+    const fresh = hands.tasks.filter(({ isFresh }) => isFresh)
+    const [sole] = soleIn(hands.tasks)
+    const [serves = sole] = sole ? [] : soleIn(fresh)
+    const launched: Delegation = {
+      type: 'delegated',
+      sessionId,
+      callId,
+      byCallId,
+      brief: { name, description, prompt },
+      serves,
+    }
+    // One task was begun, and two launches followed. Either could be for it.
+    const withdrawn = hands.guess && fresh.length === 0 ? [{ ...hands.guess, serves: undefined }] : []
+    hands.guess = serves && !sole ? launched : undefined
     for (const task of hands.tasks) task.isFresh = false
-    return { type: 'delegated', sessionId, callId, byCallId, serves }
+    return [...withdrawn, launched]
   })
 }

@@ -1,34 +1,14 @@
 // Pins the state, the lists and the log of every recording, by each way in. `vitest -u` takes a change that is meant.
-import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { describe, expect } from 'vitest'
-import { report } from '../../src/core/tasks/report'
-import { taskdeck } from '../support/command.js'
 import { fixturePath, fixturesIn } from '../support/fixtures.js'
 import { describeAgent, goldenPath } from '../support/golden.js'
 import { test } from '../support/host.js'
+import { copyAsOld, expectCommandAgrees, filesIn, playStream, STREAM, TRANSCRIPT } from '../support/recordings.js'
 import { hasShared, RECORDINGS } from '../support/shared.js'
 
 const selected = (host) => host.agent(host.state.selectedId)
-const filesIn = (folder, pattern) =>
-  (existsSync(folder) ? readdirSync(folder, { recursive: true }) : []).filter((path) => pattern.test(path)).sort()
-
-/** Nothing may look as though it were still being written. */
-function copyAsOld(from, to) {
-  cpSync(from, to, { recursive: true })
-  const paths = statSync(to).isDirectory() ? readdirSync(to, { recursive: true }) : []
-  for (const path of ['', ...paths].map((path) => join(to, path))) {
-    chmodSync(path, 0o700)
-    utimesSync(path, 1e9, 1e9)
-  }
-  return to
-}
-
-function expectCommandAgrees(agent, args, env) {
-  const printed = JSON.parse(taskdeck(['tasks', ...args, '--json'], { env }).stdout)
-  const shown = report({ lists: agent.lists(), phase: agent.info().phase ?? undefined, warnings: [] })
-  expect(JSON.parse(JSON.stringify(shown.lists)), `taskdeck tasks ${args.join(' ')}`).toEqual(printed.lists)
-}
 
 async function asLog(host, sandbox, source) {
   const path = copyAsOld(source, join(sandbox.makeFolder('logs'), basename(source)))
@@ -47,19 +27,10 @@ async function asCommand(host, sandbox, path) {
   return describeAgent(selected(host), { hasTimes: false })
 }
 
-/** A stand-in for Claude Code prints the stream, and exits. */
 async function asConversation(host, sandbox, path) {
-  const help = '--input-format --output-format --verbose --session-id --resume'
-  const script = `case $1 in --version) echo '2.1.358 (Claude Code)';; --help) echo '${help}';; *) cat ~/stream;; esac`
-  sandbox.write('stream', readFileSync(path, 'utf8'))
-  sandbox.write('claude', `#!/bin/sh\n${script}\n`)
-  chmodSync((sandbox.env.TASKDECK_CLAUDE = join(sandbox.home, 'claude')), 0o755)
   // Its list's folder would hold the end of the story from the start, and race the stream.
   rmSync(sandbox.env.CLAUDE_CONFIG_DIR, { recursive: true, force: true })
-  const agent = await host.start()
-  await expect.poll(() => agent.info().isConnected).toBe(false)
-  await agent.settled()
-  return describeAgent(agent, { hasTimes: false })
+  return describeAgent(await playStream(host, sandbox, path), { hasTimes: false })
 }
 
 async function asSession(host, sandbox, transcript) {
@@ -94,10 +65,10 @@ describe.skipIf(!hasShared)('recordings of the real CLI', () => {
     const each = (pattern, ...reads) =>
       filesIn(folder, pattern).flatMap((path) => reads.map((read) => [join(folder, path), read]))
     copyAsOld(join(folder, 'claude'), sandbox.env.CLAUDE_CONFIG_DIR)
-    const sessions = each(/^claude\/projects\/[^/]+\/(?!agent-)[^/]+\.jsonl$/, asSession, asLog)
+    const sessions = each(TRANSCRIPT, asSession, asLog)
     await expectGolden(`recordings/${name}`, host, sandbox, [
       ...sessions,
-      ...each(/^stream[^/]*\.jsonl$/, asLog, asCommand, asConversation),
+      ...each(STREAM, asLog, asCommand, asConversation),
     ])
   })
 })

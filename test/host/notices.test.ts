@@ -6,7 +6,7 @@ import { hasWorkToLose } from '../../src/core/agent/status'
 import { taskdeck } from '../support/command.js'
 import { restart, test } from '../support/host.js'
 import { processesIn } from '../support/processes.js'
-import { CLAUDE, hasSaved } from '../support/sandbox.js'
+import { CLAUDE, hasSaved, useSubscription } from '../support/sandbox.js'
 import { call, gate, httpError, say } from '../support/scripted-model.js'
 import { addAskingServer, hooks } from '../support/settings.js'
 import { begin, complete, create } from '../support/task-calls.js'
@@ -88,15 +88,6 @@ test.for(['current', '2.1.63'])(
       ])
   },
 )
-
-function useSubscription(sandbox, status, more) {
-  const resetSeconds = Math.floor(Date.now() / 1000) + 7_200
-  delete sandbox.env.ANTHROPIC_API_KEY
-  sandbox.env.CLAUDE_CODE_OAUTH_TOKEN = 'dummy-token-for-the-scripted-model'
-  const fields = { status, reset: resetSeconds, '5h-reset': resetSeconds, 'representative-claim': 'five_hour', ...more }
-  const headers = Object.entries(fields).map(([name, value]) => [`anthropic-ratelimit-unified-${name}`, `${value}`])
-  return { headers: Object.fromEntries(headers), resetsAt: resetSeconds * 1000 }
-}
 
 test.for(['current', '2.1.63'])(
   'on %s, a usage limit comes with its reset time',

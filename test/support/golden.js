@@ -24,10 +24,13 @@ function taskLine(task, hasTimes) {
   })
 }
 
-function entryLine(entry) {
+export function entryLine(entry) {
   const { diff, problem } = entry
   return line('  ', entry.kind, {
-    ...picked(entry, 'parentCallId name target state outcome from text detail streaming isError isWarning'),
+    ...picked(
+      entry,
+      'parentCallId name target state outcome from text detail streaming isError isWarning abandonedWith',
+    ),
     diff: diff?.map(({ kind }) => kind[0]).join(''),
     problem: problem && [problem.kind, problem.cause],
   })

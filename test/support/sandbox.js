@@ -143,3 +143,12 @@ function holds(folder, ending, text) {
 export const hasSaved = ({ env }, text) => holds(join(env.CLAUDE_CONFIG_DIR, 'projects'), '.jsonl', text)
 export const hasStored = ({ env }, text) => holds(join(env.TASKDECK_HOME, 'tabs'), '.json', text)
 export const storedLayout = ({ env }) => JSON.parse(readFileSync(join(env.TASKDECK_HOME, 'layout.json'), 'utf8'))
+
+export function useSubscription(sandbox, status, more) {
+  const resetSeconds = Math.floor(Date.now() / 1000) + 7_200
+  delete sandbox.env.ANTHROPIC_API_KEY
+  sandbox.env.CLAUDE_CODE_OAUTH_TOKEN = 'dummy-token-for-the-scripted-model'
+  const fields = { status, reset: resetSeconds, '5h-reset': resetSeconds, 'representative-claim': 'five_hour', ...more }
+  const headers = Object.entries(fields).map(([name, value]) => [`anthropic-ratelimit-unified-${name}`, `${value}`])
+  return { headers: Object.fromEntries(headers), resetsAt: resetSeconds * 1000 }
+}

@@ -1,5 +1,4 @@
 // Everything that a source can say of its agent.
-import type { ConversationEvent } from '../formats/events'
 import type { FormatEvent } from '../formats/format'
 import type { EntryBody } from '../log/entries'
 import type { PlainLine } from '../log/plain-text'
@@ -9,8 +8,6 @@ import type { Facts } from './facts'
 
 export type AgentEvent =
   | FormatEvent
-  /** An event of an earlier session. It goes to the log, and changes nothing else. */
-  | { kind: 'recalled'; event: ConversationEvent }
   /** A line of the log that no record brought. */
   | { kind: 'entry'; entry: EntryBody }
   /** A notice that bad input could repeat without end, so the log limits how many it shows. */

@@ -20,6 +20,8 @@ export interface FoldOptions {
   /** The sub-agent or teammate whose log and lists are wanted, if not the main agent's. */
   memberId?: string
   details?: DetailStore
+  /** The log to write in, for the fold of an earlier session of the same agent. */
+  log?: Log
   /** Nobody will see the conversation, so no log is kept of it. */
   onlyLists?: boolean
   /** Whether the sub-agent that a call started is at work, where the source can tell. */
@@ -42,9 +44,9 @@ export class AgentFold {
   readonly #hasCall = (callId: string) => this.log.call(callId) !== undefined
 
   constructor(private readonly options: FoldOptions = {}) {
-    const { folder = '', board = emptyBoard, details } = options
+    const { folder = '', board = emptyBoard, details, log } = options
     this.board = board
-    this.log = new Log(folder, details)
+    this.log = log ?? new Log(folder, details)
     this.members = new Members(folder)
     this.#plain = new PlainText(this.log)
   }
@@ -86,10 +88,6 @@ export class AgentFold {
         this.#dropRequests(() => true)
         this.members.halt()
         return this.log.halt()
-      case 'recalled': {
-        const seen = this.seen(event.event)
-        return seen && this.log.read(seen, never)
-      }
       default:
         return this.#converse(event)
     }

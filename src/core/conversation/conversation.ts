@@ -1,6 +1,7 @@
 import type { Facts } from '../agent/facts'
 import type { AgentFold } from '../agent/fold'
 import { serverNews } from '../agent/servers'
+import { Branches } from '../formats/claude/branches'
 import { asLogged, readEvents } from '../formats/claude/read-events'
 import { notice, warning } from '../formats/claude/read-notices'
 import type { SessionTasks } from '../formats/claude/session-tasks'
@@ -25,7 +26,11 @@ interface Turn {
  */
 export class Conversation {
   turn: Turn = {}
+  /** Called with the session that `/clear` has left. */
+  onCleared?: (sessionId: string) => void
   #uncountedCost = 0
+  #hasPrompt = false
+  readonly #branches = new Branches()
 
   /** `tasks` and `outbox` outlive a conversation that is loaded afresh from its transcript. */
   constructor(
@@ -38,12 +43,12 @@ export class Conversation {
   replay(record: JsonObject): void {
     // Taskdeck may have quit before it heard that the agent took this message.
     this.outbox.take(sentIdOf(record))
-    for (const event of readEvents(record)) this.read(asLogged(event), event.writtenAt)
-  }
-
-  /** Takes in a record of an earlier session, for the log alone. */
-  recall(record: JsonObject): void {
-    for (const event of readEvents(record)) this.fold.take({ kind: 'recalled', event })
+    for (const event of this.#branches.place(record, readEvents(record))) {
+      // A transcript begins with the `/clear` that ended the session before it.
+      const isOfLastSession = event.kind === 'prompt' && !this.#hasPrompt && event.text === '/clear'
+      this.#hasPrompt ||= event.kind === 'prompt'
+      if (!isOfLastSession) this.read(asLogged(event), event.writtenAt)
+    }
   }
 
   /** `isLive`: it comes over a process's pipes, which leave nothing out. Returns the event as it was taken. */
@@ -111,6 +116,7 @@ export class Conversation {
         return void (turn.isCommand = event.isMidTurn ? turn.isCommand : event.text.startsWith('/'))
       case 'cleared':
         this.#uncountedCost = 0
+        this.onCleared?.(this.tasks.sessionId)
         return void (turn.hasSaidSomething = true)
       case 'hook-stop':
         return void (turn.hasHookStopped = turn.hasSaidSomething = true)

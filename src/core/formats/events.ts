@@ -20,6 +20,8 @@ export interface ToolResult {
   data?: JsonObject
   /** An interrupt cut the call short. Its error is then addressed to the model, and is no failure. */
   isInterrupted?: boolean
+  /** A person, or a rule, would not let the call run. */
+  isDenied?: boolean
 }
 
 export interface ApiError {
@@ -66,6 +68,14 @@ export interface Notice {
   server?: string
 }
 
+/** The conversation goes on in this turn of its transcript. */
+export interface Branching {
+  kind: 'branching'
+  turnId: string
+  /** Set after a rewind: all the turns that are live now, in order, and those that it has abandoned. */
+  move?: { live: string[]; left: string[] }
+}
+
 export interface McpServer {
   name: string
   status: string
@@ -86,6 +96,7 @@ export type Meaning =
   | { kind: 'output-tokens'; output: number }
   /** What a person sent, as a log has it, or what a member of the team did. */
   | { kind: 'prompt'; text: string; isMidTurn: boolean; mail?: Mail }
+  | Branching
   /** A teammate has finished its turn. */
   | { kind: 'rest' }
   /** What a transcript says in passing of its session. */
@@ -110,7 +121,8 @@ export type Meaning =
   | Retry
   | { kind: 'mode'; mode: string }
   | { kind: 'compacting' }
-  | { kind: 'compacted'; contextTokens?: number }
+  /** `isAhead`: a transcript has it before the `/compact` that asked for it. */
+  | { kind: 'compacted'; contextTokens?: number; isAhead?: boolean }
   | { kind: 'cleared' }
   /** `workId` stays the same when a later call wakes the sub-agent again. */
   | { kind: 'subagent-start'; callId: string; workId?: string; isBackground: boolean }

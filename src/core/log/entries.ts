@@ -42,6 +42,8 @@ export type Entry = EntryBody & {
   id: number
   /** On a sub-agent's entries, the call that started it. */
   parentCallId?: string
+  /** Set on an entry that a rewind has left behind: the id of the first entry that went with it. */
+  abandonedWith?: number
 }
 
 export type ToolEntry = Extract<Entry, { kind: 'tool' }>

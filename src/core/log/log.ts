@@ -13,6 +13,7 @@ import { appliedDiff, proposedDiff, type DiffLine } from './diffs'
 import type { Entry, EntryBody, ToolDetail, ToolEntry, ToolUse } from './entries'
 import { retryNotice } from './problems'
 import { outcomeOf, targetOf } from './tool-summary'
+import { Turns } from './turns'
 
 type Prose = Extract<Entry, { kind: 'text' | 'thinking' }>
 
@@ -46,6 +47,11 @@ export class Log {
   readonly #streaming = new Map<string | undefined, number>()
   readonly #standingNotices = new Set<string>()
   readonly #outputs = new Set<string | undefined>()
+  readonly #turns = new Turns()
+  /** A compaction that is to be shown after the command that asked for it. */
+  #isCompactionDue = false
+  /** Whether the agent has been told anything since it was last cleared. */
+  #hasConversation = false
   #retryNotice?: number
   #warnings = 0
 
@@ -62,8 +68,12 @@ export class Log {
   }
 
   add(body: EntryBody, parentCallId?: string): number {
+    const isItsCommand = body.kind === 'prompt' && body.text.startsWith('/compact')
+    if (!isItsCommand) this.#showCompaction()
     const id = this.entries.length
     this.#put(defined({ ...body, id, parentCallId }))
+    this.#showCompaction()
+    this.#hasConversation ||= body.kind === 'prompt' ? !body.text.startsWith('/') : ['text', 'tool'].includes(body.kind)
     return id
   }
 
@@ -120,6 +130,8 @@ export class Log {
         if (!event.isMidTurn) this.#settle(isRunning)
         if (event.mail) return void this.add({ kind: 'mail', from: event.mail.from, text: event.text })
         return void this.add({ kind: 'prompt', text: event.text })
+      case 'branching':
+        return this.#turns.follow(event, this.entries).forEach((entry) => this.#put(entry))
       case 'notice':
         return this.tell(event, parentCallId)
       case 'block-start':
@@ -154,9 +166,12 @@ export class Log {
       case 'retry':
         return this.#noteRetry(event)
       case 'compacted':
-        return void this.add({ kind: 'notice', text: 'The conversation was compacted.' })
+        this.#isCompactionDue = true
+        return event.isAhead ? undefined : this.#showCompaction()
       case 'cleared':
-        return void this.add({ kind: 'notice', text: 'Cleared. The agent remembers nothing above this line.' })
+        if (this.#hasConversation)
+          this.add({ kind: 'notice', text: 'Cleared. The agent remembers nothing above this line.' })
+        return void (this.#hasConversation = false)
       case 'turn-end':
         this.#settle(isRunning)
         if (event.outcome === 'interrupted') this.add({ kind: 'notice', text: 'Interrupted.' })
@@ -171,6 +186,12 @@ export class Log {
   #put(entry: Entry): void {
     this.entries[entry.id] = entry
     this.#touched.add(entry.id)
+  }
+
+  #showCompaction(): void {
+    if (!this.#isCompactionDue) return
+    this.#isCompactionDue = false
+    this.add({ kind: 'notice', text: 'The conversation was compacted.' })
   }
 
   #streamOf(parentCallId: string | undefined): Prose | undefined {
@@ -209,7 +230,7 @@ export class Log {
     const call = this.call(result.id)
     if (!call) return
     const failed = result.isError || result.data?.success === false
-    const state = call.state === 'denied' ? 'denied' : failed ? 'failed' : 'done'
+    const state = call.state === 'denied' || result.isDenied ? 'denied' : failed ? 'failed' : 'done'
     const diff = (call.diff && !failed && appliedDiff(call.name, call.input, result)) || call.diff
     const outcome = outcomeOf({ ...call, state, diff }, result)
     const detail = { input: call.input, diff, result: shownResult(result.text) }

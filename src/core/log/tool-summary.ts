@@ -53,6 +53,15 @@ function count(value: unknown, noun: string, nouns?: string): string | undefined
   return number === undefined ? undefined : plural(number, noun, nouns)
 }
 
+/** Claude Code counts what follows a file's last line break as one more line, although it is empty. */
+function linesRead({ numLines, startLine = 1, totalLines, content }: JsonObject): number | undefined {
+  const lines = asNumber(numLines)
+  if (!lines || typeof content !== 'string') return lines
+  const reachesEnd = totalLines === undefined || Number(startLine) + lines > Number(totalLines)
+  const hasEmptyLast = content.split('\n').length === lines && (content === '' || content.endsWith('\n'))
+  return reachesEnd && hasEmptyLast ? lines - 1 : lines
+}
+
 export function outcomeOf({ name, diff, state }: ToolUse, { text, data = {} }: ToolResult): string | undefined {
   if (state !== 'done') return firstLine(text)
   if (diff) return diffSize(diff)
@@ -60,7 +69,7 @@ export function outcomeOf({ name, diff, state }: ToolUse, { text, data = {} }: T
   if (data.status === 'teammate_spawned') return `joined the team as ${oneLine(asText(data.name) ?? 'a teammate')}`
   switch (name) {
     case 'Read':
-      return count(asObject(data.file).numLines, 'line')
+      return count(linesRead(asObject(data.file)), 'line')
     case 'Grep':
       if (data.mode === 'content') return count(data.numLines, 'line')
       return count(data.numMatches, 'match', 'matches') ?? count(data.numFiles, 'file')

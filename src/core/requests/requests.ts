@@ -1,5 +1,6 @@
 // What a person can be asked on an agent's behalf, and how each answer goes back.
 import { z } from 'zod'
+import { DECLINED } from '../formats/claude/read-results'
 import { asObject, asText, objectsIn, type JsonObject } from '../json'
 import { withoutEscapeCodes } from '../text'
 import type { Finding } from '../trust/findings'
@@ -128,7 +129,8 @@ export function responseTo(request: AgentRequest, answer: Answer): JsonObject {
       ? { action: 'decline' }
       : { action: 'accept', content: 'values' in answer ? answer.values : undefined }
   }
-  if (answer.type === 'deny') return { behavior: 'deny', message: answer.reason.trim() || 'The user declined.' }
+  if (answer.type === 'deny')
+    return { behavior: 'deny', message: answer.reason.trim() ? `${DECLINED}: ${answer.reason.trim()}` : `${DECLINED}.` }
   if (answer.type === 'answers' && request.kind === 'question') {
     const answers = request.questions.map(
       ({ question }, index) => [question, answer.answers[index]?.join(', ') ?? ''] as const,

@@ -1,4 +1,4 @@
-import type { Attendance, ListRef, Subagent, Task, TaskFields } from './model'
+import type { Attendance, ListRef, Subagent, Task, TaskFields, TaskList } from './model'
 
 /** A task as its source has it. A listing leaves completed blockers out; a file does not. */
 export type ListedTask = TaskFields & { id: string; blockedBy: string[] }
@@ -67,6 +67,8 @@ export type TaskEvent =
   | { type: 'left'; sessionId: string; key?: string; at?: number }
   /** The current list under `key` was never the agent's: it is a copy of one that we have. */
   | { type: 'discarded'; key: string }
+  /** The conversation has gone back, to where the session's TodoWrite lists were these. */
+  | { type: 'rewound'; sessionId: string; lists: TaskList[]; at?: number }
   /** The lists under `key` turn out to have another name. */
   | { type: 'renamed'; key: string; to: ListRef }
 

@@ -5,7 +5,15 @@ import type { Delegation, ListEvent, TaskEvent } from './events'
 import { continuedBy } from './identity'
 import { currentLists, hasHadList, latestList, nextListId, withListsPut, membersOn } from './list-index'
 import { beginsNewList, reduceList, setWorking } from './list-reducer'
-import { TASKS_SOURCE, type Attendance, type ListParent, type ListRef, type Task, type TaskList } from './model'
+import {
+  TASKS_SOURCE,
+  TODOS_SOURCE,
+  type Attendance,
+  type ListParent,
+  type ListRef,
+  type Task,
+  type TaskList,
+} from './model'
 import { locate, parentFor } from './placement'
 import { withTasksPut } from './task-index'
 
@@ -142,6 +150,21 @@ function withTasks(board: Board, list: TaskList, tasks: Task[]): Board {
   return { ...board, lists: withListsPut(board.lists, [{ ...list, tasks }]) }
 }
 
+/** A sub-agent's list stays as it is if its launch does, since it may hang under a list that the rewind does not touch. */
+function rewind(board: Board, { sessionId, lists: restored, at }: Extract<TaskEvent, { type: 'rewound' }>): Board {
+  const liveKeys = new Set(restored.map(({ key }) => key))
+  const kept = board.lists.filter(
+    ({ source, linkedAgents: [home], subagent, key }) =>
+      source !== TODOS_SOURCE || home !== sessionId || (subagent && liveKeys.has(key)),
+  )
+  const keptKeys = new Set(kept.map(({ key }) => key))
+  const revision = board.revision + 1
+  const back = restored.flatMap((list) => (keptKeys.has(list.key) ? [] : { ...list, revision }))
+  // A list comes before those of its sub-agents.
+  const lists = [...kept.filter(({ subagent }) => !subagent), ...back, ...kept.filter(({ subagent }) => subagent)]
+  return withClocks({ ...board, revision, lists }, at)
+}
+
 export function reduce(board: Board, event: TaskEvent): Board {
   switch (event.type) {
     case 'activity': {
@@ -182,6 +205,8 @@ export function reduce(board: Board, event: TaskEvent): Board {
         lists.filter(({ subagent, working }) => subagent && !working),
       )
     }
+    case 'rewound':
+      return rewind(board, event)
     case 'discarded': {
       const discard = (list: TaskList) => ({ ...retire(list), tasks: [], lastId: undefined })
       return {

@@ -1,5 +1,5 @@
 import { SHAPES } from '../../core/formats'
-import { isTranscriptRecord, mattersInTranscript } from '../../core/formats/claude/transcript-records'
+import { essenceOf, isTranscriptRecord } from '../../core/formats/claude/transcript-records'
 import type { JsonObject } from '../../core/json'
 import { RecordReader } from '../../core/records/record-reader'
 import type { Skipped } from '../../core/records/warnings'
@@ -22,7 +22,8 @@ export class LogTail {
     const record = (read: JsonObject) => {
       this.#skimmer?.note(read)
       // The first record is kept whatever it is, to show what kind of log this is.
-      if (!this.#hasRecord || !isTranscriptRecord(read) || mattersInTranscript(read)) this.#records.push(read)
+      const kept = this.#hasRecord && isTranscriptRecord(read) ? essenceOf(read) : read
+      if (kept) this.#records.push(kept)
       this.#hasRecord = true
     }
     this.file = new FileTail(path, onlyLists ? SKIMMED_CHUNK_BYTES : undefined)

@@ -1,21 +1,14 @@
 // Finding things in Claude's `projects/` folder.
-import { createReadStream } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
-import { text } from 'node:stream/consumers'
-import { SHAPES } from '../../core/formats'
-import { readEvents } from '../../core/formats/claude/read-events'
-import { claudeFormat } from '../../core/formats/claude/format'
 import { isSafeId } from '../../core/formats/claude/list-names'
-import { asObject, asText, parseJson } from '../../core/json'
-import { RecordReader } from '../../core/records/record-reader'
+import { groupBy } from '../../core/group-by'
 import { exists, mapInBatches, namesIn, realFolder } from '../system/files'
 import { isUsedList, taskFolderPath } from './task-folder'
+import { lastIn, readHead } from './transcript-ends'
 
 /** Longer names are cut here, and end in a hash that we cannot compute. */
 const MAX_PROJECT_NAME = 200
-const HEAD_BYTES = 1024 * 1024
-const TAIL_BYTES = 256 * 1024
 
 export const sessionIdOf = (transcript: string) => basename(transcript, '.jsonl')
 
@@ -38,59 +31,34 @@ export async function transcriptsIn(project: string): Promise<string[]> {
   return names.map((name) => join(project, name))
 }
 
-/** A transcript stays under the project where its session began, so `likelyFolder` is only tried first. */
-export async function findTranscript(claudeFolder: string, sessionId: string, likelyFolder?: string) {
+/** Of the files of one session, the one that it has gone on in. A copy's own date says nothing. */
+async function latestCopy(paths: string[]): Promise<string | undefined> {
+  if (paths.length < 2) return paths[0]
+  const measure = async (path: string) => {
+    const time = (await readHead(path)).firstMessageId ? await lastIn(path, 'timestamp') : undefined
+    return { path, time: Date.parse(time ?? '') || 0, size: (await stat(path)).size }
+  }
+  const copies = await Promise.all(paths.map((path) => measure(path).catch(() => ({ path, time: 0, size: 0 }))))
+  return copies.sort((a, b) => b.time - a.time || b.size - a.size)[0]?.path
+}
+
+/** One for each session. */
+export async function allTranscripts(claudeFolder: string): Promise<string[]> {
+  const paths = (await mapInBatches(await allProjectFolders(claudeFolder), transcriptsIn)).flat()
+  const copies = [...groupBy(paths, sessionIdOf).values()]
+  const chosen = await mapInBatches(
+    copies.filter((some) => some.length > 1),
+    latestCopy,
+  )
+  return [...copies.filter((some) => some.length === 1).flat(), ...chosen.filter((path) => path !== undefined)]
+}
+
+/** Looks in every project: a transcript moves when its session enters a worktree, and may leave a copy behind. */
+export async function findTranscript(claudeFolder: string, sessionId: string): Promise<string | undefined> {
   if (!isSafeId(sessionId)) return undefined
-  const inProject = async (project: string) => {
-    const path = join(project, `${sessionId}.jsonl`)
-    return (await exists(path)) ? path : undefined
-  }
-  const likely = likelyFolder && (await inProject(await projectFolder(claudeFolder, likelyFolder)))
-  return likely || (await mapInBatches(await allProjectFolders(claudeFolder), inProject)).find(Boolean)
-}
-
-export interface TranscriptHead {
-  folder?: string
-  title?: string
-  firstMessageId?: string
-  /** Set once a record shows that the file is a transcript, and not a stream or another program's log. */
-  sessionId?: string
-  /** Set for a teammate that has a process, and so a session, of its own. */
-  teammate?: { team: string; name: string }
-}
-
-/** Reads as far as the first prompt that is no slash command. */
-export async function readHead(path: string): Promise<TranscriptHead> {
-  const head: TranscriptHead = {}
-  const reader = new RecordReader(SHAPES, {
-    skipped: () => {},
-    record: (record) => {
-      head.folder ??= asText(record.cwd)
-      if (record.message) head.firstMessageId ??= asText(record.uuid)
-      if (record.message && claudeFormat.recognises(record)) head.sessionId ??= asText(record.sessionId)
-      for (const event of readEvents(record)) {
-        if (event.kind === 'in-team' && event.member) head.teammate ??= { team: event.name, name: event.member }
-        if (event.kind === 'prompt' && !event.text.startsWith('/')) head.title ??= event.text
-      }
-    },
-  })
-  try {
-    for await (const bytes of createReadStream(path, { end: HEAD_BYTES, highWaterMark: 4 * 1024 })) {
-      reader.push(bytes as Buffer)
-      if (head.title !== undefined) break
-    }
-  } catch {
-    // A transcript that cannot be read has no head. Opening it says why.
-  }
-  return head
-}
-
-/** The folder of the last record that names one. */
-export async function lastFolderIn(transcript: string): Promise<string | undefined> {
-  const start = Math.max(0, (await stat(transcript)).size - TAIL_BYTES)
-  const lines = (await text(createReadStream(transcript, { start }))).split('\n')
-  const folderOf = (line = '') => asText(asObject(parseJson(line)).cwd)
-  return folderOf(lines.findLast(folderOf))
+  const paths = (await allProjectFolders(claudeFolder)).map((project) => join(project, `${sessionId}.jsonl`))
+  const found = await mapInBatches(paths, async (path) => ((await exists(path)) ? path : []))
+  return latestCopy(found.flat())
 }
 
 /** Nothing marks a fork, so look for its parent: a session that has a list, and begins with the same record. */

@@ -1,11 +1,14 @@
 import { basename, dirname, join } from 'node:path'
 import { Origins, type Origin, type OwnProcess } from '../../core/formats/claude/origins'
 import { RecordFilter } from '../../core/formats/claude/record-filter'
+import { parentsFirst } from '../../core/formats/claude/record-order'
+import { startOf, withEnd } from '../../core/formats/claude/workflow-agents'
 import { asText, type JsonObject } from '../../core/json'
 import { Warnings } from '../../core/records/warnings'
-import { mapInBatches, namesIn, objectIn } from '../system/files'
+import { mapInBatches, objectIn } from '../system/files'
 import type { Changed } from '../system/folder-watch'
 import { LogTail } from './log-tail'
+import { SubagentFiles } from './subagent-files'
 import { TeammateTranscripts } from './teammate-transcripts'
 
 export interface TranscriptOptions {
@@ -27,10 +30,7 @@ interface Member {
 
 const timeOf = ({ message, timestamp }: JsonObject) => (message ? Date.parse(asText(timestamp) ?? '') || 0 : 0)
 
-/** Version 2.1.63 can append records that were made in quick succession in the wrong order. */
 const byTime = (records: JsonObject[]) => records.sort((a, b) => timeOf(a) - timeOf(b))
-const inOrderWritten = (records: JsonObject[]) =>
-  records.some(({ version }) => version === '2.1.63') ? byTime(records) : records
 
 /** Merges logs by time. Each keeps its own order, and a record with no time stays behind the one before it. */
 function inTimeOrder(logs: JsonObject[][]): JsonObject[] {
@@ -44,7 +44,7 @@ function inTimeOrder(logs: JsonObject[][]): JsonObject[] {
 /** A log with the transcripts of its sub-agents and teammates, read as the one stream that their process would have printed. */
 export class Transcript {
   readonly warnings: Warnings
-  readonly subagentFolder: string
+  readonly #subagents: SubagentFiles
   readonly #main: LogTail
   readonly #members = new Map<string, Member>()
   readonly #filter = new RecordFilter()
@@ -57,12 +57,22 @@ export class Transcript {
   ) {
     this.warnings = options.warnings ?? new Warnings()
     this.#main = new LogTail(path, (skipped) => this.warnings.add(skipped), options.onlyLists)
-    this.subagentFolder = join(dirname(path), basename(path, '.jsonl'), 'subagents')
+    this.#subagents = new SubagentFiles(join(dirname(path), basename(path, '.jsonl'), 'subagents'))
     this.#teammates = new TeammateTranscripts(dirname(path))
   }
 
   get changedAt(): number {
     return this.#main.file.changedAt
+  }
+
+  /** The folders in which its members' transcripts lie, or may appear. */
+  get memberFolders(): string[] {
+    return [...this.#subagents.folders, ...this.#teammates.folders]
+  }
+
+  /** Whether a teammate has just been started, whose transcript may appear in any project's folder. */
+  get awaitsTeammate(): boolean {
+    return this.#teammates.isAwaiting
   }
 
   /** Whether members' transcripts lie beside the main one, among those of other sessions. */
@@ -79,18 +89,10 @@ export class Transcript {
     JsonObject[]
   > {
     // Members are read first, so that the call which started each is in the main log by the time that is read.
-    const names = [...(changed ?? (await namesIn(this.subagentFolder)))].filter((name) =>
-      /^agent-.+\.jsonl$/.test(name),
-    )
-    await this.#readMembers(
-      [...names.map((name) => join(this.subagentFolder, name)), ...(await this.#neighbours())],
-      isFinal,
-    )
+    await this.#readMembers([...(await this.#subagents.among(changed)), ...(await this.#neighbours())], isFinal)
     for await (const batch of this.#main.read(isFinal)) {
       const known = this.#origins.besideMain.length + this.#origins.ownProcesses.length
-      const main = inOrderWritten(batch)
-        .map((record) => this.#filter.take(record))
-        .filter((record) => record !== undefined)
+      const main = parentsFirst(batch).flatMap((record) => this.#filter.take(record))
       main.forEach((record) => this.#origins.note(record))
       if (this.#origins.besideMain.length + this.#origins.ownProcesses.length > known)
         await this.#readMembers(await this.#neighbours(), isFinal)
@@ -117,29 +119,38 @@ export class Transcript {
       } catch {
         // A member whose transcript is gone, or is not there yet, has nothing to add.
       }
-      byTime(member.waiting)
+      member.waiting = parentsFirst(byTime(member.waiting))
     })
   }
 
   /** Each member's records up to a time, marked as that member's. */
   async #release(horizon: () => number): Promise<JsonObject[][]> {
-    const startOf = ({ waiting: [first] }: Member) => (first ? timeOf(first) : Infinity)
+    const beginningOf = ({ waiting: [first] }: Member) => (first ? timeOf(first) : Infinity)
     const waiting = [...this.#members.values()].filter((member) => member.waiting.length > 0)
     const until = waiting.length > 0 ? horizon() : 0
     const released: JsonObject[][] = []
     // Oldest first, since a member may be known only by a call in an earlier member's transcript.
-    for (const member of waiting.filter((some) => startOf(some) <= until).sort((a, b) => startOf(a) - startOf(b))) {
-      const meta = member.origin ? {} : await objectIn(member.path.replace(/\.jsonl$/, '.meta.json'))
-      const origin = (member.origin ??= this.#origins.of(
-        basename(member.path, '.jsonl').replace('agent-', ''),
-        meta,
-        member.waiting,
-      ))
+    for (const member of waiting
+      .filter((some) => beginningOf(some) <= until)
+      .sort((a, b) => beginningOf(a) - beginningOf(b))) {
+      const opening = member.origin ? [] : await this.#identify(member)
       const due = member.waiting.splice(0, member.waiting.findLastIndex((record) => timeOf(record) <= until) + 1)
-      const placed = due.map((record) => ({ ...record, ...origin }))
+      const placed = due.map((record) => ({ ...record, ...member.origin }))
       placed.forEach((record) => this.#origins.note(record))
-      released.push(placed)
+      released.push(this.#subagents.runOf(member.path) ? [...opening, ...placed.flatMap(withEnd)] : placed)
     }
     return released
+  }
+
+  /** Finds whose transcript it is. Returns the records that must stand for its launch, if there was no call. */
+  async #identify(member: Member): Promise<JsonObject[]> {
+    const { path, waiting } = member
+    const agentId = basename(path, '.jsonl').replace('agent-', '')
+    const meta = await objectIn(path.replace(/\.jsonl$/, '.meta.json'))
+    const runId = this.#subagents.runOf(path)
+    member.origin = this.#origins.of(agentId, runId ? { toolUseId: agentId, ...meta } : meta, waiting)
+    if (!runId || meta.toolUseId) return []
+    const callId = this.#origins.workflowCallOf(runId)
+    return startOf({ agentId, callId, description: asText(meta.description) }, waiting[0] ?? {})
   }
 }

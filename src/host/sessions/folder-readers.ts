@@ -13,7 +13,7 @@ import type { LogContents } from '../../core/tasks/report'
 import { isSameTask } from '../../core/tasks/identity'
 import { TASKS_SOURCE, type TaskList } from '../../core/tasks/model'
 import { emptyBoard, reduce } from '../../core/tasks/reducer'
-import { allProjectFolders, sessionIdOf, transcriptsIn } from '../claude/projects'
+import { allTranscripts, sessionIdOf } from '../claude/projects'
 import { TaskFolder } from '../claude/task-folder'
 import { todoFolder, todoListOfFile, readTodoFile } from '../claude/todo-files'
 import { errorCode, whyFileFailed } from '../system/file-errors'
@@ -67,7 +67,7 @@ export class ClaudeFolderReader {
 
   async read(): Promise<LogContents> {
     const folders = await mapInBatches((await namesIn(join(this.path, 'tasks'))).sort(), (key) => this.#readList(key))
-    const transcripts = (await mapInBatches(await allProjectFolders(this.path), transcriptsIn)).flat().sort()
+    const transcripts = (await allTranscripts(this.path)).sort()
     const sessions: LogContents[] = []
     for (const transcript of transcripts) sessions.push(await this.#readSession(transcript))
 

@@ -14,12 +14,13 @@ import { Follower } from '../system/follower'
 
 /** A log that holds calls but no results may only be a moment behind. */
 const SETTLE_MS = 1_000
+const TEAMMATE_POLL_MS = 500
 
 export interface TranscriptOwner {
   claudeFolder: string
   /** Undefined for a log, which is read on its own. */
   sessionId?: string
-  /** The transcript's path, if that is known. */
+  /** Where the transcript is, or was when it was last seen. */
   path?: string
   /** The folder under whose project it is expected. */
   folder: string
@@ -40,7 +41,7 @@ export class FollowedTranscript {
   transcript?: Transcript
   /** Why the last read failed, if it did. */
   error?: Error
-  /** Whether to look beyond the folder where the transcript should appear. That costs a pass over all projects. */
+  /** Whether the next read looks in every project for the transcript, or for a later copy of it. That costs a pass over them. */
   searchesEverywhere = true
   readonly #follower: Follower
   #warningsShown = 0
@@ -69,7 +70,9 @@ export class FollowedTranscript {
     const { fold } = this.conversation
     try {
       const known = this.transcript
-      this.transcript ??= await this.#find()
+      const path = await this.#find()
+      if (known && path !== undefined && path !== known.path) throw new LogReplacedError()
+      this.transcript ??= path === undefined ? undefined : this.#open(path)
       if (this.transcript) await this.#takeIn(this.transcript, known && changed)
       this.error = undefined
     } catch (error) {
@@ -83,37 +86,41 @@ export class FollowedTranscript {
     if (!this.isClosed) await this.owner.caughtUp()
   }
 
-  #watch(ownName: string, ...folders: string[]): void {
+  #watch(path: string): void {
+    const isMembers = (folder: string) => folder !== dirname(path) || this.transcript?.hasNeighbours === true
     // Every session of a project writes in its folder.
     this.#follower.watch(
-      folders,
-      (name, folder) =>
-        name === ownName || folder === this.transcript?.subagentFolder || this.transcript?.hasNeighbours === true,
+      [dirname(path), ...(this.transcript?.memberFolders ?? [])],
+      (name, folder) => name === basename(path) || isMembers(folder),
     )
   }
 
-  async #find(): Promise<Transcript | undefined> {
-    const { claudeFolder, sessionId = '', folder, path } = this.owner
-    if (path !== undefined) return this.#open(path)
+  /** Where the transcript is now. Undefined while there is none. */
+  async #find(): Promise<string | undefined> {
+    const { claudeFolder, sessionId, folder, path, isWatched } = this.owner
+    if (sessionId === undefined) return path
     if (!isSafeId(sessionId)) return undefined
-    const project = await projectFolder(claudeFolder, folder)
-    const expected = join(project, `${sessionId}.jsonl`)
-    this.#watch(basename(expected), project)
-    if (await exists(expected)) return this.#open(expected)
-    const elsewhere = this.searchesEverywhere ? await findTranscript(claudeFolder, sessionId) : undefined
-    this.searchesEverywhere = !this.owner.isWatched
-    return elsewhere === undefined ? undefined : this.#open(elsewhere)
+    const last = this.transcript?.path ?? path
+    const expected = last ?? join(await projectFolder(claudeFolder, folder), `${sessionId}.jsonl`)
+    this.#watch(expected)
+    const isThere = await exists(expected)
+    // An owner that names the path has just chosen among the copies. One that has gone may only have moved.
+    const searches = isThere
+      ? this.searchesEverywhere && path === undefined
+      : this.searchesEverywhere || (last && !this.error)
+    this.searchesEverywhere = !isWatched && !isThere
+    return searches ? findTranscript(claudeFolder, sessionId) : isThere ? expected : undefined
   }
 
   #open(path: string): Transcript {
-    const transcript = new Transcript(path, { teammates: this.owner.teammates, onlyLists: this.owner.skims })
-    this.#watch(basename(path), dirname(path), transcript.subagentFolder)
-    return transcript
+    return new Transcript(path, { teammates: this.owner.teammates, onlyLists: this.owner.skims })
   }
 
   async #takeIn(transcript: Transcript, changed: Changed): Promise<void> {
     const { fold, tasks } = this.conversation
     const { sessionId } = this.owner
+    const watched = transcript.memberFolders.join()
+    this.#watch(transcript.path)
     for await (const records of transcript.read({ changed })) {
       if (this.isClosed) return
       if (records.length > 0 && this.#hasAssumedResults) throw new LogReplacedError()
@@ -124,6 +131,9 @@ export class FollowedTranscript {
         this.conversation.replay(record)
       }
     }
+    // A new folder may have changed before it is watched.
+    if (this.owner.isWatched && transcript.memberFolders.join() !== watched) void this.read()
+    if (transcript.awaitsTeammate) this.#follower.readAgainIn(TEAMMATE_POLL_MS)
     for (const warning of transcript.warnings.all.slice(this.#warningsShown)) {
       fold.take(notice(`In the log, ${warning}.`))
       this.#warningsShown++
@@ -133,25 +143,6 @@ export class FollowedTranscript {
     for (const warning of tasks.finish()) {
       fold.take(notice(`Warning: ${warning}.`))
       this.#hasAssumedResults = true
-    }
-  }
-}
-
-/** Fills a member's log with what it did in earlier sessions. */
-export async function recallMember(
-  conversation: Conversation,
-  claudeFolder: string,
-  sessionIds: string[],
-): Promise<void> {
-  for (const sessionId of sessionIds) {
-    const path = await findTranscript(claudeFolder, sessionId)
-    try {
-      for await (const records of path ? new Transcript(path).read() : []) {
-        // A teammate with a transcript of its own has all its work in that one.
-        for (const record of records) if (!record.agentName) conversation.recall(record)
-      }
-    } catch {
-      // If an earlier transcript cannot be read, the member's log goes without it.
     }
   }
 }

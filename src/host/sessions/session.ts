@@ -9,22 +9,27 @@ import { keepsNoSessionFile } from '../../core/formats/claude/versions'
 import type { Board } from '../../core/tasks/reducer'
 import { teammateName } from '../../core/team/mail'
 import type { KnownTeam } from '../../core/team/team'
-import { findTranscript, lastFolderIn } from '../claude/projects'
+import { findTranscript } from '../claude/projects'
 import { SessionMonitor, type RunningSession } from '../claude/running-sessions'
 import { readSessionTodos } from '../claude/todo-files'
+import { lastIn } from '../claude/transcript-ends'
 import type { Evidence } from '../lists/link'
 import { LinkedList } from '../lists/linked-list'
 import { SILENCE_MS } from '../system/liveness'
 import { Spool } from '../system/spool'
 import { FollowedTeam } from './followed-team'
-import { FollowedTranscript, recallMember } from './followed-transcript'
+import { FollowedTranscript } from './followed-transcript'
 import { followedIn, nextLife, terminalIn, type Life } from './life'
+import { recall } from './recall'
 
 /** `unknown`: it may be running, and only its records can say what it is doing. */
 export type Presence = RunningSession['status'] | 'stopped' | 'unknown'
 
 /** A transcript trails its process by about a tenth of this. */
 const TRANSCRIPT_LAG_MS = 700
+
+/** Each is read again at every start. */
+const MAX_EARLIER_SESSIONS = 10
 
 const TRANSCRIPT_GONE = warning(
   'This conversation is gone: Claude Code no longer has its transcript. It cleans them up after 30 days, or as its cleanupPeriodDays setting says. The task lists are kept here, and a message starts the agent afresh.',
@@ -72,7 +77,7 @@ export class Session {
   readonly team: FollowedTeam
   /** Resolves once the transcript has been read as far as it went. */
   loaded: Promise<void> = Promise.resolve()
-  /** The sessions that hold a member's log so far. After `/clear`, the member goes on writing under the new one. */
+  /** The sessions that hold the log so far. After `/clear`, a Conversation's log, and a member's, go on under the new one. */
   earlierSessions: string[]
   readonly #isWatched: boolean
   /** Absent for a log, which has no process to look for. */
@@ -150,7 +155,7 @@ export class Session {
     const { claudeFolder, logPath, transcriptPath, wants } = this.owner
     const { life, tasks, fold } = this
     followedIn(life)?.close()
-    this.conversation = new Conversation((tasks.fold = this.#newFold(fold.board)), tasks, this.outbox)
+    this.conversation = this.#converse((tasks.fold = this.#newFold(fold.board)), tasks)
     if (sessionId !== this.id) this.fold.members.inherit(fold.members)
     this.conversation.learn(knownFacts)
     this.enter(sessionId)
@@ -203,8 +208,8 @@ export class Session {
 
   /** Where its process works now. A stream says so only as a turn begins, but a `cd` may have come since. */
   async currentFolder(): Promise<string> {
-    const transcript = await findTranscript(this.owner.claudeFolder, this.id, this.startFolder)
-    return (transcript && (await lastFolderIn(transcript))) || (this.fold.facts.workFolder ?? this.startFolder)
+    const transcript = await findTranscript(this.owner.claudeFolder, this.id)
+    return (transcript && (await lastIn(transcript, 'cwd'))) || (this.fold.facts.workFolder ?? this.startFolder)
   }
 
   close(): void {
@@ -214,10 +219,10 @@ export class Session {
   }
 
   async #load(conversation: Conversation, followed: FollowedTranscript, after?: Promise<unknown>): Promise<void> {
-    const { claudeFolder, logPath, changed } = this.owner
+    const { claudeFolder, logPath, memberId, changed } = this.owner
     const earlier = this.earlierSessions.filter((id) => id !== this.id)
     await after
-    await recallMember(conversation, claudeFolder, earlier)
+    for (const id of earlier) await recall(conversation, claudeFolder, id, { folder: this.startFolder, memberId })
     await this.#monitor?.refresh()
     this.#findProcess()
     if (!followed.isClosed) await this.linked.afterReplay(() => followed.read())
@@ -246,7 +251,7 @@ export class Session {
     if (hasNewStatus && life.state === 'running' && life.wait) void this.#awaitRecordOf(life.wait)
     if (running && running.sessionId !== this.id) {
       const { model, mode, taskTools } = this.fold.facts
-      if (memberId) this.earlierSessions = [...new Set([...this.earlierSessions, this.id])]
+      this.earlierSessions = memberId ? [...new Set([...this.earlierSessions, this.id])] : []
       return this.follow(running.sessionId, { model, mode, taskTools })
     }
     if (this.isLoading) return
@@ -287,7 +292,15 @@ export class Session {
 
   #newConversation(memory?: TaskMemory): Conversation {
     const fold = this.#newFold(memory && boardIn(memory))
-    return new Conversation(fold, new SessionTasks(fold, memory), this.outbox)
+    return this.#converse(fold, new SessionTasks(fold, memory))
+  }
+
+  #converse(fold: AgentFold, tasks: SessionTasks): Conversation {
+    const conversation = new Conversation(fold, tasks, this.outbox)
+    conversation.onCleared = (id) => {
+      if (this.life.state === 'piped') this.earlierSessions = [...this.earlierSessions, id].slice(-MAX_EARLIER_SESSIONS)
+    }
+    return conversation
   }
 
   #newFold(board: Board | undefined): AgentFold {

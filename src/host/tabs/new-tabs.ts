@@ -10,7 +10,8 @@ import { teammateId } from '../../core/team/mail'
 import { clip, oneLine } from '../../core/text'
 import { leadSessionOf } from '../claude/teammate-transcripts'
 import { claudeFolder, type Environment } from '../system/environment'
-import { findTranscript, readHead, sessionIdOf } from '../claude/projects'
+import { findTranscript, sessionIdOf } from '../claude/projects'
+import { readHead } from '../claude/transcript-ends'
 import { findRunningSession } from '../claude/running-sessions'
 import type { ClaudeTab, CommandTab, LogTab, TodoListTab } from '../storage/tab-format'
 
@@ -39,12 +40,12 @@ export const watchedTab = (folder: string, env: Environment) =>
 /** Undefined if Claude's folder has no trace of the session. */
 export async function sessionTab(sessionId: string, env: Environment): Promise<ClaudeTab | undefined> {
   const running = await findRunningSession(claudeFolder(env), sessionId)
-  const transcript = await findTranscript(claudeFolder(env), sessionId, running?.folder)
+  const transcript = await findTranscript(claudeFolder(env), sessionId)
   if (!transcript && !running) return undefined
   const head = transcript ? await readHead(transcript) : {}
   const tab = watchedTab(running?.folder || (head.folder ?? dirname(transcript ?? '.')), env)
   // Only its lead's process and files tell how a teammate stands.
-  const leadId = transcript && head.teammate && (await leadSessionOf(tab.claudeFolder, head.teammate.team, transcript))
+  const leadId = head.teammate && (await leadSessionOf(tab.claudeFolder, head.teammate.team))
   if (!leadId || !head.teammate) return { ...tab, sessionId }
   const { name } = head.teammate
   return { ...tab, name: oneLine(name), sessionId: leadId, member: { callId: teammateId(name), description: name } }

@@ -3,7 +3,8 @@ import type { Whereabouts } from '../../core/protocol/results'
 import { ownerOf } from '../../core/tasks/attribution'
 import { TASKS_SOURCE, type Claim, type Task, type TaskList } from '../../core/tasks/model'
 import { LEAD, teammateId, teammateName } from '../../core/team/mail'
-import { findTranscript, readHead } from '../claude/projects'
+import { findTranscript } from '../claude/projects'
+import { readHead } from '../claude/transcript-ends'
 import type { ClaudeTab } from '../storage/tab-format'
 import { relatedTab } from './new-tabs'
 import type { Tab } from './tab'
@@ -34,7 +35,7 @@ function mainSessionOf({ source: { claude } }: Tab) {
 /** Opens a tab only if there is something to show in it. */
 async function openIfWritten(tabs: Tabs, from: Tab, stored: ClaudeTab): Promise<Tab | undefined> {
   const { claudeFolder, sessionId, options } = stored
-  const transcript = stored.logPath ?? (await findTranscript(claudeFolder, sessionId, options.folder))
+  const transcript = stored.logPath ?? (await findTranscript(claudeFolder, sessionId))
   if (!transcript) return undefined
   const { folder = options.folder } = await readHead(transcript)
   const env = from.need('claude').environment()

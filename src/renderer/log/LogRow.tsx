@@ -2,7 +2,7 @@ import { memo, useDeferredValue } from 'react'
 import { isolated } from '../../core/invisibles'
 import { titleOf } from '../../core/tasks/model'
 import { stateWord } from '../../core/tasks/standing'
-import { plural } from '../../core/text'
+import { clip, oneLine, plural } from '../../core/text'
 import { Literal } from '../common/Literal'
 import { Markdown } from '../common/Markdown'
 import { ProblemText } from '../common/ProblemText'
@@ -13,6 +13,8 @@ import { FoldLine } from './FoldLine'
 import { NoticeRow } from './NoticeRow'
 import { entryKey, type Row } from './rows'
 import { ToolRow } from './ToolRow'
+
+const MAX_PROMPT_SHOWN = 200
 
 /** Parsing a long answer on every token would hold up typing. */
 function StreamedText({ text }: { text: string }) {
@@ -71,6 +73,17 @@ const EntryRow = memo(function EntryRow({ entry, isOpen, ownList, onToggle: togg
 export function LogRow({ row, onToggle }: { row: Row; onToggle: (key: string) => void }) {
   if (row.kind === 'entry')
     return <EntryRow entry={row.entry} isOpen={row.isOpen} ownList={row.ownList} onToggle={onToggle} />
+
+  if (row.kind === 'abandoned') {
+    return (
+      <div className="muted">
+        <FoldLine isOpen={row.fold.isOpen} onToggle={() => onToggle(row.key)}>
+          <em>{plural(row.fold.count, 'turn')} abandoned</em>{' '}
+          <span className="truncate">{isolated(clip(oneLine(row.prompt), MAX_PROMPT_SHOWN))}</span>
+        </FoldLine>
+      </div>
+    )
+  }
 
   const { fold } = row
   const calls = fold && (

@@ -6,7 +6,7 @@ import { refocusAfter } from '../common/focus'
 import { ask } from '../state/host'
 import { changeView, useUi, viewOf, type LogAnchor } from '../state/ui'
 import { useHostState } from '../state/host-state'
-import { entryKey, foldKeyOf, markKey } from './rows'
+import { abandonedKey, entryKey, foldKeyOf, markKey } from './rows'
 
 const entriesOf = (agentId: string) => useHostState.getState().agents[agentId]?.entries ?? []
 
@@ -19,8 +19,10 @@ function callsAround(entries: Entry[], { id, parentCallId }: Entry): Entry[] {
 /** Opens what the entry lies under, and `keys` too, and holds the log at the anchor. */
 function showAt(agentId: string, entry: Entry | undefined, anchor: LogAnchor, keys: string[] = []): void {
   const around = entry ? callsAround(entriesOf(agentId), entry) : []
-  const opened = new Set([...viewOf(agentId).opened, ...around.map(entryKey), ...keys])
-  changeView(agentId, { opened: [...opened], heldFrom: (around.at(-1) ?? entry)?.id, anchor })
+  const top = around.at(-1) ?? entry
+  const abandoned = top?.abandonedWith === undefined ? [] : [abandonedKey(top)]
+  const opened = new Set([...viewOf(agentId).opened, ...abandoned, ...around.map(entryKey), ...keys])
+  changeView(agentId, { opened: [...opened], heldFrom: top?.id, anchor })
 }
 
 export function showEntry(agentId: string, entryId: number, opensIt: boolean, offset: number): void {

@@ -16,10 +16,13 @@ export type Row = { key: string; depth: number } & (
   | { kind: 'entry'; entry: Entry; isOpen: boolean; ownList?: TaskList }
   | { kind: 'mark'; standing: Standing; fold?: Fold }
   | { kind: 'fold'; fold: Fold }
+  /** Stands for the turns that a rewind left behind. `fold` counts their prompts. */
+  | { kind: 'abandoned'; fold: Fold; prompt: string }
 )
 
 export const entryKey = ({ id }: Pick<Entry, 'id'>) => `entry:${id}`
 const foldKey = (first: Entry) => `fold:${first.id}`
+export const abandonedKey = ({ abandonedWith }: Entry) => `abandoned:${abandonedWith}`
 /** The same in every tab, so that one tab can name a place in another. */
 export const markKey = (callId: string | undefined, taskId: string) => `task:${callId}:${taskId}`
 
@@ -80,6 +83,28 @@ export function layOutLog(entries: Entry[], lists: TaskList[], opened: string[])
     const own = byParent.get(parentCallId) ?? []
     // Taken out, so that a call that names itself as its parent cannot loop.
     byParent.delete(parentCallId)
+    if (parentCallId !== undefined) return addEntries(own, depth)
+    const abandoned = groupBy(own, ({ abandonedWith }) => abandonedWith)
+    const live: Entry[] = []
+    for (const entry of own) {
+      const together = entry.abandonedWith === undefined ? undefined : abandoned.get(entry.abandonedWith)
+      if (!together) live.push(entry)
+      if (entry !== together?.[0]) continue
+      addEntries(live.splice(0), depth)
+      addAbandoned(entry, together)
+    }
+    addEntries(live, depth)
+  }
+
+  function addAbandoned(first: Entry, entries: Entry[]): void {
+    const key = abandonedKey(first)
+    const prompts = entries.flatMap((entry) => (entry.kind === 'prompt' ? entry.text : []))
+    const fold = { key, count: Math.max(1, prompts.length), isOpen: openKeys.has(key) }
+    rows.push({ kind: 'abandoned', key, depth: 0, fold, prompt: prompts[0] ?? '' })
+    if (fold.isOpen) addEntries(entries, 1)
+  }
+
+  function addEntries(own: Entry[], depth: number): void {
     const run: ToolEntry[] = []
     for (const entry of own) {
       if (isBookkeeping(entry)) {

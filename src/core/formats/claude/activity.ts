@@ -78,6 +78,10 @@ export class Activity {
       case 'turn-start':
         this.inTurn = true
         break
+      // Older versions begin `/compact` with no other sign of a turn.
+      case 'compacting':
+        this.inTurn ||= !event.parentCallId
+        break
       case 'prompt':
         this.inTurn ||= !event.parentCallId && !event.text.startsWith('/')
         break

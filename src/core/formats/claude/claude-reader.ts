@@ -2,6 +2,7 @@ import { Activity } from './activity'
 import { mcpListRef, sessionList, taskListRef, teamList, todoListRef, type ListName } from './list-names'
 import { startsSubagent, type ConversationEvent, type ToolCall, type ToolResult } from '../events'
 import { assumedOutcome, isTaskTool, namesUpdatedField, readTaskCall, toolBehind, type Outcome } from './task-calls'
+import { TodoJournal } from './todo-journal'
 import { WorkInHand } from './work-in-hand'
 import { asId, asText, sameJson } from '../../json'
 import { isTodoWriteTool } from '../../tasks/mcp-todos'
@@ -36,6 +37,7 @@ export class ClaudeReader {
   #attendance: Attendance = []
   #sawResult = false
   readonly #work = new WorkInHand()
+  #journal = new TodoJournal()
   readonly #openCalls = new Map<string, OpenCall>()
   /** The calls read so far, since a log may hold a record twice. */
   readonly #seenCalls = new Set<string>()
@@ -46,24 +48,28 @@ export class ClaudeReader {
   readEvent(event: ConversationEvent, at: number | undefined): TaskEvent[] {
     if (event.kind === 'cleared') return [{ type: 'left', sessionId: this.sessionId, at }]
     const events = this.enter(event.sessionId ?? this.sessionId)
+    if (event.kind === 'branching') events.push(...this.#journal.follow(event, this.sessionId, at))
     // A transcript does not always say where a turn ended, but the next prompt shows that it did.
     const startsTurn = event.kind === 'prompt' && !event.isMidTurn && !event.parentCallId
     if (startsTurn && this.activity.backgroundCount + this.activity.busyTeammates.length === 0) {
       events.push(...this.halt(this.lastAt))
     }
-    if (event.kind !== 'context') this.lastAt = at ?? this.lastAt
+    if (event.kind !== 'context' && event.kind !== 'branching') this.lastAt = at ?? this.lastAt
 
     this.activity.read(this.activity.byFirstCall(event))
     events.push(...this.#activityEvents(at))
     if (event.kind === 'in-team') events.push(...this.#joinTeam(event.name, event.member))
     if (event.kind === 'call') this.#readCall(event)
     if (event.kind === 'call-result') events.push(...this.#readResult(event, at))
-    return [...events, ...this.#work.read(event, this.sessionId, events)]
+    events.push(...this.#work.read(event, this.sessionId, events))
+    this.#journal.note(events)
+    return events
   }
 
   enter(sessionId: string): TaskEvent[] {
     if (sessionId === this.sessionId) return []
     this.sessionId = sessionId
+    this.#journal = new TodoJournal()
     return [{ type: 'entered', sessionId }]
   }
 

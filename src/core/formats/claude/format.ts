@@ -1,4 +1,5 @@
 // Claude Code's stream and transcripts, of every version.
+import { Branches } from './branches'
 import { ClaudeReader } from './claude-reader'
 import { asLogged, readEvents } from './read-events'
 import { RecordFilter } from './record-filter'
@@ -19,11 +20,10 @@ function recognises(record: JsonObject): boolean {
 }
 
 function createReader(sink: Sink) {
-  const [filter, reader] = [new RecordFilter(), new ClaudeReader()]
+  const [filter, branches, reader] = [new RecordFilter(), new Branches(), new ClaudeReader()]
   return {
     read(sent: JsonObject): void {
-      const record = filter.take(sent)
-      for (const event of record ? readEvents(record) : []) {
+      for (const event of filter.take(sent).flatMap((record) => branches.place(record, readEvents(record)))) {
         for (const taskEvent of reader.readEvent(event, event.writtenAt ?? sink.now())) sink.emit(taskEvent)
         sink.emit(asLogged(event))
       }

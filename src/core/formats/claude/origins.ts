@@ -31,6 +31,8 @@ export class Origins {
   readonly #callsByPrompt = new Map<string, string>()
   /** The teammates that each text was sent to. On 2.1.63 each waking starts a new transcript, known only by what woke it. */
   readonly #addressees = new Map<string, Set<string>>()
+  /** The Workflow calls, by the id of their run. Until its result names the run, a call is under `undefined`. */
+  readonly #workflows = new Map<unknown, string>()
   readonly #spawnedAt = new Map<string, number>()
   #sessionId?: string
 
@@ -59,6 +61,10 @@ export class Origins {
     return { parent_tool_use_id: callId ?? agentId, task_description: asText(meta.description), isSidechain: true }
   }
 
+  workflowCallOf(runId: string): string | undefined {
+    return this.#workflows.get(runId) ?? this.#workflows.get(undefined)
+  }
+
   /** The name of the teammate that this mail went to. Empty if it could be more than one. */
   #addresseeOf({ text, signal }: Mail): string {
     const key = signal?.type === 'task_assignment' ? assignment(signal.taskId) : text
@@ -80,6 +86,7 @@ export class Origins {
       if (typeof input.name === 'string')
         this.#spawnedAt.set(input.name, Date.parse(asText(record.timestamp) ?? '') || 0)
     }
+    if (name === 'Workflow' && typeof id === 'string') this.#workflows.set(undefined, id)
     const mail = name === 'SendMessage' ? sentMail(input) : undefined
     if (mail) this.#address(mail.text, mail.to)
     const claimer = input.status === 'in_progress' ? teammateName(asText(record.parent_tool_use_id)) : undefined
@@ -87,7 +94,8 @@ export class Origins {
   }
 
   #noteResult(callId: string, { toolUseResult, version }: JsonObject): void {
-    const { status, agentId, name, team_name: team, tmux_pane_id: pane } = asObject(toolUseResult)
+    const { status, agentId, name, runId, team_name: team, tmux_pane_id: pane } = asObject(toolUseResult)
+    if (typeof runId === 'string') this.#workflows.set(runId, callId)
     if (status === 'teammate_spawned' && typeof name === 'string' && typeof team === 'string') {
       if (pane !== 'in-process') this.ownProcesses.push({ team, name, since: this.#spawnedAt.get(name) ?? 0 })
     } else if (typeof agentId === 'string' && /^[\w-]+$/.test(agentId)) {

@@ -1,4 +1,4 @@
-import { asNumber, asObject, asText, isObject, objectsIn, textsIn, type JsonObject } from '../../json'
+import { asNumber, asObject, asText, objectsIn, textsIn, type JsonObject } from '../../json'
 import { oneLine } from '../../text'
 import { textOf } from '../content'
 import {
@@ -12,17 +12,18 @@ import {
   serversIn,
   warning,
 } from './read-notices'
-import { isTranscriptRecord, withTranscriptMeanings } from './transcript-records'
+import { readResults } from './read-results'
+import { commandOutput, isTranscriptRecord, withTranscriptMeanings } from './transcript-records'
 import type { ApiError, Meaning, ConversationEvent, TurnEnd } from '../events'
 
-function commandOutput(text: string, uuid?: string): Meaning[] {
-  const inner = text.replace(/<\/?local-command-std(out|err)>/g, '').trim()
-  return inner === '' ? [] : [{ kind: 'command-output', text: inner, uuid }]
-}
+const LIMIT_IN_WORDS =
+  /^(You've hit your .{0,20}limit|Claude AI usage limit reached|[\w -]{0,20}limit reached . resets)/i
 
 function readApiError(record: JsonObject, text: string): ApiError {
-  const resetSeconds = asNumber(asObject(asObject(record.api_error_params).rate_limit_info).resetsAt)
-  const isLimit = record.api_error === 'usage_limit_reached'
+  const { rate_limit_info } = asObject(record.api_error_params ?? record.apiErrorParams)
+  const resetSeconds = asNumber(asObject(rate_limit_info).resetsAt)
+  // Older versions tell a usage limit from other refusals only by its words.
+  const isLimit = (record.api_error ?? record.apiError) === 'usage_limit_reached' || LIMIT_IN_WORDS.test(text)
   return {
     kind: 'api-error',
     code: asText(record.error) ?? 'unknown',
@@ -57,17 +58,7 @@ function readAssistant(record: JsonObject): Meaning[] {
 function readUser(record: JsonObject): Meaning[] {
   const { content } = asObject(record.message)
   const results = objectsIn(content).filter(({ type }) => type === 'tool_result')
-  if (results.length > 0) {
-    const data = record.tool_use_result ?? record.toolUseResult
-    return results.map((block) => ({
-      kind: 'call-result',
-      id: asText(block.tool_use_id) ?? '',
-      isError: block.is_error === true,
-      text: textOf(block.content),
-      // One structured result cannot describe several calls.
-      data: results.length === 1 && isObject(data) ? data : undefined,
-    }))
-  }
+  if (results.length > 0) return readResults(record, results)
   const text = textOf(content)
   if (text.startsWith('<local-command-std')) return commandOutput(text, asText(record.uuid))
   return record.isReplay && typeof record.uuid === 'string' ? [{ kind: 'echo', uuid: record.uuid, text }] : []
@@ -100,6 +91,12 @@ function readStatus({ status, permissionMode, compact_result, compact_error }: J
   return typeof permissionMode === 'string' ? [{ kind: 'mode', mode: permissionMode }] : []
 }
 
+function readCompaction({ compact_metadata, compactMetadata }: JsonObject): Meaning[] {
+  const { postTokens, trigger } = asObject(compactMetadata)
+  const contextTokens = asNumber(asObject(compact_metadata).post_tokens ?? postTokens)
+  return [{ kind: 'compacted', contextTokens, isAhead: trigger === 'manual' }]
+}
+
 function readRetry(record: JsonObject): Meaning[] {
   const resetSeconds = asNumber(asObject(record.usage_limit).resets_at)
   return [
@@ -130,8 +127,10 @@ function readWorkEnd({ tool_use_id, task_id, status, summary }: JsonObject): Mea
   return callId ? [{ kind: 'work-end', callId, workId, status: asText(status) ?? '', summary: asText(summary) }] : []
 }
 
+const isAborted = ({ terminal_reason }: JsonObject) => asText(terminal_reason)?.startsWith('aborted')
+
 function outcomeOf(result: JsonObject): TurnEnd['outcome'] {
-  if (asText(result.terminal_reason)?.startsWith('aborted')) return 'interrupted'
+  if (isAborted(result)) return 'interrupted'
   if (result.is_error) return 'failed'
   // Older versions mark an interrupt by this subtype alone.
   return result.subtype === 'error_during_execution' ? 'interrupted' : 'done'
@@ -145,7 +144,7 @@ function readResult(record: JsonObject): TurnEnd {
   return {
     kind: 'turn-end',
     outcome: outcomeOf(record),
-    text: asText(record.result) ?? textsIn(record.errors).join('\n'),
+    text: isAborted(record) ? '' : (asText(record.result) ?? textsIn(record.errors).join('\n')),
     costUsd: asNumber(record.total_cost_usd),
     contextWindows: Object.fromEntries(contextWindows),
     isStoppedByHook: record.terminal_reason === 'hook_stopped' || record.terminal_reason === 'stop_hook_prevented',
@@ -185,10 +184,7 @@ const READERS = new Map<unknown, (record: JsonObject) => Meaning[]>([
   ['rate_limit_event', readRateLimit],
   ['system/init', readInit],
   ['system/status', readStatus],
-  [
-    'system/compact_boundary',
-    ({ compact_metadata }) => [{ kind: 'compacted', contextTokens: asNumber(asObject(compact_metadata).post_tokens) }],
-  ],
+  ['system/compact_boundary', readCompaction],
   ['system/local_command_output', ({ content }) => commandOutput(textOf(content))],
   ['system/api_retry', readRetry],
   ['system/task_started', readWorkStart],

@@ -2,7 +2,13 @@ import { asObject, asText, objectsIn, type JsonObject } from '../../json'
 import { textOf } from '../content'
 import { startsSubagent } from '../events'
 
-/** Prepares the records of one log: drops those that were written twice, and marks version 1's inline sub-agents. */
+/** A result whose call is lost is held for good, so only the latest are. */
+const MAX_EARLY_RESULTS = 100
+
+/**
+ * Prepares the records of one log: drops those that were written twice, repeats a result that came before its call, and
+ * marks version 1's inline sub-agents.
+ */
 export class RecordFilter {
   readonly #seen = new Set<string>()
   /** The Task calls that have no result yet, and whether each one's sub-agent has begun. */
@@ -10,10 +16,27 @@ export class RecordFilter {
   /** The sub-agent that each inline record, and each call in one, belongs to. */
   readonly #owners = new Map<unknown, string>()
 
+  readonly #calls = new Set<unknown>()
+  /** By the id of the call that each awaits. */
+  readonly #earlyResults = new Map<unknown, JsonObject>()
+
+  /** The records to read in the place of this one. */
+  take(sent: JsonObject): JsonObject[] {
+    const record = this.#prepare(sent)
+    const records = record ? [record] : []
+    for (const { type, id, tool_use_id: answered } of objectsIn(asObject(record?.message).content)) {
+      const early = type === 'tool_use' && this.#calls.add(id) && this.#earlyResults.get(id)
+      if (early && this.#earlyResults.delete(id)) records.push(early)
+      if (record && type === 'tool_result' && !this.#calls.has(answered)) this.#earlyResults.set(answered, record)
+    }
+    if (this.#earlyResults.size > MAX_EARLY_RESULTS) this.#earlyResults.delete(this.#earlyResults.keys().next().value)
+    return records
+  }
+
   /** Undefined for a record that has been seen before. */
-  take(record: JsonObject): JsonObject | undefined {
+  #prepare(record: JsonObject): JsonObject | undefined {
     const { uuid, message, isSidechain, agentId, parent_tool_use_id } = record
-    if (!message) return record
+    if (!message && !('parentUuid' in record)) return record
     const blocks = objectsIn(asObject(message).content)
     // Some tools that rewrite transcripts give every record of a message the same `uuid`.
     const identity = [
@@ -32,7 +55,7 @@ export class RecordFilter {
         this.#launches.set(id, { prompt: asObject(input).prompt })
       this.#launches.delete(asText(tool_use_id) ?? '')
     }
-    if (!isSidechain || agentId || parent_tool_use_id) return record
+    if (!message || !isSidechain || agentId || parent_tool_use_id) return record
     const owner = this.#owners.get(record.parentUuid) ?? this.#ownerOfOrphan(record, blocks)
     for (const key of [uuid, ...blocks.map(({ id }) => id)]) if (typeof key === 'string') this.#owners.set(key, owner)
     return { ...record, parent_tool_use_id: owner }

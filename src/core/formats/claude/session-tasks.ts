@@ -5,6 +5,7 @@ import {
   TASKS_SOURCE,
   type Attendance,
   type ListParent,
+  type ListRef,
   type Task,
   type TaskFields,
   type TaskList,
@@ -59,6 +60,8 @@ export class SessionTasks {
   readonly #reader = new ClaudeReader()
   readonly #seenUntil: Map<string, number>
   #replayedUntil = -Infinity
+  /** The lists that we had before the replay. Pipes leave some sub-agents out, so the transcript may hold more. */
+  #knownKeys = new Set<string>()
   #pausedAt?: number
   /** Set while we replay a session whose folder we already read: its old records then only add where each task began. */
   #onlyMarks = false
@@ -126,6 +129,7 @@ export class SessionTasks {
   /** `read` reads the session's records from their start. Those that we have seen before change nothing. */
   async replay(read: () => Promise<void>): Promise<void> {
     this.#replayedUntil = this.#seenUntil.get(this.sessionId) ?? -Infinity
+    this.#knownKeys = new Set(this.lists.map(({ key }) => key))
     this.#onlyMarks = this.hasFolder
     await read().finally(() => (this.#onlyMarks = false))
   }
@@ -142,8 +146,9 @@ export class SessionTasks {
     const wasBusy = this.activity.isBusy
     const events = this.#reader.readEvent(event, at)
     this.#noteTools(event)
-    const time = event.writtenAt ?? at
-    if (time !== undefined && time <= this.#replayedUntil) return
+    // The note of a transcript's live branch bears no time.
+    const time = event.writtenAt ?? at ?? (event.kind === 'branching' ? this.lastAt : undefined)
+    if (time !== undefined && time <= this.#replayedUntil) return this.#takeMissed(events)
     if (time !== undefined && events.length > 0) this.#seenUntil.set(this.#reader.sessionId, time)
     if (wasBusy && events.length > 0) this.#restartClocks()
     const isFolded = !this.hasFolder
@@ -230,6 +235,17 @@ export class SessionTasks {
 
   readTodoFile(items: TaskFields[], at: number): void {
     this.#apply([{ type: 'written', list: todoListRef(this.#reader.sessionId), items, at }])
+  }
+
+  /** Of events that are in our lists already, takes those of sub-agents' lists that we never saw. */
+  #takeMissed(events: TaskEvent[]): void {
+    const isMissed = ({ key, subagent }: ListRef | TaskList) => subagent !== undefined && !this.#knownKeys.has(key)
+    for (const event of events) {
+      if (event.type === 'written' && isMissed(event.list)) this.#apply([event])
+      if (event.type !== 'rewound') continue
+      const abandoned = this.lists.filter((list) => isMissed(list) && !event.lists.some(({ key }) => key === list.key))
+      this.#apply(abandoned.map(({ key }) => ({ type: 'discarded', key })))
+    }
   }
 
   /** Restarts the clocks from when we paused them, since the turn that was open then has gone on. */

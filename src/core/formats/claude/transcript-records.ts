@@ -8,6 +8,9 @@ import { isVersion20 } from './versions'
 
 export const isTranscriptRecord = (record: JsonObject) => typeof record.sessionId === 'string' && 'type' in record
 
+/** Our type for a record of which only its place in the transcript's tree is kept. */
+const LINK = 'link'
+
 const turnEnd = (outcome: TurnEnd['outcome']): TurnEnd => ({ kind: 'turn-end', outcome, text: '', contextWindows: {} })
 const tagged = (text: string, tag: string) => new RegExp(`<${tag}>(.*?)</${tag}>`, 's').exec(text)?.[1]
 
@@ -19,7 +22,21 @@ const mailIn = (text: string, isMidTurn: boolean) =>
     mail,
   }))
 
-function readTyped(text: string, isMidTurn: boolean): Meaning[] {
+/** What an editor, or Claude Code itself, adds to a person's words, ahead of them or in a block of its own. */
+const ADDED_CONTEXT = /^(?:\s*<(ide_\w+|system-reminder)>.*?<\/\1>)+\s*/s
+
+function typedIn(content: unknown): string {
+  const texts = typeof content === 'string' ? [content] : objectsIn(content).map((block) => textOf([block]))
+  return texts.flatMap((text) => text.replace(ADDED_CONTEXT, '') || []).join('\n')
+}
+
+export function commandOutput(text: string, uuid?: string): Meaning[] {
+  const inner = text.replace(/<\/?(local-command|bash)-std(out|err)>/g, '').trim()
+  return inner === '' ? [] : [{ kind: 'command-output', text: inner, uuid }]
+}
+
+function readTyped(content: unknown, isMidTurn: boolean): Meaning[] {
+  const text = typedIn(content)
   const mail = mailIn(text, isMidTurn)
   if (mail.length > 0) return mail
   if (text.startsWith('[Request interrupted by user')) return [turnEnd('interrupted')]
@@ -28,6 +45,8 @@ function readTyped(text: string, isMidTurn: boolean): Meaning[] {
     return [{ kind: 'work-end', callId, status, summary }]
   }
   if (/^<(local-command-|agent-notification)/.test(text) || text.trim() === '') return []
+  if (text.startsWith('<bash-std')) return commandOutput(text)
+  if (text.startsWith('<bash-input>')) return [{ kind: 'prompt', text: `! ${tagged(text, 'bash-input')}`, isMidTurn }]
   const command = text.startsWith('<command-') ? tagged(text, 'command-name') : undefined
   return [
     { kind: 'prompt', text: command ? `${command} ${tagged(text, 'command-args') ?? ''}`.trim() : text, isMidTurn },
@@ -35,13 +54,28 @@ function readTyped(text: string, isMidTurn: boolean): Meaning[] {
 }
 
 function beforeResult(record: JsonObject, callId: string): Meaning[] {
-  const { status, team_name, name } = asObject(record.toolUseResult)
+  const { status, team_name, name, runId, taskId } = asObject(record.toolUseResult)
+  if (status === 'async_launched' && runId !== undefined) {
+    return [{ kind: 'job-start', callId, workId: asText(taskId) ?? callId, isWorkflow: true, isBackground: true }]
+  }
   if (status === 'teammate_spawned' && typeof team_name === 'string') {
     return [{ kind: 'in-team', name: team_name, spawned: asText(name) }]
   }
   // Version 2.0 records no end for a background agent, so it cannot be followed.
   const isFollowable = status === 'async_launched' && !isVersion20(record.version)
   return isFollowable ? [{ kind: 'subagent-start', callId, isBackground: true }] : []
+}
+
+/** What a stream has under other names. */
+function readSystem({ subtype, content, uuid, error, retryAttempt, maxRetries, retryInMs }: JsonObject): Meaning[] {
+  if (subtype === 'local_command') {
+    const text = textOf(content)
+    return text.startsWith('<command-') ? readTyped(text, true) : commandOutput(text, asText(uuid))
+  }
+  const [attempt, maxAttempts, delayMs, status] = [retryAttempt, maxRetries, retryInMs, asObject(error).status].map(
+    asNumber,
+  )
+  return subtype === 'api_error' && attempt ? [{ kind: 'retry', attempt, maxAttempts, delayMs, status }] : []
 }
 
 function readContext(record: JsonObject): Meaning[] {
@@ -68,7 +102,7 @@ function patchesDeadTurn({ toolUseResult, message, isApiErrorMessage }: JsonObje
 
 /** Adds what a transcript's record means beyond what the same record would in a stream. */
 export function withTranscriptMeanings(record: JsonObject, meanings: Meaning[]): Meaning[] {
-  if (patchesDeadTurn(record)) return []
+  if (record.type === LINK || patchesDeadTurn(record)) return []
   const { content, stop_reason } = asObject(record.message)
   const result = objectsIn(content).find(({ type }) => type === 'tool_result')
   const before = result ? beforeResult(record, asText(result.tool_use_id) ?? '') : []
@@ -76,10 +110,11 @@ export function withTranscriptMeanings(record: JsonObject, meanings: Meaning[]):
   const after: Meaning[] = []
   const { type: attached, prompt } = asObject(record.attachment)
   after.push(...(HOOK_ATTACHMENTS.get(attached)?.(asObject(record.attachment)) ?? []))
-  if (attached === 'queued_command') after.push(...readTyped(textOf(prompt), true))
+  if (attached === 'queued_command') after.push(...readTyped(prompt, true))
   if (record.type === 'user' && !result && !record.isMeta && !record.isCompactSummary) {
-    after.push(...readTyped(textOf(content), false))
+    after.push(...readTyped(content, false))
   }
+  if (record.type === 'system') after.push(...readSystem(record))
   if (record.isApiErrorMessage) after.push(turnEnd('failed'))
   else if (stop_reason === 'end_turn' && objectsIn(content).at(-1)?.type === 'text') after.push(turnEnd('done'))
   return [...readContext(record), ...before, ...meanings, ...(record.isSidechain ? asMembers(record, after) : after)]
@@ -95,12 +130,14 @@ function asMembers(record: JsonObject, meanings: Meaning[]): Meaning[] {
   })
 }
 
-const KEPT_TYPES = new Set<unknown>(['user', 'assistant', 'system', 'permission-mode', 'cost-state'])
+const KEPT_TYPES = new Set<unknown>(['user', 'assistant', 'system', 'permission-mode', 'cost-state', 'last-prompt'])
 
-/** Whether a record is worth reading. Most of a transcript's bytes are not, and some of those repeat tool calls. */
-export function mattersInTranscript(record: JsonObject): boolean {
-  const attached = asObject(record.attachment).type
-  return KEPT_TYPES.has(record.type) || attached === 'queued_command' || HOOK_ATTACHMENTS.has(attached)
+/** What of a record is worth keeping. Most of a transcript's bytes are not, and some of those repeat tool calls. */
+export function essenceOf(record: JsonObject): JsonObject | undefined {
+  const { type, attachment, uuid, parentUuid, sessionId, isSidechain } = record
+  const attached = asObject(attachment).type
+  if (KEPT_TYPES.has(type) || attached === 'queued_command' || HOOK_ATTACHMENTS.has(attached)) return record
+  return parentUuid === undefined ? undefined : { type: LINK, uuid, parentUuid, sessionId, isSidechain }
 }
 
 /** The id that we sent a message with, if this is its record. */

@@ -1,7 +1,8 @@
 import { asText } from '../../json'
-import type { Delegation, TaskEvent, TaskPointer } from '../../tasks/events'
+import type { Delegation, Item, TaskEvent, TaskPointer } from '../../tasks/events'
 import { indentOf } from '../../tasks/hierarchy'
 import { startsSubagent, type ConversationEvent, type ToolCall } from '../events'
+import { todoListRef } from './list-names'
 import { isTaskTool } from './task-calls'
 
 const EDITING_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit']
@@ -98,15 +99,10 @@ export class WorkInHand {
       for (const task of [...this.#byAgent.values()].flatMap(({ tasks }) => tasks))
         if (task.key === event.key) task.key = event.to.key
     } else if (event.type === 'written') {
-      const { key } = event.list
-      const before = new Map(hands.tasks.map((task) => [nameOf(task), task]))
-      const active = event.items.flatMap((item, position, items): Held | [] => {
-        // A phase that is in progress only stands for the items under it.
-        if (item.status !== 'in_progress' || indentOf(items[position + 1] ?? item) > indentOf(item)) return []
-        const task = { key, content: item.content, position }
-        return { ...task, isFresh: before.get(nameOf(task))?.isFresh ?? true }
-      })
-      hands.tasks = [...active, ...hands.tasks.filter((task) => task.key !== key)]
+      hold(hands, event.list.key, event.items)
+    } else if (event.type === 'rewound') {
+      const { key } = todoListRef(event.sessionId)
+      hold(hands, key, event.lists.find((list) => list.current && list.key === key)?.tasks ?? [])
     } else if (
       event.type === 'created' ||
       event.type === 'deleted' ||
@@ -120,6 +116,18 @@ export class WorkInHand {
       if (isTaken) hands.tasks.push(task)
     }
   }
+}
+
+/** Takes in hand the items in progress of a list that is written whole. */
+function hold(hands: Hands, key: string, items: Item[]): void {
+  const before = new Map(hands.tasks.map((task) => [nameOf(task), task]))
+  const active = items.flatMap((item, position): Held | [] => {
+    // A phase that is in progress only stands for the items under it.
+    if (item.status !== 'in_progress' || indentOf(items[position + 1] ?? item) > indentOf(item)) return []
+    const task = { key, content: item.content, position }
+    return { ...task, isFresh: before.get(nameOf(task))?.isFresh ?? true }
+  })
+  hands.tasks = [...active, ...hands.tasks.filter((task) => task.key !== key)]
 }
 
 function count({ modelCall }: Hands, input: number, output: number): TaskEvent[] {

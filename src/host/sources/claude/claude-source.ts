@@ -106,7 +106,10 @@ export class ClaudeSource implements Source, ClaudeSession {
     const { session, opened } = this
     if (!('sessionId' in tab) || tab.logPath !== opened.logPath || tab.member?.callId !== opened.member?.callId)
       return false
-    return tab.logPath !== undefined || [session.id, ...session.earlierSessions].includes(tab.sessionId)
+    return (
+      tab.logPath !== undefined ||
+      [session.id, ...(opened.member ? session.earlierSessions : [])].includes(tab.sessionId)
+    )
   }
 
   tab(): ClaudeTab {

@@ -45,7 +45,7 @@ export async function prepare({
   const { program, env, capabilities } = await findClaude(appEnv, claudeProgram)
   const holder = await findRunningSession(claudeFolder(env), sessionId)
   if (holder) throw new LaunchError(heldElsewhere(holder.pid))
-  const resume = (await findTranscript(claudeFolder(env), sessionId, options.folder)) !== undefined
+  const resume = (await findTranscript(claudeFolder(env), sessionId)) !== undefined
   const marked = { ...env, PWD: options.folder, [TREE_VARIABLE]: mark }
   return { ...plan, program, options, own, capabilities, env: marked, session: { id: sessionId, resume } }
 }

@@ -105,6 +105,12 @@ test.each([
   '{"name":"shop","config":{"todos":[]}}',
   '{"messages":[{"role":"user","content":"Hello"}]}',
   '[1,2,3]',
+  '[{"title":"A bug","status":"open"}]',
+  '{"status":"done"}',
+  '{"name":"shop",}',
+  '{"chunk":"Hello","status":"ok"}',
+  '{"id":"a","name":"Deploy","triggers":["push"]}',
+  '{"info":{"id":"a"},"messages":[]}',
   '{"type":"click","sessionId":"a"}',
   'id: 5\n',
   'data: hello\n',
@@ -117,6 +123,7 @@ test.each([
   '{"type":"thread.started","thread_id":"t"}',
   '{"sessionId":"s","projectHash":"p"}',
   '{"messages":[],"todos":[]}',
+  '{"info":{"id":"ses_1"},"messages":[]}',
   '[]',
 ])('%s is known, and has no tasks', (text) => expect(reportOf(text)).toEqual({ version: 1, lists: [], warnings: [] }))
 
@@ -180,6 +187,224 @@ test.each(
   expect(reportOf(text).lists.map(describeList)).toEqual(['main: A done'])
 })
 
+const THERE_AND_BACK = [DONE, item('pending', 'A'), DONE]
+const written = (todos, id = 'c') => ({
+  type: 'ai',
+  id: 'm',
+  content: '',
+  tool_calls: [{ id, name: 'write_todos', args: { todos } }],
+})
+const answered = (tool_call_id = 'c') => ({ type: 'tool', id: 'r', content: 'Updated', tool_call_id })
+
+test.each(
+  Object.entries({
+    'LangChain values': (todos) => ({ messages: [answered()], todos }),
+    'LangChain values that grow': (todos, n) => {
+      const earlier = THERE_AND_BACK.slice(0, n).flatMap((list) => [written(list), answered()])
+      return [
+        { messages: [...earlier, written(todos)], todos: THERE_AND_BACK[n - 1] ?? [] },
+        { messages: [...earlier, written(todos), answered()], todos },
+      ]
+    },
+    'LangChain updates': (todos) => ({ tools: { messages: [answered()], todos } }),
+    'LangChain in two modes': (todos) => [
+      ['updates', { review: { todos } }],
+      ['values', { messages: [answered()], todos }],
+    ],
+    'LangChain tasks': (todos) => ({ id: 't', name: 'tools', result: { todos }, interrupts: [] }),
+    'LangChain calls': (todos, n) => [
+      { model: { messages: [written(todos, `c${n}`)] } },
+      { tools: { messages: [answered(`c${n}`)] } },
+    ],
+    'LangChain calls with one id': (todos) => [
+      { model: { messages: [written(todos)] } },
+      { tools: { messages: [answered()] } },
+    ],
+    'Gemini CLI': (todos) => geminiWrite('1', todos),
+    Codex: ([{ status }]) => ({ ...codexList(status === 'completed'), type: 'item.updated' }),
+    OpenCode: (todos) => ({
+      type: 'tool',
+      tool: 'todowrite',
+      callID: 'c',
+      state: { status: 'completed', input: { todos } },
+    }),
+  }),
+)('in %s, lists A, B, A under one id are each read', (_format, recordsFor) => {
+  const after = (count) =>
+    reportOf(lines(...THERE_AND_BACK.slice(0, count).flatMap(recordsFor))).lists.map(describeList)
+  expect([1, 2, 3].map(after)).toEqual([['main: A done'], ['main: A'], ['main: A done']])
+})
+
+test('a LangChain state that comes again after a newer message is a late copy', () => {
+  const state = (id, todos) => ({ messages: [{ type: 'ai', id, content: '' }], todos })
+  expect(tasksIn(state('1', OPEN), state('2', DONE), state('1', OPEN))).toMatchObject(DONE)
+})
+
+test.each(
+  Object.entries({
+    'pairs, before version 1': [
+      ['todos', OPEN],
+      ['todos', DONE],
+    ],
+    'several writes to a channel': { todos: { $writes: [OPEN, DONE] } },
+  }),
+)("a task's result is read as %s", (_shape, result) => {
+  const data = {
+    step: 1,
+    type: 'task_result',
+    payload: { id: 't', name: 'tools', error: null, result, interrupts: [] },
+  }
+  for (const chunk of [data, data.payload, ['debug', data], { type: 'debug', ns: [], data }])
+    expect(tasksIn(chunk)).toMatchObject(DONE)
+})
+
+test("what is sent to a task is not its graph's list", () => {
+  const sent = { id: 't', name: 'worker', input: { todos: OPEN }, triggers: ['__pregel_push'] }
+  expect(tasksIn({ todos: DONE }, sent)).toMatchObject(DONE)
+})
+
+describe('subgraphs', () => {
+  /** Each chunk is a namespace, then its list. */
+  const listsAfter = (...chunks) =>
+    reportOf(
+      lines(
+        ...chunks.map(([path, ...items]) => [
+          path.split(' ').filter(Boolean),
+          'values',
+          { todos: todoItems(...items) },
+        ]),
+      ),
+    ).lists.map(describeList)
+
+  test.each(
+    Object.entries({
+      'a node that is still running': [[['a:1', '> A']], ['main: A active']],
+      'a node in a node': [
+        [
+          ['a:1 b:2', '> A'],
+          ['a:1', '> A'],
+          ['', '> A'],
+        ],
+        ['main: A active'],
+      ],
+      'a node that goes on with its parent’s list': [
+        [
+          ['', '- A'],
+          ['a:1', '- A'],
+          ['a:1', '> B'],
+        ],
+        ['main: B active'],
+      ],
+      'a node that runs again': [
+        [
+          ['a:1', '> A'],
+          ['', '> A'],
+          ['a:2', '> B'],
+        ],
+        ['main: B active'],
+      ],
+      'a node whose parent adds to its list': [
+        [
+          ['a:1', 'x A'],
+          ['', 'x A', '- B'],
+        ],
+        ['main: A done; B'],
+      ],
+      'a list that is handed up over another': [
+        [
+          ['', '- A'],
+          ['a:1', '> B'],
+          ['', '> B'],
+        ],
+        ['main: B active'],
+      ],
+      'a node whose parent has no list': [[[''], ['a:1'], ['a:1', '> A'], ['']], ['main: A active']],
+      'a node that keeps its list from its parent': [
+        [
+          ['', '- A'],
+          ['a:1', '> B'],
+          ['', '- A'],
+        ],
+        ['main: A', 'a:1: B active'],
+      ],
+      'a node that is given a list and does not return it': [
+        [
+          ['', '- A'],
+          ['a:1', '- A'],
+          ['a:1', 'x A'],
+          ['', '- A'],
+        ],
+        ['main: A', 'a:1: A done'],
+      ],
+      'a parent that then makes its own list': [
+        [
+          ['a:1', '> B'],
+          ['', '- A'],
+        ],
+        ['main: A', 'a:1: B active'],
+      ],
+      'three nodes with a list each': [
+        [
+          ['a:1', '- A'],
+          ['b:2', '- B'],
+          ['c:3', '- C'],
+          ['a:1', 'x A'],
+        ],
+        ['a:1: A done', 'b:2: B', 'c:3: C'],
+      ],
+      'one node run twice at once': [
+        [['a:1'], ['a:2'], ['a:1', '- A'], ['a:2', '- B']],
+        ['a:1: A', 'a:2: B'],
+      ],
+      'a sub-agent with the same list as its parent': [
+        [
+          ['tools:1', '- A'],
+          ['', '- A'],
+        ],
+        ['tools:1: A', 'main: A'],
+      ],
+      'two sub-agents of one call': [
+        [
+          ['tools:1', '- A'],
+          ['tools:1 1', '- B'],
+        ],
+        ['tools:1: A', 'tools:1|1: B'],
+      ],
+    }),
+  )('%s', (_case, [chunks, expected]) => expect(listsAfter(...chunks)).toEqual(expected))
+
+  test('one that runs during a call is a sub-agent, whatever its node is named', () => {
+    const call = { type: 'ai', id: 'm', content: '', tool_calls: [{ id: 'c', name: 'task', args: {} }] }
+    const { lists } = reportOf(lines([[], { model: { messages: [call] } }], [['act:1'], { tools: { todos: DONE } }]))
+    expect(lists.map(describeList)).toEqual(['act:1: A done'])
+  })
+})
+
+describe("OpenCode's export", () => {
+  const text = `${fixture('formats/opencode-export.json')}`
+
+  test.each(
+    Object.entries({
+      'a line before it': `Exporting session: ses_1\n${text}`,
+      'words before it on its line': `Exporting session: ses_1${text}`,
+      'one line': JSON.stringify(JSON.parse(text)),
+      'only its messages, as the server gives them': JSON.stringify(JSON.parse(text).messages, null, 2),
+    }),
+  )('is read with %s', (_case, variant) => {
+    expect(reportOf(variant).lists).toEqual(reportOf(text).lists)
+  })
+
+  test('says so if it was cut short', () => {
+    expect(() => reportOf(`Exporting session: ses_1\n${text.split('\n').slice(0, 30).join('\n')}`)).toThrow(
+      /^line 2: cut short/,
+    )
+  })
+
+  test('says so if its lists were removed', () => {
+    expect(reportOf(text.replaceAll('"todos"', '"redacted"')).warnings).toEqual([expect.stringContaining('--sanitize')])
+  })
+})
+
 test('a prefix on each line of an event does not move a list out of its subgraph', () => {
   const event = (name, todos) => `10:00 event: ${name}\n10:00 data: ${update(todos)}\n`
   const { lists } = reportOf(event('updates', OPEN), event(`updates|tools:${crypto.randomUUID()}`, item('done', 'B')))
@@ -189,7 +414,7 @@ test('a prefix on each line of an event does not move a list out of its subgraph
 test.each([
   [`data: ${update(OPEN)}\n\ndata: ${update(DONE).slice(5)}\n`, 'line 3'],
   [lines({ todos: OPEN }, { a: { b: { todos: DONE } } }), 'holds todos'],
-  ['event: debug\ndata: {}\n', 'not read from debug chunks'],
+  ['event: custom\ndata: {}\n', 'custom chunks hold no state'],
 ])('%j warns of what it could not read', (text, warning) => {
   expect(reportOf(text).warnings).toEqual([expect.stringContaining(warning)])
 })

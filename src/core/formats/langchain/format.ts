@@ -1,5 +1,6 @@
 // LangChain and deepagents. There is no standard log: this reads LangGraph's stream chunks, however they were serialised.
 import { asArray, asObject, asText, isObject, objectsIn, type JsonObject } from '../../json'
+import { AgentList } from './agent-list'
 import {
   chunkIn,
   graphOfMessage,
@@ -11,125 +12,119 @@ import {
   type Chunk,
   type GraphMessage,
 } from './chunks'
+import { Graphs, type Graph } from './graphs'
+import { placeAfter, Repeats } from './repeats'
 import { StreamedCalls } from './streamed-calls'
+import { traceIn } from './traces'
+import { memoised } from '../../memoised'
 import { itemsIn } from '../../tasks/items'
 import type { Format, Sink } from '../format'
-import { Narrator, type Where } from '../narrator'
+import { Narrator } from '../narrator'
 
-const GENERATED_ID = /:[\da-f-]{32,}$/i
+const TRACE_MODES = [undefined, 'debug', 'tasks', 'checkpoints']
+
+/** What reading one graph's chunks has to remember. */
+interface Reading {
+  holdsTodos: boolean
+  /** The write that has succeeded since the last state. */
+  callId?: string
+  streamed: StreamedCalls
+}
 
 function createReader(sink: Sink) {
   const out = new Narrator('langchain', sink)
-  /** `values` repeats every message at each step, and a log may hold any record twice. */
-  const seen = new Set<string>()
-  const isNew = (...parts: unknown[]) => seen.size < seen.add(JSON.stringify(parts)).size
-  const subgraphs = new Map<string, Where>()
-  const running = new Set<string>()
-  /** For each graph, the list that was last written, and the call that has succeeded since. */
-  const lists = new Map<string | undefined, { json?: string; callId?: string }>()
-  const streamed = new Map<string | undefined, StreamedCalls>()
+  const graphs = new Graphs(out)
+  const repeats = new Repeats()
+  const listOf = memoised((agent: Graph) => new AgentList(agent, out))
+  const readingOf = memoised((_: Graph): Reading => ({ holdsTodos: false, streamed: new StreamedCalls() }))
+  const callIn = ({ agent }: Graph, id: unknown) => `${agent.where.listId ?? ''} ${asText(id)}`
   const modes = new Set<string>()
-  const holdsStates = () => modes.has('values') || modes.has('updates')
+  let holdsStates = false
 
-  /** The root moves on only when its subgraphs have ended. */
-  function endSubgraphs(): void {
-    for (const ended of running) {
-      out.setWorking(false, subgraphs.get(ended)?.subagent?.callId)
-      out.result(ended, false)
-    }
-    running.clear()
+  function readResult({ content, tool_call_id: sentId, status }: GraphMessage, graph: Graph): void {
+    const isError = status === 'error' || /^Error\b/.test(textIn(content))
+    const [reading, items] = [readingOf(graph), out.itemsOf(callIn(graph, sentId))]
+    const callId = out.result(callIn(graph, sentId), isError, textIn(content), null)
+    graph.openCalls.delete(sentId)
+    if (isError || !items) return
+    // The state outranks the calls. A call writes only in a log that does not hold the state.
+    if (reading.holdsTodos) reading.callId = callId
+    else listOf(graph.agent).write(graph, items, callId)
   }
 
-  /** A subgraph has no call of its own, so it gets one for its work to be folded under. */
-  function enter(namespace: string[]): Where {
-    const listId = namespace.join('|')
-    if (listId === '') return {}
-    const last = namespace.at(-1) ?? ''
-    const description = GENERATED_ID.test(last)
-      ? `Subgraph ${subgraphs.size + 1} (${last.replace(GENERATED_ID, '')})`
-      : listId
-    const where = subgraphs.get(listId) ?? {
-      listId,
-      subagent: { callId: out.call(listId, 'Subgraph', { description }), description },
-    }
-    subgraphs.set(listId, where)
-    running.add(listId)
-    out.setWorking(true, where.subagent?.callId)
-    return where
-  }
-
-  function readEvent(message: GraphMessage, where: Where, hasTodos: boolean): void {
-    const { kind, content, tool_calls: calls, tool_call_id: callId, status } = message
-    const idOf = (id: unknown) => `${where.listId ?? ''} ${asText(id)}`
-    if (kind === 'human' && !where.subagent) out.prompt(textIn(content))
-    if (kind === 'ai') out.say(textIn(content), where)
+  function readCalls(calls: unknown, graph: Graph): void {
+    graph.openCalls.clear()
     for (const { id, name, args } of objectsIn(calls)) {
       const items = name === 'write_todos' ? itemsIn(asObject(args).todos) : undefined
-      out.call(idOf(id), asText(name) ?? 'tool', args, { ...where, items })
+      out.call(callIn(graph, id), asText(name) ?? 'tool', args, { ...graph.where, items })
+      graph.openCalls.add(id)
     }
-    if (kind !== 'tool') return
-    const isError = status === 'error' || /^Error\b/.test(textIn(content))
-    const list = lists.get(where.listId)
-    // The state outranks the calls. A call writes only in a log that does not hold the state.
-    const isWrite = !isError && out.itemsOf(idOf(callId)) !== undefined
-    const id = out.result(
-      idOf(callId),
-      isError,
-      textIn(content),
-      hasTodos || list?.json !== undefined ? null : undefined,
-    )
-    if (isWrite) lists.set(where.listId, { ...list, callId: id })
   }
 
-  function readState(state: JsonObject, where: Where, mode: string | undefined): void {
-    const items = itemsIn(asObject(state.todos).value ?? state.todos)
-    const messages = messagesIn(state)
+  function readMessages(messages: GraphMessage[], graph: Graph): void {
     for (const [index, message] of messages.entries()) {
-      const identity = message.id ?? [index, message.tool_call_id, message.content, message.tool_calls]
-      if (isNew(where.listId, identity)) readEvent(message, where, items !== undefined)
+      const { kind, content, tool_calls: calls, tool_call_id: callId } = message
+      const news = repeats.newsIn(message, index, graph)
+      if (news === 'all' && kind === 'human' && !graph.parent) out.prompt(textIn(content))
+      if (news === 'all' && kind === 'ai') out.say(textIn(content), graph.where)
+      if (news && kind === 'ai') readCalls(calls, graph)
+      // Where ids are used again, the answer to a new call looks like the answer to the last.
+      const isAwaited = index === messages.length - 1 && graph.openCalls.has(callId)
+      if (kind === 'tool' && (news || isAwaited)) readResult(message, graph)
     }
-    const [json, last] = [JSON.stringify(items), messages.at(-1)]
-    const lastId = last?.id ?? last?.tool_call_id
-    if (!items || (lastId !== undefined && !isNew(where.listId, mode, lastId, json))) return
-    const { json: before, callId } = lists.get(where.listId) ?? {}
-    lists.set(where.listId, { json })
-    if (json === before) return
-    if (callId || items.length === 0) out.write(items, where, callId)
-    else out.report('write_todos', items, where)
+  }
+
+  function readState(state: JsonObject, graph: Graph, mode: string | undefined, traceId?: string): void {
+    const items = itemsIn(asObject(state.todos).value ?? state.todos)
+    const [messages, reading] = [messagesIn(state), readingOf(graph)]
+    if (repeats.isLate(graph, mode, traceId ?? placeAfter(messages), items) && items) return
+    reading.holdsTodos ||= items !== undefined
+    readMessages(messages, graph)
+    if (!items) return
+    listOf(graph.agent).write(graph, items, reading.callId)
+    reading.callId = undefined
   }
 
   /** Reads a `messages` chunk. In a log that has states, it only brings the text sooner. In any other, the calls too. */
   function readStreamed(chunk: Chunk): void {
     const message = messageIn(asArray(chunk.data)[0])
     if (!message) return
-    const where = enter(graphOfMessage(chunk))
-    const calls = streamed.get(where.listId) ?? new StreamedCalls()
-    streamed.set(where.listId, calls)
-    if (message.kind === 'ai') out.say(textIn(message.content), { ...where, isPart: true })
-    if (holdsStates()) return
-    if (message.kind === 'ai' && !where.subagent) endSubgraphs()
-    if (message.kind === 'ai') calls.add(message)
-    if (message.kind === 'tool') readEvent({ ...message, tool_calls: calls.take() }, where, false)
+    const graph = graphs.enter(graphOfMessage(chunk))
+    const { streamed } = readingOf(graph)
+    if (message.kind === 'ai') out.say(textIn(message.content), { ...graph.where, isPart: true })
+    if (holdsStates) return
+    if (message.kind === 'ai') {
+      graphs.endBelow(graph)
+      streamed.add(message)
+      for (const id of streamed.ids) graph.openCalls.add(id)
+    }
+    if (message.kind !== 'tool') return
+    const calls = streamed.take()
+    if (calls.length > 0) readCalls(calls, graph)
+    readResult(message, graph)
   }
 
   function read(record: JsonObject): void {
     const chunk = chunkIn(record)
     if (!chunk) return
+    const trace = TRACE_MODES.includes(chunk.mode) ? traceIn(chunk.data) : undefined
     const mode = (chunk.mode ?? 'updates').replace('-tuple', '')
     modes.add(mode)
-    out.begin(undefined)
+    out.begin(undefined, trace?.timestamp)
     out.setWorking(true)
     if (mode === 'messages') readStreamed(chunk)
-    if (mode !== 'values' && mode !== 'updates') return
-    if (chunk.namespace.length === 0) endSubgraphs()
-    const where = enter(chunk.namespace)
-    for (const state of statesIn(chunk)) readState(state, where, chunk.mode)
+    if (!trace && mode !== 'values' && mode !== 'updates') return
+    holdsStates = true
+    const graph = graphs.enter(chunk.namespace)
+    graphs.endBelow(graph)
+    if (trace?.kind === 'checkpoint' && repeats.isOlderCheckpoint(graph, trace.id)) return
+    for (const state of trace?.states ?? statesIn(chunk)) readState(state, graph, trace?.kind ?? chunk.mode, trace?.id)
   }
 
   function finish(): void {
     out.finish()
-    if (!holdsStates() && !modes.has('messages'))
-      sink.warn(`lists are not read from ${[...modes].join(' or ')} chunks; stream updates, values or messages`)
+    if (!holdsStates && !modes.has('messages'))
+      sink.warn(`its ${[...modes].join(' and ')} chunks hold no state; stream updates, values or messages`)
   }
 
   return { read, finish }
@@ -138,6 +133,7 @@ function createReader(sink: Sink) {
 function recognises(record: JsonObject): boolean {
   const chunk = chunkIn(record)
   if (!chunk || chunk.mode) return chunk !== undefined
+  if (traceIn(chunk.data)) return true
   // An update has only nodes' names for keys. Among other fields, a `todos` may as well be a call's argument.
   const nodes = asObject(chunk.data)
   const isUpdate = Object.values(nodes).every((value) => typeof value === 'object')
@@ -161,6 +157,7 @@ export const langchainFormat: Format = {
   alsoReads: isQuietUpdate,
   innerShape: (record) => {
     if (chunkIn(record)?.data !== record) return undefined
+    if (traceIn(record)) return 'payload' in record ? 'debug' : 'trace'
     return isState(record) ? ('messages' in record ? 'state' : 'todos') : 'update'
   },
   createReader,

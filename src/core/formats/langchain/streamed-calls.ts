@@ -5,6 +5,10 @@ export class StreamedCalls {
   readonly #parts = new Map<string, { id: unknown; name: unknown; args: string }>()
   #whole: JsonObject[] = []
 
+  get ids(): unknown[] {
+    return [...this.#whole, ...this.#parts.values()].map(({ id }) => id)
+  }
+
   add({ id: messageId, tool_call_chunks: parts, tool_calls: calls }: JsonObject): void {
     // Beside parts, `tool_calls` is only a guess at what has come so far.
     if (objectsIn(parts).length === 0) this.#whole.push(...objectsIn(calls))

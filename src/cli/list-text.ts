@@ -3,7 +3,7 @@ import { styleText } from 'node:util'
 import type { LogContents } from '../core/tasks/report'
 import { caveatsOf } from '../core/tasks/caveats'
 import { estimateOf, TASKS_SOURCE, titleOf, type TaskList } from '../core/tasks/model'
-import { phaseLine } from '../core/tasks/phase'
+import { phaseCompletion, phaseCount, phaseLine } from '../core/tasks/phase'
 import { fraction, mainList, progressOf } from '../core/tasks/progress'
 import { isWorthTelling, publicId } from '../core/tasks/report'
 import { standingsOf, stateText, type Standing, type TaskState } from '../core/tasks/standing'
@@ -70,7 +70,7 @@ export function listsAsText({ lists: all, phase }: LogContents): string {
   const sections = lists.map((list) =>
     [heading(list, lists), ...standingsOf(list).map((standing) => taskLine(standing, list))].join('\n'),
   )
-  if (phase) sections.push(styled('bold', oneLine(`${phaseLine(phase) || 'Progress'}: ${fraction(phase)} complete`)))
+  if (phase) sections.push(styled('bold', oneLine(`${phaseLine(phase) || 'Progress'}: ${phaseCompletion(phase)}`)))
   return sections.join('\n\n') || 'No tasks.'
 }
 
@@ -91,7 +91,7 @@ export function listsAsLine({ lists, phase }: LogContents): string {
     progress?.total && list
       ? [fraction(progress), workIn(list), doubt]
       : phase
-        ? [fraction(phase), oneLine(phaseLine(phase))]
+        ? [phaseCount(phase), phase.isTotalUnknown && phaseLine(phase) && '·', oneLine(phaseLine(phase))]
         : [doubt ? 'Cannot tell' : 'No tasks']
   // tmux would read a `#` before a letter, a bracket or another `#` as a style, a variable or a command.
   return parts

@@ -1,10 +1,12 @@
 // Everything that `taskdeck tasks` can read. A source is read once, or again and again to follow it.
 import { stat } from 'node:fs/promises'
 import { basename, resolve } from 'node:path'
+import { itemsIn } from '../core/tasks/items'
 import type { LogContents } from '../core/tasks/report'
 import { emptyBoard, reduce } from '../core/tasks/reducer'
 import { readTodoFile, todoListOfFile } from '../host/claude/todo-files'
 import { LogFile } from '../host/logs/log-file'
+import { jsonIn } from '../host/system/files'
 import type { TasksInvocation } from './arguments'
 
 /** `isFinal`: no later read will follow. */
@@ -18,7 +20,7 @@ function logSource(path: string, showsState: boolean): Source {
     const { contents, refusal } = file.reader
     if (refusal && isFinal) throw new Error(refusal)
     // A live log may begin with a banner, so what is not known yet is only a warning.
-    return refusal ? { ...contents, warnings: [...contents.warnings, refusal] } : contents
+    return refusal ? { ...contents, warnings: [...new Set([...contents.warnings, refusal])] } : contents
   }
 }
 
@@ -44,7 +46,8 @@ export async function sourceFor({ path, sessionId, format }: TasksInvocation): P
   if (path === undefined) return (await inClaude()).latestUnfinishedSource()
   if ((await stat(path)).isDirectory()) return (await inClaude()).folderSource(resolve(path))
   // The name of a file in `todos/` gives its agent, but only its shape says that it is one.
-  const todos = todoListOfFile(basename(path)) && (await readTodoFile(path))
-  const isTodoFile = todos?.every(({ content }) => content !== '')
+  // One with a faulty item is read as any plain list is, which names the item's line.
+  const todos = todoListOfFile(basename(path)) && (await jsonIn(path))
+  const isTodoFile = Array.isArray(todos) && todos.every((todo) => itemsIn([todo])?.[0]?.content)
   return (isTodoFile && todoFileSource(path)) || logSource(path, format === 'text' || format === 'line')
 }

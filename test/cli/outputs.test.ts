@@ -23,6 +23,39 @@ test('one line says what the strip would, and tmux can take none of it for marku
   )
 })
 
+test.for([
+  ['text', 'Phase 2: Pressing · 2B: Second batch: 2 complete, total unknown'],
+  ['line', '2 complete, total unknown · Phase 2: Pressing · 2B: Second batch'],
+  ['markdown', 'Phase 2: Pressing · 2B: Second batch (2 complete, total unknown)'],
+])('as %s, a progress file with no total says that it has none', ([format, expected]) => {
+  const input = JSON.stringify({ ...JSON.parse(fixture('progress.json')), total_chunks: null })
+  expect(taskdeck(['tasks', '-', '--format', format], { input })).toEqual({
+    status: 0,
+    stdout: `${expected}\n`,
+    stderr: '',
+  })
+})
+
+test.for([
+  [
+    'progress.json',
+    '{\n"chunk": "A",\n"total_chunks": 2,\n}',
+    0,
+    'A: 0/2',
+    'line 3: not valid JSON (a trailing comma)',
+  ],
+  ['progress.json', '{\n"chunk": "A"\n"total_chunks": 2\n}', 1, '', 'json: line 2: not valid JSON (a missing comma)'],
+  ['list.json', '[{"content":"A","status":"done"},\n{"content":null}]', 0, '[x] A', 'line 2: item 2 has no title'],
+  ['s-agent-s.json', '[{"content":"A","status":"done"},\nnull]', 0, '[x] A', 'line 2: item 2 is null'],
+])('%s holding %j has its fault named', ([name, text, status, printed, fault], { sandbox }) => {
+  sandbox.write(name, text)
+  expect(taskdeck(['tasks', name], { cwd: sandbox.home, env: sandbox.env })).toEqual({
+    status,
+    stdout: expect.stringContaining(printed),
+    stderr: expect.stringContaining(fault),
+  })
+})
+
 test('Markdown is a checklist in which task text stays text', () => {
   expect(
     print('markdown', wrote('> Phase', 'x   [a](https://b.c) <i>', '>   # Ask @ann', '-   1. *Go*')).split('\n'),

@@ -35,7 +35,7 @@ function readWhole(bytes) {
   const { contents } = output
   listsAsMarkdown(contents.lists, contents.phase)
   for (const { progress, tasks } of JSON.parse(JSON.stringify(report(contents))).lists) {
-    expect(progress.completed).toBeLessThanOrEqual(progress.total)
+    expect(progress.completed).toBeLessThanOrEqual(progress.totalUnknown ? Infinity : progress.total)
     expect(new Set(tasks.map(({ id }) => id)).size).toBe(tasks.length)
     expect(
       tasks.filter(({ id, content, status }) => [id, content, status].some((field) => typeof field !== 'string')),

@@ -114,6 +114,20 @@ test("a progress file in an agent's folder is followed, and one of another shape
   sandbox.write('project/.claude/progress.json', `${fixture('progress.json')}`)
   await expect.poll(phase).toMatchObject({ name: 'Phase 2: Pressing', completed: 2, total: 5 })
   expect(agent.lists()).toEqual([])
+  sandbox.write(
+    'project/.claude/progress.json',
+    `${fixture('progress.json')}`.replace('5,', 'null').replace('90', '90,'),
+  )
+  await expect.poll(phase).toEqual({ trouble: 'line 11: not valid JSON (a missing comma)' })
+  sandbox.write(
+    'project/.claude/progress.json',
+    `${fixture('progress.json')}`.replace('5,', 'null,').replace('90', '90,'),
+  )
+  await expect.poll(phase).toMatchObject({
+    completed: 2,
+    isTotalUnknown: true,
+    warnings: ['line 12: not valid JSON (a trailing comma), read anyway'],
+  })
   sandbox.write('project/.claude/progress.json', { steps: ['one'] })
   await expect.poll(phase).toEqual({ trouble: 'it is not a known format' })
   rmSync(join(sandbox.project, '.claude'), { recursive: true })

@@ -68,7 +68,7 @@ export class LogReader {
     const { hasKnownRecords, hasUnknownRecords } = this.#router
     const [skipped] = hasKnownRecords ? [] : this.skipped.all
     if (hasKnownRecords || (!hasUnknownRecords && skipped === undefined)) return undefined
-    return `not a known format (${KNOWN_FORMATS})${hasUnknownRecords ? '' : `; ${skipped}`}`
+    return this.skipped.cause ?? `not a known format (${KNOWN_FORMATS})${hasUnknownRecords ? '' : `; ${skipped}`}`
   }
 
   /** Takes the log's next bytes or, from a caller that has parsed them, its next records. */

@@ -1,3 +1,4 @@
+import { objectsIn, type JsonObject } from '../json'
 import type { Shapes } from '../records/record-reader'
 import { acpFormat } from './acp'
 import { claudeFormat } from './claude/format'
@@ -8,6 +9,7 @@ import { geminiSessionFormat } from './gemini-session'
 import { geminiStreamFormat } from './gemini-stream'
 import { langchainFormat } from './langchain/format'
 import { openCodeFormat } from './opencode'
+import { plainListIn } from './plain-list'
 import { progressFormat } from './progress-file'
 
 /** The first that recognises a record reads it. LangChain's shapes are the loosest, so it comes last. */
@@ -23,8 +25,11 @@ export const FORMATS: Format[] = [
   langchainFormat,
 ]
 
+const isKnown = (record: JsonObject) => FORMATS.some((format) => format.recognises(record))
+
 export const SHAPES: Shapes = {
-  isKnown: (record) => FORMATS.some((format) => format.recognises(record)),
+  isKnown,
+  listIn: (elements) => (objectsIn(elements).some(isKnown) ? undefined : plainListIn(elements)),
   standsAlone(record, previous) {
     const format = FORMATS.find((some) => some.recognises(record))
     const shape = format?.innerShape?.(record)

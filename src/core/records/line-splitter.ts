@@ -12,6 +12,8 @@ export interface Line {
   text?: string
   /** The line follows a lone CR, so a terminal would draw it over the line before. */
   overwrites?: boolean
+  /** The input ended before the line did. */
+  isLast?: boolean
 }
 
 const LINE_END = /\r\n?|\n/g
@@ -87,7 +89,7 @@ export class LineSplitter {
   /** Returns the last line if no newline ended it. */
   end(): Line[] {
     this.#append(this.#decoder?.decode() ?? String.fromCharCode(this.#firstByte ?? 0x20).trim())
-    return this.#partial === '' ? [] : [this.#takeLine()]
+    return this.#partial === '' ? [] : [{ ...this.#takeLine(), isLast: true }]
   }
 
   #decode(bytes: Uint8Array): string {

@@ -1,9 +1,11 @@
 import { isObject, nestsDeeperThan, parseJson, type JsonObject } from '../json'
 import { MAX_NESTING, MAX_RECORD_BYTES, MAX_RECORD_MIB } from '../limits'
 import { withoutEscapeCodes } from '../text'
+import { documentIn, Opening, type DocumentShapes } from './document'
 import type { JsonScanner } from './json-scanner'
 import { LineSplitter, type Line } from './line-splitter'
 import { ARRAY_OF_RECORDS, parseValue, SIGNS_OF_JSON, valuesIn, type Judge } from './line-values'
+import { faultText, firstFaultIn, looseJsonIn, notValid, readAnyway, type Fault } from './loose-json'
 import { ServerEvents } from './server-events'
 import type { Skipped } from './warnings'
 
@@ -14,8 +16,7 @@ export interface RecordListener {
 }
 
 /** Records are told from other JSON, and from the pieces of a torn one, by the shapes that the formats know. */
-export interface Shapes {
-  isKnown(record: JsonObject): boolean
+export interface Shapes extends DocumentShapes {
   /** For an object at the very end of a torn record: whether it is the next record, or only the torn one's last part. */
   standsAlone(record: JsonObject, previous: JsonObject | undefined): boolean
 }
@@ -26,6 +27,8 @@ interface OpenValue {
   lines: string[]
   length: number
   number: number
+  /** The number of the last of its lines. */
+  last: number
   indent: number
 }
 
@@ -48,6 +51,12 @@ function recordsIn(value: unknown, shapes: Shapes): unknown[] {
   return isTuple(value, shapes) ? [asRecord(value)] : value.map(asRecord)
 }
 
+/** Why a line has no place in an open value. A comma too many or too few is the fault of the line before. */
+function faultOf({ lines, last }: OpenValue, text: string, number: number): Fault | undefined {
+  const fault = firstFaultIn([...lines, text].join('\n'))
+  return fault && { ...fault, line: fault.line > lines.length ? number : last }
+}
+
 /** A terminal leaves escape codes around records, and joined files leave byte-order marks. */
 const cleaned = (text: string) => withoutEscapeCodes(text).replace(/^(?:\ufeff|(?![\t\0])\p{Cc})+/u, '')
 
@@ -57,6 +66,7 @@ const cleaned = (text: string) => withoutEscapeCodes(text).replace(/^(?:\ufeff|(
  */
 export class RecordReader {
   readonly #lines = new LineSplitter()
+  #opening?: Opening
   #open?: OpenValue
   #isInArray = false
   readonly #sse = new ServerEvents()
@@ -76,7 +86,9 @@ export class RecordReader {
   constructor(
     private readonly shapes: Shapes,
     private readonly listener: RecordListener,
-  ) {}
+  ) {
+    this.#opening = new Opening(shapes)
+  }
 
   /** What has come but is not read yet, unless it seems to be a record. */
   get unfinished(): Line[] {
@@ -86,11 +98,14 @@ export class RecordReader {
   }
 
   push(bytes: Uint8Array): void {
-    for (const line of this.#lines.push(bytes)) this.#readLine(line)
+    for (const line of this.#lines.push(bytes)) this.#take(line)
   }
 
   /** The bytes have paused. A last line that ends a value is read now; any other waits for its end. */
   pause(): void {
+    const opening = this.#opening
+    if (opening) for (const line of this.#lines.takeIf((text) => opening.endsWith(cleaned(text)))) this.#take(line)
+    if (this.#opening?.hasBegun) this.#readOpening(this.#opening, false)
     const isWhole = (text: string) => {
       const json = cleaned(text)
         .replace(/^data: ?/, '')
@@ -98,17 +113,50 @@ export class RecordReader {
       if (this.#open || this.#isInArray) return /^[}\]]+$/.test(json)
       return /[}\]]$/.test(json) && parseJson(json) !== undefined
     }
-    for (const line of this.#lines.takeIf(isWhole)) this.#readLine(line)
+    for (const line of this.#lines.takeIf(isWhole)) this.#take(line)
   }
 
   end(): void {
-    for (const line of this.#lines.end()) this.#readLine(line, true)
+    for (const line of this.#lines.end()) this.#take(line)
+    if (this.#opening) this.#readOpening(this.#opening, true)
     this.#release(this.#sse.held.splice(0))
     this.#giveUp('cut short')
   }
 
-  #readLine(line: Line, isLast = false): void {
-    const { number, text } = line
+  #take(line: Line): void {
+    const opening = this.#opening
+    if (!opening) this.#readLine(line)
+    else if (!opening.add(line, line.text && cleaned(line.text))) this.#readAsLog(opening)
+  }
+
+  #readAsLog({ lines }: Opening): void {
+    this.#opening = undefined
+    for (const line of lines) this.#readLine(line)
+  }
+
+  #readOpening(opening: Opening, isFinal: boolean): void {
+    const { value, warnings = [] } = documentIn(opening.text, this.shapes, isFinal) ?? {}
+    // A log is no one value either, and its damage is told of line by line.
+    const isLog = value === undefined && warnings.length > 0 && this.#holdsKnownRecord(opening)
+    for (const warning of isLog ? [] : warnings) this.listener.skipped(warning)
+    if (value === undefined) return this.#readAsLog(opening)
+    this.#opening = undefined
+    this.#emit(value, opening.text.trimEnd(), 1)
+  }
+
+  #holdsKnownRecord(opening: Opening): boolean {
+    let isFound = false
+    const trial = new RecordReader(this.shapes, {
+      record: (record) => void (isFound ||= this.shapes.isKnown(record)),
+      skipped: () => {},
+    })
+    trial.#readAsLog(opening)
+    trial.end()
+    return isFound
+  }
+
+  #readLine(line: Line): void {
+    const { number, text, isLast = false } = line
     if (text === undefined) {
       this.#giveUp('cut short')
       return this.#skip(number, TOO_LARGE, '', true)
@@ -123,7 +171,7 @@ export class RecordReader {
     if (endsEvent) this.#giveUp('cut short')
     if (data === undefined) return
     this.#overwrites = line.overwrites
-    const rest = this.#open ? this.#continue(this.#open, data) : data
+    const rest = this.#open ? this.#continue(this.#open, data, number) : data
     if (!this.#open) this.#event = event
     if (rest !== undefined) this.#search(rest, number, isLast, rest === data ? whole : rest)
     this.#overwrites = undefined
@@ -134,7 +182,7 @@ export class RecordReader {
   }
 
   /** Returns what of the line is not part of the open value. */
-  #continue(open: OpenValue, text: string): string | undefined {
+  #continue(open: OpenValue, text: string, number: number): string | undefined {
     const { scanner, lines, indent } = open
     const [first = '', second] = lines
     if (text.trim() === '') return undefined
@@ -149,9 +197,12 @@ export class RecordReader {
     const scan = startsAnother ? undefined : scanner.scan(text, 0)
     open.length += text.length
     if (!scan || scan.state === 'broken' || scan.state === 'too-deep' || open.length > MAX_RECORD_BYTES) {
-      this.#giveUp(scan?.state === 'too-deep' ? TOO_DEEP : open.length > MAX_RECORD_BYTES ? TOO_LARGE : 'not JSON')
+      const fault = scan?.state === 'broken' && second !== undefined ? faultOf(open, text, number) : undefined
+      const broken = fault ? `${notValid(fault)} at line ${fault.line}` : 'not JSON'
+      this.#giveUp(scan?.state === 'too-deep' ? TOO_DEEP : open.length > MAX_RECORD_BYTES ? TOO_LARGE : broken, fault)
       return text
     }
+    open.last = number
     lines.push(scan.state === 'whole' ? text.slice(0, scan.end) : text)
     if (scan.state === 'open') return undefined
     const whole = lines.join('\n')
@@ -179,12 +230,7 @@ export class RecordReader {
     if (isTooDeep) this.#skip(number, TOO_DEEP, '', true)
     else if (hasRecords && rest !== '' && !isSentence)
       this.#skip(number, isDamaged ? 'a torn record' : undefined, rest, isDamaged)
-    else if (!hasRecords && (rest !== '' || !this.#isInArray)) {
-      // A failed parse throws, which costs more than all else that a line of plain text does.
-      const isJson = MAY_BE_JSON.test(text) && parseJson(text) !== undefined
-      const reason = isJson ? 'not a JSON object' : isLast && isDamaged ? 'cut short' : 'not JSON'
-      this.#skip(number, reason, line, isDamaged)
-    }
+    else if (!hasRecords && (rest !== '' || !this.#isInArray)) this.#readOther(text, number, line, isDamaged, isLast)
     for (const [index, { value, text: json }] of records.entries())
       this.#emit(value, isSentence ? (index === 0 ? line : '') : json, number)
     if (open)
@@ -193,8 +239,23 @@ export class RecordReader {
         lines: [open.text],
         length: open.text.length,
         number,
+        last: number,
         indent: indentOf(text),
       }
+  }
+
+  /** A line in which standard JSON finds no record. */
+  #readOther(text: string, number: number, line: string, isDamaged: boolean, isLast: boolean): void {
+    // A failed parse throws, which costs more than all else that a line of plain text does.
+    if (MAY_BE_JSON.test(text) && parseJson(text) !== undefined)
+      return this.#skip(number, 'not a JSON object', line, isDamaged)
+    const json = isDamaged && /^\s*[{[].*[}\]]\s*$/s.test(text) ? looseJsonIn(text) : undefined
+    const [fault] = json?.faults ?? []
+    if (json?.state !== 'read' || !fault)
+      return this.#skip(number, isLast && isDamaged ? 'cut short' : 'not JSON', line, isDamaged)
+    if (!this.#judge.isRecord(json.value)) return this.#skip(number, notValid(fault), line, isDamaged)
+    this.listener.skipped({ text: '', warning: readAnyway({ ...fault, line: number }) })
+    this.#emit(json.value, line, number)
   }
 
   #named(record: JsonObject): JsonObject {
@@ -214,7 +275,7 @@ export class RecordReader {
     }
   }
 
-  #giveUp(reason: string): void {
+  #giveUp(reason: string, fault?: Fault): void {
     const open = this.#open
     this.#open = undefined
     if (!open) return
@@ -225,11 +286,12 @@ export class RecordReader {
       return this.#giveUp(reason)
     }
     const isDamaged = lines.some((line) => SIGNS_OF_JSON.test(line))
-    this.#skip(number, reason, lines.join('\n'), isDamaged)
+    const cause = fault ? faultText(fault) : `line ${number}: ${reason}`
+    this.#skip(number, reason, lines.join('\n'), isDamaged, isDamaged && lines.length > 1 ? cause : undefined)
   }
 
-  #skip(number: number, reason: string | undefined, text: string, isDamaged: boolean): void {
+  #skip(number: number, reason: string | undefined, text: string, isDamaged: boolean, cause?: string): void {
     const warning = reason && `line ${number}: ${reason}, skipped`
-    this.listener.skipped({ text, isDamaged, warning, overwrites: this.#overwrites })
+    this.listener.skipped({ text, isDamaged, warning, cause, overwrites: this.#overwrites })
   }
 }

@@ -62,6 +62,7 @@ export function itemsIn(sent: unknown): Item[] | undefined {
   )
 }
 
-/** Whether a value is plainly an item of a todo list, with nothing around it to say so. */
-export const looksLikeItem = (value: unknown) =>
-  isObject(value) && typeof value.content === 'string' && 'status' in value
+export const hasTitle = (item: JsonObject) => textKeyOf(item) !== undefined
+
+export const hasKnownStatus = ({ status }: JsonObject) =>
+  Boolean(status) && STATUS_SPELLINGS.some(([known]) => known === statusIn(status))

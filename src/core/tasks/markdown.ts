@@ -1,7 +1,7 @@
 // A checklist for a pull request.
 import { oneLine } from '../text'
 import { titleOf, type TaskList } from './model'
-import { phaseLine, type Phase } from './phase'
+import { phaseCount, phaseLine, type Phase } from './phase'
 import { fraction, progressOf } from './progress'
 import { standingsOf, stateText, type Standing } from './standing'
 
@@ -33,6 +33,6 @@ export function listsAsMarkdown(lists: TaskList[], phase?: Phase | null): string
     return [...heading, ...standingsOf(list).map(itemOf)].join('\n')
   })
   return (
-    [...(phase ? [`${asText(phaseLine(phase))} (${fraction(phase)})`] : []), ...sections].join('\n\n') || 'No tasks.'
+    [...(phase ? [`${asText(phaseLine(phase))} (${phaseCount(phase)})`] : []), ...sections].join('\n\n') || 'No tasks.'
   )
 }

@@ -40,7 +40,7 @@ export function publicId(list: TaskList, lists: TaskList[]): string {
 export const isWorthTelling = ({ current, tasks, unseenIds }: TaskList) =>
   current || tasks.length + unseenIds.length > 0
 
-function reportPhase({ completed, total, ...phase }: Phase) {
+function reportPhase({ name, chunk, status, completed, total, isTotalUnknown }: Phase) {
   const list = {
     id: 'progress',
     source: 'progress-file',
@@ -49,7 +49,8 @@ function reportPhase({ completed, total, ...phase }: Phase) {
     current: true,
     linkedAgents: [],
   }
-  return { ...list, progress: { completed, total }, phase, tasks: [] }
+  const progress = isTotalUnknown ? { completed, total: null, totalUnknown: true } : { completed, total }
+  return { ...list, progress, phase: { name, chunk, status }, tasks: [] }
 }
 
 export function warningsOf({ lists, warnings }: LogContents): string[] {

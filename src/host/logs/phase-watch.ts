@@ -7,6 +7,7 @@ import { LAZY_BACKSTOP_MS } from '../system/folder-watch'
 import { Follower } from '../system/follower'
 
 const MAX_BYTES = 1024 * 1024
+const MAX_WARNINGS = 5
 /** A file that is unreadable for less than this is only being written. */
 const PATIENCE_MS = 1_000
 
@@ -46,12 +47,13 @@ export class PhaseWatch {
     const reader = new LogReader({ onlyLists: true })
     if (stats.isFile() && stats.size <= MAX_BYTES) reader.push(await readFile(this.#path))
     reader.finish()
-    const { phase } = reader.contents
+    const { phase, warnings } = reader.contents
     if (!phase && Math.abs(Date.now() - stats.mtimeMs) < PATIENCE_MS) {
       this.#follower.readAgainIn(PATIENCE_MS)
       return this.phase
     }
     this.#stamp = stamp
-    return phase ?? { trouble: 'it is not a known format' }
+    if (!phase) return { trouble: reader.skipped.cause ?? 'it is not a known format' }
+    return warnings.length > 0 ? { ...phase, warnings: warnings.slice(0, MAX_WARNINGS) } : phase
   }
 }

@@ -1,5 +1,5 @@
 // Codex's saved sessions, with an envelope around each record or, in older versions, without.
-import JSON5 from 'json5'
+import { evaluate, parse } from '@humanwhocodes/momoa'
 import { textOf } from '../content'
 import { asObject, asText, isObject, unstringed, type JsonObject } from '../../json'
 import type { Item } from '../../tasks/events'
@@ -19,7 +19,7 @@ function planInScript(script: string): Item[] | undefined {
   const argument = script.slice(script.lastIndexOf(PLAN_CALL) + PLAN_CALL.length).slice(0, MAX_SCRIPT)
   for (const { index } of [...argument.matchAll(/\}\s*,?\s*\)/g)].slice(0, MAX_TRIES)) {
     try {
-      return planIn(JSON5.parse(argument.slice(0, index + 1)))
+      return planIn(evaluate(parse(argument.slice(0, index + 1), { mode: 'json5' })))
     } catch {
       // That bracket was inside a string.
     }

@@ -1,5 +1,3 @@
-import { execFileSync, spawnSync } from 'node:child_process'
-import { randomUUID } from 'node:crypto'
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeEach, expect } from 'vitest'
@@ -9,6 +7,7 @@ import { CLAUDE, hasSaved } from '../support/sandbox.js'
 import { call, gate, say } from '../support/scripted-model.js'
 import { hasShared, RECORDINGS } from '../support/shared.js'
 import { begin, complete, create, mail, teammate } from '../support/task-calls.js'
+import { hasTmux, leadUnderTmux } from '../support/tmux.js'
 
 beforeEach(({ sandbox }) => sandbox.prepareTerminal())
 
@@ -124,33 +123,9 @@ test('a team of 2.1.63 is followed, though each wake-up has a transcript of its 
   await followTeam(host, await host.start('form a team', { teams: true }), midway)
 })
 
-const hasTmux = spawnSync('tmux', ['-V']).status === 0
-
 test.skipIf(!hasTmux)('a team under tmux, started elsewhere, is followed', async ({ host, model, sandbox }) => {
   const midway = scriptTeam(model)
-  const env = {
-    ...sandbox.env,
-    CLAUDE_CODE_ENABLE_TODO_TOOLS: '1',
-    CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS: '1',
-    LANG: 'C.UTF-8',
-  }
-  const tmux = (...args) =>
-    execFileSync('tmux', ['-S', join(sandbox.home, 'tmux'), ...args], { env, cwd: sandbox.project })
-  const sessionId = randomUUID()
-  const command = [
-    CLAUDE.current,
-    '--session-id',
-    sessionId,
-    '--settings',
-    '{"teammateMode":"tmux"}',
-    '--',
-    'form a team',
-  ]
-  tmux('new-session', '-d', '-x', '200', '-y', '50', ...command)
-  sandbox.beforeDispose(async () => {
-    tmux('kill-server')
-    await expect.poll(() => processesIn(sandbox)).toEqual([])
-  })
+  const { tmux, sessionId } = leadUnderTmux(sandbox, 'form a team')
   await expect.poll(() => hasSaved(sandbox, 'ALICE go')).toBe(true)
   await followTeam(host, await host.open(sessionId), midway)
 

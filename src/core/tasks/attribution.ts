@@ -1,10 +1,13 @@
 // Who worked on a task, where that began, and what it cost.
 import { defined, sameJson } from '../json'
-import { LEAD } from '../team/mail'
+import { LEAD, teammateId, teammateName } from '../team/mail'
 import type { ListEvent } from './events'
-import type { Claim, Task, TaskList } from './model'
+import { MAIN_AGENTS, type Claim, type Task, type TaskList } from './model'
+import { withClock } from './timing'
 
 const MAX_FILES = 100
+
+export const UNKNOWN_OWNER = 'Owner unknown'
 
 /**
  * The owner that the source names, or else whoever set the task in progress.
@@ -16,19 +19,30 @@ export function ownerOf({ owner, status, claim }: Task, list: TaskList, self?: s
   return claim.subagent?.description ?? claim.agentName ?? self
 }
 
+/** What an `Attendance` may call the agent that made a claim. A sub-agent works for its session's main agent. */
+function namesOfClaimer({ sessionId, subagent }: Claim, { linkedAgents }: TaskList): string[] {
+  if (subagent && teammateName(subagent.callId) !== undefined) return [subagent.callId, sessionId]
+  return linkedAgents.includes(sessionId) ? [LEAD, sessionId] : [sessionId]
+}
+
 /** Whether anything that could be working on the task is running. Where its owner is known, only that one could. */
-export function isAttended({ owner, claim }: Task, { working, attendance, linkedAgents }: TaskList): boolean {
+export function isAttended({ owner, claim }: Task, list: TaskList): boolean {
+  const { working, attendance } = list
   if (!working || !attendance) return working
-  const inTeam = claim && linkedAgents.includes(claim.sessionId) ? (claim.subagent?.description ?? LEAD) : undefined
-  const [known] = [owner, inTeam, claim?.sessionId].flatMap((name) => attendance.filter(([who]) => who === name))
-  return known?.[1] ?? true
+  const names = [...(owner ? [teammateId(owner), owner] : []), ...(claim ? namesOfClaimer(claim, list) : [])]
+  const [known] = names.flatMap((name) => attendance.filter(([who]) => who === name))
+  if (known) return known[1]
+  // Claude Code makes a teammate the owner of what it begins, so any other task is a main agent's.
+  const mainAgents = attendance.filter(([who]) => who === MAIN_AGENTS)
+  return mainAgents.length === 0 || mainAgents.some(([, isAtWork]) => isAtWork)
 }
 
 function isClaimedBy(event: ListEvent, task: Task, before: Task | undefined, list: TaskList): boolean {
   if (event.type === 'written') return task.status === 'in_progress' && before?.status !== 'in_progress'
   if ((event.type !== 'updated' && event.type !== 'began') || event.id !== task.id) return false
-  // Repeating the status takes a task over only from an agent that has stopped.
-  return event.claim === 'made' || (event.claim === 'repeated' && list.working && !isAttended(task, list))
+  // Repeating the status takes a task over only if the agent that began it has stopped, whoever owns it by now.
+  if (event.claim !== 'repeated') return event.claim === 'made'
+  return list.working && !isAttended(task.claim ? { ...task, owner: undefined } : task, list)
 }
 
 /** Whether the event is the first sign of work on a task that nobody claimed, such as one completed straight away. */
@@ -88,10 +102,14 @@ function withWorkOf(task: Task, other: Task | undefined): Task {
 }
 
 /** On a shared list, each agent sees only its own calls. The latest claim of any of them holds for all. */
-export function withOthersWork(tasks: Task[], others: Task[]): Task[] {
+export function withOthersWork(list: TaskList, others: Task[], at: number): Task[] {
   const latest = new Map<string, Task>()
   for (const other of others) {
     if (!latest.has(other.id) || isNewer(other.claim, latest.get(other.id)?.claim)) latest.set(other.id, other)
   }
-  return tasks.map((task) => withWorkOf(task, latest.get(task.id)))
+  return list.tasks.map((task) => {
+    const learnt = withWorkOf(task, latest.get(task.id))
+    // The agent that turns out to have the task may have stopped already.
+    return learnt === task ? task : withClock(learnt, isAttended(learnt, list), at)
+  })
 }

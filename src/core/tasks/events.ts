@@ -60,7 +60,7 @@ export type TaskEvent =
   | { type: 'attendance'; of: 'team' | 'others'; attendance: Attendance; at?: number }
   | { type: 'spent'; task: TaskPointer; tokens?: number; file?: string }
   /** Tasks of a shared list, as the agents who began them have seen them. */
-  | { type: 'attributed'; key: string; tasks: Task[] }
+  | { type: 'attributed'; key: string; tasks: Task[]; at: number }
   /** The agent is now in this session, which it may have been in before. */
   | { type: 'entered'; sessionId: string }
   /** The agent left a session's own lists behind, or only the list named. */

@@ -86,8 +86,11 @@ export interface ListParent {
   taskId?: string
 }
 
-/** Whether each agent on a shared list is at work, by name or by session id. */
+/** Whether each agent on a shared list is at work: by name, by session id or, for a teammate, by member id. */
 export type Attendance = [who: string, isAtWork: boolean][]
+
+/** In an `Attendance`, stands for any agent on the list that is not a teammate. No owner's name is empty. */
+export const MAIN_AGENTS = ''
 
 export interface TaskList extends Omit<ListRef, 'sessionId'> {
   id: string

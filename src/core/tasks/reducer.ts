@@ -53,8 +53,9 @@ function withRunning(
   at: number | undefined,
 ): TaskList {
   const working = list.current && membersOn(list).some((memberId) => running.includes(memberId))
-  const isShared = working && list.source === TASKS_SOURCE && team.length + others.length > 0
-  return setWorking(list, working, at, isShared ? [...team, ...others] : undefined)
+  // A lead's todo list is its alone, but its session runs for as long as any teammate does.
+  const attendance = list.source === TASKS_SOURCE ? [...team, ...others] : list.subagent ? [] : team
+  return setWorking(list, working, at, working && attendance.length > 0 ? attendance : undefined)
 }
 
 function withClocks(board: Board, at: number | undefined, affected = board.lists): Board {
@@ -186,7 +187,7 @@ export function reduce(board: Board, event: TaskEvent): Board {
     }
     case 'attributed': {
       const list = board.lists.find(({ current, key }) => current && key === event.key)
-      return list ? withTasks(board, list, withOthersWork(list.tasks, event.tasks)) : board
+      return list ? withTasks(board, list, withOthersWork(list, event.tasks, event.at)) : board
     }
     case 'left': {
       // A background agent goes on in the next session.

@@ -35,7 +35,8 @@ function parentState(node: TaskNode, whileOpen: OpenState, list: TaskList): Task
   const leaves = leavesUnder(node)
   if (leaves.every(({ status }) => status === 'cancelled')) return 'cancelled'
   if (leaves.every(isClosed)) return 'completed'
-  const active = leaves.find(({ status }) => status === 'in_progress')
+  const begun = leaves.filter(({ status }) => status === 'in_progress')
+  const active = begun.find((leaf) => isAttended(leaf, list)) ?? begun[0]
   return isClosed(node.task) && !active ? 'pending' : ownState(active ?? node.task, whileOpen, list)
 }
 

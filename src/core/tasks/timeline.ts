@@ -1,5 +1,5 @@
 // When each agent worked on what.
-import { ownerOf } from './attribution'
+import { ownerOf, UNKNOWN_OWNER } from './attribution'
 import type { Span, TaskList } from './model'
 import { standingsOf, type Standing } from './standing'
 import { spansOf } from './timing'
@@ -33,8 +33,6 @@ export interface Timeline {
   /** The oldest bars, over the limit. */
   omitted: number
 }
-
-const UNKNOWN_OWNER = 'Owner unknown'
 
 const MAX_BARS = 400
 const LONG_WAIT_MS = 15 * 60_000

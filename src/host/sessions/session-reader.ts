@@ -27,6 +27,10 @@ export class SessionReader {
     return this.#session.fold.lists
   }
 
+  get activity() {
+    return this.#session.tasks.activity
+  }
+
   /** Whether there is any trace of the session. Known after a read. */
   get isKnown(): boolean {
     const { life } = this.#session

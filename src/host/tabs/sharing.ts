@@ -2,8 +2,8 @@ import { basename } from 'node:path'
 import type { AgentInfo } from '../../core/agent/info'
 import { isBusy } from '../../core/agent/status'
 import { sameJson } from '../../core/json'
-import type { Attendance, Task, TaskList } from '../../core/tasks/model'
-import { LEAD } from '../../core/team/mail'
+import { MAIN_AGENTS, type Attendance, type Task, type TaskList } from '../../core/tasks/model'
+import { LEAD, teammateId } from '../../core/team/mail'
 import type { Link } from '../lists/link'
 import { OutsideSessions, type OutsideSession } from '../sessions/outside-sessions'
 import type { Session } from '../sessions/session'
@@ -16,16 +16,38 @@ interface Sharer {
   link: Link
 }
 
+type Attendee = Attendance[number]
+
 const listOn = (key: string, lists: TaskList[]) => lists.find((list) => list.current && list.key === key)
 const sessionsOf = ({ link, session }: Sharer) => listOn(link.key, session.tasks.lists)?.linkedAgents ?? []
 const nameOf = ({ running }: OutsideSession) => `${basename(running.folder)} (started elsewhere)`
 
-/** Whether an agent may be at work, listed under its name and under each session that it has had on its list. */
+/** Whether an agent may be at work, under its name and each session that it has had on its list, and its teammates. */
 function attendanceOf(sharer: Sharer): Attendance {
   const { info, session } = sharer
+  const { mayMainBeWorking, teammatesAtWork } = session.tasks.activity
   const names = session.owner.memberId ? [] : [info.name]
-  return [...names, ...sessionsOf(sharer)].map((who) => [who, session.tasks.activity.mayBeWorking])
+  return [
+    ...[...names, ...sessionsOf(sharer), MAIN_AGENTS].map((who): Attendee => [who, mayMainBeWorking]),
+    ...teammatesAtWork,
+    ...unseenTeammates(info, session).map(({ name }): Attendee => [teammateId(name), true]),
+  ]
 }
+
+/** A teammate of whom we have no record may be at work. */
+const unseenTeammates = ({ team }: AgentInfo, session: Session) =>
+  (session.team.isCurrent ? team?.members.filter(({ state }) => state === 'unknown') : undefined) ?? []
+
+/** A lead's process is busy whenever a teammate is, so for a team only its records can tell who is at work. */
+function attendanceOutside({ running, link }: OutsideSession, key: string, sessions?: OutsideSessions): Attendance {
+  const activity = sessions?.work.get(running.sessionId)?.reader.activity
+  const { teammatesAtWork = [], mayMainBeWorking = true } = activity?.teammates.size ? activity : {}
+  const isAtWork = running.status !== 'idle' && mayMainBeWorking
+  return [[running.sessionId, isAtWork], [MAIN_AGENTS, isAtWork && mayBeOn(key, link)], ...teammatesAtWork]
+}
+
+/** A session whose list we cannot tell could be on any. */
+const mayBeOn = (key: string, link: Link) => link.key === key || !link.isCertain
 
 /** The tasks that a list's own agent began, under that agent's name. */
 function claimedOn(list: TaskList | undefined, agentName: string): Task[] {
@@ -47,24 +69,26 @@ function endedSessions(sharer: Sharer, neighbours: Sharer[], running: OutsideSes
 }
 
 /** Who else is on an agent's list. `inTabs` are the main agents of its Claude folder. */
-function surroundingsOf(sharer: Sharer, inTabs: Sharer[], running: OutsideSession[] | undefined) {
+function surroundingsOf(sharer: Sharer, inTabs: Sharer[], sessions: OutsideSessions | undefined) {
   const { key, scope } = sharer.link
   const neighbours = inTabs.filter(({ session, link }) => session.id !== sharer.session.id && link.key === key)
-  const outside = withoutTab(running, [sharer, ...inTabs])
-  const ended = endedSessions(sharer, neighbours, running)
+  const outside = withoutTab(sessions?.all, [sharer, ...inTabs])
+  const ended = endedSessions(sharer, neighbours, sessions?.all)
   const attendance: Attendance = [
     ...[sharer, ...neighbours].flatMap(attendanceOf),
-    ...outside.map(({ running }): Attendance[number] => [running.sessionId, running.status !== 'idle']),
-    ...ended.map((sessionId): Attendance[number] => [sessionId, false]),
+    ...outside.flatMap((session) => attendanceOutside(session, key, sessions)),
+    ...ended.map((sessionId): Attendee => [sessionId, false]),
   ]
+  const isAnyWorking =
+    unseenTeammates(sharer.info, sharer.session).length > 0 ||
+    neighbours.some(({ info }) => isBusy(info.status)) ||
+    outside.some(({ link, running }) => mayBeOn(key, link) && running.status !== 'idle')
   return {
     others: [...neighbours.map(({ info }) => info.name), ...outside.filter(({ link }) => link.key === key).map(nameOf)],
     endedSessions: ended,
-    attendance: scope === 'namespace' ? attendance : [],
-    isAnyWorking:
-      neighbours.some(({ info }) => isBusy(info.status)) ||
-      // A session whose list we cannot tell could be on this one.
-      outside.some(({ link, running }) => (link.key === key || !link.isCertain) && running.status !== 'idle'),
+    // A team's own records tell who is at work on its list, unless someone that they do not show may be.
+    attendance: scope === 'namespace' || isAnyWorking ? attendance : [],
+    isAnyWorking,
   }
 }
 
@@ -82,7 +106,8 @@ function signsOf(tab: Tab | undefined): unknown[] {
   const { name, status, isConnected, isLoading, cannotResume, team } = tab.info
   const { id, tasks, linked } = session
   const ofInfo = [name, status, isConnected, isLoading, cannotResume, team?.members.map(({ state }) => state).join()]
-  return [...ofInfo, id, linked, linked.link?.key, tasks.lists, tasks.activity.mayBeWorking]
+  const { mayBeWorking, attendance } = tasks.activity
+  return [...ofInfo, id, linked, linked.link?.key, tasks.lists, mayBeWorking, attendance.join()]
 }
 
 /** Tells each agent on a shared list who else is on it, whether any of them is at work, and who began what. */
@@ -144,13 +169,11 @@ export class Sharing {
     }
   }
 
-  #tell(tab: Tab, { tasks, linked, team, owner }: Session, sharer: Sharer | undefined, inTabs: Sharer[]): void {
+  #tell(tab: Tab, { tasks, linked, owner }: Session, sharer: Sharer | undefined, inTabs: Sharer[]): void {
     const { lists } = tasks
     const outside = this.#outside.get(owner.claudeFolder)
-    const { isAnyWorking, attendance, ...otherAgents } = sharer ? surroundingsOf(sharer, inTabs, outside?.all) : ALONE
-    // A teammate of whom we have no record may be at work.
-    const hasUnseen = team.isCurrent && tab.info.team?.members.some(({ state }) => state === 'unknown') === true
-    tasks.setOthers(isAnyWorking || hasUnseen, attendance, Date.now())
+    const { isAnyWorking, attendance, ...otherAgents } = sharer ? surroundingsOf(sharer, inTabs, outside) : ALONE
+    tasks.setOthers(isAnyWorking, attendance, Date.now())
     if (sharer?.link.scope === 'namespace' && !sharer.info.isLoading) this.#attribute(sharer, inTabs, outside)
     if (lists === tasks.lists && sameJson(linked.otherAgents, otherAgents)) return
     linked.otherAgents = otherAgents
@@ -170,6 +193,7 @@ export class Sharing {
     session.tasks.attribute(
       key,
       sources.flatMap(([list, name]) => claimedOn(list, name)),
+      Date.now(),
     )
   }
 

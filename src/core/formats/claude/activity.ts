@@ -1,5 +1,5 @@
-import type { Attendance } from '../../tasks/model'
-import { LEAD, teammateName } from '../../team/mail'
+import { MAIN_AGENTS, type Attendance } from '../../tasks/model'
+import { LEAD, teammateId, teammateName } from '../../team/mail'
 import { startsSubagent, type ConversationEvent, type ToolResult } from '../events'
 
 interface RunningSubagent {
@@ -32,6 +32,10 @@ export class Activity {
   #announcesJobs = false
   readonly #heardAt = new Map<string, number>()
   readonly #firstCalls = new Map<string, string>()
+  /** The teammate that a sub-agent or a job works for, by the call that started it. The main agent's are not listed. */
+  readonly #startedFor = new Map<string, string>()
+  /** Whether the main agent's own records show its turn. Otherwise `inTurn` only presumes it, from a busy process. */
+  #isTurnRecorded = false
 
   /** Whether anything is, or may be, running. */
   get mayBeWorking(): boolean {
@@ -58,10 +62,25 @@ export class Activity {
     return [...this.teammates].flatMap(([name, inTurn]) => (inTurn ? [name] : []))
   }
 
-  /** Empty with no team, and while a teammate that cannot be named is at work. */
+  /** Whether the main agent, or anything that it started, may be at work. Its teammates do not count. */
+  get mayMainBeWorking(): boolean {
+    if (this.teammates.size === 0) return this.mayBeWorking
+    return this.inTurn || this.untracked > 0 || this.#hasBackgroundWork()
+  }
+
+  /** By member id. While a teammate that cannot be named is at work, it could be any of them. */
+  get teammatesAtWork(): Attendance {
+    const couldBeAny = this.teammates.get('') === true
+    return [...this.teammates].map(([name, inTurn]) => [
+      teammateId(name),
+      inTurn || couldBeAny || this.#hasBackgroundWork(name),
+    ])
+  }
+
+  /** Empty with no team. */
   get attendance(): Attendance {
-    if (this.teammates.size === 0 || this.teammates.get('')) return []
-    return [...this.teammates, [LEAD, this.inTurn || this.subagents.size > 0]]
+    if (this.teammates.size === 0) return []
+    return [...this.teammatesAtWork, [LEAD, this.mayMainBeWorking], [MAIN_AGENTS, this.mayMainBeWorking]]
   }
 
   get backgroundCount(): number {
@@ -74,6 +93,7 @@ export class Activity {
 
   read(event: ConversationEvent): void {
     this.#readTeam(event)
+    this.#noteWhoActs(event)
     switch (event.kind) {
       case 'turn-start':
         this.inTurn = true
@@ -120,16 +140,36 @@ export class Activity {
 
   /** The main agent has left its session. Its background agents and teammates go on in the next. */
   leaveSession(): void {
-    this.inTurn = false
+    this.inTurn = this.#isTurnRecorded = false
     this.#dropForeground()
   }
 
   stop(): void {
-    this.inTurn = false
+    this.inTurn = this.#isTurnRecorded = false
     this.subagents.clear()
     this.jobs.clear()
     this.untracked = this.untrackedCommands = 0
     for (const name of this.teammates.keys()) this.teammates.set(name, false)
+  }
+
+  #noteWhoActs(event: ConversationEvent): void {
+    const { kind, parentCallId } = event
+    if (!parentCallId) {
+      if (kind === 'turn-end') this.#isTurnRecorded = false
+      if (['turn-start', 'prompt', 'block', 'call'].includes(kind)) this.#isTurnRecorded = true
+      return
+    }
+    const teammate = teammateName(parentCallId) ?? this.#startedFor.get(parentCallId)
+    if (teammate === undefined) return
+    if (kind === 'call' && startsSubagent(event.name)) this.#startedFor.set(event.id, teammate)
+    if (kind === 'job-start') this.#startedFor.set(event.callId, teammate)
+  }
+
+  /** Whether something runs on, beside the turn, for this teammate or else for the main agent. */
+  #hasBackgroundWork(teammate?: string): boolean {
+    return [...this.subagents, ...this.jobs].some(
+      ([callId, { isBackground }]) => isBackground && this.#startedFor.get(callId) === teammate,
+    )
   }
 
   #readTeam(event: ConversationEvent): void {
@@ -137,6 +177,8 @@ export class Activity {
     if (name !== undefined && ['prompt', 'block', 'call', 'rest'].includes(event.kind)) {
       this.teammates.set(name, event.kind !== 'rest')
       this.#heardAt.set(name, event.writtenAt ?? 0)
+      // A lead's process is busy whenever a teammate is, and says so before the teammate's records do.
+      this.inTurn &&= this.#isTurnRecorded
     }
     if (event.kind === 'in-team' && event.spawned && !this.teammates.has(event.spawned)) {
       this.teammates.set(event.spawned, true)

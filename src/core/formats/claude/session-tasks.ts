@@ -191,8 +191,8 @@ export class SessionTasks {
   }
 
   /** Takes in what the agents who began tasks of the shared list `key` know of them. */
-  attribute(key: string, tasks: Task[]): void {
-    this.#apply([{ type: 'attributed', key, tasks }])
+  attribute(key: string, tasks: Task[], at: number): void {
+    this.#apply([{ type: 'attributed', key, tasks, at }])
   }
 
   /** A person has deleted a task from the list `name`. */

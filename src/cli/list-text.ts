@@ -2,7 +2,8 @@
 import { styleText } from 'node:util'
 import type { LogContents } from '../core/tasks/report'
 import { caveatsOf } from '../core/tasks/caveats'
-import { estimateOf, TASKS_SOURCE, titleOf, type TaskList } from '../core/tasks/model'
+import { tasksInHand } from '../core/tasks/headline'
+import { activityOf, estimateOf, TASKS_SOURCE, titleOf, type TaskList } from '../core/tasks/model'
 import { phaseCompletion, phaseCount, phaseLine } from '../core/tasks/phase'
 import { fraction, mainList, progressOf } from '../core/tasks/progress'
 import { isWorthTelling, publicId } from '../core/tasks/report'
@@ -12,6 +13,7 @@ import { clip, oneLine } from '../core/text'
 type Style = Parameters<typeof styleText>[0]
 
 const MAX_WORK_IN_LINE = 60
+const MAX_OWNER_IN_LINE = 24
 
 const MARKS: Record<TaskState, [mark: string, style?: Style]> = {
   pending: ['[ ]'],
@@ -75,11 +77,13 @@ export function listsAsText({ lists: all, phase }: LogContents): string {
 }
 
 function workIn(list: TaskList): string {
-  const [first, ...others] = standingsOf(list).filter(({ task, rollUp }) => !rollUp && task.status === 'in_progress')
+  const [first, ...others] = tasksInHand(list)
   if (!first) return ''
-  const work =
-    first.state === 'stalled' ? `Stalled: ${titleOf(first.task)}` : first.task.activeForm?.trim() || titleOf(first.task)
-  return `${clip(oneLine(work), MAX_WORK_IN_LINE)}${others.length > 0 ? ` (+${others.length})` : ''}`
+  const { task, state } = first.standing
+  const work = state === 'stalled' ? `Stalled: ${titleOf(task)}` : activityOf(task)
+  const notes = [first.whose && clip(oneLine(first.whose), MAX_OWNER_IN_LINE), others.length > 0 && `+${others.length}`]
+  const noted = notes.filter(Boolean).join(', ')
+  return `${clip(oneLine(work), MAX_WORK_IN_LINE)}${noted && ` (${noted})`}`
 }
 
 /** For a status bar: what the strip would say. */

@@ -1,20 +1,22 @@
+import { isolated } from '../invisibles'
 import { oneLine } from '../text'
+import { headlineOf, type Viewpoint } from './headline'
 import { isClosed, titleOf, type Task, type TaskList } from './model'
 import { countedTasks, earlierLists, mainList, progressOf, type Progress } from './progress'
 
 export interface ListSummary extends Progress {
-  /** The task in progress, or else the next one. */
+  /** The task in progress, or else the next one. Another agent's has that one's name after it. */
   currentTask?: string
 }
 
 const openTasks = (list: TaskList) => countedTasks(list.tasks).filter((task) => !isClosed(task))
 
-export function summarise(lists: TaskList[]): ListSummary | undefined {
+export function summarise(lists: TaskList[], viewpoint?: Viewpoint): ListSummary | undefined {
   const list = mainList(lists)
   if (!list || progressOf(list.tasks).total === 0) return undefined
-  const open = openTasks(list)
-  const current = open.find(({ status }) => status === 'in_progress') ?? open[0]
-  return { ...progressOf(list.tasks), currentTask: current && titleOf(current) }
+  const { standing, whose } = headlineOf(list, viewpoint) ?? {}
+  const title = standing && titleOf(standing.task)
+  return { ...progressOf(list.tasks), currentTask: title && whose ? `${isolated(title)} (${isolated(whose)})` : title }
 }
 
 /** What the agent's last list left undone, while it has no new one: after `/clear`, or in a fork. */

@@ -3,6 +3,7 @@ import type { AgentState } from '../../core/protocol/state'
 import type { ListSummary } from '../../core/tasks/unfinished'
 import type { SessionHead } from '../../core/protocol/results'
 import type { AgentStatus } from '../../core/agent/info'
+import { viewpointOf } from '../../core/agent/viewpoint'
 import { titleOf } from '../../core/tasks/model'
 import { standingsOf, stateText, type TaskState } from '../../core/tasks/standing'
 import { summarise } from '../../core/tasks/unfinished'
@@ -24,8 +25,10 @@ export type Item = { key: string; title: string; open: () => void } & (
 const MAX_SESSIONS = 25
 const MAX_TASKS = 15
 
-function agentItem({ info: { id, name, folder, status }, lists }: AgentState): Item {
-  return { kind: 'agent', key: id, title: name, folder, status, summary: summarise(lists), open: () => select(id) }
+function agentItem({ info, lists }: AgentState): Item {
+  const { id, name, folder, status } = info
+  const summary = summarise(lists, viewpointOf(info))
+  return { kind: 'agent', key: id, title: name, folder, status, summary, open: () => select(id) }
 }
 
 function sessionItem(session: SessionHead): Item {

@@ -3,7 +3,9 @@ import { whyNoList } from '../../core/agent/empty-reason'
 import { isolated } from '../../core/invisibles'
 import { caveatsOf } from '../../core/tasks/caveats'
 import { activityOf, TASKS_SOURCE, titleOf, type TaskList } from '../../core/tasks/model'
-import { knownPhase } from '../../core/agent/info'
+import { knownPhase, type AgentInfo } from '../../core/agent/info'
+import { viewpointOf } from '../../core/agent/viewpoint'
+import { tasksInHand } from '../../core/tasks/headline'
 import { phaseLine, type Phase } from '../../core/tasks/phase'
 import { fraction, mainList, progressOf, type Progress } from '../../core/tasks/progress'
 import { standingsOf, type Standing } from '../../core/tasks/standing'
@@ -15,6 +17,7 @@ import { COMMANDS } from '../commands/commands'
 import { Spoken } from '../common/Spoken'
 import { StateIcon } from '../common/StateIcon'
 import { useView } from '../state/ui'
+import { OwnerBadge } from '../team/OwnerBadge'
 import { scopeLabel } from './LinkNote'
 import { ListOffers } from './ListOffers'
 import { TaskTime } from './TaskTime'
@@ -22,12 +25,18 @@ import { TaskTime } from './TaskTime'
 /** More segments than this would be too thin to tell apart. */
 const MAX_SEGMENTS = 24
 
-function CurrentWork({ counted }: { counted: Standing[] }) {
-  const [first, ...others] = counted.filter(({ task }) => task.status === 'in_progress')
+interface ListProps {
+  info: AgentInfo
+  list: TaskList
+}
+
+function CurrentWork({ info, list }: ListProps) {
+  const [first, ...others] = tasksInHand(list, viewpointOf(info))
   if (!first) return null
-  const { task, state } = first
+  const { task, state } = first.standing
   return (
     <span className="strip-work">
+      {first.whose && <OwnerBadge name={first.whose} team={info.team} />}
       {state === 'stalled' && <StateIcon state="stalled" />}
       <span className="truncate">{state === 'stalled' ? `Stalled: ${isolated(titleOf(task))}` : activityOf(task)}</span>
       <TaskTime tasks={[task]} prefix="· " />
@@ -59,14 +68,14 @@ function Bar({ progress: { completed, total }, segments = [] }: { progress: Prog
   )
 }
 
-function ListProgress({ list }: { list: TaskList }) {
+function ListProgress({ info, list }: ListProps) {
   const progress = progressOf(list.tasks)
   const counted = standingsOf(list).filter(({ rollUp, state }) => !rollUp && state !== 'cancelled')
   return (
     <>
       <Bar progress={progress} segments={counted} />
       <strong>{fraction(progress)} tasks complete</strong>
-      <CurrentWork counted={counted} />
+      <CurrentWork info={info} list={list} />
     </>
   )
 }
@@ -112,7 +121,7 @@ export function Strip({ info, lists }: AgentProps) {
   return (
     <div className="strip" onClick={() => toggleTasks(info.id)}>
       {hasProgress ? (
-        <ListProgress list={list} />
+        <ListProgress info={info} list={list} />
       ) : phase ? (
         <PhaseProgress phase={phase} />
       ) : (

@@ -1,10 +1,11 @@
 import type { AgentInfo } from '../../core/agent/info'
+import { viewpointOf } from '../../core/agent/viewpoint'
 import { memoised } from '../../core/memoised'
 import { ownerOf } from '../../core/tasks/attribution'
+import { tasksInHand } from '../../core/tasks/headline'
 import { TASKS_SOURCE, type Task, type TaskList } from '../../core/tasks/model'
 import { tally, type Progress } from '../../core/tasks/progress'
 import { standingsOf, stateWord, type Standing } from '../../core/tasks/standing'
-import { LEAD } from '../../core/team/mail'
 import type { OverlayView } from '../state/ui'
 
 /** A task as every view of the overlay knows it. */
@@ -24,9 +25,6 @@ export interface ViewProps {
 }
 
 export const taskKey = (list: TaskList, task: Task) => `${list.id}:${task.id}`
-
-/** An agent's own work carries its name only where others work beside it. */
-export const selfName = ({ team, session }: AgentInfo) => (team ? LEAD : session?.memberId ? 'Main agent' : undefined)
 
 export function place(list: TaskList, standing: Standing, self: string | undefined): Placed {
   // In a member's tab, its own list stands as the main one.
@@ -72,7 +70,10 @@ export function progressAmong(tasks: Placed[]): Progress {
   )
 }
 
-/** Where a person most likely wants to be: at the work in hand. */
-export function firstOfInterest<Kind extends Placed>(tasks: Kind[]): Kind | undefined {
+/** Where a person most likely wants to be: at the work in hand that the strip names, or else at any. */
+export function firstOfInterest(tasks: Placed[], info: AgentInfo, main: TaskList | undefined): Placed | undefined {
+  const shown = new Map(tasks.map((placed) => [placed.standing, placed]))
+  const inHand = main && tasksInHand(main, viewpointOf(info)).find(({ standing }) => shown.has(standing))
+  if (inHand) return shown.get(inHand.standing)
   return tasks.find(({ standing }) => !standing.rollUp && standing.task.status === 'in_progress') ?? tasks[0]
 }

@@ -1,9 +1,10 @@
 import { useLayoutEffect, useMemo } from 'react'
 import { subagentsOf } from '../../core/agent/info'
+import { selfName } from '../../core/agent/viewpoint'
 import { mainList } from '../../core/tasks/progress'
 import type { AgentProps } from '../agent/agent-props'
 import { changeOverlay, type OverlayView } from '../state/ui'
-import { firstOfInterest, placeAll, selfName, type Placed } from './placed'
+import { firstOfInterest, placeAll, type Placed } from './placed'
 import { layOutTree } from './tree-rows'
 
 /** What the overlay's current view shows, and which of that is selected. */
@@ -25,7 +26,9 @@ export function useOverlayTasks({ info, lists }: AgentProps, view: OverlayView) 
   const inTree = useMemo(() => rows.filter((row) => row.kind === 'task'), [rows])
   const tasks: Placed[] = { list: inTree, graph: main, timeline: all, messages: [] }[mode]
   const isOnSubagent = mode === 'list' && rows.some(({ kind, key }) => kind === 'subagent' && key === selectedKey)
-  const selected = isOnSubagent ? undefined : (tasks.find(({ key }) => key === selectedKey) ?? firstOfInterest(tasks))
+  const selected = isOnSubagent
+    ? undefined
+    : (tasks.find(({ key }) => key === selectedKey) ?? firstOfInterest(tasks, info, mainList(lists)))
 
   // Once chosen, the selection belongs to that task, and does not wander as the agent moves on.
   const chosenKey = isOnSubagent

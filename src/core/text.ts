@@ -14,6 +14,9 @@ export function oneLine(text: string): string {
   return withoutEscapeCodes(text).replace(DIRECTION_MARKS, '').replace(CONTROLS_AND_OVERRIDES, ' ').trim()
 }
 
+/** Claude Code attaches the file that a word beginning with `@` names, so such an `@` is written as its JSON escape. */
+export const withoutMentions = (text: string) => text.replace(/(?<=^|[\s。、？！])@/g, '\\u0040')
+
 export const holdsText = (text: string, typed: string) => text.toLowerCase().includes(typed.toLowerCase())
 
 export function clip(text: string, length: number): string {

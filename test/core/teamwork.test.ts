@@ -1,7 +1,10 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
+import { Activity } from '../../src/core/formats/claude/activity.ts'
 import { Origins } from '../../src/core/formats/claude/origins.ts'
 import { longestOpenChain } from '../../src/core/tasks/dependencies.ts'
+import { boardOf, reduce } from '../../src/core/tasks/reducer.ts'
+import { standingsOf } from '../../src/core/tasks/standing.ts'
 import { timelineOf } from '../../src/core/tasks/timeline.ts'
 import { readMail } from '../../src/core/team/mail.ts'
 import { at, changed, init, listsIn, made, tool, turnEnd } from '../support/streams.js'
@@ -69,6 +72,51 @@ describe('the timeline', () => {
       '0.52',
       '1.00',
     ])
+  })
+})
+
+describe('who is at work', () => {
+  const listWith = (attendance, ...tasks) => ({
+    ...listsIn(init(), made(1, 'A'))[0],
+    ...{ working: true, attendance },
+    tasks: tasks.map((task, index) => ({
+      id: `${index}`,
+      content: 'A',
+      status: 'in_progress',
+      blockedBy: [],
+      ...task,
+    })),
+  })
+  const statesIn = (list) => standingsOf(list).map(({ state }) => state)
+
+  test('a teammate that cannot be named could be any teammate, but not the lead', () => {
+    const activity = new Activity()
+    activity.teammates.set('ann', false).set('', true)
+    const list = listWith(activity.attendance, { owner: 'ann' }, { claim: { sessionId: 's1' } })
+    expect(statesIn(list)).toEqual(['active', 'stalled'])
+  })
+
+  test('a clock stops when its task turns out to be that of an agent at rest', () => {
+    const list = listWith([['s2', false]], { runningSince: 1_000 })
+    const tasks = [{ ...list.tasks[0], claim: { sessionId: 's2', at: 1_000 } }]
+    const [task] = reduce(boardOf([list]), { type: 'attributed', key: list.key, tasks, at: 3_000 }).lists[0].tasks
+    expect([task.runningSince, task.workedMs]).toEqual([undefined, 2_000])
+  })
+
+  test('a parent is in progress while any of its children is', () => {
+    const children = [
+      { content: '  A', owner: 'ann' },
+      { content: '  B', owner: 'bob' },
+    ]
+    const list = listWith(
+      [
+        ['ann', false],
+        ['bob', true],
+      ],
+      { status: 'pending' },
+      ...children,
+    )
+    expect(statesIn(list)).toEqual(['active', 'stalled', 'active'])
   })
 })
 

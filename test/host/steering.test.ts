@@ -1,26 +1,13 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, rmdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
-import { test } from '../support/host.js'
+import { outline } from '../../src/core/tasks/hierarchy.ts'
+import { restart, test } from '../support/host.js'
 import { gate, say } from '../support/scripted-model.js'
-import { begin, create, update } from '../support/task-calls.js'
+import { editsOf, fileOf, folderOf, steer } from '../support/steering.js'
+import { begin, create, todos, update } from '../support/task-calls.js'
 
-const folderOf = ({ env }) => join(env.CLAUDE_CONFIG_DIR, 'tasks', 'shared')
-const fileOf = (sandbox, id) => JSON.parse(readFileSync(join(folderOf(sandbox), `${id}.json`), 'utf8'))
 const idsIn = (sandbox) => readdirSync(folderOf(sandbox)).flatMap((name) => /^(\d+)\.json$/.exec(name)?.[1] ?? [])
-
-async function steer(host) {
-  const agent = await host.start(undefined, { listName: 'shared' })
-  await expect.poll(() => agent.info().link?.key).toBe('shared')
-  const edit = (edit) => agent.ask('edit-task', { listId: agent.lists().at(-1)?.id, edit })
-  return {
-    agent,
-    edit,
-    add: (subject, block = []) =>
-      edit({ type: 'add', fields: { subject, description: '', status: 'pending', owner: '' }, block }),
-    change: (id, fields, block = [], unblock = []) => edit({ type: 'change', id: `${id}`, fields, block, unblock }),
-  }
-}
 
 test('edits are stored as Claude Code stores them, and keep what we do not know', async ({ host, sandbox }) => {
   sandbox.writeTask('shared', 1, 'Dig', { owner: 'ann', metadata: { depth: 2 }, fromTheFuture: [1] })
@@ -121,21 +108,6 @@ test('we and two real CLIs write one list at once, and no task or change is lost
   await expect.poll(() => agent.tasks().length).toBe(subjects.length)
 })
 
-test('an agent is started on a task of a named list, and of no other', async ({ host, model }) => {
-  model.on('Work on task #1', begin(1))
-  const { add, agent } = await steer(host)
-  await add('Dig')
-  await agent.ask('start-on-task', { listId: agent.lists()[0].id, taskId: '1' })
-  await expect.poll(() => agent.lists()[0].tasks[0].claim?.agentName).toBe('1 Dig')
-
-  model.on('alone', create('Mine'))
-  const alone = await host.start('alone')
-  await expect.poll(alone.tasks).toEqual(['- Mine'])
-  await expect(alone.ask('start-on-task', { listId: alone.lists()[0].id, taskId: '1' })).rejects.toThrow(
-    'a list that has a name',
-  )
-})
-
 test('finished tasks that a person deletes are gone, and are not taken for a wipe', async ({ host, sandbox }) => {
   for (const id of [1, 2]) sandbox.writeTask('shared', id, `Task ${id}`, { status: 'completed' })
   const { agent, edit, add } = await steer(host)
@@ -144,4 +116,83 @@ test('finished tasks that a person deletes are gone, and are not taken for a wip
   expect(agent.tasks()).toEqual([])
   await add('New')
   expect([agent.tasks(), agent.earlier()]).toEqual([['- New'], []])
+})
+
+test('what is typed before a title never changes its level', async ({ host, sandbox }) => {
+  for (const [index, title] of ['Phase', '  Step', 'Next'].entries()) sandbox.writeTask('shared', index + 1, title)
+  const { agent, add, change } = await steer(host)
+  await expect.poll(agent.tasks).toHaveLength(3)
+  await change(2, { subject: 'Renamed step' })
+  await change(3, { subject: '\t  Renamed next' })
+  await add('    New')
+  await change(2, { subject: '      Deep step' })
+  expect(idsIn(sandbox).map((id) => fileOf(sandbox, id).subject)).toEqual([
+    'Phase',
+    '  Deep step',
+    'Renamed next',
+    'New',
+  ])
+  expect(outline(agent.lists()[0].tasks).map(({ depth }) => depth)).toEqual([0, 1, 0, 0])
+})
+
+test('a change to a todo list names the item by its place, where its title does not tell', async ({ host, model }) => {
+  model.on('job', todos('- Server', '-   Test', '- Client', '-   Test', '-   Ship'))
+  const agent = await host.start('job', { taskTools: 'todos' })
+  await agent.reaches('idle')
+  const [{ id: listId, tasks }] = agent.lists()
+  const asked = async (edit) => {
+    const count = agent.entries('prompt').length
+    await agent.ask('ask-for-edit', { listId, edit: { block: [], unblock: [], ...edit } })
+    await expect.poll(() => agent.entries('prompt').length).toBe(count + 1)
+    await agent.reaches('idle')
+    return agent.entries('prompt').at(-1).text.split('\n').slice(1)
+  }
+  expect(await asked({ type: 'delete', id: tasks[3].id })).toEqual(['Removed: "Test", item 4 of 5, under "Client"'])
+  expect(await asked({ type: 'change', id: tasks[4].id, fields: { subject: '  Send' } })).toEqual([
+    'Changed: "Ship" (title "Send")',
+    'Keep its indent.',
+  ])
+  const fields = { subject: '  Test', description: '', status: 'pending', owner: '' }
+  expect(await asked({ type: 'add', fields })).toEqual([
+    'Added: "Test" (status pending)',
+    'It is a new item, and goes last, with no indent.',
+  ])
+  await expect(asked({ type: 'delete', id: 'gone' })).rejects.toThrow('no longer on the list')
+})
+
+test('untold edits outlive a restart, and are told once', async ({ host, sandbox }) => {
+  const { add, change } = await steer(host)
+  await add('Dig')
+  await change(1, { status: 'completed' })
+  const { agent } = await restart(sandbox, host)
+  await expect.poll(() => agent.info().untold).toBe(2)
+  await Promise.all([agent.ask('tell-of-edits'), agent.ask('tell-of-edits')])
+  await agent.reaches('idle')
+  expect(agent.info().untold).toBeUndefined()
+  expect(agent.entries('prompt').map(({ text }) => text.split('\n').slice(1))).toEqual([
+    ['Added: #1 "Dig" (status pending)', 'Changed: #1 "Dig" (status completed)'],
+  ])
+})
+
+test('untold edits do not follow an agent to another list', async ({ host, model }) => {
+  model.on('job', create('Dig'))
+  const agent = await host.start('job')
+  await agent.reaches('idle')
+  await editsOf(agent).add('Plant')
+  expect(agent.info().untold).toBe(1)
+  await agent.turn('/clear')
+  await expect.poll(() => agent.info().untold).toBeUndefined()
+})
+
+test('a path in a title brings no file into the message', async ({ host, model, sandbox }) => {
+  sandbox.write('project/notes.txt', 'WHAT THE FILE HOLDS')
+  const { agent, add } = await steer(host)
+  await add('Look at @notes.txt today')
+  await agent.ask('tell-of-edits')
+  await expect.poll(() => model.saw('notes.txt today')).toBe(true)
+  expect(model.saw('WHAT THE FILE HOLDS')).toBe(false)
+  // What a person types is another matter.
+  await agent.reaches('idle')
+  await agent.turn('Look at @notes.txt now')
+  expect(model.saw('WHAT THE FILE HOLDS')).toBe(true)
 })

@@ -30,6 +30,8 @@ export interface AgentInfo {
   phase?: Phase | { trouble: string }
   /** Of a Command tab. `exit` is how its last run ended, in words. */
   command?: { line: string; exit?: string }
+  /** How many of the person's edits to its list it has not been told of. */
+  untold?: number
   session?: SessionInfo
   controls?: ControlsInfo
   /** Absent while it has no teammate. */

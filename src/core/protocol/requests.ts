@@ -8,9 +8,9 @@ import type { ToolDetail } from '../log/entries'
 import type { Match } from '../log/find'
 import { answerSchema } from '../requests/requests'
 import { settingsSchema } from '../settings/schema'
-import { editSchema } from '../steering/edits'
+import { editSchema, seenSchema, wantedEditSchema } from '../steering/edits'
 import type { ListSummary } from '../tasks/unfinished'
-import type { LaunchPreview, SessionHead, Whereabouts } from './results'
+import type { Edited, LaunchPreview, SessionHead, Whereabouts } from './results'
 import type { Snapshot } from './state'
 
 /** Stands for the type of a result. Results come from the host, so they are not checked. */
@@ -94,9 +94,14 @@ export const REQUESTS = {
   'ask-for-list': request({ agentId }),
   'carry-on': request({ agentId }),
   'pick-list': request({ agentId, listName: z.string().max(MAX_LIST_NAME) }),
-  /** Gives the task's id. With no `listId`, the edit adds the first task. */
-  'edit-task': request({ agentId, listId: z.string().optional(), edit: editSchema }, gives<string>()),
-  'start-on-task': request(task),
+  /** With no `listId`, the edit adds the first task. An agent that gains or loses the task is told. */
+  'edit-task': request({ agentId, listId: z.string().optional(), edit: editSchema }, gives<Edited>()),
+  /** For a list that only its agent can write. */
+  'ask-for-edit': request({ agentId, listId: z.string().optional(), edit: wantedEditSchema }),
+  /** Sends the agent the edits that it has not been told of. */
+  'tell-of-edits': request({ agentId }),
+  /** Refused if the task is no longer as `seen`, which by default is pending and nobody's. */
+  'start-on-task': request({ ...task, seen: seenSchema.optional() }, gives<Whereabouts>()),
   'go-to-owner': request(task, gives<Whereabouts>()),
   /** With no `memberId`, to the session's main agent. */
   'go-to-member': request({ agentId, memberId: z.string().optional() }, gives<Whereabouts>()),

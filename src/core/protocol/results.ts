@@ -22,3 +22,10 @@ export interface Whereabouts {
   callId?: string
   note?: string
 }
+
+/** What came of an edit in a list's folder. */
+export interface Edited {
+  taskId: string
+  /** Who was told of it, and who could not be. */
+  note?: string
+}

@@ -6,7 +6,7 @@ export type Draft = Record<keyof EditableFields | 'waitsFor', string>
 
 export function draftOf(task: Task | undefined): Draft {
   const { content = '', description = '', status = 'pending', owner = '', blockedBy = [] } = task ?? {}
-  return { subject: content, description, status, owner, waitsFor: blockedBy.join(', ') }
+  return { subject: content.trimStart(), description, status, owner, waitsFor: blockedBy.join(', ') }
 }
 
 export const blockersIn = ({ waitsFor }: Draft) => [...new Set(waitsFor.split(/[\s,#]+/).filter(Boolean))]
@@ -15,7 +15,8 @@ export const blockersIn = ({ waitsFor }: Draft) => [...new Set(waitsFor.split(/[
 export function editFrom(draft: Draft, task: Task | undefined): Edit | undefined {
   const blockers = blockersIn(draft)
   const status = EDITABLE_STATUSES.find((known) => known === draft.status)
-  const { subject, description, owner } = draft
+  const { description, owner } = draft
+  const subject = draft.subject.trimStart()
   if (!task)
     return { type: 'add', fields: { subject, description, owner, status: status ?? 'pending' }, block: blockers }
 

@@ -2,9 +2,8 @@
 import { z } from 'zod'
 import type { AgentInfo } from '../agent/info'
 import { isClaude } from '../agent/status'
-import { oneLine } from '../text'
 import { chainOf } from '../tasks/dependencies'
-import { TASKS_SOURCE, titleOf, type Task, type TaskList } from '../tasks/model'
+import { TASKS_SOURCE, type Task, type TaskList } from '../tasks/model'
 
 export const EDITABLE_STATUSES = ['pending', 'in_progress', 'completed'] as const
 
@@ -19,18 +18,27 @@ const fields = z.object({
   owner: z.string(),
 })
 
-export const editSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('add'), fields, block: z.array(taskId) }),
-  /** Only what was changed, so that an agent's change to another field stands. */
-  z.object({
-    type: z.literal('change'),
-    id: taskId,
-    fields: fields.partial(),
-    block: z.array(taskId),
-    unblock: z.array(z.string()),
-  }),
-  z.object({ type: z.literal('delete'), id: taskId }),
-])
+const editWith = (id: z.ZodString) =>
+  z.discriminatedUnion('type', [
+    z.object({ type: z.literal('add'), fields, block: z.array(id) }),
+    /** Only what was changed, so that an agent's change to another field stands. */
+    z.object({
+      type: z.literal('change'),
+      id,
+      fields: fields.partial(),
+      block: z.array(id),
+      unblock: z.array(z.string()),
+    }),
+    z.object({ type: z.literal('delete'), id }),
+  ])
+
+export const editSchema = editWith(taskId)
+/** For an edit that the agent is asked to make. Its ids name no file, and can be any text. */
+export const wantedEditSchema = editWith(z.string())
+
+/** How a task stood when a person chose to start an agent on it. */
+export const seenSchema = z.object({ owner: z.string().optional(), status: z.string() })
+export type Seen = z.infer<typeof seenSchema>
 
 export type Edit = z.infer<typeof editSchema>
 export type EditableFields = z.infer<typeof fields>
@@ -59,47 +67,21 @@ export function checkEdit(edit: Edit, tasks: Task[]): void {
   if (waiting) throw new EditRefused(`That would make a cycle: task ${waiting} already waits for task ${edit.id}.`)
 }
 
-const quoted = (text: string) => JSON.stringify(oneLine(text))
+/** A title's indent is its level, so a typed title takes the indent of the one that it replaces, and never its own. */
+export const retitled = (before: string, typed: string) => `${/^[ \t]*/.exec(before)?.[0] ?? ''}${typed.trimStart()}`
 
-function particulars(
-  { subject, description, status, owner }: Partial<EditableFields>,
-  block: string[],
-  unblock: string[] = [],
-) {
-  const ids = (some: string[]) => some.map((id) => `#${id}`).join(', ')
-  return [
-    subject !== undefined && `title ${quoted(subject)}`,
-    description !== undefined && `description ${quoted(description)}`,
-    status !== undefined && `status ${status}`,
-    owner !== undefined && (owner ? `owner ${quoted(owner)}` : 'no owner'),
-    block.length > 0 && `waits for ${ids(block)}`,
-    unblock.length > 0 && `no longer waits for ${ids(unblock)}`,
-  ]
-    .filter(Boolean)
-    .join(', ')
-}
-
-/** One line for the agent. `id` is given where the agent knows its tasks by id. */
-export function describeEdit(edit: Edit, task: Task | undefined, id?: string): string {
-  const title = edit.type === 'add' ? edit.fields.subject : task ? titleOf(task) : ''
-  const name = `${id ? `#${id} ` : ''}${quoted(title)}`
-  if (edit.type === 'delete') return `Removed: ${name}`
-  if (edit.type === 'change') return `Changed: ${name} (${particulars(edit.fields, edit.block, edit.unblock)})`
-  const { description, status, owner } = edit.fields
-  const details = particulars({ description: description || undefined, status, owner: owner || undefined }, edit.block)
-  return `Added: ${name} (${details})`
-}
-
-export function changesMade(lines: string[], isLead: boolean): string {
-  const passOn = isLead ? ' Your teammates have not been told: message those whom it concerns.' : ''
-  return [`I have changed your task list. Read it again with TaskList before you go on.${passOn}`, ...lines].join('\n')
-}
-
-export const changeWanted = (line: string) => `Please write your task list again with this change.\n${line}`
-
-export function workOnMessage(task: Task): string {
-  return (
-    `Work on task #${task.id} of your task list: ${quoted(titleOf(task))}. Read it with TaskGet, ` +
-    'mark it in_progress as you begin, and completed when it is done. Other agents share the list: leave their tasks to them.'
-  )
+/** A list that only its agent can write, as it will be once the agent has made the edit. */
+export function listAfter(edit: Edit, list: TaskList): TaskList {
+  if (edit.type === 'delete') return { ...list, tasks: list.tasks.filter(({ id }) => id !== edit.id) }
+  const { subject, status } = edit.fields
+  const edited = (task: Task): Task => ({
+    ...task,
+    content: subject === undefined ? task.content : retitled(task.content, subject),
+    status: status ?? task.status,
+  })
+  const tasks =
+    edit.type === 'add'
+      ? [...list.tasks, edited({ id: '', content: '', status: 'pending', blockedBy: [] })]
+      : list.tasks.map((task) => (task.id === edit.id ? edited(task) : task))
+  return { ...list, tasks }
 }

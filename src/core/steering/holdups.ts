@@ -84,10 +84,14 @@ function inTeam({ members }: Team, open: Standing[], list: TaskList): Holdup[] {
 }
 
 /** On a shared list, for each agent that has stopped with a task in hand. */
-function abandoned({ session }: AgentInfo, open: Standing[]): Holdup[] {
-  const stalled = open.filter(({ state, task }) => state === 'stalled' && task.claim?.agentName)
-  return [...groupBy(stalled, ({ task }) => task.claim?.agentName)].map(([name = '', own]) =>
-    own.some(({ task }) => session?.link?.endedSessions.includes(task.claim?.sessionId ?? ''))
+function abandoned({ name: self, session }: AgentInfo, open: Standing[]): Holdup[] {
+  const { others = [], endedSessions = [], scope } = session?.link ?? {}
+  const agents = scope === 'namespace' ? [self, ...others] : []
+  // A task that was assigned to an agent waits for that one, whoever began it.
+  const holderOf = ({ task }: Standing) => agents.find((name) => name === task.owner) ?? task.claim?.agentName
+  const stalled = open.filter((standing) => standing.state === 'stalled' && holderOf(standing))
+  return [...groupBy(stalled, holderOf)].map(([name = '', own]) =>
+    own.some(({ task: { claim } }) => claim?.agentName === name && endedSessions.includes(claim.sessionId))
       ? { kind: 'owner-gone', text: `${isolated(name)} has ended, and left ${named(own)} in progress.` }
       : { kind: 'turn-ended', text: `${isolated(name)} finished its turn with ${named(own)} open.` },
   )

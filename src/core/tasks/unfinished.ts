@@ -1,5 +1,5 @@
 import { isolated } from '../invisibles'
-import { oneLine } from '../text'
+import { oneLine, withoutMentions } from '../text'
 import { headlineOf, type Viewpoint } from './headline'
 import { isClosed, titleOf, type Task, type TaskList } from './model'
 import { countedTasks, earlierLists, mainList, progressOf, type Progress } from './progress'
@@ -33,5 +33,8 @@ export function carryOnMessage(tasks: Task[]): string {
     const details = task.description ? `: ${task.description}` : ''
     return oneLine(`${task.id}. ${titleOf(task)}${details}${after.length > 0 ? ` (after ${after.join(', ')})` : ''}`)
   })
-  return ['These tasks were left unfinished. Put them on your task list, and carry on with them:', ...lines].join('\n')
+  return [
+    'These tasks were left unfinished. Put them on your task list, and carry on with them:',
+    ...lines.map(withoutMentions),
+  ].join('\n')
 }

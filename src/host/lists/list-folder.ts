@@ -5,6 +5,7 @@ import { TaskFolder, type FolderReading } from '../claude/task-folder'
 import { whyFileFailed } from '../system/file-errors'
 import { FolderWatch, type Changed } from '../system/folder-watch'
 import { Follower } from '../system/follower'
+import type { Holding } from './task-writer'
 
 /** A wipe deletes its files one by one. For this long, a finished list that shrinks may be in the middle of one. */
 export const WIPE_SETTLE_MS = 1_500
@@ -67,6 +68,11 @@ export class ListFolder {
     const id = await (await import('./task-writer')).writeEdit(this.path, edit)
     if (edit.type === 'delete') for (const user of this.#users) user.deletedByHand(id)
     return id
+  }
+
+  /** Sets a task's owner to what `choose` makes of the task, within Claude Code's own locks. False if it is gone. */
+  async setOwner(id: string, choose: (now: Holding) => string | undefined): Promise<boolean> {
+    return (await import('./task-writer')).writeOwner(this.path, id, choose)
   }
 
   async #read(changed: Changed): Promise<void> {

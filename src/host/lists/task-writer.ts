@@ -1,10 +1,11 @@
-// The only writes to Claude's folder. Each takes the locks, and the steps, that Claude Code takes for it.
+// The writes to a Task list's folder. Each takes the locks, and the steps, that Claude Code takes for it.
 import { randomBytes } from 'node:crypto'
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { isTaskFileName } from '../../core/formats/claude/task-files'
-import { defined, isObject, parseJson, sameJson, textsIn, type JsonObject } from '../../core/json'
-import { checkEdit, type Edit, type EditableFields } from '../../core/steering/edits'
+import { asText, defined, isObject, parseJson, sameJson, textsIn, type JsonObject } from '../../core/json'
+import { checkEdit, retitled, type Edit, type EditableFields } from '../../core/steering/edits'
+import type { Task } from '../../core/tasks/model'
 import { TaskFolder } from '../claude/task-folder'
 import { errorCode } from '../system/file-errors'
 import { objectIn, textIn } from '../system/files'
@@ -16,7 +17,7 @@ type Edge = 'blocks' | 'blockedBy'
 const fileOf = (folder: string, id: string) => join(folder, `${id}.json`)
 
 /** Writes a file with the usual permissions, through a draft whose name no reader of the folder takes for a task. */
-function put(path: string, text: string): Promise<void> {
+export function put(path: string, text: string): Promise<void> {
   return replaceFile(path, text, { draft: `${path}.tmp.${process.pid}.${randomBytes(6).toString('hex')}`, mode: 0o666 })
 }
 
@@ -48,8 +49,9 @@ function edges(task: JsonObject, edge: Edge, add: string[], remove: string[]): J
   return { [edge]: [...new Set([...textsIn(task[edge]), ...add])].filter((id) => !remove.includes(id)) }
 }
 
-function stored({ owner, ...fields }: Partial<EditableFields>): JsonObject {
-  return { ...defined(fields), ...(owner !== undefined && { owner: owner.trim() || undefined }) }
+function stored({ owner, subject, ...fields }: Partial<EditableFields>, before: JsonObject = {}): JsonObject {
+  const title = subject === undefined ? undefined : retitled(asText(before.subject) ?? '', subject)
+  return { ...defined({ subject: title, ...fields }), ...(owner !== undefined && { owner: owner.trim() || undefined }) }
 }
 
 async function highWaterMark(folder: string): Promise<number> {
@@ -92,7 +94,7 @@ export async function writeEdit(folder: string, edit: Edit): Promise<string> {
   const unblock = edit.type === 'change' ? edit.unblock : []
   const id = edit.type === 'add' ? await add(folder, edit.fields, block) : edit.id
   if (edit.type === 'change') {
-    const change = (task: JsonObject) => ({ ...stored(edit.fields), ...edges(task, 'blockedBy', block, unblock) })
+    const change = (task: JsonObject) => ({ ...stored(edit.fields, task), ...edges(task, 'blockedBy', block, unblock) })
     if (!(await update(folder, id, change))) throw new Error(`task ${id} has just been deleted`)
   }
   // An edge is stored at both its ends.
@@ -101,4 +103,19 @@ export async function writeEdit(folder: string, edit: Edit): Promise<string> {
     await update(folder, blocker, (task) => edges(task, 'blocks', [], [id]))
   }
   return id
+}
+
+/** A task's owner and status, as its file has them. */
+export type Holding = Pick<Task, 'owner' | 'status'>
+
+/**
+ * Gives a task the owner that `choose` returns, which sees the task as it is within the locks, and may throw to refuse.
+ * Claude Code claims a task under the list's lock or under the task's, so both are held. False if the task is gone.
+ */
+export function writeOwner(folder: string, id: string, choose: (now: Holding) => string | undefined): Promise<boolean> {
+  return withListLock(folder, () =>
+    update(folder, id, ({ owner, status }) => ({
+      owner: choose({ owner: asText(owner) || undefined, status: asText(status) ?? '' }),
+    })),
+  )
 }

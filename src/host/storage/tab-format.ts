@@ -92,6 +92,12 @@ const claudeTab = tab.extend({
   /** The sessions in which that member's earlier work lies. */
   earlierSessions: z.array(z.string()).optional(),
   knownTeam: z.object({ name: z.string(), members: z.array(member) }).optional(),
+  /** What the tab was called before. Tasks that were assigned to it then still bear those names. */
+  formerNames: z.array(z.string()).optional(),
+  /** The person's edits to the list `key` that the agent has not been told of, a line for each. */
+  untold: z.object({ key: z.string(), lines: z.array(z.string()) }).optional(),
+  /** The task that was claimed for the agent as it was opened, and who owned that before. */
+  claimed: z.object({ key: z.string(), taskId: z.string().regex(/^\d+$/), from: text }).optional(),
   tasks: z.object({
     lists: z.array(list),
     seenUntil: z.record(z.string(), z.number()),

@@ -1,38 +1,37 @@
 // The ways in which a person gets a new tab. Each puts it in the view of the client that asked.
 import type { RunnableKind } from '../../core/agent/info'
 import type { LaunchOptions } from '../../core/launch/arguments'
-import { withoutBypass } from '../../core/launch/extra-arguments'
-import { BYPASS } from '../../core/launch/modes'
-import { workOnMessage } from '../../core/steering/edits'
-import { titleOf } from '../../core/tasks/model'
 import { worktreeFolder } from '../git/checkout'
 import { checkExtraArguments } from '../sources/claude/launch'
 import type { ClaudeTab, LogTab } from '../storage/tab-format'
 import type { Environment } from '../system/environment'
-import { commandTab, newTab, shortName } from './new-tabs'
-import { taskIn } from './owners'
+import { commandTab, newTab } from './new-tabs'
 import type { Tab, View } from './tab'
 import type { Tabs } from './tabs'
 
-interface Start {
+export interface Start {
   kind: RunnableKind
   options: LaunchOptions
   env: Environment
-  prompt?: string
   name?: string
 }
 
-export async function startAgent(tabs: Tabs, view: View, { kind, options, env, prompt, name }: Start): Promise<void> {
-  const { recents } = tabs.services
+/** Opens an agent's tab, with no process yet. */
+export async function openAgent(tabs: Tabs, { kind, options, env, name }: Start): Promise<Tab> {
   checkExtraArguments(options.extraArguments)
   // Teams form only in a terminal.
   const stored = newTab(options.teams ? 'terminal' : kind, options, env)
   if (options.worktree) stored.worktreeFolder = await worktreeFolder(options.folder, options.worktree)
   const tab = tabs.open({ ...stored, name: name ?? stored.name }, env)
+  tabs.services.recents.addFolder(options.folder)
+  return tab
+}
+
+export async function startAgent(tabs: Tabs, view: View, { prompt, ...start }: Start & { prompt?: string }) {
+  const tab = await openAgent(tabs, start)
   view.select(tab)
-  recents.addFolder(options.folder)
   if (prompt === undefined) return tab.need('process').resume()
-  recents.addMessage(prompt)
+  tabs.services.recents.addMessage(prompt)
   await tab.need('controls').send({ text: prompt })
 }
 
@@ -59,29 +58,4 @@ export function watch(tabs: Tabs, view: View, stored: ClaudeTab | LogTab, env: E
   }
   view.select(tab)
   return tab
-}
-
-/** The new agent is like the one whose list it joins, but never skips permissions because that one does. */
-export async function startOnTask(tabs: Tabs, view: View, from: Tab, listId: string, taskId: string): Promise<void> {
-  const claude = from.need('claude')
-  const { list, task } = taskIn(from, listId, taskId)
-  if (!list.current || !list.namespaceId) throw new Error('Another agent can join only a list that has a name.')
-  const { kind, options } = claude.tab()
-  await startAgent(tabs, view, {
-    kind: kind === 'terminal' ? kind : 'conversation',
-    options: {
-      ...options,
-      // The new agent works on the same files, but without `--worktree`: the worktree's owner may remove it as it exits.
-      folder: claude.session.startFolder,
-      worktree: undefined,
-      extraArguments: withoutBypass(options.extraArguments),
-      mode: options.mode === BYPASS ? undefined : options.mode,
-      taskTools: 'tasks',
-      listName: list.namespaceId,
-      teams: undefined,
-    },
-    env: claude.environment(),
-    prompt: workOnMessage(task),
-    name: shortName(`${task.id} ${titleOf(task)}`),
-  })
 }

@@ -12,7 +12,7 @@ import type { Tabs } from './tabs'
 
 type Claimant = Pick<Claim, 'sessionId' | 'subagent' | 'agentName'>
 
-export function taskIn({ lists }: Tab, listId: string, taskId: string): { list: TaskList; task: Task } {
+export function taskIn({ lists }: Pick<Tab, 'lists'>, listId: string, taskId: string): { list: TaskList; task: Task } {
   const list = lists.find(({ id }) => id === listId)
   const task = list?.tasks.find(({ id }) => id === taskId)
   if (!list || !task) throw new Error('That task is no longer on the list.')
@@ -30,6 +30,13 @@ const notFound = (name: string): Whereabouts => ({
 /** Undefined for a member's own tab, and for a tab that is not Claude Code's. */
 function mainSessionOf({ source: { claude } }: Tab) {
   return claude?.session.owner.memberId ? undefined : claude?.session
+}
+
+/** The tabs of the main agents on the Task list that `from` is on. That is one of them, unless it shows a member. */
+export function tabsOnListOf(tabs: Tabs, from: Tab): Tab[] {
+  const { claudeFolder } = from.need('claude').session.owner
+  const isOnList = (tab: Tab) => mainSessionOf(tab)?.owner.claudeFolder === claudeFolder && tab.listKey === from.listKey
+  return from.listKey === undefined ? [] : [from, ...tabs.all.filter((tab) => tab !== from)].filter(isOnList)
 }
 
 /** Opens a tab only if there is something to show in it. */

@@ -2,6 +2,7 @@ import { basename } from 'node:path'
 import type { AgentInfo } from '../../core/agent/info'
 import { isBusy } from '../../core/agent/status'
 import { sameJson } from '../../core/json'
+import type { Renames } from '../../core/steering/owner-names'
 import { MAIN_AGENTS, type Attendance, type Task, type TaskList } from '../../core/tasks/model'
 import { LEAD, teammateId } from '../../core/team/mail'
 import type { Link } from '../lists/link'
@@ -12,6 +13,7 @@ import type { Tab } from './tab'
 /** An agent on a list that others can be on too. */
 interface Sharer {
   info: AgentInfo
+  names: string[]
   session: Session
   link: Link
 }
@@ -26,7 +28,7 @@ const nameOf = ({ running }: OutsideSession) => `${basename(running.folder)} (st
 function attendanceOf(sharer: Sharer): Attendance {
   const { info, session } = sharer
   const { mayMainBeWorking, teammatesAtWork } = session.tasks.activity
-  const names = session.owner.memberId ? [] : [info.name]
+  const names = session.owner.memberId ? [] : sharer.names
   return [
     ...[...names, ...sessionsOf(sharer), MAIN_AGENTS].map((who): Attendee => [who, mayMainBeWorking]),
     ...teammatesAtWork,
@@ -92,6 +94,15 @@ function surroundingsOf(sharer: Sharer, inTabs: Sharer[], sessions: OutsideSessi
   }
 }
 
+/** The former names of the agents on a tab's list. A name that a teammate has too is the teammate's. */
+function renamesFor(tab: Tab, inTabs: Sharer[]): Renames {
+  const members = tab.source.claude?.session.team.knownTeam?.members.map(({ name }) => name) ?? []
+  const neighbours = inTabs.filter(({ info, link }) => info.id !== tab.id && link.key === tab.listKey)
+  return [tab, ...neighbours].flatMap(({ names: [name = '', ...formerNames] }) =>
+    formerNames.flatMap((former): Renames => (members.includes(former) ? [] : [[former, name]])),
+  )
+}
+
 const ALONE = { others: [], endedSessions: [], attendance: [], isAnyWorking: false }
 
 const withoutTab = (running: OutsideSession[] = [], inTabs: Sharer[]) =>
@@ -99,13 +110,22 @@ const withoutTab = (running: OutsideSession[] = [], inTabs: Sharer[]) =>
 
 const areSame = (a: unknown[] = [], b: unknown[] = []) => a.length === b.length && a.every((item, at) => item === b[at])
 
-/** All that `Sharing` reads of one tab. Empty for an agent that is on its own, and for a tab that has closed. */
+/** All that `Sharing` reads of one tab. Empty if it has closed, or is on its own and was never renamed. */
 function signsOf(tab: Tab | undefined): unknown[] {
   const session = tab?.source.claude?.session
-  if (!session || ((session.linked.link?.scope ?? 'session') === 'session' && !session.team.isCurrent)) return []
-  const { name, status, isConnected, isLoading, cannotResume, team } = tab.info
+  if (!session) return []
+  const isAlone = (session.linked.link?.scope ?? 'session') === 'session' && !session.team.isCurrent
+  if (isAlone) return tab.formerNames.length > 0 ? tab.names : []
+  const { status, isConnected, isLoading, cannotResume, team } = tab.info
   const { id, tasks, linked } = session
-  const ofInfo = [name, status, isConnected, isLoading, cannotResume, team?.members.map(({ state }) => state).join()]
+  const ofInfo = [
+    ...tab.names,
+    status,
+    isConnected,
+    isLoading,
+    cannotResume,
+    team?.members.map(({ state }) => state).join(),
+  ]
   const { mayBeWorking, attendance } = tasks.activity
   return [...ofInfo, id, linked, linked.link?.key, tasks.lists, mayBeWorking, attendance.join()]
 }
@@ -151,7 +171,7 @@ export class Sharing {
     const sharers = this.tabs.all.flatMap((tab): Sharer | [] => {
       const session = tab.source.claude?.session
       const link = session?.linked.link
-      return session && link && link.scope !== 'session' ? { info: tab.info, session, link } : []
+      return session && link && link.scope !== 'session' ? { info: tab.info, names: tab.names, session, link } : []
     })
     const mainIn = (folder: string) =>
       sharers.filter(({ session: { owner } }) => owner.claudeFolder === folder && !owner.memberId)
@@ -175,7 +195,8 @@ export class Sharing {
     const { isAnyWorking, attendance, ...otherAgents } = sharer ? surroundingsOf(sharer, inTabs, outside) : ALONE
     tasks.setOthers(isAnyWorking, attendance, Date.now())
     if (sharer?.link.scope === 'namespace' && !sharer.info.isLoading) this.#attribute(sharer, inTabs, outside)
-    if (lists === tasks.lists && sameJson(linked.otherAgents, otherAgents)) return
+    const isRenamed = tab.showOwnersAs(renamesFor(tab, inTabs))
+    if (!isRenamed && lists === tasks.lists && sameJson(linked.otherAgents, otherAgents)) return
     linked.otherAgents = otherAgents
     this.tabs.touch(tab.id)
   }

@@ -9,6 +9,7 @@ import type { StoredUnsent } from '../storage/unsent-format'
 import type { Troubles } from '../storage/versioned-file'
 import type { Environment } from '../system/environment'
 import { Autosave } from './autosave'
+import { giveName } from './names'
 import { todoListTab } from './new-tabs'
 import { Sharing } from './sharing'
 import { Tab } from './tab'
@@ -96,8 +97,7 @@ export class Tabs {
 
   add(tab: Tab): Tab {
     if (this.#isShutDown) throw new Error('Taskdeck is quitting.')
-    const { name } = tab
-    for (let count = 2; this.all.some((other) => other.name === tab.name); count++) tab.name = `${name} (${count})`
+    for (const { id } of giveName(tab, tab.name, this.all)) this.touch(id)
     this.all = [...this.all, tab]
     this.touch(tab.id, true)
     return tab

@@ -30,8 +30,6 @@ export interface AgentView {
   opened: string[]
   /** Set while the overlay is open. */
   overlay?: OverlayView
-  /** Edits of its list that the agent has not been told of, a line for each. */
-  untold?: string[]
   /** The transcript is shown in place of the agent's terminal. */
   showsTranscript?: boolean
 }

@@ -13,20 +13,9 @@ export interface OverlayAction {
 
 const KEY_NAMES: Record<string, string> = { ' ': 'Space', Delete: 'Del' }
 
-export function OverlayFooter({
-  remark,
-  actions,
-  children,
-}: {
-  remark?: string
-  actions: OverlayAction[]
-  children?: ReactNode
-}) {
+export function OverlayFooter({ actions, children }: { actions: OverlayAction[]; children?: ReactNode }) {
   return (
     <footer>
-      <span role="status" className="truncate" title={remark}>
-        {remark}
-      </span>
       <span className="overlay-hints">
         {actions.map(
           ({ key, hint, isOffer, run }) =>

@@ -1,7 +1,7 @@
 import './overlay.css'
 import './pinned.css'
 import './task-item.css'
-import { useLayoutEffect, useMemo, useRef, useState, type KeyboardEvent } from 'react'
+import { useEffect, useLayoutEffect, useMemo, useRef, useState, type KeyboardEvent } from 'react'
 import { caveatsOf } from '../../core/tasks/caveats'
 import { longestOpenChain } from '../../core/tasks/dependencies'
 import { listsAsMarkdown } from '../../core/tasks/markdown'
@@ -47,7 +47,7 @@ function LongestChain({ lists }: Pick<AgentProps, 'lists'>) {
 export function TaskOverlay({ info, lists, view, isPinned }: AgentProps & { view: OverlayView; isPinned?: boolean }) {
   const { rows, tasks, main, owners, selected } = useOverlayTasks({ info, lists }, view)
   const [remark, setRemark] = useState<string>()
-  const steering = useSteering({ info, lists }, selected, owners, setRemark)
+  const steering = useSteering({ info, lists }, view, selected, owners, setRemark)
 
   // The overlay rises from the strip, so growing moves every row. It grows only until the person starts to use it.
   const [isInUse, setInUse] = useState(false)
@@ -67,6 +67,12 @@ export function TaskOverlay({ info, lists, view, isPinned }: AgentProps & { view
     const { activeElement, body } = document
     if (activeElement === overlay.current || (activeElement === body && !isPinned)) focusOverlay()
   }, [isEmpty, isPinned])
+
+  // The form gives the focus back to the row that had it, but an edit can filter every row away.
+  const hasForm = steering.form !== undefined
+  useEffect(() => {
+    if (hasForm) return () => void (document.activeElement === document.body && focusOverlay())
+  }, [hasForm])
 
   const report = (outcome: Promise<string | undefined>) => void outcome.catch(messageOf).then(setRemark)
   const onJump = ({ list, standing }: Placed) => report(jumpToOwner(info.id, list.id, standing))
@@ -115,6 +121,7 @@ export function TaskOverlay({ info, lists, view, isPinned }: AgentProps & { view
       data-wide={isWide || undefined}
       data-mode={view.mode}
       onKeyDown={onKeyDown}
+      onPointerDown={() => setRemark(undefined)}
       onPointerEnter={() => setInUse(true)}
     >
       <OverlayHeader info={info} lists={lists} view={view} owners={owners} isPinned={isPinned} />
@@ -134,9 +141,10 @@ export function TaskOverlay({ info, lists, view, isPinned }: AgentProps & { view
       {/* In a wide overlay the holdups go below the tasks, where their coming and going moves no task. */}
       {isWide && <Holdups info={info} list={mainList(lists)} />}
       {view.mode === 'list' && <LinkNote info={info} />}
-      <OverlayFooter remark={remark} actions={actions}>
-        {view.mode === 'graph' && <LongestChain lists={lists} />}
-      </OverlayFooter>
+      <div className="overlay-remark">
+        <p role="status">{remark}</p>
+      </div>
+      <OverlayFooter actions={actions}>{view.mode === 'graph' && <LongestChain lists={lists} />}</OverlayFooter>
       {steering.form}
     </div>
   )

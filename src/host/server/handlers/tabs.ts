@@ -5,8 +5,10 @@ import { NO_POLICY } from '../../../core/trust/policy'
 import { checkExtraArguments, previewLaunch } from '../../sources/claude/launch'
 import { checkFolder, expandFolder } from '../../system/folders'
 import { startDemo } from '../../tabs/demo'
+import { rename } from '../../tabs/names'
 import { sessionTab, tabToWatch } from '../../tabs/new-tabs'
 import { startAgent, startCommand, watch } from '../../tabs/opening'
+import { giveBackIfUnbegun } from '../../tabs/start-on-task'
 import { knownPolicy } from '../../trust/admission'
 import { placeOf } from '../../trust/place'
 import type { Handlers } from './handler'
@@ -48,8 +50,13 @@ export const TAB_HANDLERS = {
   select: ({ agentId }, { tabs, client }) => client.select(tabs.get(agentId)),
   rename({ agentId, name }, { tabs }) {
     const tab = tabs.get(agentId)
-    tab.name = oneLine(name) || tab.name
+    for (const { id } of rename(tab, oneLine(name) || tab.name, tabs.all)) tabs.touch(id)
   },
   move: ({ agentId, index }, { tabs }) => tabs.move(tabs.get(agentId), index),
-  close: ({ agentId }, { tabs }) => tabs.close(tabs.get(agentId)),
+  async close({ agentId }, { tabs }) {
+    const tab = tabs.get(agentId)
+    const givenBack = giveBackIfUnbegun(tab)
+    tabs.close(tab)
+    await givenBack
+  },
 } satisfies Partial<Handlers>

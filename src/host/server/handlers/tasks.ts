@@ -1,9 +1,10 @@
 // Requests about an agent's lists and tasks.
 import type { Whereabouts } from '../../../core/protocol/results'
 import { carryOnMessage, leftBehind } from '../../../core/tasks/unfinished'
-import { startOnTask } from '../../tabs/opening'
 import { findMember, findOwner } from '../../tabs/owners'
-import { editTask } from '../../tabs/steering'
+import { startOnTask } from '../../tabs/start-on-task'
+import { askForEdit, editTask } from '../../tabs/steering'
+import { sendUntold } from '../../tabs/untold'
 import type { Caller, Handlers } from './handler'
 
 function goTo(found: Whereabouts, { tabs, client }: Caller): Whereabouts {
@@ -19,9 +20,10 @@ export const TASK_HANDLERS = {
     if (tasks.length > 0) await tab.need('controls').send({ text: carryOnMessage(tasks) })
   },
   'pick-list': ({ agentId, listName }, { tabs }) => tabs.get(agentId).need('claude').pickList(listName),
-  'edit-task': ({ agentId, listId, edit }, { tabs }) => editTask(tabs.get(agentId), listId, edit),
-  'start-on-task': ({ agentId, listId, taskId }, { tabs, client }) =>
-    startOnTask(tabs, client, tabs.get(agentId), listId, taskId),
+  'edit-task': ({ agentId, listId, edit }, { tabs }) => editTask(tabs, tabs.get(agentId), listId, edit),
+  'ask-for-edit': ({ agentId, listId, edit }, { tabs }) => askForEdit(tabs.get(agentId), listId, edit),
+  'tell-of-edits': ({ agentId }, { tabs }) => sendUntold(tabs.get(agentId)),
+  'start-on-task': ({ agentId, ...choice }, { tabs, client }) => startOnTask(tabs, client, tabs.get(agentId), choice),
   'go-to-owner': async ({ agentId, listId, taskId }, caller) =>
     goTo(await findOwner(caller.tabs, caller.tabs.get(agentId), listId, taskId), caller),
   'go-to-member': async ({ agentId, memberId }, caller) =>

@@ -45,6 +45,7 @@ const list = z.object({
   revision: z.number(),
   unseenIds: z.array(z.string()),
   omitted: z.number(),
+  lastId: number,
   beforeWipe: z.array(task).optional(),
   finishedAt: number,
   wiped: flag,

@@ -6,7 +6,7 @@ import { activityOf, TASKS_SOURCE, titleOf, type TaskList } from '../../core/tas
 import { knownPhase, type AgentInfo } from '../../core/agent/info'
 import { viewpointOf } from '../../core/agent/viewpoint'
 import { tasksInHand } from '../../core/tasks/headline'
-import { phaseLine, type Phase } from '../../core/tasks/phase'
+import { phaseCompletion, phaseCount, phaseLine, type Phase } from '../../core/tasks/phase'
 import { fraction, mainList, progressOf, type Progress } from '../../core/tasks/progress'
 import { standingsOf, type Standing } from '../../core/tasks/standing'
 import { plural } from '../../core/text'
@@ -83,8 +83,8 @@ function ListProgress({ info, list }: ListProps) {
 function PhaseProgress({ phase }: { phase: Phase }) {
   return (
     <>
-      <Bar progress={phase} />
-      <strong>{fraction(phase)} complete</strong>
+      {!phase.isTotalUnknown && <Bar progress={phase} />}
+      <strong>{phaseCompletion(phase)}</strong>
       <span className="muted truncate">{phaseLine(phase)}</span>
     </>
   )
@@ -138,7 +138,7 @@ export function Strip({ info, lists }: AgentProps) {
       )}
       {phase && (
         <span className="chip truncate strip-scope" title={`${phaseLine(phase)}, from a progress file`}>
-          {hasProgress ? `${isolated(phase.name || 'Progress file')} · ${fraction(phase)}` : 'Progress file'}
+          {hasProgress ? `${isolated(phase.name || 'Progress file')} · ${phaseCount(phase)}` : 'Progress file'}
         </span>
       )}
       {scope && (hasProgress || !phase) && (

@@ -1,5 +1,17 @@
-import { mkdir, open, rename, rm } from 'node:fs/promises'
+import { mkdir, open, rename, rm, type FileHandle } from 'node:fs/promises'
 import { dirname } from 'node:path'
+
+let lastFlush: Promise<unknown> = Promise.resolve()
+
+/**
+ * Flushes one file at a time. On a busy disk a flush holds one of Node's four file threads for a second or more,
+ * so four tabs saved at once would hold up every read, and with it every task on its way to the screen.
+ */
+function flush(file: FileHandle): Promise<void> {
+  const flushed = lastFlush.then(() => file.sync())
+  lastFlush = flushed.catch(() => {})
+  return flushed
+}
 
 /**
  * Replaces a file whole or not at all. Not `write-file-atomic`: that takes a short write for a whole one,
@@ -15,7 +27,7 @@ export async function replaceFile(
     const file = await open(draft, 'w', mode)
     await file
       .writeFile(text)
-      .then(() => file.sync())
+      .then(() => flush(file))
       .finally(() => file.close())
     await rename(draft, path)
   } catch (error) {

@@ -10,7 +10,7 @@ import { answerSchema } from '../requests/requests'
 import { settingsSchema } from '../settings/schema'
 import { editSchema, seenSchema, wantedEditSchema } from '../steering/edits'
 import type { ListSummary } from '../tasks/unfinished'
-import type { Edited, LaunchPreview, SessionHead, Whereabouts } from './results'
+import type { Edited, LaunchPreview, SessionHead, TodoListHead, Whereabouts } from './results'
 import type { Snapshot } from './state'
 
 /** Stands for the type of a result. Results come from the host, so they are not checked. */
@@ -51,6 +51,9 @@ export const REQUESTS = {
   'list-sessions': request({ limit: z.int().positive().optional() }, gives<SessionHead[]>()),
   'summarise-session': request({ sessionId: z.string() }, gives<ListSummary | undefined>()),
   'find-unfinished': request({ folder: someText }, gives<(SessionHead & ListSummary) | undefined>()),
+  /** Gives every list of `taskdeck mcp` that has a task, newest first. */
+  'list-todo-lists': request({}, gives<TodoListHead[]>()),
+  'open-todo-list': request({ listId: z.string() }),
 
   'preview-launch': request({ kind, options: launchOptionsSchema }, gives<LaunchPreview>()),
   /** `trust` answers "Trust this folder?" beforehand. */

@@ -1,6 +1,7 @@
 // The results that only requests have.
 import type { AgentStatus } from '../agent/info'
 import type { Problem } from '../log/problems'
+import type { ListSummary } from '../tasks/unfinished'
 
 export type LaunchPreview =
   { program: string; version: string; command: string[]; modes: string[] } | { problem: Problem }
@@ -13,6 +14,20 @@ export interface SessionHead {
   title: string
   status: AgentStatus
   changedAt: number
+}
+
+/** A list that an outside client keeps through `taskdeck mcp`. */
+export interface TodoListHead {
+  id: string
+  /** The name that its client gave, if any. */
+  client: string
+  folder: string
+  changedAt: number
+  /** The text of each task. */
+  tasks: string[]
+  summary?: ListSummary
+  /** Its tab, if it has one. */
+  agentId?: string
 }
 
 /** Where a jump has led. With no `agentId` it has led nowhere, and `note` says why. */

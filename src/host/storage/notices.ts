@@ -15,6 +15,11 @@ export class Notices {
     this.#show([...this.all, text])
   }
 
+  /** Rewords a notice in its place. One that has been dismissed stays away. */
+  replace(text: string, newText: string): void {
+    if (text !== newText && this.all.includes(text)) this.#show(this.all.with(this.all.indexOf(text), newText))
+  }
+
   withdraw(text: string): void {
     this.#show(this.all.filter((other) => other !== text))
   }

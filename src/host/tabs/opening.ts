@@ -3,7 +3,7 @@ import type { RunnableKind } from '../../core/agent/info'
 import type { LaunchOptions } from '../../core/launch/arguments'
 import { worktreeFolder } from '../git/checkout'
 import { checkExtraArguments } from '../sources/claude/launch'
-import type { ClaudeTab, LogTab } from '../storage/tab-format'
+import type { ClaudeTab, LogTab, TodoListTab } from '../storage/tab-format'
 import type { Environment } from '../system/environment'
 import { commandTab, newTab } from './new-tabs'
 import type { Tab, View } from './tab'
@@ -49,7 +49,7 @@ export async function startCommand(
 }
 
 /** Goes to the tab that shows this, and opens one if there is none. */
-export function watch(tabs: Tabs, view: View, stored: ClaudeTab | LogTab, env: Environment): Tab {
+export function watch(tabs: Tabs, view: View, stored: ClaudeTab | LogTab | TodoListTab, env: Environment): Tab {
   let tab = tabs.showing(stored)
   if (!tab) {
     const seenList = 'sessionId' in stored && { seenList: tabs.services.recents.listOf(stored.sessionId) }

@@ -1,12 +1,13 @@
 import { join } from 'node:path'
 import type { Context } from '../sources'
 import { OutsideLists } from '../sources/mcp/outside-lists'
+import { TabCapNotice } from '../sources/mcp/tab-cap'
 import type { Services } from '../sources/source'
+import type { Notices } from '../storage/notices'
 import type { StoredTab } from '../storage/tab-format'
 import { TabStore } from '../storage/tab-store'
 import { TodoStore } from '../storage/todo-store'
 import type { StoredUnsent } from '../storage/unsent-format'
-import type { Troubles } from '../storage/versioned-file'
 import type { Environment } from '../system/environment'
 import { Autosave } from './autosave'
 import { giveName } from './names'
@@ -26,10 +27,10 @@ export class Tabs {
   all: Tab[] = []
   /** The last tab that any client went to. A new client starts there. */
   lastSelectedId?: string
+  readonly outsideLists: OutsideLists
   readonly #store: TabStore
   readonly #autosave: Autosave
   readonly #sharing = new Sharing(this)
-  readonly #outsideLists: OutsideLists
   readonly #closing = new Set<Promise<void>>()
   #isShutDown = false
 
@@ -37,14 +38,17 @@ export class Tabs {
   constructor(
     readonly services: Services,
     private readonly env: Environment,
-    private readonly troubles: Troubles,
+    private readonly troubles: Notices,
     private readonly listener: TabsListener,
   ) {
-    const { dataFolder, recents } = services
+    const { dataFolder, recents, settings } = services
     this.#store = new TabStore(dataFolder, troubles)
     this.#autosave = new Autosave(this.#store, this)
-    this.#outsideLists = new OutsideLists(new TodoStore(dataFolder, undefined, troubles), recents, (listId) =>
-      this.open(todoListTab(listId), env),
+    this.outsideLists = new OutsideLists(
+      new TodoStore(dataFolder, undefined, troubles),
+      recents,
+      new TabCapNotice(troubles, settings),
+      (listId) => this.open(todoListTab(listId), env),
     )
   }
 
@@ -87,7 +91,7 @@ export class Tabs {
     const context = {
       ...this.services,
       ...{ env, demo },
-      outsideLists: this.#outsideLists,
+      outsideLists: this.outsideLists,
       mark: join(this.services.dataFolder, id),
       changed: () => this.touch(id),
       saveNow: () => this.#autosave.saveNow(id),
@@ -126,7 +130,7 @@ export class Tabs {
   /** Resolves when every tab is saved, and no process of any is left. */
   async shutDown(): Promise<void> {
     this.#isShutDown = true
-    this.#outsideLists.close()
+    this.outsideLists.close()
     this.#sharing.close()
     const saved = this.#autosave.close()
     await Promise.allSettled([saved, ...this.#closing, ...this.all.map(async ({ source }) => source.close())])

@@ -1,17 +1,27 @@
-import { ChevronRight } from 'lucide-react'
+import { ChevronRight, Ellipsis, ListChecks } from 'lucide-react'
 import type { ListSummary } from '../../core/tasks/unfinished'
 import { STATUS_WORDS } from '../../core/agent/status'
 import { fraction } from '../../core/tasks/progress'
+import { plural } from '../../core/text'
 import { StateIcon } from '../common/StateIcon'
-import type { Item } from './items'
+import type { Row } from './find-rows'
 
 const sameDay = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' })
 const otherDay = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' })
 const when = (time: number) =>
   (new Date(time).toDateString() === new Date().toDateString() ? sameDay : otherDay).format(time)
 const projectOf = (folder: string) => folder.split(/[\\/]/).findLast(Boolean) ?? folder
+const NOUNS = { session: 'session', list: 'MCP list', task: 'task' }
 
-export function ItemRow({ item, summary }: { item: Item; summary?: ListSummary }) {
+export function ItemRow({ item, summary }: { item: Row; summary?: ListSummary }) {
+  if (item.kind === 'more') {
+    return (
+      <>
+        <Ellipsis size={14} className="muted" aria-hidden />{' '}
+        <span className="muted">{plural(item.count, `more ${NOUNS[item.of]}`)}</span>
+      </>
+    )
+  }
   const title = <span className="truncate">{item.title}</span>
   if (item.kind === 'command') {
     return (
@@ -25,6 +35,18 @@ export function ItemRow({ item, summary }: { item: Item; summary?: ListSummary }
       <>
         <StateIcon state={item.state} /> {title} <span className="item-state">{item.stateText}</span>{' '}
         <span className="item-detail truncate">Task of {item.agentName}</span>
+      </>
+    )
+  }
+  if (item.kind === 'list') {
+    const { client, changedAt, summary: progress } = item.list
+    return (
+      <>
+        <ListChecks size={14} className="muted" aria-hidden /> {title}{' '}
+        <span className="item-state">{progress && fraction(progress)}</span>{' '}
+        <span className="item-detail truncate">
+          {[client ? `MCP list of ${client}` : 'MCP list', when(changedAt), item.task].filter(Boolean).join(' · ')}
+        </span>
       </>
     )
   }

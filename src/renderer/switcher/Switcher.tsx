@@ -6,9 +6,14 @@ import { Dialog } from '../common/Dialog'
 import { onKeys, reveal, stepThrough } from '../common/keys'
 import { closeDialog } from '../state/ui'
 import { agentsOf, useHostState } from '../state/host-state'
+import { findRows, FIRST_LIMITS, type Row } from './find-rows'
 import { ItemRow } from './ItemRow'
-import { findItems } from './items'
 import { useSessions, useSummaries } from './useSessions'
+import { useTodoLists } from './useTodoLists'
+
+/** How many rows a "more" row adds. */
+const MORE_ROWS = 50
+const ENTER_HINTS = { agent: 'go', task: 'go', command: 'go', session: 'watch', list: 'open', more: 'show more' }
 
 /** The dialog goes first, or it would take the focus back from whatever the action opens. */
 function closeAnd(act: (() => void) | undefined): void {
@@ -20,19 +25,32 @@ function closeAnd(act: (() => void) | undefined): void {
 export function Switcher() {
   const [query, setQuery] = useState('')
   const [activeKey, setActiveKey] = useState<string>()
+  const [limits, setLimits] = useState(FIRST_LIMITS)
   const agents = useHostState(useShallow(agentsOf))
   const sessions = useSessions()
-  const items = findItems(query, agents, sessions ?? [])
+  const lists = useTodoLists()
+  const { heads = [], isWhole } = sessions ?? {}
+  const isLooking = !isWhole || !lists
+  // Until all sessions have come, there is no telling how many more there are.
+  const items = findRows(query, { agents, sessions: heads, lists: lists ?? [] }, limits).filter(
+    (row) => isWhole || row.kind !== 'more' || row.of !== 'session',
+  )
   const summaries = useSummaries(items.flatMap((item) => (item.kind === 'session' ? [item.key] : [])))
   const active = items.find(({ key }) => key === activeKey) ?? items[0]
   const activeIndex = active ? items.indexOf(active) : -1
   const resume = active?.kind === 'session' ? active.resume : undefined
 
+  function choose(row: Row | undefined): void {
+    if (row?.kind !== 'more') return closeAnd(row?.open)
+    setLimits({ ...limits, [row.of]: limits[row.of] + MORE_ROWS })
+    setActiveKey(row.nextKey)
+  }
+
   const onKeyDown = (event: KeyboardEvent) =>
     onKeys(event, {
       ArrowDown: () => setActiveKey(stepThrough(items, activeIndex, 1)?.key),
       ArrowUp: () => setActiveKey(stepThrough(items, activeIndex, -1)?.key),
-      Enter: () => closeAnd(event.shiftKey ? resume : active?.open),
+      Enter: () => (event.shiftKey ? closeAnd(resume) : choose(active)),
     })
 
   return (
@@ -48,10 +66,11 @@ export function Switcher() {
         onChange={({ target }) => {
           setQuery(target.value)
           setActiveKey(undefined)
+          setLimits(FIRST_LIMITS)
         }}
         onKeyDown={onKeyDown}
       />
-      <div id="switcher-items" role="listbox" aria-label="Results" aria-busy={!sessions} tabIndex={-1}>
+      <div id="switcher-items" role="listbox" aria-label="Results" aria-busy={isLooking} tabIndex={-1}>
         {items.map((item, index) => (
           <div
             key={item.key}
@@ -59,15 +78,17 @@ export function Switcher() {
             id={`switcher-item-${index}`}
             role="option"
             aria-selected={item === active}
-            onClick={() => closeAnd(item.open)}
+            // The field keeps the focus, so that the keys still work after a click on "more".
+            onMouseDown={(event) => event.preventDefault()}
+            onClick={() => choose(item)}
           >
             <ItemRow item={item} summary={item.kind === 'agent' ? item.summary : summaries[item.key]} />
           </div>
         ))}
       </div>
-      {items.length === 0 && <p className="muted">{sessions ? 'Nothing found.' : 'Looking for sessions…'}</p>}
+      {items.length === 0 && <p className="muted">{isLooking ? 'Looking for sessions…' : 'Nothing found.'}</p>}
       <footer>
-        <kbd>Enter</kbd> {active?.kind === 'session' ? 'watch' : 'go'}
+        <kbd>Enter</kbd> {ENTER_HINTS[active?.kind ?? 'agent']}
         {resume && (
           <>
             <kbd>Shift Enter</kbd> resume

@@ -1,12 +1,13 @@
-// What the switcher can find, in the order in which it offers it.
+// What the switcher can find, and what choosing each does.
 import type { AgentState } from '../../core/protocol/state'
 import type { ListSummary } from '../../core/tasks/unfinished'
-import type { SessionHead } from '../../core/protocol/results'
+import type { SessionHead, TodoListHead } from '../../core/protocol/results'
 import type { AgentStatus } from '../../core/agent/info'
 import { viewpointOf } from '../../core/agent/viewpoint'
 import { titleOf } from '../../core/tasks/model'
 import { standingsOf, stateText, type TaskState } from '../../core/tasks/standing'
 import { summarise } from '../../core/tasks/unfinished'
+import { oneLine } from '../../core/text'
 import { select } from '../commands/actions'
 import { keyLabel } from '../commands/bindings'
 import { ALL_COMMANDS, isAvailable } from '../commands/commands'
@@ -18,20 +19,18 @@ import { taskKey } from '../tasks/placed'
 export type Item = { key: string; title: string; open: () => void } & (
   | { kind: 'agent'; folder: string; status: AgentStatus; summary?: ListSummary }
   | { kind: 'session'; folder: string; status: AgentStatus; session: SessionHead; resume?: () => void }
+  | { kind: 'list'; list: TodoListHead; task?: string }
   | { kind: 'task'; agentName: string; state: TaskState; stateText: string }
   | { kind: 'command'; keys: string }
 )
 
-const MAX_SESSIONS = 25
-const MAX_TASKS = 15
-
-function agentItem({ info, lists }: AgentState): Item {
+export function agentItem({ info, lists }: AgentState): Item {
   const { id, name, folder, status } = info
   const summary = summarise(lists, viewpointOf(info))
   return { kind: 'agent', key: id, title: name, folder, status, summary, open: () => select(id) }
 }
 
-function sessionItem(session: SessionHead): Item {
+export function sessionItem(session: SessionHead): Item & { kind: 'session' } {
   const { id: sessionId, title, folder, status } = session
   const open = () => void tell({ type: 'open-session', sessionId })
   const resume = () => void tell({ type: 'open-session', sessionId, resumeAs: 'conversation' })
@@ -39,7 +38,14 @@ function sessionItem(session: SessionHead): Item {
   return { kind: 'session', ...item, resume: status === 'ended' ? resume : undefined }
 }
 
-function taskItems({ info, lists }: AgentState): Item[] {
+/** `found` is the task that the list was found by. */
+export function listItem(list: TodoListHead, found: string | undefined): Item {
+  const open = () => void tell({ type: 'open-todo-list', listId: list.id })
+  const title = oneLine(list.id) || 'Todo list'
+  return { kind: 'list', key: `list ${list.id}`, title, list, task: found ?? list.summary?.currentTask, open }
+}
+
+export function taskItems({ info, lists }: AgentState): Item[] {
   return lists
     .filter(({ current }) => current && !info.session?.memberId)
     .flatMap((list) =>
@@ -61,7 +67,7 @@ function taskItems({ info, lists }: AgentState): Item[] {
     )
 }
 
-function commandItems(): Item[] {
+export function commandItems(): Item[] {
   return ALL_COMMANDS.filter((command) => !command.isKeyOnly && isAvailable(command)).map((command) => ({
     kind: 'command',
     key: command.id,
@@ -69,31 +75,4 @@ function commandItems(): Item[] {
     keys: keyLabel(command),
     open: () => command.run(),
   }))
-}
-
-function rank(item: Item): number {
-  if (item.kind !== 'agent' && item.kind !== 'session') return 3
-  if (item.status === 'needs-you') return 0
-  if (item.kind === 'agent') return 1
-  return item.status === 'ended' ? 4 : 2
-}
-
-export function findItems(query: string, agents: AgentState[], sessions: SessionHead[]): Item[] {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean)
-  const matches = (item: Item) => {
-    const text = [item.title, 'folder' in item ? item.folder : '', item.kind === 'session' ? item.key : '']
-      .join(' ')
-      .toLowerCase()
-    return words.every((word) => text.includes(word))
-  }
-  const byRank = (a: Item, b: Item) => rank(a) - rank(b)
-  const unopened = sessions.filter(
-    ({ id }) => !agents.some(({ info }) => info.facts.sessionId === id && !info.session?.memberId),
-  )
-  return [
-    ...agents.map(agentItem).filter(matches),
-    ...unopened.map(sessionItem).filter(matches).sort(byRank).slice(0, MAX_SESSIONS),
-    ...(words.length > 0 ? agents.flatMap(taskItems).filter(matches).slice(0, MAX_TASKS) : []),
-    ...(words.length > 0 ? commandItems().filter(matches) : []),
-  ].sort(byRank)
 }

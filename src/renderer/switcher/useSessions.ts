@@ -3,17 +3,25 @@ import type { ListSummary } from '../../core/tasks/unfinished'
 import type { SessionHead } from '../../core/protocol/results'
 import { ask } from '../state/host'
 
-/** The newest are shown at once. The rest are needed only by the time that something has been typed. */
-const FIRST_SCREEN = 30
+/** The newest are shown at once. The rest are needed only once something has been typed, and years of them take seconds. */
+const STAGES = [30, 1_000, undefined]
 
-export function useSessions(): SessionHead[] | undefined {
-  const [sessions, setSessions] = useState<SessionHead[]>()
+interface Sessions {
+  heads: SessionHead[]
+  isWhole: boolean
+}
+
+export function useSessions(): Sessions | undefined {
+  const [sessions, setSessions] = useState<Sessions>()
   useEffect(() => {
+    let isWanted = true
     const list = async () => {
-      setSessions(await ask({ type: 'list-sessions', limit: FIRST_SCREEN }))
-      setSessions(await ask({ type: 'list-sessions' }))
+      for (const limit of STAGES) {
+        if (isWanted) setSessions({ heads: await ask({ type: 'list-sessions', limit }), isWhole: limit === undefined })
+      }
     }
-    list().catch(() => setSessions((known) => known ?? []))
+    list().catch(() => setSessions((known) => ({ heads: known?.heads ?? [], isWhole: true })))
+    return () => void (isWanted = false)
   }, [])
   return sessions
 }

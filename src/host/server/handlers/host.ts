@@ -1,8 +1,11 @@
-// Requests about the host itself, and about the sessions on its machine.
+// Requests about the host itself, and about the sessions and lists on its machine.
 import { hasWorkToLose } from '../../../core/agent/status'
 import { PROTOCOL_VERSION } from '../../../core/protocol/messages'
 import { checkExtraArguments } from '../../sources/claude/launch'
+import { headOf } from '../../sources/mcp/list-head'
 import { expandFolder } from '../../system/folders'
+import { todoListTab } from '../../tabs/new-tabs'
+import { watch } from '../../tabs/opening'
 import type { Handlers } from './handler'
 
 export const HOST_HANDLERS = {
@@ -38,5 +41,16 @@ export const HOST_HANDLERS = {
   async 'find-unfinished'({ folder }, { host }) {
     const found = await host.catalog.latestUnfinished(expandFolder(folder))
     return found && { ...found, contents: undefined }
+  },
+
+  async 'list-todo-lists'(_, { tabs }) {
+    const heads = (await tabs.outsideLists.all()).map(headOf)
+    return heads.map((head) => ({ ...head, agentId: tabs.showing(todoListTab(head.id))?.id }))
+  },
+  async 'open-todo-list'({ listId }, { host, tabs, client }) {
+    const isStored = (await tabs.outsideLists.all()).some(({ session_id }) => session_id === listId)
+    if (!isStored) throw new Error('That list has been cleared.')
+    watch(tabs, client, todoListTab(listId), host.env)
+    await tabs.outsideLists.catchUp()
   },
 } satisfies Partial<Handlers>

@@ -1,11 +1,11 @@
 import { AgentFold } from '../../../core/agent/fold'
 import { SERVER_NAME } from '../../../core/tasks/mcp-todos'
-import { MCP_SOURCE } from '../../../core/tasks/model'
 import { boardOf, stopAll } from '../../../core/tasks/reducer'
 import { oneLine } from '../../../core/text'
-import type { TodoListTab } from '../../storage/tab-format'
+import type { StoredTab, TodoListTab } from '../../storage/tab-format'
 import type { StoredTodos } from '../../storage/todo-store'
 import type { Source, SourceContext, SourceInfo } from '../source'
+import { listRefOf } from './list-head'
 import type { OutsideLists } from './outside-lists'
 
 export interface McpContext extends SourceContext {
@@ -42,6 +42,10 @@ export class McpSource implements Source {
     }
   }
 
+  shows(tab: StoredTab): boolean {
+    return tab.kind === 'todo-list' && tab.listId === this.tab.listId
+  }
+
   save(): TodoListTab {
     return { ...this.tab, lists: stopAll(this.fold.board, Date.now()).lists }
   }
@@ -55,10 +59,9 @@ export class McpSource implements Source {
     const at = stored === this.#shown || (!this.#shown && fold.lists.length > 0) ? Date.now() : writtenAt
     if (stored !== this.#shown) {
       const callId = `write-${stored.last_updated}`
-      const list = { key: listId, source: MCP_SOURCE, scope: 'session', sessionId: listId } as const
       fold.take({ kind: 'call', id: callId, name: `mcp__${SERVER_NAME}__todo_write`, input: { todos: stored.todos } })
       fold.take({ kind: 'call-result', id: callId, isError: false, text: '' })
-      fold.take({ type: 'written', list, items: stored.todos, callId, at })
+      fold.take({ type: 'written', list: listRefOf(listId), items: stored.todos, callId, at })
     }
     fold.take({ type: 'activity', memberId: listId, working: isClientThere, at })
     this.#shown = stored

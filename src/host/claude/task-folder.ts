@@ -2,15 +2,17 @@ import { readdir, readFile, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { FolderContents } from '../../core/formats/claude/session-tasks'
 import { isTaskFileName, readTaskFile, tasksInFiles, type TaskFile } from '../../core/formats/claude/task-files'
+import { sameJson } from '../../core/json'
 import { MAX_RECORD_BYTES, MAX_RECORD_MIB } from '../../core/limits'
 import { decodeText } from '../../core/records/line-splitter'
 import { errorCode, whyFileFailed } from '../system/file-errors'
 import { mapInBatches, namesIn } from '../system/files'
-import type { Changed } from '../system/folder-watch'
+import { Changes, type Changed } from '../system/folder-watch'
+import { isUnchanged, stampOf, type Stamp } from '../system/stamp'
 
 interface Known {
-  stamp: string
-  /** The last good value. */
+  stamp?: Stamp
+  /** The last good value. It stays the same object while the file says the same. */
   task?: TaskFile
   fault?: { why: string; since: number }
 }
@@ -31,20 +33,26 @@ export async function isUsedList(path: string): Promise<boolean> {
 /** Reads one list's folder again and again, opening only the files that have changed. */
 export class TaskFolder {
   #files = new Map<string, Known>()
+  /** A watch names a file only once, so the name is kept through a reading that fails. */
+  readonly #unread = new Changes()
 
   constructor(readonly path: string) {}
 
   /** Undefined if there is no folder. Rejects if there is one that cannot be read. */
-  async read(changed?: Changed): Promise<FolderReading | undefined> {
+  async read(reported?: Changed): Promise<FolderReading | undefined> {
+    this.#unread.add(reported)
     const names = await readdir(this.path).catch((error: unknown) => {
       if (errorCode(error) !== 'ENOENT') throw error
     })
+    const changed = this.#unread.take()
     const before = this.#files
     const taskNames = names?.filter(isTaskFileName) ?? []
     const inDoubt = taskNames.filter(
       (name) => !changed || changed.has(name) || (before.get(name)?.fault ?? !before.has(name)),
     )
-    const read = new Map(await mapInBatches(inDoubt, async (name) => [name, await this.#readFile(name)] as const))
+    const read = new Map(
+      await mapInBatches(inDoubt, async (name) => [name, await this.#readFile(name, changed)] as const),
+    )
     const files = taskNames.flatMap((name) => {
       const known = (read.has(name) ? read : before).get(name)
       return known ? [[name, known] as const] : []
@@ -54,29 +62,31 @@ export class TaskFolder {
     return {
       tasks: tasksInFiles(files.flatMap(([, { task }]) => task ?? [])),
       hasHighWaterMark: names.includes('.highwatermark'),
-      isChanged: before.size !== files.length || files.some(([name, known]) => before.get(name) !== known),
+      isChanged:
+        before.size !== files.length ||
+        files.some(([name, { task }]) => !before.has(name) || before.get(name)?.task !== task),
       faults: files.flatMap(([name, { fault }]) =>
         fault ? [{ text: `${name}: ${fault.why}`, since: fault.since }] : [],
       ),
     }
   }
 
-  async #readFile(name: string): Promise<Known | undefined> {
+  async #readFile(name: string, changed: Changed): Promise<Known | undefined> {
     const known = this.#files.get(name)
     const path = join(this.path, name)
-    let stamp = ''
+    let stamp: Stamp | undefined
     try {
       const stats = await stat(path)
-      stamp = [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join()
-      if (known?.stamp === stamp && !known.fault) return known
+      stamp = stampOf(stats)
+      if (!changed?.has(name) && !known?.fault && isUnchanged(known?.stamp, stamp)) return known
       if (!stats.isFile()) throw new Error('it is not a file')
       if (stats.size > MAX_RECORD_BYTES) throw new Error(`it is over ${MAX_RECORD_MIB} MiB`)
       const task = readTaskFile(name, decodeText(await readFile(path)))
       if (!task) throw new Error('it is not a whole task')
-      return { stamp, task }
+      return { stamp, task: sameJson(task, known?.task) ? known?.task : task }
     } catch (error) {
       if (errorCode(error) === 'ENOENT') return undefined
-      if (known?.fault && known.stamp === stamp) return known
+      if (known?.fault && known.stamp?.text === stamp?.text) return known
       // A new file is empty for a moment, and an edited one may be half written.
       return { stamp, task: known?.task, fault: { why: whyFileFailed(error), since: Date.now() } }
     }

@@ -5,6 +5,7 @@ import { LogReader } from '../../core/agent/log-reader'
 import { errorCode, whyFileFailed } from '../system/file-errors'
 import { LAZY_BACKSTOP_MS } from '../system/folder-watch'
 import { Follower } from '../system/follower'
+import { isUnchanged, stampOf, type Stamp } from '../system/stamp'
 
 const MAX_BYTES = 1024 * 1024
 const MAX_WARNINGS = 5
@@ -16,7 +17,7 @@ export class PhaseWatch {
   phase: AgentInfo['phase']
   readonly #path: string
   readonly #follower = new Follower(() => this.#update(), { backstopMs: LAZY_BACKSTOP_MS })
-  #stamp?: string
+  #stamp?: Stamp
 
   constructor(
     folder: string,
@@ -42,8 +43,8 @@ export class PhaseWatch {
 
   async #read(): Promise<AgentInfo['phase']> {
     const stats = await stat(this.#path)
-    const stamp = [stats.ino, stats.size, stats.mtimeMs].join()
-    if (stamp === this.#stamp) return this.phase
+    const stamp = stampOf(stats)
+    if (isUnchanged(this.#stamp, stamp)) return this.phase
     const reader = new LogReader({ onlyLists: true })
     if (stats.isFile() && stats.size <= MAX_BYTES) reader.push(await readFile(this.#path))
     reader.finish()

@@ -36,7 +36,7 @@ export class ChangeFeed {
   touch(agentId?: string): void {
     if (agentId) this.#touched.add(agentId)
     if (agentId && !this.owner.isInView(agentId)) {
-      this.#backgroundTimer ??= setTimeout(() => this.flush(), BACKGROUND_BATCH_MS)
+      this.#flushLater()
     } else {
       // After a quiet spell, a change goes out at once.
       const wait = this.#sentInViewAt + BATCH_MS - performance.now()
@@ -64,7 +64,13 @@ export class ChangeFeed {
       this.#sent.delete(agentId)
       changes.push({ type: 'agent-removed', agentId })
     }
+    // An agent may have left the view since it was touched, as when its client disconnects.
+    if (tabs.some(({ id }) => this.#touched.has(id))) this.#flushLater()
     this.owner.send(changes)
+  }
+
+  #flushLater(): void {
+    this.#backgroundTimer ??= setTimeout(() => this.flush(), BACKGROUND_BATCH_MS)
   }
 
   #changesOf(tab: Tab): Change[] {

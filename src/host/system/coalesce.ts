@@ -1,10 +1,14 @@
 /** Runs `work` one call at a time. Calls made during a run share one more run, which sees all that they saw. */
 export function coalesce(work: () => Promise<void>): () => Promise<void> {
-  let running: Promise<void> = Promise.resolve()
-  let waiting: Promise<void> | undefined
+  let last: Promise<void> = Promise.resolve()
+  let isWaiting = false
   const start = () => {
-    waiting = undefined
-    return (running = work())
+    isWaiting = false
+    return work()
   }
-  return () => (waiting ??= running.then(start, start))
+  return () => {
+    if (!isWaiting) last = last.then(start, start)
+    isWaiting = true
+    return last
+  }
 }

@@ -59,7 +59,7 @@ export function Log({ info, lists }: AgentProps) {
   )
 
   return (
-    <div className="log-frame">
+    <div className="log-frame" data-following={isFollowing}>
       <div
         ref={scroller}
         id="log"
@@ -103,7 +103,7 @@ export function Log({ info, lists }: AgentProps) {
       </div>
       {isFinding && <LogFind agentId={agentId} />}
       {!isFollowing && (
-        <button className="button log-follow" title={tooltipOf(COMMANDS.latest)} onClick={() => showLatest(agentId)}>
+        <button className="log-follow" title={tooltipOf(COMMANDS.latest)} onClick={() => showLatest(agentId)}>
           <ArrowDown size={12} /> Latest
         </button>
       )}

@@ -5,8 +5,8 @@ import { changeView, useView, viewOf, type LogAnchor } from '../state/ui'
 /** This near the end counts as at it: zoom leaves fractions of a pixel. */
 const END_SLACK_PX = 4
 
-const isAtEnd = ({ scrollHeight, scrollTop, clientHeight }: HTMLElement) =>
-  scrollHeight - scrollTop - clientHeight <= END_SLACK_PX
+const isAtEnd = ({ scrollHeight, scrollTop, clientHeight }: HTMLElement, height = clientHeight) =>
+  scrollHeight - scrollTop - height <= END_SLACK_PX
 
 function anchorAt(virtualizer: Virtualizer<HTMLDivElement, Element>, top: number): LogAnchor {
   const row = virtualizer.getVirtualItemForOffset(top)
@@ -57,7 +57,10 @@ export function useLogAnchor(agentId: string, virtualizer: Virtualizer<HTMLDivEl
     stayHere: useCallback(() => {
       const log = virtualizer.scrollElement
       if (log) changeView(agentId, { anchor: anchorAt(virtualizer, log.scrollTop) })
-      requestAnimationFrame(() => log && isAtEnd(log) && changeView(agentId, { anchor: 'end' }))
+      // The frame's height is the log's without the "Latest" bar, which has only just taken its room.
+      requestAnimationFrame(
+        () => log && isAtEnd(log, log.parentElement?.clientHeight) && changeView(agentId, { anchor: 'end' }),
+      )
     }, [agentId, virtualizer]),
   }
 }

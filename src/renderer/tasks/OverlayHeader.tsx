@@ -66,42 +66,49 @@ interface Props extends AgentProps {
 export function OverlayHeader({ info, lists, view, owners, isPinned = false }: Props) {
   const earlierCount = earlierLists(lists).length
   const hasOwners = owners.length > 0 || view.owner !== undefined || view.isGrouped
+  const summary = summaryOf({ info, lists })
   return (
     <header>
-      <h2>Tasks</h2>
-      <span className="muted truncate spacer">{summaryOf({ info, lists })}</span>
-      <div className="overlay-controls">
-        {earlierCount > 0 && view.mode !== 'graph' && view.mode !== 'messages' && (
-          <button
-            className="overlay-toggle"
-            aria-pressed={view.showsEarlier ?? false}
-            onClick={() => changeOverlay(info.id, { showsEarlier: !view.showsEarlier })}
-          >
-            Earlier ({earlierCount})
-          </button>
-        )}
-        {hasOwners && <OwnerControls agentId={info.id} view={view} owners={owners} />}
-        <input
-          id="task-filter"
-          className="field"
-          type="search"
-          aria-label="Filter tasks"
-          placeholder="Filter"
-          value={view.filter}
-          onChange={({ target }) => changeOverlay(info.id, { filter: target.value })}
-        />
-        <div className="overlay-modes" role="group" aria-label="View">
-          {modesOf(info).map((mode, index) => (
+      <div className="overlay-lines">
+        <div className="overlay-title" data-team={info.team ? true : undefined}>
+          <h2>Tasks</h2>
+          <span className="muted truncate" title={summary}>
+            {summary}
+          </span>
+        </div>
+        <div className="overlay-controls">
+          {earlierCount > 0 && view.mode !== 'graph' && view.mode !== 'messages' && (
             <button
-              key={mode}
               className="overlay-toggle"
-              title={`${MODE_NAMES[mode]} (${index + 1})`}
-              aria-pressed={view.mode === mode}
-              onClick={() => (view.mode === mode ? focusOverlay() : changeOverlay(info.id, { mode }))}
+              aria-pressed={view.showsEarlier ?? false}
+              onClick={() => changeOverlay(info.id, { showsEarlier: !view.showsEarlier })}
             >
-              {MODE_NAMES[mode]}
+              Earlier ({earlierCount})
             </button>
-          ))}
+          )}
+          {hasOwners && <OwnerControls agentId={info.id} view={view} owners={owners} />}
+          <input
+            id="task-filter"
+            className="field"
+            type="search"
+            aria-label="Filter tasks"
+            placeholder="Filter"
+            value={view.filter}
+            onChange={({ target }) => changeOverlay(info.id, { filter: target.value })}
+          />
+          <div className="overlay-modes" role="group" aria-label="View">
+            {modesOf(info).map((mode, index) => (
+              <button
+                key={mode}
+                className="overlay-toggle"
+                title={`${MODE_NAMES[mode]} (${index + 1})`}
+                aria-pressed={view.mode === mode}
+                onClick={() => (view.mode === mode ? focusOverlay() : changeOverlay(info.id, { mode }))}
+              >
+                {MODE_NAMES[mode]}
+              </button>
+            ))}
+          </div>
         </div>
       </div>
       <button

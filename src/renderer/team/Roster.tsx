@@ -8,6 +8,9 @@ import { StateIcon } from '../common/StateIcon'
 import { progressAmong, type Placed } from '../tasks/placed'
 import { OwnerBadge } from './OwnerBadge'
 
+/** A larger team gives each member less room, so that the tasks keep theirs. */
+const MAX_SMALL_TEAM = 4
+
 interface Props {
   team: Team
   asker: SessionInfo['asker']
@@ -39,7 +42,7 @@ function doingOf({ name, state, action }: Team['members'][number], { asker, task
 export function Roster(props: Props) {
   const { team, tasks, onJump } = props
   return (
-    <ul className="roster" aria-label="Team">
+    <ul className="roster" aria-label="Team" data-large={team.members.length > MAX_SMALL_TEAM || undefined}>
       {team.members.map((member) => {
         const { name, state, role, job, model } = member
         const progress = progressAmong(tasks.filter(({ owner }) => owner === name))

@@ -1,12 +1,13 @@
-// npm run bench -- [--quick] [history] [responsiveness] [reading] [scaling] [memory]
+// npm run bench -- [--quick] [history] [updates] [responsiveness] [reading] [scaling] [memory]
 import { cpus } from 'node:os'
 import { parseArgs } from 'node:util'
 import { history } from './measures/history.js'
 import { memory } from './measures/memory.js'
 import { reading, scaling } from './measures/reading.js'
 import { responsiveness } from './measures/responsiveness.js'
+import { updates } from './measures/updates.js'
 
-const MEASURES = { history, responsiveness, reading, scaling, memory }
+const MEASURES = { history, updates, responsiveness, reading, scaling, memory }
 
 const { values, positionals } = parseArgs({ options: { quick: { type: 'boolean' } }, allowPositionals: true })
 const unknown = positionals.find((name) => !(name in MEASURES))
@@ -29,8 +30,7 @@ for (const name of positionals.length > 0 ? positionals : Object.keys(MEASURES))
     isQuick: values.quick,
   })) {
     const beside = against ? `${figure(baseline, unit)}: ${against}` : ''
-    console.log(
-      `| ${[measure, figure(value, unit), beside, figure(max, unit), value <= max ? 'yes' : '**no**'].join(' | ')} |`,
-    )
+    const verdict = Number.isNaN(max) ? ['', ''] : [figure(max, unit), value <= max ? 'yes' : '**no**']
+    console.log(`| ${[measure, figure(value, unit), beside, ...verdict].join(' | ')} |`)
   }
 }

@@ -15,7 +15,7 @@ export function put(path, content) {
   writeFileSync(path, typeof content === 'string' ? content : JSON.stringify(content, null, 2))
 }
 
-export function putTask(folder, id, fields) {
+export function taskText(id, fields) {
   const task = {
     id: `${id}`,
     subject: `Task ${id}`,
@@ -24,8 +24,10 @@ export function putTask(folder, id, fields) {
     blocks: [],
     blockedBy: [],
   }
-  put(join(folder, `${id}.json`), { ...task, ...fields })
+  return JSON.stringify({ ...task, ...fields }, null, 2)
 }
+
+export const putTask = (folder, id, fields) => put(join(folder, `${id}.json`), taskText(id, fields))
 
 function addSession(claude, n) {
   const id = `${(0xa0000000 + n).toString(16)}-0000-4000-8000-000000000000`

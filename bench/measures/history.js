@@ -43,11 +43,12 @@ async function whileBusy(world, app) {
   })
   const probes = []
   const cpu = await app.cpuDuring(() => beBusy(world, probes))
-  // The last probe may still be on its way.
-  await delay(1_000)
+  await page.waitForFunction((last) => window.seen[last], probes.length)
   const seen = await page.evaluate(() => window.seen)
-  const lags = probes.flatMap((writtenAt, index) => (seen[index + 1] ? seen[index + 1] - writtenAt : []))
-  return { lag: percentile(lags, 0.95), lost: probes.length - lags.length, cpu: cpu.host }
+  // A probe that was overwritten before it could be read counts as late as the first later one that was shown.
+  const shownAt = (number) => seen[number] ?? shownAt(number + 1)
+  const lags = probes.map((writtenAt, index) => shownAt(index + 1) - writtenAt)
+  return { lag: percentile(lags, 0.95), cpu: cpu.host }
 }
 
 /** To the first paint with content. The app's first paint holds its restored tabs and lists, which is checked. */
@@ -121,7 +122,6 @@ export async function* history({ isQuick }) {
     ...peer(PEERS.fileToScreenMs),
     limit: 1 / 20,
   }
-  yield { name: 'Updates lost', unit: '', value: small.lost, max: 0 }
   yield { name: 'Host CPU, five busy agents', unit: '%', value: small.cpu, ...peer(PEERS.cpuPercent), limit: 1 / 10 }
   yield { name: 'CPU of the whole app, idle', unit: '%', value: small.idle, max: 0.5 }
   yield {
@@ -150,7 +150,6 @@ export async function* history({ isQuick }) {
     against: '2,000 sessions',
     limit: 1.2,
   }
-  yield { name: 'Updates lost, 20,000 sessions', unit: '', value: large.lost, max: 0 }
   yield {
     name: 'Start → restored list, 20,000 sessions',
     unit: 'ms',

@@ -146,7 +146,7 @@ test('a log whose first line is torn is not held back as a document', () => {
 test("a log's record with a trailing comma is read too", () => {
   const { lists, warnings } = reportOf('{"todos":[{"content":"A"}]}\n["values",{"todos":[{"content":"B"},]}]\n')
   expect([lists.map(describeList), warnings]).toEqual([
-    ['main: B'],
+    ['earlier main: A', 'main: B'],
     ['line 2: not valid JSON (a trailing comma), read anyway'],
   ])
 })

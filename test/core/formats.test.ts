@@ -293,7 +293,7 @@ describe('subgraphs', () => {
           ['a:1', '- A'],
           ['a:1', '> B'],
         ],
-        ['main: B active'],
+        ['earlier main: A', 'main: B active'],
       ],
       'a node that runs again': [
         [
@@ -301,7 +301,7 @@ describe('subgraphs', () => {
           ['', '> A'],
           ['a:2', '> B'],
         ],
-        ['main: B active'],
+        ['earlier main: A active', 'main: B active'],
       ],
       'a node whose parent adds to its list': [
         [
@@ -316,7 +316,7 @@ describe('subgraphs', () => {
           ['a:1', '> B'],
           ['', '> B'],
         ],
-        ['main: B active'],
+        ['earlier main: A', 'main: B active'],
       ],
       'a node whose parent has no list': [[[''], ['a:1'], ['a:1', '> A'], ['']], ['main: A active']],
       'a node that keeps its list from its parent': [

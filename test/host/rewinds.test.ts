@@ -27,6 +27,14 @@ const BED = turn('bed', undefined, wrote('> Dig', '- Sow'), edit('bed'))
 const POND = turn('pond', undefined, edit('pond'), wrote('x Dig', '> Fill', '- Stock'))
 const attachment = (parentUuid) => ({ type: 'attachment', attachment: { type: 'date' }, parentUuid })
 const leaf = (leafUuid, more) => ({ type: 'last-prompt', leafUuid, ...more })
+const compaction = (logicalParentUuid, compactMetadata) => [
+  { type: 'system', subtype: 'compact_boundary', parentUuid: null, logicalParentUuid, compactMetadata },
+  typed('So far', { isCompactSummary: true }),
+]
+/** A turn that no person began, and then one that a person did. */
+const unasked = (parentUuid, text, more) => [typed(text, { parentUuid, ...more }), answered('Noted'), turn('shade')]
+const JOB_END = '<task-notification><status>completed</status></task-notification>'
+const MAIL = '<teammate-message teammate_id="ann">\nDug\n</teammate-message>'
 const [BED_LIST, POND_LIST] = [
   ['> Dig', '- Sow'],
   ['x Dig', '> Fill', '- Stock'],
@@ -50,6 +58,18 @@ test.for([
     'bed pond shade',
     POND_LIST,
   ],
+  ['a compaction of all', [BED, POND, compaction('after pond'), turn('shade')], 'bed pond shade', POND_LIST],
+  [
+    'a summary up to a message',
+    [BED, POND, compaction('after bed', { messagesSummarized: 6 }), turn('shade')],
+    'bed pond shade',
+    POND_LIST,
+  ],
+  ['a rewind, then a compaction', [BED, POND, compaction('after bed'), turn('shade')], 'bed (pond) shade', BED_LIST],
+  ["a rewind, then a job's end", [BED, POND, unasked('after bed', JOB_END)], 'bed (pond) shade', BED_LIST],
+  ['a rewind, then mail', [BED, POND, unasked('after bed', MAIL)], 'bed (pond) shade', BED_LIST],
+  ['a rewind, then a timer', [BED, POND, unasked('after bed', 'Look', { isMeta: true })], 'bed (pond) shade', BED_LIST],
+  ["a job's end behind a command", [BED, command('/cost'), unasked('after bed', JOB_END)], 'bed /cost shade', BED_LIST],
 ])('%s', async ([, records, prompts, list], { sandbox }) => {
   const sessionId = writeSession(sandbox, records)
   const { host } = await restart(sandbox)

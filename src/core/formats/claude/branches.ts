@@ -1,16 +1,18 @@
 // A transcript is a tree: after a rewind or an edited prompt, the turns that were left behind are still in the file.
-import { asText, type JsonObject } from '../../json'
+import { asObject, asText, type JsonObject } from '../../json'
 import type { Branching, ConversationEvent } from '../events'
 import { isTranscriptRecord } from './transcript-records'
 import { isVersion20 } from './versions'
 
-/** A prompt, with all that followed from it. */
+/** A prompt, or whatever else came first after a rewind, with all that followed from it. */
 interface Turn {
   id: string
   parent?: Turn
-  /** A command that Claude Code has answered by itself. The next prompt may pass over one with no rewind. */
+  /** One that the model has no part in, such as a local command. The next prompt may pass over one with no rewind. */
   isAside: boolean
 }
+
+const isCompaction = ({ subtype }: JsonObject) => subtype === 'compact_boundary'
 
 function pathTo(last: Turn | undefined): Turn[] {
   const path = []
@@ -49,16 +51,23 @@ export class Branches {
     const above = this.#turnAbove(record)
     const prompt = type === 'user' ? events.find((event) => event.kind === 'prompt') : undefined
     if (prompt && !prompt.mail) return this.#begin({ id: uuid, parent: above, isAside: /^[/!]/.test(prompt.text) })
+    // What follows a rewind may also be a background job's end, a teammate's mail, a timer or a compaction.
+    const opens = type === 'user' ? !events.some(({ kind }) => kind === 'call-result') : isCompaction(record)
+    if (opens && this.#isRewindTo(above)) return this.#begin({ id: uuid, parent: above, isAside: true })
     const branching = type === 'assistant' && this.#isAbandoned(above) ? this.#moveTo(above) : undefined
     if (type === 'assistant' && this.#current) this.#current.isAside = false
     this.#turns.set(uuid, type === 'assistant' ? this.#current : above)
     return branching
   }
 
-  #turnAbove({ parentUuid, logicalParentUuid, subtype, version }: JsonObject): Turn | undefined {
+  #turnAbove(record: JsonObject): Turn | undefined {
+    const { logicalParentUuid, compactMetadata, version } = record
+    // A summary of some of the messages names the one at which it was cut, and leaves nothing behind.
+    const isOfAll = asObject(compactMetadata).messagesSummarized === undefined
+    const parentUuid = isCompaction(record) && isOfAll ? (logicalParentUuid ?? null) : record.parentUuid
     if (parentUuid === null) {
       // A compaction has no parent, and neither has what follows `/clear` in version 2.0.
-      const goesOn = logicalParentUuid || subtype === 'compact_boundary' || isVersion20(version)
+      const goesOn = logicalParentUuid || isCompaction(record) || isVersion20(version)
       return this.#isChained && !goesOn ? undefined : this.#current
     }
     this.#isChained ||= this.#turns.has(parentUuid)
@@ -67,11 +76,15 @@ export class Branches {
     return parentUuid === undefined ? this.#current : this.#turns.get(parentUuid)
   }
 
-  #begin(turn: Turn): Branching {
+  #isRewindTo(turn: Turn | undefined): boolean {
     let kept = this.#current
-    while (kept?.isAside && kept !== turn.parent) kept = kept.parent
+    while (kept?.isAside && kept !== turn) kept = kept.parent
+    return kept !== turn
+  }
+
+  #begin(turn: Turn): Branching {
     this.#turns.set(turn.id, turn)
-    if (kept !== turn.parent) return this.#moveTo(turn)
+    if (this.#isRewindTo(turn.parent)) return this.#moveTo(turn)
     turn.parent = this.#current
     this.#current = turn
     return { kind: 'branching', turnId: turn.id }

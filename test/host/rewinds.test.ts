@@ -102,6 +102,17 @@ test('a rewind while Taskdeck is closed goes back behind what it has stored', as
   expect(agent.lists()[0].tasks[0].effort.files).toEqual(['bed', 'shade'])
 })
 
+test('so does one of which there is only a note', async ({ sandbox }) => {
+  const sessionId = writeSession(sandbox, [BED, POND])
+  const { host } = await restart(sandbox)
+  expect((await host.open(sessionId)).tasks()).toEqual(POND_LIST)
+  await host.shutDown()
+  writeSession(sandbox, [BED, POND, leaf('after bed', { explicit: true })], { sessionId })
+  const { agent } = await restart(sandbox)
+  expect([promptsOf(agent), agent.tasks(), agent.earlier()]).toEqual(['bed (pond)', BED_LIST, []])
+  expectCommandAgrees(agent, ['--session', sessionId], sandbox.env)
+})
+
 test.for([
   ['todos', todos('> A'), todos('x A', '> B'), ['> A']],
   // Claude Code keeps a Task list in its folder, and a rewind leaves that as it is.

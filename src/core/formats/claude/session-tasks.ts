@@ -146,9 +146,10 @@ export class SessionTasks {
     const wasBusy = this.activity.isBusy
     const events = this.#reader.readEvent(event, at)
     this.#noteTools(event)
-    // The note of a transcript's live branch bears no time.
-    const time = event.writtenAt ?? at ?? (event.kind === 'branching' ? this.lastAt : undefined)
-    if (time !== undefined && time <= this.#replayedUntil) return this.#takeMissed(events)
+    // The note of a transcript's live branch bears no time. One behind the last record that we saw may be new.
+    const time = event.writtenAt ?? at
+    const isPastNote = event.kind === 'branching' && (this.lastAt ?? Infinity) < this.#replayedUntil
+    if (time === undefined ? isPastNote : time <= this.#replayedUntil) return this.#takeMissed(events)
     if (time !== undefined && events.length > 0) this.#seenUntil.set(this.#reader.sessionId, time)
     if (wasBusy && events.length > 0) this.#restartClocks()
     const isFolded = !this.hasFolder

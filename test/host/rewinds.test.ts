@@ -3,7 +3,9 @@ import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect } from 'vitest'
+import { todoListRef } from '../../src/core/formats/claude/list-names.ts'
 import { parentsFirst } from '../../src/core/formats/claude/record-order.ts'
+import { TodoJournal } from '../../src/core/formats/claude/todo-journal.ts'
 import { restart, test } from '../support/host.js'
 import { expectCommandAgrees } from '../support/recordings.js'
 import { hasSaved } from '../support/sandbox.js'
@@ -111,6 +113,43 @@ test('so does one of which there is only a note', async ({ sandbox }) => {
   const { agent } = await restart(sandbox)
   expect([promptsOf(agent), agent.tasks(), agent.earlier()]).toEqual(['bed (pond)', BED_LIST, []])
   expectCommandAgrees(agent, ['--session', sessionId], sandbox.env)
+})
+
+test('a rewind folds only the turns since the last one', () => {
+  const journal = new TodoJournal()
+  const list = todoListRef('s')
+  const live = []
+  let reads = 0
+  const write = (content) => ({
+    type: 'written',
+    list,
+    get items() {
+      reads++
+      return [{ content, status: 'pending' }]
+    },
+  })
+  const readsByRewind = Array.from({ length: 50 }, (_, round) => {
+    reads = 0
+    live.push(`kept ${round}`)
+    const [rewound] = journal.follow({ turnId: `kept ${round}`, move: { live, left: [] } }, 's')
+    expect(rewound?.lists.at(-1).tasks[0].content).toBe(round > 0 ? `Job ${round - 1}` : undefined)
+    journal.note([write(`Job ${round}`)])
+    journal.follow({ turnId: `left ${round}` }, 's')
+    journal.note([write('Abandoned')])
+    return reads
+  })
+  expect(readsByRewind.at(-1)).toBe(readsByRewind[2])
+})
+
+test('a turn that comes back to life and goes on counts whole at the next rewind', () => {
+  const [call, result] = wrote('x Dig', 'x Fill', '> Stock')
+  const back = [
+    { ...call, parentUuid: 'after pond' },
+    { ...result, uuid: 'more pond' },
+  ]
+  const records = [BED, POND, turn('a'), turn('b', 'after pond'), leaf('after pond', { explicit: true }), back]
+  const [{ tasks }] = listsIn(chain([records, turn('c', undefined, wrote('> Other')), turn('d', 'more pond')].flat()))
+  expect(asLines(tasks)).toEqual(['x Dig', 'x Fill', '> Stock'])
 })
 
 test.for([

@@ -1,7 +1,7 @@
 // A TodoWrite list lives only in the conversation, so a rewind takes it back. A Task list lives in its folder, and stays.
 import type { TaskEvent } from '../../tasks/events'
 import { TODOS_SOURCE } from '../../tasks/model'
-import { emptyBoard, reduce, stopAll } from '../../tasks/reducer'
+import { emptyBoard, reduce, stopAll, type Board } from '../../tasks/reducer'
 import type { Branching } from '../events'
 
 const timeOf = (event: TaskEvent) => ('at' in event ? event.at : undefined)
@@ -12,6 +12,8 @@ export class TodoJournal {
   readonly #turns = new Map<string, TaskEvent[]>()
   #current: TaskEvent[] = []
   #hasWrites = false
+  /** What earlier rewinds came to, each by its last event, so that the next need not fold the session from its start. */
+  readonly #folded = new Map<TaskEvent | undefined, { count: number; board: Board }>()
 
   constructor() {
     this.#turns.set('', this.#current)
@@ -38,9 +40,18 @@ export class TodoJournal {
     const stoppedAt = live.map(timeOf).findLast((time) => time !== undefined)
     // Whatever was running then had stopped long before this turn.
     if (isNew) this.#current.push({ type: 'stopped', at: stoppedAt })
-    const { lists } = stopAll(live.reduce(reduce, emptyBoard), stoppedAt)
+    const { lists } = stopAll(this.#fold(live), stoppedAt)
     return [
       { type: 'rewound', sessionId, lists: lists.filter(({ linkedAgents }) => linkedAgents.includes(sessionId)), at },
     ]
+  }
+
+  #fold(events: TaskEvent[]): Board {
+    // A turn that has come back to life may have gained events since, which the count shows.
+    const known = events.findLast((event, index) => this.#folded.get(event)?.count === index + 1)
+    const { count, board: before } = this.#folded.get(known) ?? { count: 0, board: emptyBoard }
+    const board = events.slice(count).reduce(reduce, before)
+    this.#folded.set(events.at(-1), { count: events.length, board })
+    return board
   }
 }

@@ -27,6 +27,12 @@ describe('an item keeps its id', () => {
     ['when its verb changes', '> Write the parser|- Ship it', 'x Implement parser|- Ship it', '1 2'],
     ['when it is reworded and moved', '> Fix the login bug|- A|- B', '- A|- B|> Fix the old login bug', '2 3 1'],
     ['when the list is numbered afresh', 'x 1. Dig|> 2. Plant|- 3. Water', '> 1. Plant|- 2. Water', '2 3'],
+    [
+      'when steps are numbered afresh',
+      'x Step 1: Dig|> Step 2: Sow',
+      'x Step 1: Dig|- Step 2: Rake|> Step 3: Sow',
+      '1 3 2',
+    ],
     ['in a script with no spaces', '> 設定画面を翻訳する|- A', '> 設定画面を英語に翻訳する|- A', '1 2'],
     ['when it moves to another phase', '- One|>   Dig|- Two', '- One|- Two|>   Dig', '1 3 2'],
     [
@@ -59,6 +65,9 @@ describe('an item is new', () => {
     ['in the place of an unrelated one', '- A|> Write the parser|- B', '- A|> Deploy to staging|- B', '1 4 3'],
     ['with one word in common', '- A|> Write tests|- B', '- A|> Write docs|- B', '1 4 3'],
     ['as other work on the same thing', '- A|> Write the parser|- B', '- A|> Write tests for the parser|- B', '1 4 3'],
+    ['with another object', '- A|> Add login endpoint|- B', '- A|> Add logout endpoint|- B', '1 4 3'],
+    ['with another verb', '- A|> Add dark mode toggle|- B', '- A|> Remove dark mode toggle|- B', '1 4 3'],
+    ['with another file', '> Migrate src/api/users.ts|- A|- B', '- A|- B|> Migrate src/api/orders.ts', '2 3 4'],
     ['with another number', '- A|> Fix the flaky case 12|- B', '- A|> Fix the flaky case 13|- B', '1 4 3'],
     [
       'in a list of like titles',
@@ -96,6 +105,7 @@ describe('a write starts a new list', () => {
   test.for([
     [true, 'x A|x B|x Run tests', '> C|- D|- Run tests'],
     [true, 'x A|x Run tests', 'x C|x Run tests'],
+    [true, 'x Fix login bug|x Run tests', 'x Fix payment bug|> Run tests'],
     [true, 'x Run tests', '> C|- Run tests'],
     [true, 'x A|> B|- Run tests', '> C|- D|- E|- Run tests'],
     [true, '> A', '> B'],
@@ -144,7 +154,7 @@ describe('over random edits', () => {
   /** Each item's `key` is its true identity. Every phase has a child "Write tests". */
   function play(rounds) {
     let keys = 0
-    const item = (verb = 0) => ({ key: ++keys, title: `${VERBS[verb % VERBS.length]} the ${nounOf(keys)}` })
+    const item = (verb = 0) => ({ key: ++keys, title: `${VERBS[verb % VERBS.length]} the ${nounOf(keys)} page` })
     const phase = () => ({ ...item(), children: [item(1), { ...item(), title: 'Write tests' }, item(1)] })
     const phases = [phase(), phase(), phase()]
     const pick = (some, index) => index % some.length

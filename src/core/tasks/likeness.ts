@@ -8,7 +8,7 @@ const MAX_COMPARED = 500
 /** Scripts that have no spaces are compared by character. */
 const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{M}\p{N}]+/gu
 /** A place in the list, or a count of children, which change while the task stays. */
-const NUMBERING = /^\s*\d+[.)]\s|\(\d+\/\d+\)\s*$/g
+const NUMBERING = /^\s*(?:\d+[.)]|[Ss]tep \d+[.):])\s|\(\d+\/\d+\)\s*$/g
 const FILLERS = new Set('a an and all as at by for from in into it its of on the to up with'.split(' '))
 const SYNONYMS = Object.entries({
   make: /^(add|build|creat|implement|mak|writ)$/,

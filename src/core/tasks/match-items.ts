@@ -5,8 +5,8 @@ import { parentsIn } from './hierarchy'
 import { includesAll, isChore, likeness, withoutNumbering, wordsOf } from './likeness'
 import { isClosed, type Task } from './model'
 
-/** How alike a rewording must be, between the same neighbours and elsewhere. */
-const MIN_LIKENESS = { inPlace: 0.6, moved: 0.75 }
+/** How alike a rewording must be, if it is not between the same neighbours. */
+const MIN_MOVED_LIKENESS = 0.75
 /** A write that needs more comparisons than this has changed too much to be followed. */
 const MAX_COMPARISONS = 250_000
 /** Such as `3` or `todo-3`. Models number their items afresh at each write, so such an id proves nothing. */
@@ -133,11 +133,11 @@ function closestTo(entry: Entry, others: Entry[]): Entry | undefined {
   return best > 0 && scores.indexOf(best) === scores.lastIndexOf(best) ? others[scores.indexOf(best)] : undefined
 }
 
+/** It gains words or loses some. With one word in the place of another, "Add login" and "Add logout" would be one task. */
 function isRewording(old: Entry, now: Entry): boolean {
-  if (!couldBecome(old, now)) return false
-  if (old.gap !== now.gap) return likenessOf(old, now) >= MIN_LIKENESS.moved
   const [before, after] = [wordsOf(old.fields), wordsOf(now.fields)]
-  return likenessOf(old, now) > MIN_LIKENESS.inPlace || includesAll(before, after) || includesAll(after, before)
+  if (!couldBecome(old, now) || !(includesAll(before, after) || includesAll(after, before))) return false
+  return old.gap === now.gap || likeness(before, after) >= MIN_MOVED_LIKENESS
 }
 
 /** Each must be the other's closest among all its siblings, since in a list of like titles, likeness says nothing. */

@@ -2,12 +2,13 @@ import { render, screen } from '@testing-library/react'
 import { userEvent } from '@testing-library/user-event'
 import { useState } from 'react'
 import { describe, expect, test } from 'vitest'
+import { draftOf, editFrom } from '../../src/core/steering/draft'
 import { changeView, NEW_OVERLAY, useView } from '../../src/renderer/state/ui'
 import { Strip } from '../../src/renderer/tasks/Strip'
 import { TaskOverlay } from '../../src/renderer/tasks/TaskOverlay'
 import { spokenNames } from '../support/names.js'
 import { agentAfter, request } from '../support/render.js'
-import { changed, init, made, wrote } from '../support/streams.js'
+import { changed, init, listsIn, made, wrote } from '../support/streams.js'
 
 function OpenOverlay(props) {
   useState(() => changeView('agent', { overlay: NEW_OVERLAY }))
@@ -77,5 +78,21 @@ describe('the overlay', () => {
     expect(names()).toEqual(['Phase, in progress, 1/2', 'Paint, pending'])
     await userEvent.keyboard('/saw')
     expect(names()).toEqual(['Phase, in progress, 1/2', 'Saw, done'])
+  })
+
+  test('filters, details and edits a coloured task by the text that it shows', async () => {
+    const records = [made(1, 'Re\x1b[31mbuild\x1b[0m', { description: '\x1b[1mNow\x1b[0m' }), made(2, 'Cut 31m')]
+    render(<OpenOverlay {...agentAfter(init(), records)} />)
+    await userEvent.keyboard(' ')
+    expect(screen.getByRole('treeitem', { selected: true }).textContent).toContain('DescriptionNowStatus')
+    await userEvent.keyboard('/rebuild')
+    expect(names()).toEqual(['Rebuild, pending'])
+    await userEvent.keyboard('{Backspace>7/}1m')
+    expect(names()).toEqual(['Cut 31m, pending'])
+
+    const [task] = listsIn(init(), records)[0].tasks
+    const draft = draftOf(task)
+    expect(draft).toMatchObject({ subject: 'Rebuild', description: 'Now' })
+    expect(editFrom({ ...draft, owner: 'ann' }, task).fields).toEqual({ owner: 'ann' })
   })
 })

@@ -1,12 +1,19 @@
 // A task as it stands in the form.
 import { EDITABLE_STATUSES, type Edit, type EditableFields } from './edits'
 import type { Task } from '../tasks/model'
+import { withoutEscapeCodes } from '../text'
 
 export type Draft = Record<keyof EditableFields | 'waitsFor', string>
 
 export function draftOf(task: Task | undefined): Draft {
   const { content = '', description = '', status = 'pending', owner = '', blockedBy = [] } = task ?? {}
-  return { subject: content.trimStart(), description, status, owner, waitsFor: blockedBy.join(', ') }
+  return {
+    subject: withoutEscapeCodes(content).trimStart(),
+    description: withoutEscapeCodes(description),
+    status,
+    owner,
+    waitsFor: blockedBy.join(', '),
+  }
 }
 
 export const blockersIn = ({ waitsFor }: Draft) => [...new Set(waitsFor.split(/[\s,#]+/).filter(Boolean))]

@@ -4,7 +4,7 @@ import { withoutDirectionControls } from '../../core/invisibles'
 import { titleOf, type Task } from '../../core/tasks/model'
 import { stateWord } from '../../core/tasks/standing'
 import { timeSpent } from '../../core/tasks/timing'
-import { compactNumber, pathWithin } from '../../core/text'
+import { compactNumber, pathWithin, withoutEscapeCodes } from '../../core/text'
 import { Literal } from '../common/Literal'
 import type { Placed } from './placed'
 import { TaskTime } from './TaskTime'
@@ -18,9 +18,9 @@ export function TaskDetails({ id, info, placed }: { id?: string; info: AgentInfo
   const { task, state, waitsFor, unblocks, missing } = standing
   const { tokens = 0, files = [] } = task.effort ?? {}
   const facts: [string, ReactNode][] = [
-    ['Description', task.description],
+    ['Description', withoutEscapeCodes(task.description ?? '')],
     ['Status', state === 'stalled' ? STALLED : stateWord(standing)],
-    ['While active', task.activeForm],
+    ['While active', withoutEscapeCodes(task.activeForm ?? '')],
     ['Owner', owner ?? (task.formerOwner && `none; it was ${task.formerOwner}`)],
     ['Priority', task.metadata?.priority === undefined && task.priority],
     ['Waits for', named(list.tasks.filter((other) => waitsFor.includes(other.id)))],

@@ -3,9 +3,10 @@ import { viewpointOf } from '../../core/agent/viewpoint'
 import { memoised } from '../../core/memoised'
 import { ownerOf } from '../../core/tasks/attribution'
 import { tasksInHand } from '../../core/tasks/headline'
-import { TASKS_SOURCE, type Task, type TaskList } from '../../core/tasks/model'
+import { TASKS_SOURCE, titleOf, type Task, type TaskList } from '../../core/tasks/model'
 import { tally, type Progress } from '../../core/tasks/progress'
 import { standingsOf, stateWord, type Standing } from '../../core/tasks/standing'
+import { withoutEscapeCodes } from '../../core/text'
 import type { OverlayView } from '../state/ui'
 
 /** A task as every view of the overlay knows it. */
@@ -48,8 +49,16 @@ export function placeAll(list: TaskList | undefined, self: string | undefined): 
 
 export function matchesText({ standing, owner }: Placed, filter: string): boolean {
   if (filter === '') return true
-  const { id, content, description, priority } = standing.task
-  const text = [`#${id}`, content, description, owner && `@${owner}`, priority, stateWord(standing)]
+  const { task } = standing
+  const { id, description = '', priority } = task
+  const text = [
+    `#${id}`,
+    titleOf(task),
+    withoutEscapeCodes(description),
+    owner && `@${owner}`,
+    priority,
+    stateWord(standing),
+  ]
     .join(' ')
     .toLowerCase()
   return filter

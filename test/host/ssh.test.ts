@@ -159,6 +159,15 @@ describe.skipIf(!hasSshd)('over a real sshd', () => {
     expect((await sshd.greet()).env.SSH_TTY).toBeUndefined()
   })
 
+  test.for(['NAME=value', 'cd / &&'])('TASKDECK_SSH may begin with %s', async (start, { serve, near }) => {
+    const sshd = await serve()
+    const env = { ...near.env, TASKDECK_SSH: `${start} ${sshd.env.TASKDECK_SSH}` }
+    const stream = await sshd.open({ env })
+    await once(stream, 'data')
+    stream.destroy()
+    await expect.poll(() => leftOver(near)).toEqual([])
+  })
+
   test('destroying the stream ends ssh and the relay', async ({ serve, near, far }) => {
     const stream = await (await serve()).open()
     await once(stream, 'data')

@@ -5,14 +5,13 @@ import { LineType, parse } from 'ssh-config'
 import { glob, isDynamicPattern } from 'tinyglobby'
 import type { Environment } from '../../host/system/environment'
 
-const WANTED_LINE = /^\s*(host|include)[\s=]+(.*)/i
+const WANTED_LINE = /^\s*(host|include)[\s=]/i
 const NOT_ONE_MACHINE = /^[!-]|[*?\s\p{Cc}]/u
 
 /** The library refuses a whole file for one line that it cannot read, so it gets one line at a time. */
-function wordsOf(value: string): string[] {
+function wordsOf(text: string): string[] {
   try {
-    // It splits the words of a Host line, though not those of an Include line.
-    const [line] = parse(`Host ${value}`)
+    const [line] = parse(text)
     if (line?.type !== LineType.DIRECTIVE) return []
     return typeof line.value === 'string' ? [line.value] : line.value.map(({ val }) => val)
   } catch {
@@ -38,9 +37,9 @@ export async function machinesInSshConfig(env: Environment): Promise<string[]> {
     if (visited.has(file)) return
     visited.add(file)
     for (const line of (await readFile(file, 'utf8').catch(() => '')).split(/[\r\n]/)) {
-      const [, keyword, value = ''] = WANTED_LINE.exec(line) ?? []
+      const [, keyword] = WANTED_LINE.exec(line) ?? []
       if (!keyword) continue
-      for (const word of wordsOf(value)) {
+      for (const word of wordsOf(line)) {
         if (keyword.toLowerCase() === 'include') for (const other of await includedFiles(word, home)) await visit(other)
         else if (!NOT_ONE_MACHINE.test(word)) machines.add(word)
       }

@@ -8,6 +8,8 @@ export const SSH_VARIABLE = 'TASKDECK_SSH'
 /** A proxy command or a shared connection can hold ssh's standard error open after ssh has ended. */
 const LAST_WORDS_MS = 250
 const KEPT_STDERR = 65_536
+/** A command line that sets a variable first, is more than one command, or has its own `exec`. */
+const NEEDS_ITS_SHELL = /^\w+=|^exec\s|[;&|(\n]/
 
 const OPTIONS = [
   'ClearAllForwardings=yes',
@@ -36,7 +38,10 @@ interface Launch {
 function commandOf(env: Environment): string[] {
   const line = env[SSH_VARIABLE]?.trim()
   if (!line) return ['ssh']
-  return process.platform === 'win32' ? split(line) : ['/bin/sh', '-c', `${line} "$@"`, SSH_VARIABLE]
+  if (process.platform === 'win32') return split(line)
+  // Without `exec`, dash stays as ssh's parent and takes our signal, so ssh ends only by its closed pipes or a time limit.
+  const exec = NEEDS_ITS_SHELL.test(line) ? '' : 'exec '
+  return ['/bin/sh', '-c', `${exec}${line} "$@"`, SSH_VARIABLE]
 }
 
 /** The user's own ssh, running `sh` on a machine. Every login shell, fish and csh too, understands that command. */

@@ -1,8 +1,12 @@
 import { spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { join } from 'node:path'
 import { expect, vi } from 'vitest'
 import { rootOf } from '../../src/host/system/process-tree'
+import { isAlive } from '../../src/host/system/processes'
 import { guard } from '../../src/host/system/watchdog'
+import { backgroundIn } from '../support/background.js'
+import { BIN } from '../support/command.js'
 import { test } from '../support/host.js'
 import { processesIn } from '../support/processes.js'
 
@@ -25,3 +29,19 @@ test.runIf(process.platform === 'linux')(
     await expect.poll(sleepers).toEqual(['603'])
   },
 )
+
+test.runIf(process.platform === 'linux')("the watchdog spares Claude Code's supervisor", async ({ sandbox }) => {
+  const mark = (sandbox.env.TASKDECK_AGENT = join(sandbox.home, 'a mark'))
+  const background = backgroundIn(sandbox)
+  const session = await background.start('hello')
+  const supervisors = background.supervisors()
+  const agent = spawn('sh', ['-c', 'setsid sleep 601 & sleep 602'], { env: sandbox.env, detached: true })
+  const sleepers = () => processesIn(sandbox).filter(({ command }) => /^sleep 60/.test(command))
+  await expect.poll(sleepers).toHaveLength(2)
+
+  guard({ program: process.execPath, script: BIN }, mark, rootOf(agent))
+  const watchdog = spawn.mock.results.at(-1).value
+  watchdog.stdin.end()
+  await once(watchdog, 'exit')
+  expect([sleepers(), background.supervisors(), await isAlive(session.pid)]).toEqual([[], supervisors, true])
+})

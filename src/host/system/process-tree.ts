@@ -4,6 +4,7 @@ import pidtree from 'pidtree'
 import { errorCode } from './file-errors'
 import { mapInBatches, namesIn } from './files'
 import { isAlive, procFields } from './processes'
+import { withoutSupervised } from './supervised'
 
 /** Everything that an agent starts inherits this variable, even a process that leaves the tree. */
 export const TREE_VARIABLE = 'TASKDECK_AGENT'
@@ -39,7 +40,7 @@ function signal(pid: number, name: NodeJS.Signals): void {
 
 async function members(mark: string | undefined, root: Root | undefined): Promise<number[]> {
   const descendants = root?.isAlive() ? await pidtree(root.pid, { root: true }).catch(() => [root.pid]) : []
-  return [...new Set([...descendants, ...(mark ? await markedProcesses(mark) : [])])]
+  return withoutSupervised([...new Set([...descendants, ...(mark ? await markedProcesses(mark) : [])])], root?.pid)
 }
 
 async function survivorsAfter(limitMs: number, pids: number[]): Promise<number[]> {
@@ -54,6 +55,7 @@ async function survivorsAfter(limitMs: number, pids: number[]): Promise<number[]
 
 /**
  * Ends a process and all that it started: politely first, then by force. With no root, only what bears the mark.
+ * Claude Code's supervisor and its background sessions are spared, except on Windows.
  * `isOrphaned`: a new Taskdeck may soon start the same agent again, so only what bears the mark now is ended.
  */
 export async function endProcessTree(mark: string, root?: Root, isOrphaned = false): Promise<void> {
@@ -69,6 +71,15 @@ export async function endProcessTree(mark: string, root?: Root, isOrphaned = fal
   const forced = [...survivors, ...(await members(isOrphaned ? undefined : mark, root))]
   for (const pid of [...group, ...forced]) signal(pid, 'SIGKILL')
   await survivorsAfter(GRACE_MS, forced)
+}
+
+/** Ends a process and its group, and nothing that has left the group. Windows has no groups, so there only the process. */
+export async function endProcessGroup(root: Root): Promise<void> {
+  for (const name of ['SIGTERM', 'SIGKILL'] as const) {
+    if (!root.isAlive()) return
+    signal(process.platform === 'win32' ? root.pid : -root.pid, name)
+    await survivorsAfter(GRACE_MS, [root.pid])
+  }
 }
 
 /** Makes sure that a piped child's `close` event follows its exit. */

@@ -1,13 +1,17 @@
 import { spawn } from 'node:child_process'
 import { REAP_COMMAND, type OwnCommand } from '../../core/launch/wiring'
 import { endProcessTree, TREE_VARIABLE, type Root } from './process-tree'
+import { SUPERVISION_FLAGS } from './supervised'
 
 /**
  * Waits for its input to close, which it does however Taskdeck dies. A shell costs far less memory than a second Node.
  * Node takes half a second to start, so the shell itself signals the agent's group and, on Linux, all that bears its mark.
+ * If Claude Code's supervisor bears it too, the shell leaves the marked ones to Node, which knows what to spare.
  */
 const SCRIPT = `read -r _
-kill -s TERM -- "-$5" $(grep -lsxzF "${TREE_VARIABLE}=$4" /proc/[0-9]*/environ | cut -d/ -f3)
+marked=$(grep -lsxzF "${TREE_VARIABLE}=$4" /proc/[0-9]*/environ | cut -d/ -f3)
+for pid in $marked; do grep -qsxzE -e '${SUPERVISION_FLAGS.join('|')}' "/proc/$pid/cmdline" && marked=; done
+kill -s TERM -- "-$5" $marked
 exec "$@"`
 
 /**

@@ -53,7 +53,7 @@ const SDK = {
   ],
 }
 /** Claude Code sends these too. */
-const UNTYPED = ['command_lifecycle', 'system/model_fallback']
+const UNTYPED = ['command_lifecycle', 'system/model_fallback', 'system/session_title_changed']
 
 const recordOf = (name, fields) => ({ type: name.split('/')[0], subtype: name.split('/')[1], ...fields })
 

@@ -22,6 +22,8 @@ export interface AgentInfo {
   isLoading?: boolean
   /** A process of ours is behind the tab. */
   isConnected?: boolean
+  /** That process is `claude attach`, so to end it only detaches. */
+  isAttached?: boolean
   isDemo?: boolean
   /** Why we cannot start a process for this agent just now. */
   cannotResume?: string
@@ -54,6 +56,15 @@ export interface SessionInfo {
   backgroundWork?: string
   /** The part of `backgroundWork` that an interrupt would end. */
   endedByInterrupt?: string
+  background?: BackgroundInfo
+}
+
+/** Of a session that Claude Code's own supervisor runs, as after `claude --bg`. It outlives any tab. */
+export interface BackgroundInfo {
+  /** What `claude attach` and `claude stop` take. */
+  jobId: string
+  /** What Claude Code calls it, once it has a name. */
+  name?: string
 }
 
 /** Of an agent that can be sent messages and answers. */

@@ -7,8 +7,9 @@ export const asksForTrust = ({ controls }: Pick<AgentInfo, 'controls'>) => contr
 
 /** Whether closing the agent would cut work short. */
 export function hasWorkToLose(agent: Omit<AgentInfo, 'id' | 'name'>): boolean {
-  const { status, session, isConnected = false, isDemo } = agent
-  return isConnected && !isDemo && !asksForTrust(agent) && (isBusy(status) || session?.backgroundWork !== undefined)
+  const { status, session, isConnected, isAttached, isDemo } = agent
+  if (!isConnected || isAttached || isDemo || asksForTrust(agent)) return false
+  return isBusy(status) || session?.backgroundWork !== undefined
 }
 
 export const STATUS_WORDS: Record<AgentStatus, string> = {
@@ -25,6 +26,18 @@ export const isClaude = ({ kind }: AgentInfo) => kind === 'conversation' || kind
 export const isLiveTerminal = (agent?: AgentInfo) =>
   agent?.kind === 'terminal' && agent.isConnected === true && !asksForTrust(agent)
 
+/** Whether the tab shows a background session itself, and not one of its members. */
+export const isBackground = ({ session }: AgentInfo) => session?.background !== undefined && !session.memberId
+
+export const canAttach = (agent: AgentInfo) => isBackground(agent) && !agent.isConnected
+
+/** Whether it can go from Conversation to Terminal, or back. */
+export const canReopen = (agent: AgentInfo) =>
+  isClaude(agent) && !agent.isDemo && !agent.isAttached && !isBackground(agent)
+
 /** Whether its model and permission mode can be changed from here. A running terminal has its own keys for that. */
 export const canChoose = (agent: AgentInfo) =>
   agent.controls !== undefined && !agent.cannotResume && !agent.isDemo && !agent.isLoading && !isLiveTerminal(agent)
+
+/** Ctrl+Z, which is Claude Code's own key for leaving an attached session. */
+export const DETACH_KEY = '\x1a'

@@ -1,5 +1,5 @@
 // The results that only requests have.
-import type { AgentStatus } from '../agent/info'
+import type { AgentStatus, BackgroundInfo } from '../agent/info'
 import type { Problem } from '../log/problems'
 import type { ListSummary } from '../tasks/unfinished'
 
@@ -14,6 +14,7 @@ export interface SessionHead {
   title: string
   status: AgentStatus
   changedAt: number
+  background?: BackgroundInfo
 }
 
 /** A list that an outside client keeps through `taskdeck mcp`. */

@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { asNumber, asText, sameJson } from '../../core/json'
+import { oneLine } from '../../core/text'
 import { namesIn, objectIn } from '../system/files'
 import { isAlive } from '../system/processes'
 import { ExitWatch } from '../system/exit-watch'
@@ -15,11 +16,24 @@ export interface RunningSession {
   isInShell: boolean
   isTerminal: boolean
   startTicks?: string
+  /** Set if Claude Code's supervisor runs it, with no window. `jobId` stays the same through `/clear`. */
+  background?: { jobId: string; name?: string }
+}
+
+/** The id becomes an argument and part of a path. */
+const JOB_ID = /^\w[\w-]*$/
+
+function backgroundIn({ kind, jobId, name }: Record<string, unknown>): RunningSession['background'] {
+  if (kind !== 'bg' || typeof jobId !== 'string' || !JOB_ID.test(jobId)) return undefined
+  // Until Claude Code has named a session, it gives the id as its name.
+  return { jobId, name: name === jobId ? undefined : oneLine(asText(name) ?? '') || undefined }
 }
 
 async function readSession(path: string): Promise<RunningSession | undefined> {
-  const { pid, sessionId, cwd, status, waitingFor, entrypoint, procStart } = await objectIn(path)
-  if (typeof sessionId !== 'string') return undefined
+  const file = await objectIn(path)
+  const { pid, sessionId, cwd, status, waitingFor, entrypoint, procStart, spare } = file
+  // A spare is a process that Claude Code keeps ready for the next background session.
+  if (typeof sessionId !== 'string' || spare === true) return undefined
   return {
     pid: asNumber(pid) ?? 0,
     sessionId,
@@ -29,6 +43,7 @@ async function readSession(path: string): Promise<RunningSession | undefined> {
     waitingFor: asText(waitingFor),
     isTerminal: entrypoint === 'cli',
     startTicks: asText(procStart),
+    background: backgroundIn(file),
   }
 }
 

@@ -63,7 +63,7 @@ const UNKNOWN =
 
 export async function resolveLink(claudeFolder: string, evidence: Evidence): Promise<Link> {
   const { sessionId, folder, running, seen, picked } = evidence
-  const launched = running && !evidence.launched ? await launchOf(running.pid, folder) : evidence.launched
+  const launched = running && !evidence.launched ? await launchOf(claudeFolder, running, folder) : evidence.launched
   const team = await teamOf(claudeFolder, evidence)
   const setting = await listSetting(claudeFolder, folder, launched)
   const link = (name: ListName, reason: string, isCertain = true): Link => ({ ...name, team, reason, isCertain })

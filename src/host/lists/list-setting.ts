@@ -2,7 +2,8 @@
 import { join, resolve } from 'node:path'
 import { LIST_VARIABLE } from '../../core/formats/claude/list-names'
 import { asObject, asText, parseJson } from '../../core/json'
-import { jsonIn } from '../system/files'
+import type { RunningSession } from '../claude/running-sessions'
+import { jsonIn, objectIn } from '../system/files'
 import { procFields } from '../system/processes'
 
 /** The list id that a process was launched with. An empty value cancels any from a weaker source. */
@@ -34,11 +35,22 @@ export async function listSetting(claudeFolder: string, folder: string, launched
   return name?.trim() ? { name, origin } : undefined
 }
 
+/** A background session gets a process that was started beforehand, so its flags are only in its job's file. */
+async function argumentsOf(claudeFolder: string, { pid, background }: RunningSession): Promise<string[]> {
+  if (!background) return (await procFields(pid, 'cmdline')) ?? []
+  const { respawnFlags } = await objectIn(join(claudeFolder, 'jobs', background.jobId, 'state.json'))
+  return Array.isArray(respawnFlags) ? respawnFlags.map(String) : []
+}
+
 /** Takes the list id, and nothing else, from a process that is not ours. Undefined where the system does not allow it. */
-export async function launchOf(pid: number, folder: string): Promise<Launched | undefined> {
-  const variables = await procFields(pid, 'environ')
+export async function launchOf(
+  claudeFolder: string,
+  running: RunningSession,
+  folder: string,
+): Promise<Launched | undefined> {
+  const variables = await procFields(running.pid, 'environ')
   if (!variables?.some((variable) => variable.includes('='))) return undefined
-  const args = (await procFields(pid, 'cmdline'))?.flatMap((arg) => arg.split(/(?<=^--settings)=/)) ?? []
+  const args = (await argumentsOf(claudeFolder, running)).flatMap((arg) => arg.split(/(?<=^--settings)=/))
   const settings = args.includes('--settings') ? (args[args.lastIndexOf('--settings') + 1] ?? '') : undefined
   return {
     byEnvironment: variables

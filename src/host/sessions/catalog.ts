@@ -58,12 +58,13 @@ export class Catalog {
     const past = await mapInBatches(recent, (transcript) => this.#headOf(transcript, running))
     const unwritten = running
       .filter(({ sessionId }) => !past.some(({ id }) => id === sessionId))
-      .map(({ sessionId, folder, status }) => ({
+      .map(({ sessionId, folder, status, background }) => ({
         id: sessionId,
         folder,
         title: '',
         status: STATUS_OF[status],
         changedAt: Date.now(),
+        background,
       }))
     return [...unwritten, ...past.filter(({ title, status }) => title !== '' || status !== 'ended')]
   }
@@ -133,6 +134,7 @@ export class Catalog {
       changedAt,
       folder: folder ?? live?.folder ?? '',
       status: live ? STATUS_OF[live.status] : 'ended',
+      background: live?.background,
     }
   }
 }

@@ -54,7 +54,7 @@ export interface Controls {
   choose(choice: { model: string } | { mode: string }): Promise<void>
   reconnectServer(name: string): Promise<void>
   reviewTrust(): Promise<void>
-  /** Goes on with the same session as that kind. */
+  /** Goes on with the same session as that kind. As a Terminal, a background session is attached to. */
   reopen(kind: RunnableKind): Promise<void>
   askForList(): Promise<void>
   /** The paths that `@` offers in a prompt. */

@@ -46,7 +46,8 @@ export async function sessionTab(sessionId: string, env: Environment): Promise<C
   const tab = watchedTab(running?.folder || (head.folder ?? dirname(transcript ?? '.')), env)
   // Only its lead's process and files tell how a teammate stands.
   const leadId = head.teammate && (await leadSessionOf(tab.claudeFolder, head.teammate.team))
-  if (!leadId || !head.teammate) return { ...tab, sessionId }
+  if (!leadId || !head.teammate)
+    return { ...tab, sessionId, name: shortName(running?.background?.name ?? '') || tab.name }
   const { name } = head.teammate
   return { ...tab, name: oneLine(name), sessionId: leadId, member: { callId: teammateId(name), description: name } }
 }

@@ -1,8 +1,9 @@
 import './agent.css'
 import './low-window.css'
-import { useLayoutEffect } from 'react'
+import { useEffect, useLayoutEffect } from 'react'
 import { outboxOf, requestsOf } from '../../core/agent/info'
-import { isClaude, isLiveTerminal } from '../../core/agent/status'
+import { canAttach, isClaude, isLiveTerminal } from '../../core/agent/status'
+import { focusPrompt } from '../common/focus'
 import { Log } from '../log/Log'
 import { Outbox } from '../outbox/Outbox'
 import { Prompt } from '../prompt/Prompt'
@@ -14,6 +15,7 @@ import { Strip } from '../tasks/Strip'
 import { TaskOverlay } from '../tasks/TaskOverlay'
 import { LazyTerminalView } from '../terminal/LazyTerminalView'
 import { Announcer } from './Announcer'
+import { BackgroundBar } from './BackgroundBar'
 import { Footer } from './Footer'
 import { ArrivalBar, CommandBar, StoppedBar, TranscriptBar } from './StatusBar'
 
@@ -28,6 +30,11 @@ export function AgentView({ agentId }: { agentId: string }) {
   }, [agentId, isPinned, overlay])
   // Close the find bar on leaving the tab, or it would take the focus each time that the tab comes back.
   useLayoutEffect(() => () => useUi.setState({ findingId: undefined }), [])
+  // A detach takes away the terminal that had the focus, and brings no prompt to take it.
+  const isAttached = info?.isAttached
+  useEffect(() => {
+    if (isAttached) return () => void (document.activeElement === document.body && focusPrompt())
+  }, [isAttached])
   if (!info || !lists) return null
   const [request, ...others] = requestsOf(info)
   const hasTerminal = isLiveTerminal(info)
@@ -55,7 +62,13 @@ export function AgentView({ agentId }: { agentId: string }) {
         {overlay && <TaskOverlay info={info} lists={lists} view={overlay} isPinned={isPinned} />}
       </div>
       {hasTerminal && showsTranscript && <TranscriptBar agentId={agentId} />}
-      {info.command ? <CommandBar info={info} /> : !info.isConnected && <StoppedBar info={info} />}
+      {info.command ? (
+        <CommandBar info={info} />
+      ) : canAttach(info) ? (
+        <BackgroundBar info={info} />
+      ) : (
+        !info.isConnected && <StoppedBar info={info} />
+      )}
       <Strip info={info} lists={lists} />
       {!hasTerminal && isClaude(info) && <Prompt info={info} />}
       <Footer info={info} />

@@ -2,7 +2,7 @@ import { GitBranch } from 'lucide-react'
 import type { Facts } from '../../core/agent/facts'
 import type { AgentInfo } from '../../core/agent/info'
 import { MODEL_ALIASES, modeName } from '../../core/launch/modes'
-import { canChoose, isBusy, isClaude, isLiveTerminal } from '../../core/agent/status'
+import { canChoose, canReopen, isBusy, isClaude, isLiveTerminal } from '../../core/agent/status'
 import { compactNumber } from '../../core/text'
 import { interrupt } from '../commands/actions'
 import { focusPrompt } from '../common/focus'
@@ -123,7 +123,12 @@ export function Footer({ info }: { info: AgentInfo }) {
       )}
       <span className="spacer" />
       {backgroundWork && <span className="truncate">{backgroundWork}</span>}
-      {isClaude(info) && !info.isDemo && !isBusy(info.status) && (
+      {info.isAttached && (
+        <button title={tooltipOf(COMMANDS.detach)} onClick={COMMANDS.detach.run}>
+          <span className="when-wide">Background session</span> <kbd>Ctrl Z</kbd> detach
+        </button>
+      )}
+      {canReopen(info) && !isBusy(info.status) && (
         <button className="when-wide" title={tooltipOf(COMMANDS.reopen)} onClick={COMMANDS.reopen.run}>
           Open as {kind === 'terminal' ? 'Conversation' : 'Terminal'}
         </button>

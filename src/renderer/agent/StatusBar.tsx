@@ -13,7 +13,8 @@ import { useUi } from '../state/ui'
 import { useAgent } from '../state/host-state'
 
 function stoppedText({ kind, problem, cannotResume, session }: AgentInfo): string {
-  const { link, waitingFor, memberId } = session ?? {}
+  const { link, waitingFor, memberId, background } = session ?? {}
+  if (waitingFor && background) return `It is waiting: ${waitingFor}. Attach to its background session to answer.`
   if (waitingFor && memberId) return `It is waiting in its main agent's window: ${waitingFor}.`
   if (waitingFor) return `It is waiting in its own window: ${waitingFor}.`
   if (cannotResume) return `Watching, read-only. ${cannotResume}`

@@ -1,7 +1,7 @@
 // What a person can do to agents, by key or by pointer.
 import { outboxOf, requestsOf, type AgentInfo } from '../../core/agent/info'
 import { EVERYDAY_MODES } from '../../core/launch/modes'
-import { hasWorkToLose, isBusy } from '../../core/agent/status'
+import { DETACH_KEY, hasWorkToLose, isBusy } from '../../core/agent/status'
 import { isolated } from '../../core/invisibles'
 import { focusPrompt, refocusAfter } from '../common/focus'
 import { stepThrough } from '../common/keys'
@@ -112,6 +112,15 @@ export const stopFinding = () => refocusAfter(() => useUi.setState({ findingId: 
 export function reopen({ id, kind }: AgentInfo): void {
   changeView(id, { showsTranscript: false, anchor: 'end', opened: [] })
   void tell({ type: 'reopen', agentId: id, kind: kind === 'terminal' ? 'conversation' : 'terminal' }).then(focusPrompt)
+}
+
+export function attach({ id }: AgentInfo): void {
+  changeView(id, { showsTranscript: false })
+  void tell({ type: 'reopen', agentId: id, kind: 'terminal' }).then(focusPrompt)
+}
+
+export function detach({ id }: AgentInfo): void {
+  void tell({ type: 'write-terminal', agentId: id, data: DETACH_KEY })
 }
 
 const modeChanges = new Map<string, Promise<unknown>>()

@@ -2,7 +2,7 @@
 import { outboxOf, type AgentInfo } from '../../core/agent/info'
 import type { MenuEntry } from '../../core/protocol/bridge'
 import { failedAmong } from '../../core/agent/servers'
-import { canChoose, isClaude, isLiveTerminal } from '../../core/agent/status'
+import { canAttach, canChoose, canReopen, isLiveTerminal } from '../../core/agent/status'
 import { sendAgain } from '../outbox/actions'
 import { tell } from '../state/host'
 import { useUi, viewOf } from '../state/ui'
@@ -134,7 +134,19 @@ const TABLE = {
     title: 'Reopen as Terminal or Conversation',
     menu: 'agent',
     keys: ['$mod+Shift+o'],
-    ...forAgent(actions.reopen, (agent) => isClaude(agent) && !agent.isDemo),
+    ...forAgent(actions.reopen, canReopen),
+  },
+  attach: {
+    title: 'Attach to the background session',
+    menu: 'agent',
+    keys: ['$mod+Shift+a'],
+    ...forAgent(actions.attach, canAttach),
+  },
+  detach: {
+    title: 'Detach, and leave the background session running',
+    menu: 'agent',
+    keys: [],
+    ...forAgent(actions.detach, ({ isAttached }) => isAttached === true),
   },
   find: {
     title: 'Find in the conversation or terminal',

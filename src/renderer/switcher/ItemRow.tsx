@@ -51,8 +51,9 @@ export function ItemRow({ item, summary }: { item: Row; summary?: ListSummary })
     )
   }
 
+  const origin = item.isBackground ? 'background session' : item.kind === 'session' && 'started elsewhere'
   const where =
-    item.kind === 'agent' ? 'open' : item.status === 'ended' ? when(item.session.changedAt) : 'started elsewhere'
+    item.kind === 'agent' ? [origin, 'open'] : [item.status === 'ended' ? when(item.session.changedAt) : origin]
   return (
     <>
       <StateIcon state={item.status} /> {title}{' '}
@@ -60,7 +61,7 @@ export function ItemRow({ item, summary }: { item: Row; summary?: ListSummary })
         {STATUS_WORDS[item.status]} {summary && fraction(summary)}
       </span>{' '}
       <span className="item-detail truncate">
-        {[projectOf(item.folder), where, summary?.currentTask].filter(Boolean).join(' · ')}
+        {[projectOf(item.folder), ...where, summary?.currentTask].filter(Boolean).join(' · ')}
       </span>
     </>
   )

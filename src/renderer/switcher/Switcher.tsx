@@ -38,7 +38,7 @@ export function Switcher() {
   const summaries = useSummaries(items.flatMap((item) => (item.kind === 'session' ? [item.key] : [])))
   const active = items.find(({ key }) => key === activeKey) ?? items[0]
   const activeIndex = active ? items.indexOf(active) : -1
-  const resume = active?.kind === 'session' ? active.resume : undefined
+  const takeOver = active?.kind === 'more' ? undefined : active?.takeOver
 
   function choose(row: Row | undefined): void {
     if (row?.kind !== 'more') return closeAnd(row?.open)
@@ -50,7 +50,7 @@ export function Switcher() {
     onKeys(event, {
       ArrowDown: () => setActiveKey(stepThrough(items, activeIndex, 1)?.key),
       ArrowUp: () => setActiveKey(stepThrough(items, activeIndex, -1)?.key),
-      Enter: () => (event.shiftKey ? closeAnd(resume) : choose(active)),
+      Enter: () => (event.shiftKey ? closeAnd(takeOver?.run) : choose(active)),
     })
 
   return (
@@ -89,9 +89,9 @@ export function Switcher() {
       {items.length === 0 && <p className="muted">{isLooking ? 'Looking for sessions…' : 'Nothing found.'}</p>}
       <footer>
         <kbd>Enter</kbd> {ENTER_HINTS[active?.kind ?? 'agent']}
-        {resume && (
+        {takeOver && (
           <>
-            <kbd>Shift Enter</kbd> resume
+            <kbd>Shift Enter</kbd> {takeOver.verb}
           </>
         )}
         <span className="spacer" />

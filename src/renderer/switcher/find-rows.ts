@@ -1,4 +1,5 @@
 // Which items the switcher offers for a query, in what order, and how many of each kind.
+import type { BackgroundInfo } from '../../core/agent/info'
 import { memoised } from '../../core/memoised'
 import type { SessionHead, TodoListHead } from '../../core/protocol/results'
 import type { AgentState } from '../../core/protocol/state'
@@ -27,6 +28,7 @@ export interface Findable {
 }
 
 const namesOf = ({ id, client }: TodoListHead) => `${id} ${client} MCP list`
+const kindOf = (background?: BackgroundInfo) => (background ? 'background session' : '')
 const textOf = memoised((list: TodoListHead) => [namesOf(list), list.folder, ...list.tasks].join('\n').toLowerCase())
 
 function rank(item: Item): number {
@@ -44,7 +46,7 @@ function matchingItems(words: string[], { agents, sessions, lists }: Findable): 
   const openSessions = new Set(agents.flatMap(({ info }) => (info.session?.memberId ? [] : info.facts.sessionId)))
   const agentMatches = ({ info }: AgentState) => {
     const list = listOfAgent.get(info.id)
-    return matches(info.name, info.folder, list ? namesOf(list) : '')
+    return matches(info.name, info.folder, kindOf(info.session?.background), list ? namesOf(list) : '')
   }
   const taskFound = ({ tasks }: TodoListHead) => (words.length > 0 ? tasks.find((task) => matches(task)) : undefined)
   return [
@@ -52,7 +54,9 @@ function matchingItems(words: string[], { agents, sessions, lists }: Findable): 
     ...sessions
       .filter(({ id }) => !openSessions.has(id))
       .map(sessionItem)
-      .filter(({ title, folder, key }) => matches(title, folder, key)),
+      .filter(({ title, folder, key, session }) =>
+        matches(title, session.title, folder, key, kindOf(session.background)),
+      ),
     ...lists.filter((list) => !list.agentId && holdsAll(textOf(list))).map((list) => listItem(list, taskFound(list))),
     ...(words.length > 0
       ? [...agents.flatMap(taskItems), ...commandItems()].filter(({ title }) => matches(title))

@@ -3,12 +3,13 @@ import type { AgentState } from '../../core/protocol/state'
 import type { ListSummary } from '../../core/tasks/unfinished'
 import type { SessionHead, TodoListHead } from '../../core/protocol/results'
 import type { AgentStatus } from '../../core/agent/info'
+import { canAttach, isBackground } from '../../core/agent/status'
 import { viewpointOf } from '../../core/agent/viewpoint'
 import { titleOf } from '../../core/tasks/model'
 import { standingsOf, stateText, type TaskState } from '../../core/tasks/standing'
 import { summarise } from '../../core/tasks/unfinished'
 import { oneLine } from '../../core/text'
-import { select } from '../commands/actions'
+import { attach, select } from '../commands/actions'
 import { keyLabel } from '../commands/bindings'
 import { ALL_COMMANDS, isAvailable } from '../commands/commands'
 import { tell } from '../state/host'
@@ -16,9 +17,15 @@ import { changeView, NEW_OVERLAY } from '../state/ui'
 import { focusOverlay } from '../tasks/focus'
 import { taskKey } from '../tasks/placed'
 
-export type Item = { key: string; title: string; open: () => void } & (
-  | { kind: 'agent'; folder: string; status: AgentStatus; summary?: ListSummary }
-  | { kind: 'session'; folder: string; status: AgentStatus; session: SessionHead; resume?: () => void }
+export type Item = {
+  key: string
+  title: string
+  open: () => void
+  /** What Shift+Enter does. */
+  takeOver?: { verb: 'resume' | 'attach'; run: () => void }
+} & (
+  | { kind: 'agent'; folder: string; status: AgentStatus; isBackground: boolean; summary?: ListSummary }
+  | { kind: 'session'; folder: string; status: AgentStatus; isBackground: boolean; session: SessionHead }
   | { kind: 'list'; list: TodoListHead; task?: string }
   | { kind: 'task'; agentName: string; state: TaskState; stateText: string }
   | { kind: 'command'; keys: string }
@@ -27,15 +34,32 @@ export type Item = { key: string; title: string; open: () => void } & (
 export function agentItem({ info, lists }: AgentState): Item {
   const { id, name, folder, status } = info
   const summary = summarise(lists, viewpointOf(info))
-  return { kind: 'agent', key: id, title: name, folder, status, summary, open: () => select(id) }
+  const open = () => select(id)
+  const openAttached = () => {
+    open()
+    attach(info)
+  }
+  const takeOver = canAttach(info) ? ({ verb: 'attach', run: openAttached } as const) : undefined
+  return {
+    kind: 'agent',
+    key: id,
+    title: name,
+    folder,
+    status,
+    isBackground: isBackground(info),
+    summary,
+    open,
+    takeOver,
+  }
 }
 
 export function sessionItem(session: SessionHead): Item & { kind: 'session' } {
-  const { id: sessionId, title, folder, status } = session
+  const { id: sessionId, title, folder, status, background } = session
   const open = () => void tell({ type: 'open-session', sessionId })
-  const resume = () => void tell({ type: 'open-session', sessionId, resumeAs: 'conversation' })
-  const item = { key: sessionId, title: title || 'New session', folder, status, session, open }
-  return { kind: 'session', ...item, resume: status === 'ended' ? resume : undefined }
+  const run = () => void tell({ type: 'open-session', sessionId, resumeAs: background ? 'terminal' : 'conversation' })
+  const verb = background ? 'attach' : status === 'ended' ? 'resume' : undefined
+  const item = { key: sessionId, title: background?.name ?? (title || 'New session'), folder, status, session, open }
+  return { kind: 'session', ...item, isBackground: background !== undefined, takeOver: verb && { verb, run } }
 }
 
 /** `found` is the task that the list was found by. */

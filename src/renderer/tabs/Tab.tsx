@@ -1,7 +1,7 @@
 import { isolated, withMarks } from '../../core/invisibles'
-import { Eye, X } from 'lucide-react'
+import { Eye, Layers2, X } from 'lucide-react'
 import { memo, useEffect, useRef, type DragEvent, type KeyboardEvent } from 'react'
-import { STATUS_WORDS } from '../../core/agent/status'
+import { isBackground, STATUS_WORDS } from '../../core/agent/status'
 import { knownPhase } from '../../core/agent/info'
 import { fraction, isFinished, mainList, progressOf } from '../../core/tasks/progress'
 import { closeAgent, select, selectNeighbour } from '../commands/actions'
@@ -59,7 +59,7 @@ export const Tab = memo(function Tab({ agentId, index }: { agentId: string; inde
       role="tab"
       aria-selected={isSelected}
       tabIndex={isSelected ? 0 : -1}
-      title={`${isolated(info.name)}: ${status}\n${withMarks(info.folder)}`}
+      title={`${isolated(info.name)}: ${isBackground(info) ? 'background session, ' : ''}${status}\n${withMarks(info.folder)}`}
       data-status={info.status}
       draggable={!isRenaming}
       onClick={() => {
@@ -75,7 +75,11 @@ export const Tab = memo(function Tab({ agentId, index }: { agentId: string; inde
       onDrop={onDrop}
     >
       <StateIcon state={info.status === 'idle' && isFinished(tasks) ? 'completed' : info.status} />
-      {info.kind === 'watched' && <Eye size={12} aria-label="Watched" />}
+      {isBackground(info) ? (
+        <Layers2 size={12} aria-label="Background session" />
+      ) : (
+        info.kind === 'watched' && <Eye size={12} aria-label="Watched" />
+      )}
       {isRenaming ? <TabNameField agent={info} /> : <span className="tab-name truncate">{info.name}</span>}{' '}
       <span className="tab-status">{status}</span>{' '}
       {progress.total > 0 && <span className="tab-count">{fraction(progress)}</span>}

@@ -231,6 +231,7 @@ const READERS = new Map<unknown, (record: JsonObject) => Meaning[]>([
   ['active_goal', leftOut],
   ['prompt_suggestion', leftOut],
   ['system/memory_recall', leftOut],
+  ['system/session_title_changed', leftOut],
   // Only a session in the cloud has these.
   ['system/files_persisted', leftOut],
   ['system/mirror_error', leftOut],

@@ -57,8 +57,9 @@ export class ClaudeSource implements Source, ClaudeSession {
     this.#branch.follow(this.#workFolder)
   }
 
+  /** Whether the session's process is ours. That of a background session is not, even while we are attached. */
   get #isRunning(): boolean {
-    return this.controls?.isRunning ?? false
+    return this.controls !== undefined && this.controls.isRunning && !this.controls.isAttached
   }
 
   get #workFolder(): string {
@@ -93,6 +94,8 @@ export class ClaudeSource implements Source, ClaudeSession {
       phase: this.#phase?.phase,
       session: { ...sessionInfo(session), branch: this.#branch?.branch },
       team: teamOf(session, isConnected),
+      // Only the info says Terminal. The stored kind stays, so that a detach or a restart leaves the tab as it was.
+      ...(this.controls?.isAttached && { kind: 'terminal', isConnected: true, isAttached: true }),
     }
     return opened.member ? asMember(info, opened.member.callId, session) : info
   }

@@ -12,6 +12,7 @@ import { ProcessSlot } from '../../system/process-slot'
 import { endProcessTree } from '../../system/process-tree'
 import { Screen } from '../../system/screen'
 import type { Controls, ProcessControls, SourceInfo } from '../source'
+import { AttachDriver } from './attach-driver'
 import { launchClaude } from './claude-process'
 import type { ClaudeContext } from './context'
 import { ConversationDriver } from './conversation-driver'
@@ -49,6 +50,10 @@ export class ClaudeControls implements Controls, ProcessControls {
 
   get isRunning(): boolean {
     return this.#slot.isTaken
+  }
+
+  get isAttached(): boolean {
+    return this.isRunning && this.#driver instanceof AttachDriver
   }
 
   get screen(): Screen {
@@ -157,6 +162,7 @@ export class ClaudeControls implements Controls, ProcessControls {
   async reopen(kind: RunnableKind): Promise<void> {
     const { settings, session } = this.agent
     if (this.context.demo) throw new Error('A demo cannot be reopened.')
+    if (this.isAttached) return kind === 'terminal' ? undefined : this.#refuseIfHeld()
     if (kind !== settings.kind) {
       if (settings.kind === 'terminal' && session.linked.link?.team)
         throw new Error(`${this.context.name()} leads a team, and teams exist only in a terminal.`)
@@ -194,6 +200,12 @@ export class ClaudeControls implements Controls, ProcessControls {
     return channel
   }
 
+  get #driverOwner(): DriverOwner {
+    const { session, changed } = this.agent
+    const printedUnknown = (type: string) => this.context.diagnostics.countUnknown(type)
+    return { session, changed, printedUnknown, slot: this.#slot, planner: this.#planner }
+  }
+
   #takeUnsent(id: string) {
     return this.outbox.stageOf(id) === 'not-sent' ? this.outbox.take(id) : undefined
   }
@@ -215,20 +227,21 @@ export class ClaudeControls implements Controls, ProcessControls {
     await Promise.all([this.#slot.cleared, session.loaded])
     await session.checkProcess()
     if (this.#isClosed) throw new Error('That agent has been closed.')
+    if (wanted === 'terminal' && session.running?.background)
+      return (this.#driver = new AttachDriver(this.#driverOwner, this.screen, this.agent.settings, this.context))
     this.#refuseIfHeld()
+    if (this.#driver instanceof AttachDriver && !this.isRunning) this.#driver = undefined
     return (this.#driver ??= this.#newDriver(wanted))
   }
 
   #newDriver(wanted: RunnableKind | undefined): Driver {
     const { session, settings, changed } = this.agent
-    const { diagnostics, demo } = this.context
     if (settings.kind === 'watched') settings.adopt(session, wanted ?? 'conversation')
     else settings.kind = wanted ?? settings.kind
     changed()
 
-    const printedUnknown = (type: string) => diagnostics.countUnknown(type)
-    const owner: DriverOwner = { session, changed, printedUnknown, slot: this.#slot, planner: this.#planner }
+    const owner = this.#driverOwner
     if (settings.kind === 'terminal') return new TerminalDriver(owner, this.screen)
-    return new ConversationDriver(owner, demo?.replay ?? launchClaude)
+    return new ConversationDriver(owner, this.context.demo?.replay ?? launchClaude)
   }
 }

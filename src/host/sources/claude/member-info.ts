@@ -82,7 +82,7 @@ export function askerOf(session: Session): SessionInfo['asker'] {
 
 /** A session's info as the tab of one of its sub-agents or teammates shows it. */
 export function asMember(info: SourceInfo, memberId: string, session: Session): SourceInfo {
-  const { link, subagents = [], asker, waitingFor } = info.session ?? {}
+  const { link, subagents = [], asker, waitingFor, background } = info.session ?? {}
   const state = info.team?.members.find(({ name }) => name === teammateName(memberId))?.state
   const isWorking = state === 'working' || session.tasks.activity.subagents.has(memberId)
   const isAsking = state === 'needs-you' || askingCall(session)?.memberId === memberId
@@ -90,6 +90,6 @@ export function asMember(info: SourceInfo, memberId: string, session: Session): 
   return {
     ...info,
     status: isAsking ? 'needs-you' : isWorking ? 'working' : atRest,
-    session: { memberId, link, subagents, asker, waitingFor: isAsking ? waitingFor : undefined },
+    session: { memberId, link, subagents, asker, background, waitingFor: isAsking ? waitingFor : undefined },
   }
 }

@@ -48,6 +48,8 @@ export function whyCannotResume(
   if (member) return `This is a ${teammateName(member.callId) === undefined ? 'sub-agent' : 'teammate'}'s own output.`
   if (isDemo && kind === 'watched') return 'A real lead runs in a Terminal tab.'
   if (logPath) return 'This is a log, so it cannot be resumed.'
+  const jobId = session.running?.background?.jobId
+  if (jobId) return `This is a background session. Attach to it, or end it first with claude stop ${jobId}.`
   if (session.running) return heldElsewhere(session.running.pid).cause
   if (session.presence !== 'unknown') return undefined
   return `This version of Claude Code does not say if it is running. It can be resumed after ${SILENCE_MS / 60_000} quiet minutes.`
@@ -77,5 +79,6 @@ export function sessionInfo(session: Session): SessionInfo {
     asker: askerOf(session),
     backgroundWork: session.running?.isInShell ? 'a background command' : backgroundWorkOf(activity),
     endedByInterrupt: endedByInterrupt(activity),
+    background: session.running?.background,
   }
 }

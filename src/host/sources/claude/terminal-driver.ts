@@ -1,27 +1,19 @@
-import { constants } from 'node:os'
 import { setTimeout as delay } from 'node:timers/promises'
-import { spawn } from '@lydell/node-pty'
 import { terminalArguments } from '../../../core/launch/arguments'
 import { keepsNoSessionFile } from '../../../core/formats/claude/versions'
 import type { Unsent } from '../../../core/conversation/outbox'
 import { crash, type Problem } from '../../../core/log/problems'
 import { asPaste } from '../../../core/text'
-import { ptyCommand } from '../../system/pty-command'
 import type { Screen } from '../../system/screen'
 import type { Driver, DriverOwner } from './driver'
 import { prepare, problemUnlessCancelled } from './launch'
 import type { Run, Started } from '../../system/process-slot'
-import type { Root } from '../../system/process-tree'
+import { spawnTerminal } from '../../system/spawn-terminal'
 import { guard } from '../../system/watchdog'
 
-const LINES_SHOWN_OF_A_CRASH = 8
 /** A terminal that has drawn something, but has no session file after this long, is asking a question. */
 const START_LIMIT_MS = 3_000
 const START_POLL_MS = 250
-const RESET = '\x1bc'
-/** These describe the terminal that Taskdeck was started from, not ours. */
-const OUTER_TERMINAL =
-  /^(TERM_PROGRAM.*|TERM_SESSION_ID|TMUX.*|STY|COLUMNS|LINES|KITTY_.*|ITERM_.*|WT_SESSION|VTE_VERSION)$/
 
 /** Claude Code's own interface in a pseudo-terminal. All that we know of it comes from its files. */
 export class TerminalDriver implements Driver {
@@ -76,8 +68,13 @@ export class TerminalDriver implements Driver {
     if (signal.aborted) return undefined
     // A launch takes one prompt.
     const [prompt, ...others] = outbox.at('held')
-    const ended = whileCurrent((problem?: Problem) => this.#ended(problem))
-    const root = this.#spawn(program, terminalArguments(plan, prompt?.text), launch.options.folder, env, ended)
+    const root = spawnTerminal(
+      { program, args: terminalArguments(plan, prompt?.text), folder: launch.options.folder, env },
+      this.screen,
+      whileCurrent((failure) => this.#ended(failure && crash(failure))),
+    )
+    this.owner.session.setTerminal(root.pid)
+    this.owner.changed()
     outbox.move(others, 'not-sent')
     outbox.move(prompt ? [prompt] : [], 'starting')
     void this.#seeItStart(signal, !keepsNoSessionFile(capabilities.version))
@@ -115,32 +112,5 @@ export class TerminalDriver implements Driver {
       if (!ended.aborted) this.#notePromptTaken()
     }
     this.owner.changed()
-  }
-
-  #spawn(program: string, args: string[], cwd: string, env: NodeJS.ProcessEnv, end: (problem?: Problem) => void): Root {
-    const { screen } = this
-    const inherited = Object.fromEntries(Object.entries(env).filter(([name]) => !OUTER_TERMINAL.test(name)))
-    const pty = spawn(...ptyCommand(program, args), {
-      name: 'xterm-256color',
-      cwd,
-      env: { ...inherited, COLORTERM: 'truecolor' },
-      ...screen.size,
-    })
-    let isAlive = true
-    screen.pty = pty
-    screen.print(RESET)
-    pty.onData((data) => screen.print(data))
-    pty.onExit(({ exitCode, signal }) => {
-      isAlive = false
-      if (screen.pty === pty) screen.pty = undefined
-      if (exitCode === 0 && !signal) return end()
-      const name = Object.entries(constants.signals).find(([, number]) => number === signal)?.[0] ?? null
-      void screen
-        .lastLines(LINES_SHOWN_OF_A_CRASH)
-        .then((stderr) => end(crash({ code: exitCode, signal: name, stderr })))
-    })
-    this.owner.session.setTerminal(pty.pid)
-    this.owner.changed()
-    return { pid: pty.pid, isAlive: () => isAlive }
   }
 }

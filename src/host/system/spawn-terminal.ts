@@ -1,0 +1,55 @@
+import { constants } from 'node:os'
+import { spawn } from '@lydell/node-pty'
+import type { Exit } from '../../core/log/problems'
+import type { Environment } from './environment'
+import type { Root } from './process-tree'
+import { ptyCommand } from './pty-command'
+import type { Pty, Screen } from './screen'
+
+const LINES_SHOWN_OF_A_CRASH = 8
+const RESET = '\x1bc'
+/** These describe the terminal that Taskdeck was started from, not ours. */
+const OUTER_TERMINAL =
+  /^(TERM_PROGRAM.*|TERM_SESSION_ID|TMUX.*|STY|COLUMNS|LINES|KITTY_.*|ITERM_.*|WT_SESSION|VTE_VERSION)$/
+
+export interface TerminalCommand {
+  program: string
+  args: string[]
+  folder: string
+  env: Environment
+  /** Sees each input first. What it returns true for does not reach the program. */
+  intercepts?: (input: string) => boolean
+}
+
+/** Runs a program in a pseudo-terminal that draws on `screen`. `ended` is given the exit only if the program failed. */
+export function spawnTerminal(
+  { program, args, folder, env, intercepts }: TerminalCommand,
+  screen: Screen,
+  ended: (failure?: Exit) => void,
+): Root {
+  const inherited = Object.fromEntries(Object.entries(env).filter(([name]) => !OUTER_TERMINAL.test(name)))
+  const pty = spawn(...ptyCommand(program, args), {
+    name: 'xterm-256color',
+    cwd: folder,
+    env: { ...inherited, COLORTERM: 'truecolor' },
+    ...screen.size,
+  })
+  let isAlive = true
+  const input: Pty = {
+    write: (data) => void (intercepts?.(data) || pty.write(data)),
+    resize: (columns, rows) => pty.resize(columns, rows),
+    pause: () => pty.pause(),
+    resume: () => pty.resume(),
+  }
+  screen.pty = input
+  screen.print(RESET)
+  pty.onData((data) => screen.print(data))
+  pty.onExit(({ exitCode, signal }) => {
+    isAlive = false
+    if (screen.pty === input) screen.pty = undefined
+    if (exitCode === 0 && !signal) return ended()
+    const name = Object.entries(constants.signals).find(([, number]) => number === signal)?.[0] ?? null
+    void screen.lastLines(LINES_SHOWN_OF_A_CRASH).then((stderr) => ended({ code: exitCode, signal: name, stderr }))
+  })
+  return { pid: pty.pid, isAlive: () => isAlive }
+}

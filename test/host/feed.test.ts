@@ -5,6 +5,7 @@ import { AgentFold } from '../../src/core/agent/fold'
 import { applyChange } from '../../src/core/protocol/apply-changes'
 import { patchBetween, patched } from '../../src/core/protocol/patch'
 import { ChangeFeed, stateOf } from '../../src/host/server/change-feed'
+import { ClientLogs } from '../../src/host/server/client-logs'
 import { todoItems } from '../support/task-calls.js'
 
 const overTheWire = (value) => JSON.parse(JSON.stringify(value))
@@ -37,11 +38,14 @@ function feedOver(...tabs) {
     tabs: () => tabs,
     isInView: (id) => id === tabs[0].id,
     agentChanged() {},
-    send(changes) {
+    send(found) {
+      const changes = logs.tailor(found, tabs[0].id)
       if (changes.length > 0) client.batches.push(overTheWire(changes))
       client.state = overTheWire(changes).reduce(applyChange, client.state)
     },
   })
+  const logs = new ClientLogs(feed)
+  for (const { id } of tabs) logs.show(id, 0)
   feed.flush()
   client.batches.length = 0
   const emit = (tab, ...events) => (events.forEach((event) => tab.fold.take(event)), feed.touch(tab.id))
@@ -106,7 +110,7 @@ test('the changes add up to the truth, however lists come, go and move', () => {
       if (flushes) feed.flush()
     }
     feed.flush()
-    expect(client.state.agents.tab).toEqual(overTheWire(stateOf(tab)))
+    expect(client.state.agents.tab).toEqual(overTheWire({ ...stateOf(tab), logFrom: 0, entries: tab.log.entries }))
   }
   fc.assert(fc.property(fc.array(step, { maxLength: 25, size: 'max' }), addsUp), SEEDED)
 })

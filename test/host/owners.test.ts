@@ -32,7 +32,8 @@ test('on a shared list, the owner is whoever set the task in progress', async ({
     .poll(() => holdupsOf(planner.info(), planner.lists()[0]).map(({ text }) => text))
     .toContain('project (started elsewhere) has ended, and left task 2 in progress.')
 
-  expect(await planner.goTo(1)).toEqual({ agentId: digger.info().id, callId: digger.entries('tool')[0].callId })
+  const [{ callId: firstCallId, id: entryId }] = digger.entries('tool')
+  expect(await planner.goTo(1)).toEqual({ agentId: digger.info().id, callId: firstCallId, entryId })
   expect(await planner.goTo(3)).toEqual({ note: 'Not started yet' })
   expect(await planner.goTo(4)).toEqual({ note: expect.stringContaining('ghost cannot be found') })
 

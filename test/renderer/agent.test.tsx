@@ -1,10 +1,11 @@
 // The window's main parts, drawn from a store that holds what real folds made.
-import { render, screen, within } from '@testing-library/react'
+import { act, fireEvent, render, screen, within } from '@testing-library/react'
 import { userEvent } from '@testing-library/user-event'
 import { describe, expect, test } from 'vitest'
 import { AgentView } from '../../src/renderer/agent/AgentView'
 import { Launcher } from '../../src/renderer/launcher/Launcher'
 import { useHostState } from '../../src/renderer/state/host-state'
+import { useUi } from '../../src/renderer/state/ui'
 import { TabBar } from '../../src/renderer/tabs/TabBar'
 import { spokenNames } from '../support/names.js'
 import { agentAfter, request } from '../support/render.js'
@@ -36,6 +37,26 @@ const asked = (type) => request.mock.calls.flat().filter((sent) => sent.type ===
 const prompt = () => screen.getByRole('textbox', { name: 'Message' })
 
 describe('an agent', () => {
+  test('asks for a log that it lacks and, if refused, again only for a new state or a scroll', async () => {
+    request.mockResolvedValue({ error: 'The link is down.' })
+    const agentId = showAgent({ ...agentAfter(), logFrom: undefined })
+    const change = (fields) =>
+      act(async () =>
+        useHostState.setState(({ agents }) => ({ agents: { [agentId]: { ...agents[agentId], ...fields } } })),
+      )
+    await act(async () => {})
+    expect(asked('show-log')).toEqual([{ type: 'show-log', agentId }])
+    expect(useUi.getState().error).toBeUndefined()
+    expect(screen.queryByText(/Tell the agent what to do\. Its/)).toBeNull()
+
+    await change({ entries: [] })
+    await act(async () => fireEvent.wheel(screen.getByRole('log')))
+    expect(asked('show-log')).toHaveLength(3)
+    await change({ logFrom: 0 })
+    screen.getByText(/Tell the agent what to do\. Its/)
+    expect(asked('show-log')).toHaveLength(3)
+  })
+
   test('shows its words as Markdown, and its calls in a line each', () => {
     showAgent(agentAfter(init(), said('It is **done** <img src=x>'), tool('Bash', { command: 'ls -l' }), turnEnd()))
     const log = screen.getByRole('log')

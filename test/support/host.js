@@ -15,26 +15,41 @@ const overTheWire = (value) => JSON.parse(JSON.stringify(value))
 /** An agent's info with its parts spread out, since no test cares which part holds a field. */
 const flat = (info) => ({ ...info, ...info.facts, ...info.session, ...info.controls })
 
-export function openHost(sandbox) {
+export function openHost(sandbox, options) {
   const { env } = sandbox
   const own = { program: process.execPath, script: BIN }
-  return connectTo(new Host({ dataFolder: env.TASKDECK_HOME, env, own }), sandbox)
+  return connectTo(new Host({ dataFolder: env.TASKDECK_HOME, env, own }), sandbox, options)
 }
 
-/** Another client of a running host. All that passes between them goes through JSON. */
-export async function connectTo(inner, sandbox) {
+const wholeLogsOf = (inner) => Object.fromEntries(inner.tabs.all.map(({ id }) => [id, 0]))
+
+/**
+ * Another client of a running host. All that passes between them goes through JSON. It asks for the whole log of every
+ * agent, unless it `pages` as a window does.
+ */
+export async function connectTo(inner, sandbox, { pages = false } = {}) {
   const client = new HostClient((receive) => {
     const { request, close } = connect(inner, (message) => receive(overTheWire(message)))
     return { close, request: async (sent) => overTheWire(await request(overTheWire(sent))) }
   })
   const host = { inner, batches: [], attentions: [], terminalOutputs: [], disconnect: () => client.close() }
+  /** By agent id. A refusal means that the tab has closed since. */
+  const logRequests = new Map()
+  const askForLog = (agentId) => logRequests.set(agentId, client.forward({ type: 'show-log', agentId, before: 0 }))
   client.listeners.add(({ batch, output, attention }) => {
     if (output) host.terminalOutputs.push(output)
     if (attention) host.attentions.push(attention)
     if (batch) host.batches.push(batch)
     if (batch && host.state) host.state = batch.changes.reduce(applyChange, host.state)
+    for (const { type, agent } of pages ? [] : (batch?.changes ?? []))
+      if (type === 'agent-set' && !logRequests.has(agent.info.id)) askForLog(agent.info.id)
   })
-  host.ask = (request) => client.ask(request)
+  host.ask = async (request) => {
+    const wantsAll = request?.type === 'snapshot' && !pages
+    const result = await client.ask(wantsAll ? { logs: wholeLogsOf(inner), ...request } : request)
+    await Promise.all(logRequests.values())
+    return result
+  }
   host.start = async (prompt, { kind = 'conversation', ...options } = {}) => {
     const defaults = { folder: sandbox.project, taskTools: 'tasks', askForList: true }
     await host.ask({ type: 'start', kind, options: { ...defaults, ...options }, prompt })

@@ -49,6 +49,7 @@ export function agentAfter(...records) {
     },
     lists: fold.lists,
     entries: fold.log.entries,
+    logFrom: 0,
     draft: '',
     draftImages: [],
   }

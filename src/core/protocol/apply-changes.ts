@@ -19,19 +19,25 @@ function withList(lists: TaskList[], { header, tasks: changed, order }: ListChan
 }
 
 function changeAgent(agent: AgentState, changes: AgentChange[]): AgentState {
-  let { info, lists } = agent
+  let { info, lists, logFrom } = agent
   let entries: Entry[] | undefined
   for (const change of changes) {
     if (change.type === 'info-changed') info = patched(info, change.patch)
     else if (change.type === 'list-changed') lists = withList(lists, change)
     else if (change.type === 'lists-ordered') lists = arranged(lists, change.order)
-    else if (change.type === 'entry-set') (entries ??= [...agent.entries])[change.entry.id] = change.entry
-    else {
-      const entry = (entries ??= [...agent.entries])[change.entryId]
-      if (entry && 'text' in entry) entries[entry.id] = { ...entry, text: entry.text + change.text }
+    else if (change.type === 'log-set' || change.type === 'log-extended') {
+      entries = change.entries.concat(change.type === 'log-set' ? [] : (entries ?? agent.entries))
+      logFrom = change.from
+    } else if (logFrom !== undefined) {
+      entries ??= [...agent.entries]
+      if (change.type === 'entry-set') entries[change.entry.id - logFrom] = change.entry
+      else {
+        const entry = entries[change.entryId - logFrom]
+        if (entry && 'text' in entry) entries[entry.id - logFrom] = { ...entry, text: entry.text + change.text }
+      }
     }
   }
-  return { ...agent, info, lists, entries: entries ?? agent.entries }
+  return { ...agent, info, lists, logFrom, entries: entries ?? agent.entries }
 }
 
 /** Whatever the change does not touch stays the same object, so nothing else redraws. */

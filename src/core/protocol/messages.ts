@@ -4,7 +4,7 @@ import type { Request, ResultOf } from './requests'
 import type { ChangeBatch } from './state'
 
 /** Raise it with any change to a request, a result or a message that the other side could misread. */
-export const PROTOCOL_VERSION = 2
+export const PROTOCOL_VERSION = 3
 
 /** Goes straight to a terminal, past the store. A `screen` replaces all that the terminal shows. */
 export type ScreenOutput = { data: string } & ({ type: 'data' } | { type: 'screen'; columns: number; rows: number })

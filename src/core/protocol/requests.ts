@@ -32,8 +32,11 @@ const shell = z.object({ cwd: z.string(), env: z.record(z.string(), z.string().o
 export const REQUESTS = {
   /** A client's first request. The host refuses a version that is not its own. */
   hello: request({ version: z.int() }),
-  /** From then on, the client gets every agent's changes too. Its terminals must be attached again. */
-  snapshot: request({}, gives<Snapshot>()),
+  /**
+   * From then on, the client gets every agent's changes too. Its terminals must be attached again. It holds only the
+   * last page of the log in view, and the `logs` named: each as `show-log` gives it, with null for the last page.
+   */
+  snapshot: request({ logs: z.record(agentId, z.number().nullable()).optional() }, gives<Snapshot>()),
   'change-settings': request({ change: settingsSchema.partial() }),
   'forget-trust': request({ folder: z.string() }),
   'add-notice': request({ text: someText }),
@@ -75,6 +78,11 @@ export const REQUESTS = {
   move: request({ agentId, index: z.int().nonnegative() }),
   close: request({ agentId }),
 
+  /**
+   * From then on, the client has the log from at least a page before entry `before`, by default its end. 0 gives all
+   * of it, even after it is loaded afresh. What is missing is sent before the reply, or when the agent has loaded.
+   */
+  'show-log': request({ agentId, before: z.number().optional() }),
   'read-call': request({ agentId, callId: z.string() }, gives<ToolDetail>()),
   'find-in-log': request({ agentId, text: z.string().min(1) }, gives<Match[]>()),
   'save-draft': request({ agentId, text: z.string().optional(), images: imagesSchema.optional() }),

@@ -36,6 +36,8 @@ export interface Whereabouts {
   agentId?: string
   /** The call that began the task, if that agent's log has it. */
   callId?: string
+  /** That call's entry, which the client may not have been sent. */
+  entryId?: number
   note?: string
 }
 

@@ -9,7 +9,10 @@ import type { Patch } from './patch'
 
 export interface AgentState {
   info: AgentInfo
+  /** Every entry from `logFrom` to the end of the log. */
   entries: Entry[]
+  /** The id of `entries[0]`. Undefined if this client has not been sent the log, and `entries` is then empty. */
+  logFrom?: number
   lists: TaskList[]
   /** The unsent message. The window that types it owns it; the host keeps it for the next window. */
   draft: string
@@ -41,6 +44,10 @@ export type AgentChange =
   | { type: 'info-changed'; patch: Patch }
   | { type: 'entry-set'; entry: Entry }
   | { type: 'entry-grew'; entryId: number; text: string }
+  /** The log from entry `from` to its end, in place of whatever the client had. */
+  | { type: 'log-set'; from: number; entries: Entry[] }
+  /** The entries from `from` up to the first that the client had. */
+  | { type: 'log-extended'; from: number; entries: Entry[] }
   /** Only the tasks that changed. `order` is sent when it is more than the old one plus new tasks at the end. */
   | { type: 'list-changed'; header: Omit<TaskList, 'tasks'>; tasks: Task[]; order?: string[] }
   /** A list that is not named has gone. */
@@ -48,7 +55,7 @@ export type AgentChange =
 
 export type Change =
   | { type: 'host-changed'; patch: Patch }
-  /** A new agent, or one whose log was loaded afresh. */
+  /** A new agent, or one whose log was loaded afresh. It has no entries: a `log-set` brings those. */
   | { type: 'agent-set'; agent: AgentState }
   | { type: 'agent-changed'; agentId: string; changes: AgentChange[] }
   | { type: 'agent-removed'; agentId: string }

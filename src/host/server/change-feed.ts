@@ -18,8 +18,9 @@ const BATCH_MS = 16
 /** A tab that is out of view shows only its state and its count. */
 const BACKGROUND_BATCH_MS = 200
 
-export function stateOf({ info, draft, draftImages, log, lists }: Tab): AgentState {
-  return { info, draft, draftImages, entries: [...log.entries], lists }
+/** Without its log, of which each client gets its own part. */
+export function stateOf({ info, draft, draftImages, lists }: Tab): AgentState {
+  return { info, draft, draftImages, entries: [], lists }
 }
 
 /** Finds what has changed in the agents, once for all clients, by comparing the truth with what was last sent. */
@@ -69,6 +70,11 @@ export class ChangeFeed {
     this.owner.send(changes)
   }
 
+  /** The agent with its whole log, as the changes so far have told it. */
+  lastSent(agentId: string): Pick<AgentState, 'info' | 'entries'> | undefined {
+    return this.#sent.get(agentId)
+  }
+
   #flushLater(): void {
     this.#backgroundTimer ??= setTimeout(() => this.flush(), BACKGROUND_BATCH_MS)
   }
@@ -79,7 +85,7 @@ export class ChangeFeed {
     const entries = log.takeTouched()
     this.#touched.delete(id)
     if (sent?.log !== log) {
-      this.#sent.set(id, { ...stateOf(tab), log })
+      this.#sent.set(id, { ...stateOf(tab), entries: [...log.entries], log })
       return [{ type: 'agent-set', agent: stateOf(tab) }]
     }
 

@@ -5,6 +5,7 @@ import type { Screen, Viewer } from '../system/screen'
 import type { Tab, View } from '../tabs/tab'
 import type { Tabs } from '../tabs/tabs'
 import { stateOf } from './change-feed'
+import type { ClientLogs, WantedLogs } from './client-logs'
 
 /** A window or a command, as the host knows it: what it has in view, what it has been sent and what it has attached. */
 export class Client implements View {
@@ -20,6 +21,7 @@ export class Client implements View {
 
   constructor(
     private readonly tabs: Tabs,
+    readonly logs: ClientLogs,
     readonly send: (message: HostMessage) => void,
   ) {
     this.#selectedId = tabs.lastSelectedId
@@ -46,15 +48,15 @@ export class Client implements View {
     const info = { ...hostInfo, selectedId: (this.#selectedId = this.selectedId) }
     const patch = patchBetween(this.#sentInfo, info)
     this.#sentInfo = info
-    const changes = this.stage === 'following' ? [...ofAgents] : []
+    const changes = this.stage === 'following' ? this.logs.tailor(ofAgents, info.selectedId) : []
     if (patch) changes.push({ type: 'host-changed', patch })
     if (changes.length > 0) this.send({ type: 'changes', batch: { number: ++this.#batches, changes } })
   }
 
   /** Flush the feed just before this, since later changes build on what it last sent. */
-  snapshot(hostInfo: HostInfo): Snapshot {
+  snapshot(hostInfo: HostInfo, logs: WantedLogs = {}): Snapshot {
     this.stage = 'following'
-    const agents = Object.fromEntries(this.tabs.all.map((tab) => [tab.id, stateOf(tab)]))
+    const agents = this.logs.snapshot(this.tabs.all.map(stateOf), logs, this.selectedId)
     return { number: this.#batches, state: { ...hostInfo, selectedId: this.selectedId, agents } }
   }
 

@@ -4,6 +4,7 @@ import type { HostMessage, Reply } from '../../core/protocol/messages'
 import { REQUESTS, type RequestType } from '../../core/protocol/requests'
 import { messageOf } from '../../core/text'
 import { Client } from './client'
+import { ClientLogs } from './client-logs'
 import { HANDLERS } from './handlers'
 import type { Caller } from './handlers/handler'
 import { TERMINAL_HANDLERS } from './handlers/terminals'
@@ -52,7 +53,7 @@ async function sendChanges(host: Host, agentId: string | undefined): Promise<voi
 
 /** Makes a new client of the host. Whatever carries its requests and messages need only pass JSON. */
 export function connect(host: Host, send: (message: HostMessage) => void): Connection {
-  const client = new Client(host.tabs, (message) => {
+  const client = new Client(host.tabs, new ClientLogs(host.feed), (message) => {
     try {
       send(message)
     } catch (thrown) {

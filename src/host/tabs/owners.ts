@@ -20,7 +20,8 @@ export function taskIn({ lists }: Pick<Tab, 'lists'>, listId: string, taskId: st
 }
 
 function foundIn(tab: Tab, callId?: string, note?: string): Whereabouts {
-  return { agentId: tab.id, callId: callId && tab.log.call(callId) ? callId : undefined, note }
+  const call = callId ? tab.log.call(callId) : undefined
+  return { agentId: tab.id, callId: call?.callId, entryId: call?.id, note }
 }
 
 const notFound = (name: string): Whereabouts => ({

@@ -15,7 +15,8 @@ import { changeView, useUi, useView, viewOf } from '../state/ui'
 import { useAgent } from '../state/host-state'
 import { LogRow } from './LogRow'
 import { layOutLog } from './rows'
-import { useEarlierOnScroll, useFirstEntry } from './useFirstEntry'
+import { useEarlierEntries } from './useEarlierEntries'
+import { useFirstEntry } from './useFirstEntry'
 import { useLogAnchor } from './useLogAnchor'
 import { useSelectedRows } from './useSelectedRows'
 
@@ -25,11 +26,13 @@ export function Log({ info, lists }: AgentProps) {
   const { id: agentId, kind, isLoading } = info
   const [outbox, requests] = [outboxOf(info), requestsOf(info)]
   const entries = useAgent(agentId, (agent) => agent.entries)
+  const logFrom = useAgent(agentId, (agent) => agent.logFrom)
   const opened = useView(agentId, (view) => view.opened)
   const jump = useUi((ui) => ui.jump)
   const isFinding = useUi((ui) => ui.findingId === agentId)
-  const first = useFirstEntry(agentId, entries ?? [])
-  const rows = useMemo(() => layOutLog(entries?.slice(first) ?? [], lists, opened), [entries, first, lists, opened])
+  const layoutStart = useFirstEntry(agentId, entries ?? [], logFrom)
+  const skipped = layoutStart.first - (logFrom ?? 0)
+  const rows = useMemo(() => layOutLog(entries?.slice(skipped) ?? [], lists, opened), [entries, skipped, lists, opened])
   const scroller = useRef<HTMLDivElement>(null)
 
   const virtualizer = useVirtualizer({
@@ -44,7 +47,7 @@ export function Log({ info, lists }: AgentProps) {
   })
   virtualizer.shouldAdjustScrollPositionOnItemSizeChange = () => false
   const { isFollowing, onScroll, stayHere } = useLogAnchor(agentId, virtualizer)
-  useEarlierOnScroll(agentId, first, virtualizer.range?.startIndex)
+  const bringEarlier = useEarlierEntries(agentId, layoutStart, rows, virtualizer)
   // The draft changes the prompt's height, so redraw with it, or the log's shift would look like the person scrolling.
   useDraft(agentId)
   useImages(agentId)
@@ -69,8 +72,9 @@ export function Log({ info, lists }: AgentProps) {
         aria-live="off"
         tabIndex={0}
         onScroll={onScroll}
+        onWheel={bringEarlier}
       >
-        {rows.length + outbox.length + requests.length === 0 && !isLoading && (
+        {rows.length + outbox.length + requests.length === 0 && logFrom === 0 && !isLoading && (
           <p className="log-empty">
             {kind === 'conversation'
               ? 'Tell the agent what to do. Its tasks will show below.'

@@ -1,5 +1,6 @@
 import type { Whereabouts } from '../../core/protocol/results'
 import type { Entry } from '../../core/log/entries'
+import { callsAround } from '../../core/log/pages'
 import { isLiveTerminal } from '../../core/agent/status'
 import { leavesUnder, type TaskNode } from '../../core/tasks/hierarchy'
 import { refocusAfter } from '../common/focus'
@@ -7,45 +8,65 @@ import { ask } from '../state/host'
 import { changeView, useUi, viewOf, type LogAnchor } from '../state/ui'
 import { useHostState } from '../state/host-state'
 import { abandonedKey, entryKey, foldKeyOf, markKey } from './rows'
+import { showLog } from './show-log'
 
 const entriesOf = (agentId: string) => useHostState.getState().agents[agentId]?.entries ?? []
 
-/** The sub-agent calls that an entry is folded under, innermost first. */
-function callsAround(entries: Entry[], { id, parentCallId }: Entry): Entry[] {
-  const parent = entries.findLast((entry) => entry.id < id && entry.kind === 'tool' && entry.callId === parentCallId)
-  return parent ? [parent, ...callsAround(entries, parent)] : []
+function entryOf(agentId: string, entryId: number): Entry | undefined {
+  const { entries, logFrom = 0 } = useHostState.getState().agents[agentId] ?? {}
+  return entries?.[entryId - logFrom]
+}
+
+let jumpsBegun = 0
+
+/**
+ * Calls `show` once the window has the entry and the calls that it lies under, unless a later jump has begun by then.
+ * An agent that is still loading gives no entry.
+ */
+function withEntry(agentId: string, entryId: number, show: (entry: Entry | undefined) => void): void {
+  const jump = ++jumpsBegun
+  const entry = entryOf(agentId, entryId)
+  const top = entry && (callsAround(entriesOf(agentId), entry).at(-1) ?? entry)
+  if (top && top.parentCallId === undefined) return show(entry)
+  void showLog(agentId, entryId).then((isSent) => isSent && jump === jumpsBegun && show(entryOf(agentId, entryId)))
 }
 
 /** Opens what the entry lies under, and `keys` too, and holds the log at the anchor. */
-function showAt(agentId: string, entry: Entry | undefined, anchor: LogAnchor, keys: string[] = []): void {
+function showAt(agentId: string, entryId: number, anchor: LogAnchor, keys: string[] = []): void {
+  const entry = entryOf(agentId, entryId)
   const around = entry ? callsAround(entriesOf(agentId), entry) : []
   const top = around.at(-1) ?? entry
   const abandoned = top?.abandonedWith === undefined ? [] : [abandonedKey(top)]
   const opened = new Set([...viewOf(agentId).opened, ...abandoned, ...around.map(entryKey), ...keys])
-  changeView(agentId, { opened: [...opened], heldFrom: top?.id, anchor })
+  changeView(agentId, { opened: [...opened], heldFrom: top?.id ?? entryId, anchor })
 }
 
 export function showEntry(agentId: string, entryId: number, opensIt: boolean, offset: number): void {
-  const entries = entriesOf(agentId)
-  const entry = entries[entryId]
-  if (!entry) return
-  const rowKey = entryKey(entry)
-  const keys = [foldKeyOf(entries, entry), opensIt && rowKey].filter((key) => typeof key === 'string')
-  showAt(agentId, entry, { rowKey, offset }, keys)
+  withEntry(agentId, entryId, (entry) => {
+    const rowKey = entryKey({ id: entryId })
+    const keys = [entry && foldKeyOf(entriesOf(agentId), entry), opensIt && rowKey].filter(
+      (key) => typeof key === 'string',
+    )
+    showAt(agentId, entryId, { rowKey, offset }, keys)
+  })
 }
 
-function showPlace(agentId: string, callId: string, taskId: string): void {
-  const call = entriesOf(agentId).find((entry) => entry.kind === 'tool' && entry.callId === callId)
-  const rowKey = markKey(callId, taskId)
-  showAt(agentId, call, { rowKey, offset: 0 })
-  useUi.setState({ jump: { rowKey } })
+function showPlace(agentId: string, entryId: number, rowKey: string): void {
+  withEntry(agentId, entryId, () => {
+    showAt(agentId, entryId, { rowKey, offset: 0 })
+    useUi.setState({ jump: { rowKey } })
+  })
 }
 
 /** Returns what is left to say in the tab that the jump began in. */
-function arrive(fromId: string, { agentId: toId, callId, note }: Whereabouts, taskId = ''): string | undefined {
+function arrive(
+  fromId: string,
+  { agentId: toId, callId, entryId, note }: Whereabouts,
+  taskId = '',
+): string | undefined {
   const info = useHostState.getState().agents[toId ?? '']?.info
   if (!toId || !info) return note
-  if (callId) showPlace(toId, callId, taskId)
+  if (entryId !== undefined) showPlace(toId, entryId, markKey(callId, taskId))
   const showsTranscript = callId !== undefined && isLiveTerminal(info)
   if (toId === fromId) {
     changeView(toId, { showsTranscript })

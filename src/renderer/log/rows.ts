@@ -36,8 +36,8 @@ function isBookkeeping(entry: Entry): entry is ToolEntry {
 /** The key of the run of task calls that an entry is folded into, if it is one of them. */
 export function foldKeyOf(entries: Entry[], entry: Entry): string | undefined {
   let first: Entry | undefined
-  for (let id = entry.id; id >= 0; id--) {
-    const earlier = entries[id]
+  for (let index = entries.lastIndexOf(entry); index >= 0; index--) {
+    const earlier = entries[index]
     if (!earlier || earlier.parentCallId !== entry.parentCallId) continue
     if (!isBookkeeping(earlier)) break
     first = earlier

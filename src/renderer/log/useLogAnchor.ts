@@ -30,14 +30,21 @@ export function useLogAnchor(agentId: string, virtualizer: Virtualizer<HTMLDivEl
     changeView(agentId, { anchor: followsOn || isAtEnd(log) ? 'end' : anchorAt(virtualizer, log.scrollTop) })
   }
 
+  /** Undefined if the anchor's row is not laid out. */
+  function anchoredTop(log: HTMLElement): number | undefined {
+    const held = viewOf(agentId).anchor
+    if (held === 'end') return log.scrollHeight
+    const row = virtualizer.measurementsCache.find(({ key }) => key === held.rowKey)
+    return row && row.start + held.offset
+  }
+
   function holdAnchor(): void {
     const log = virtualizer.scrollElement
     if (!log) return
-    // The scroll event comes a frame late, and must not be undone in the meantime.
-    noteScroll()
-    const held = viewOf(agentId).anchor
-    const row = held === 'end' ? undefined : virtualizer.measurementsCache.find(({ key }) => key === held.rowKey)
-    const top = held === 'end' ? log.scrollHeight : row && row.start + held.offset
+    // The scroll event comes a frame late, and must not be undone in the meantime. But a log that has lost the
+    // anchor's page has moved by shrinking, and keeps its anchor for when the page is back.
+    if (anchoredTop(log) !== undefined) noteScroll()
+    const top = anchoredTop(log)
     if (top !== undefined && Math.abs(top - log.scrollTop) >= 1) log.scrollTop = top
     knownTop.current = log.scrollTop
   }

@@ -5,6 +5,7 @@ import type { Caller, Handlers } from './handler'
 const controlsOf = (agentId: string, { tabs }: Caller) => tabs.get(agentId).need('controls')
 
 export const AGENT_HANDLERS = {
+  'show-log': ({ agentId, before }, { tabs, client }) => client.logs.show(tabs.get(agentId).id, before),
   'read-call': ({ agentId, callId }, { tabs }) => tabs.get(agentId).log.detailOf(callId),
   async 'find-in-log'({ agentId, text }, { tabs, client }) {
     client.search?.abort()

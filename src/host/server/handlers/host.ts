@@ -16,11 +16,11 @@ export const HOST_HANDLERS = {
       )
     if (client.stage === 'new') client.stage = 'greeted'
   },
-  snapshot(_, { host, client }) {
+  snapshot({ logs }, { host, client }) {
     // A page that has been loaded afresh has no terminals yet.
     client.detachTerminals()
     host.feed.flush('all')
-    return client.snapshot(host.info)
+    return client.snapshot(host.info, logs)
   },
   'change-settings'({ change }, { host }) {
     checkExtraArguments(change.launch?.extraArguments)

@@ -1,23 +1,53 @@
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
+import { build } from 'vite'
 import { writeRemotePty } from './scripts/lib/remote-pty.js'
 
 // The libraries and fonts are bundled, so their licences must travel with the build.
 const license = { fileName: 'licenses.md' }
+// The package's `module` field names a file that it does not have.
+const resolve = { alias: { '@xterm/headless': '@xterm/headless/lib-headless/xterm-headless.mjs' } }
+// The command also runs on plain Node.
+const target = 'node20'
+// Node starts CommonJS faster than a module. Functions and classes keep their names, for the stack traces in the error log.
+const output = { format: 'cjs', minify: { mangle: { keepNames: true }, compress: true } } as const
+
+/** The host is one file. It runs on through an upgrade, which takes away any part that it had not loaded yet. */
+async function buildHost(): Promise<void> {
+  await build({
+    configFile: false,
+    logLevel: 'warn',
+    resolve,
+    ssr: { noExternal: true, external: ['@lydell/node-pty'] },
+    build: {
+      target,
+      ssr: 'src/host/server/main.ts',
+      outDir: 'out/main',
+      emptyOutDir: false,
+      license: { fileName: 'host-licenses.md' },
+      rollupOptions: { output: { ...output, entryFileNames: 'host.cjs', codeSplitting: false } },
+    },
+  })
+}
 
 export default defineConfig({
   main: {
-    plugins: [{ name: 'remote-pty', writeBundle: writeRemotePty }],
-    // The package's `module` field names a file that it does not have.
-    resolve: { alias: { '@xterm/headless': '@xterm/headless/lib-headless/xterm-headless.mjs' } },
+    plugins: [
+      { name: 'remote-pty', writeBundle: writeRemotePty },
+      { name: 'host', writeBundle: buildHost },
+    ],
+    resolve,
     build: {
-      // The command also runs on plain Node.
-      target: 'node20',
+      target,
       license,
       rollupOptions: {
-        input: { index: 'src/main/index.ts', cli: 'src/cli/index.ts', askpass: 'src/client/ssh/askpass-program.ts' },
-        // Node starts CommonJS faster than a module. Functions and classes keep their names, for the stack traces in the error log.
-        output: { format: 'cjs', minify: { mangle: { keepNames: true }, compress: true } },
+        input: {
+          index: 'src/main/index.ts',
+          cli: 'src/cli/index.ts',
+          relay: 'src/client/relay.ts',
+          askpass: 'src/client/ssh/askpass-program.ts',
+        },
+        output,
       },
     },
   },

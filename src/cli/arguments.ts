@@ -1,22 +1,14 @@
 import { Command, CommanderError, Option } from 'commander'
 import { description, version } from '../../package.json'
-import { MAX_LIST_NAME, WORKTREE_NAME } from '../core/limits'
 import { HOOK_COMMAND, REAP_COMMAND } from '../core/launch/wiring'
+import { addVerbs, namesVerb, type Verb } from './agent/arguments'
+import { faultOf, withStartFlags, type StartFlags } from './start-flags'
 
-interface StartFlags {
-  prompt?: string
-  terminal?: boolean
-  conversation?: boolean
-  worktree?: string
-  todos?: boolean
-  list?: string
-  team?: boolean
-  trust?: boolean
-}
+export type StartInvocation = { folder: string } & StartFlags
 
 export type WindowInvocation =
   | { type: 'show' }
-  | ({ type: 'start'; folder: string } & StartFlags)
+  | ({ type: 'start' } & StartInvocation)
   | { type: 'watch'; target: string }
   | { type: 'run'; command: string[] }
   | { type: 'demo' }
@@ -34,6 +26,7 @@ export interface TasksInvocation {
 export type Invocation =
   | WindowInvocation
   | TasksInvocation
+  | ({ type: 'agent' } & Verb)
   | { type: 'mcp' }
   | { type: 'doctor'; json: boolean }
   | { type: 'subagent-hook' }
@@ -51,12 +44,15 @@ const AFTER_HELP = `
 Examples:
   taskdeck                               open the app
   taskdeck . --prompt "Fix the build"    start an agent in this folder
+  taskdeck code/api --host build         start one on another machine
+  taskdeck agent --help                  drive agents from a script
   taskdeck run -- python agent.py        follow another program's list
   taskdeck tasks --format markdown       print the list for a pull request
 
 Variables:
   TASKDECK_HOME      Taskdeck's data folder (default: the platform's)
   TASKDECK_CLAUDE    the program to run (default: the setting, or claude)
+  TASKDECK_SSH       the command line to use in place of ssh
   CLAUDE_CONFIG_DIR  Claude Code's folder (default: ~/.claude)
 
 Exit status: 0 done; 1 something is unreadable or missing; 2 wrong usage.
@@ -79,33 +75,21 @@ export function parseArguments(args: string[]): Invocation {
     .configureOutput({ writeOut: collect, writeErr: collect })
     .showHelpAfterError('Run taskdeck --help to see what it takes.')
     .enablePositionalOptions()
+
+  withStartFlags(program)
     .argument('[folder]', 'start an agent in this folder')
-    .option('--prompt <text>', "the agent's first message")
-    .option('--terminal', "run Claude Code's own terminal interface")
-    .addOption(
-      new Option('--conversation', 'run it as a conversation, whatever the settings say').conflicts([
-        'terminal',
-        'team',
-      ]),
-    )
-    .option('--todos', 'give the agent TodoWrite in place of the Task tools')
-    .option('--list <name>', 'put the agent on a task list that others can share')
-    .option('--team', 'let the agent lead a team; implies --terminal')
-    .option('--worktree <name>', 'work in a git worktree of this name, on a branch of its own')
-    .option('--trust', 'trust the folder: its hooks and MCP servers run, and its allow rules apply')
     .action((folder: string | undefined, flags: StartFlags) => {
-      if (flags.prompt?.trim() === '') program.error('error: --prompt needs some text')
-      if (flags.list?.trim() === '') program.error('error: --list needs a name')
-      if ((flags.list?.length ?? 0) > MAX_LIST_NAME)
-        program.error(`error: --list takes at most ${MAX_LIST_NAME} characters`)
-      if (flags.list && flags.todos)
-        program.error('error: TodoWrite lists cannot be shared; leave out --todos or --list')
-      if (flags.team && flags.todos) program.error('error: a team shares a Task list; leave out --todos or --team')
-      if (!WORKTREE_NAME.pattern.test(flags.worktree ?? 'none'))
-        program.error(`error: --worktree ${WORKTREE_NAME.rule}`)
+      const fault = faultOf(flags)
+      if (fault) program.error(`error: ${fault}`)
       if (folder !== undefined || Object.keys(flags).length > 0)
         invocation = { type: 'start', folder: folder ?? '.', ...flags }
     })
+
+  // Anywhere else, the word is a folder or a flag's value.
+  if (namesVerb(args) || !args.includes('agent')) {
+    const agent = program.command('agent').description('start, follow and stop agents, with no window')
+    if (namesVerb(args)) addVerbs(agent, (verb) => (invocation = { type: 'agent', ...verb }))
+  }
 
   program
     .command('open')

@@ -14,6 +14,8 @@ async function run(args: string[]): Promise<number> {
       return invocation.status
     case 'tasks':
       return (await import('./tasks-command')).printTasks(invocation)
+    case 'agent':
+      return (await import('./agent/index')).runVerb(appFolder, invocation)
     case 'mcp':
       return (await import('./mcp-command')).serveTodos()
     case 'doctor':

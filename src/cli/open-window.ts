@@ -17,7 +17,7 @@ function fail(message: string, status = 1): number {
 /** A mistake is better told in the terminal than in a window that opens for it. */
 async function check(invocation: WindowInvocation): Promise<void> {
   if (invocation.type === 'watch') await tabToWatch(invocation.target, process.cwd(), process.env)
-  if (invocation.type !== 'start') return
+  if (invocation.type !== 'start' || invocation.host) return
   await checkFolder(resolve(invocation.folder))
   if (invocation.worktree) await worktreeFolder(resolve(invocation.folder), invocation.worktree)
 }

@@ -5,23 +5,17 @@ import { report, warningsOf, type LogContents } from '../core/tasks/report'
 import { oneLine } from '../core/text'
 import { errorCode, whyFileFailed } from '../host/system/file-errors'
 import { EXIT_UNREADABLE, type TasksInvocation } from './arguments'
+import { jsonForTerminal } from './json-text'
 import { listsAsLine, listsAsText } from './list-text'
 import { sourceFor } from './task-sources'
 
 const WATCH_INTERVAL_MS = 200
 
-/** `JSON.stringify` leaves these raw, and a terminal would act on some of them. */
-const escapeControls = (json: string) =>
-  json.replace(
-    /[\u007f-\u009f\u2028\u2029\p{Bidi_Control}]/gu,
-    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  )
-
 const WRITERS: Record<TasksInvocation['format'], (contents: LogContents) => string> = {
   text: listsAsText,
   line: listsAsLine,
   markdown: ({ lists, phase }) => listsAsMarkdown(lists, phase),
-  json: (contents) => escapeControls(JSON.stringify(report(contents))),
+  json: (contents) => jsonForTerminal(report(contents)),
 }
 
 /** Returns a function that prints contents, unless they would read the same as the last time. */

@@ -1,9 +1,32 @@
-import { connect } from '../host/server/connect'
-import { Host, type HostOptions } from '../host/server/host'
-import { HostClient } from './host-client'
+import { spawn } from 'node:child_process'
+import { join, parse } from 'node:path'
+import { text } from 'node:stream/consumers'
+import { environmentForAgents, TREE_VARIABLE, type Environment } from '../host/system/environment'
 
-/** Starts a host in this process, and connects to it. */
-export function startHost(options: HostOptions): HostClient {
-  const host = new Host(options)
-  return new HostClient((receive) => connect(host, receive))
+export interface StartedHost {
+  /** Resolves when the host has exited, to why it could not start. That is empty if another host was quicker. */
+  exited: Promise<string>
+  /** Lets this process end without the host. */
+  letGo(): void
+}
+
+/**
+ * The client may be inside an agent, whose end takes along its process group, its descendants and all that bears its mark.
+ * So the host gets a session of its own, no mark, and a parent that exits at once.
+ */
+export function startHost(appFolder: string, dataFolder: string, clientEnv: Environment): StartedHost {
+  const host = [process.execPath, join(appFolder, 'out', 'main', 'host.cjs'), dataFolder]
+  const [program = '', ...args] = process.platform === 'win32' ? host : ['/bin/sh', '-c', '"$@" &', 'sh', ...host]
+  const env = { ...environmentForAgents(clientEnv), [TREE_VARIABLE]: undefined, ELECTRON_RUN_AS_NODE: '1' }
+  const child = spawn(program, args, {
+    env,
+    cwd: parse(process.execPath).root,
+    detached: true,
+    windowsHide: true,
+    stdio: ['ignore', 'ignore', 'pipe'],
+  })
+  child.unref()
+  const failed = new Promise<string>((resolve) => child.on('error', ({ message }) => resolve(message)))
+  const exited = Promise.race([failed, text(child.stderr).catch(() => '')])
+  return { exited, letGo: () => child.stderr.destroy() }
 }

@@ -9,3 +9,6 @@ export function traceOf(error: unknown): string {
   const kind = [error.name, asText(asObject({ ...error }).code)].filter(Boolean).join(' ')
   return [kind, ...frames.slice(0, MAX_FRAMES)].join('\n')
 }
+
+export const FAULT =
+  'Something went wrong inside Taskdeck. Your agents run on. "Open the error log", under Help, has the details.'

@@ -1,65 +1,53 @@
 import { join } from 'node:path'
-import { Menu, nativeTheme, type BrowserWindow } from 'electron'
-import type { HostClient } from '../client/host-client'
-import { startHost } from '../client/start-host'
-import type { OwnCommand } from '../core/launch/wiring'
-import { messageOf } from '../core/text'
+import { app, Menu, nativeTheme, type BrowserWindow } from 'electron'
+import type { Hub } from '../client/hub/hub'
 import { CHANNELS } from '../preload/channels'
-import { carryOut, type Call } from './calls'
 import { logFaults } from './faults'
 import { answerWindow } from './ipc'
 import { Notifier } from './notifications'
 import { servePage } from './page'
 import { guardQuitting } from './quitting'
-import { bringToFront, createWindow, firstShown, showTheme } from './window'
+import { bringToFront, createWindow, showTheme } from './window'
 import { WindowPlace } from './window-place'
 
-/** Passes the host's messages on to the page, and acts on those that concern the desktop. */
-function followHost(window: BrowserWindow, host: HostClient): void {
-  const inView = () => (window.isFocused() ? host.info.selectedId : undefined)
+/** Carries out what a command line asked for. A refusal is shown in the window. */
+export async function carryOut(request: unknown, hub: Hub): Promise<void> {
+  const reply = await hub.forward(request)
+  if ('error' in reply) hub.notices.add(reply.error)
+}
+
+/** Passes the hosts' messages on to the page, and acts on those that concern the desktop. */
+function followHosts(window: BrowserWindow, hub: Hub): void {
+  const inView = () => (window.isFocused() ? hub.info.selectedId : undefined)
   const withdrawSeen = () => notifier.withdraw(inView() ?? '')
   const notifier = new Notifier((agentId) => {
     // The agent's tab may have been closed since, so a refusal is ignored.
-    void host.forward({ type: 'select', agentId })
+    void hub.forward({ type: 'select', agentId })
     bringToFront(window)
   })
-  const followTheme = (isFirst: boolean) => {
-    const theme = host.info.settings?.theme
-    if (theme && (isFirst || theme !== nativeTheme.themeSource)) showTheme(window, theme)
-  }
-  host.listeners.add((message) => {
-    if (window.isDestroyed()) return
+  showTheme(window, hub.info.settings.theme)
+  hub.listeners.add((message) => {
+    if (window.isDestroyed() || message.type === 'closing') return
+    if (message.type === 'handed-over') return void carryOut(message.request, hub)
     if (message.type === 'terminal') return window.webContents.send(CHANNELS.terminalOutput, message.output)
     if (message.type === 'attention') return message.attention.agentId === inView() || notifier.show(message.attention)
     window.webContents.send(CHANNELS.changes, message.batch)
+    if (!message.batch.changes.some(({ type }) => type === 'host-changed')) return
     withdrawSeen()
-    followTheme(message.batch.number === 1)
+    const { theme } = hub.info.settings
+    if (theme !== nativeTheme.themeSource) showTheme(window, theme)
   })
   window.on('focus', withdrawSeen)
 }
 
-export const ownCommand = (buildFolder: string): OwnCommand => ({
-  program: process.execPath,
-  script: join(buildFolder, 'main', 'cli.cjs'),
-})
-
-/** Opens the window on a new host. Returns a function that carries out a `Call`. */
-export function openApp(buildFolder: string, dataFolder: string): (call: Call) => void {
-  servePage(join(buildFolder, 'renderer'))
+export function openApp(appFolder: string, dataFolder: string, hub: Hub): void {
+  servePage(join(appFolder, 'out', 'renderer'))
   // No stock menu: the page sends the entries for ours.
   Menu.setApplicationMenu(null)
-  // The window comes first, so that its process starts while the tabs are read. Trouble with its place waits for the host.
-  const place = new WindowPlace(dataFolder, {
-    add: (text) => queueMicrotask(() => host.notify(text)),
-    withdraw: (text) => void host.ask({ type: 'dismiss-notices', text }),
-  })
-  const window = createWindow(join(buildFolder, 'preload', 'index.cjs'), place.bounds)
-  const host = startHost({ dataFolder, env: process.env, own: ownCommand(buildFolder), shown: firstShown(window) })
-  followHost(window, host)
-  logFaults(window, host)
-  answerWindow(window, host, guardQuitting(window, host, place.follow(window)))
-  return (call) => {
-    carryOut(call, host).catch((error: unknown) => host.notify(messageOf(error)))
-    bringToFront(window)
-  }
+  const place = new WindowPlace(dataFolder, hub.notices)
+  const window = createWindow(join(appFolder, 'out', 'preload', 'index.cjs'), place.bounds)
+  followHosts(window, hub)
+  logFaults(window, hub)
+  answerWindow(window, hub, guardQuitting(window, hub, place.follow(window)))
+  app.on('second-instance', () => bringToFront(window))
 }

@@ -1,23 +1,26 @@
 import { spawnSync } from 'node:child_process'
+import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { app, dialog } from 'electron'
-import { ARGUMENTS_VARIABLE, opensWindow, parseArguments } from '../cli/arguments'
+import { ARGUMENTS_VARIABLE, opensWindow, parseArguments, type WindowInvocation } from '../cli/arguments'
+import { requestFor } from '../cli/window-request'
+import { Hub } from '../client/hub/hub'
 import { parseJson, textsIn } from '../core/json'
+import { messageOf } from '../core/text'
 import { dataFolderOf, electronFolderIn, whyCannotOpen } from '../client/data-folder'
-import { openApp, ownCommand } from './app'
+import { carryOut, openApp } from './app'
 import { userArguments } from './arguments'
-import type { Call } from './calls'
 import { declarePageScheme } from './page'
-import { claimOrHandOver, MAX_COMMAND_LINE_BYTES, onHandOver } from './single-instance'
+import { handOverOrClaim, MAX_COMMAND_LINE_BYTES } from './single-instance'
 
 const REFUSAL_SHOWN_MS = 12_000
-const buildFolder = fileURLToPath(new URL('..', import.meta.url))
+const appFolder = fileURLToPath(new URL('../..', import.meta.url))
 
 /** Blocks until the command is done, so that Electron never gets as far as needing a display. */
 function leaveToCommand(args: string[]): void {
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' }
-  const { program, script } = ownCommand(buildFolder)
-  app.exit(spawnSync(program, [script, ...args], { env, stdio: 'inherit' }).status ?? 1)
+  const script = join(appFolder, 'out', 'main', 'cli.cjs')
+  app.exit(spawnSync(process.execPath, [script, ...args], { env, stdio: 'inherit' }).status ?? 1)
 }
 
 /** From a dock or a menu, nobody reads standard error. The box closes by itself, so that no script waits for it. */
@@ -29,20 +32,23 @@ async function refuseToStart(why: string): Promise<void> {
   app.exit(1)
 }
 
-function runApp(call: Call): void {
+async function runApp(invocation: WindowInvocation): Promise<void> {
   const dataFolder = dataFolderOf(process.env)
   const fault = whyCannotOpen(dataFolder)
-  if (fault) return void refuseToStart(fault)
+  if (fault) throw new Error(fault)
   app.setPath('userData', electronFolderIn(dataFolder))
-  if (!claimOrHandOver(call)) return app.exit()
-
   declarePageScheme()
+  if (!app.requestSingleInstanceLock() && !(await handOverOrClaim(invocation))) return app.exit()
+
   // Windows shows notifications only for an app that has this. It matches `appId` in electron-builder.yml.
   if (process.platform === 'win32') app.setAppUserModelId('app.taskdeck')
-  const opened = app.whenReady().then(() => openApp(buildFolder, dataFolder))
-  const take = (next: Call) => void opened.then((carryOut) => carryOut(next))
-  take(call)
-  onHandOver((message) => take(message as Call))
+  // The host starts while Electron does.
+  const hub = new Hub({ appFolder, env: { ...process.env } })
+  await app.whenReady()
+  openApp(appFolder, dataFolder, hub)
+  await hub.ready
+  const request = requestFor(invocation, hub.info.settings)
+  if (request) await carryOut(request, hub)
 }
 
 const fromCommand = process.env[ARGUMENTS_VARIABLE]
@@ -51,5 +57,5 @@ const args = fromCommand ? textsIn(parseJson(fromCommand)) : userArguments(proce
 const invocation = parseArguments(args)
 const canHandOver = Buffer.byteLength(process.argv.join(' ')) <= MAX_COMMAND_LINE_BYTES
 
-if (opensWindow(invocation) && canHandOver) runApp({ invocation, cwd: process.cwd(), env: { ...process.env } })
+if (opensWindow(invocation) && canHandOver) runApp(invocation).catch((error) => refuseToStart(messageOf(error)))
 else leaveToCommand(args)

@@ -1,5 +1,5 @@
 import { dialog, ipcMain, shell, type BrowserWindow } from 'electron'
-import type { HostClient } from '../client/host-client'
+import type { Hub } from '../client/hub/hub'
 import { badgeSchema, menuEntriesSchema } from '../core/protocol/bridge'
 import { messageOf } from '../core/text'
 import { CHANNELS } from '../preload/channels'
@@ -7,34 +7,34 @@ import { showBadge } from './badge'
 import { showMenu } from './menu'
 import { PAGE_URL } from './page'
 
-async function pickLog(window: BrowserWindow, host: HostClient): Promise<void> {
+async function pickLog(window: BrowserWindow, hub: Hub): Promise<void> {
   const { filePaths } = await dialog.showOpenDialog(window, {
     title: 'Open a log',
     properties: ['openFile', 'multiSelections', 'showHiddenFiles'],
   })
   for (const path of filePaths) {
-    const reply = await host.forward({ type: 'open-log', path })
-    if ('error' in reply) host.notify(reply.error)
+    const reply = await hub.forward({ type: 'open-log', path })
+    if ('error' in reply) hub.notices.add(reply.error)
   }
 }
 
-async function openErrorLog(host: HostClient): Promise<void> {
-  const path = await host.ask({ type: 'find-error-log' })
+async function openErrorLog(hub: Hub): Promise<void> {
+  const path = await hub.ask({ type: 'find-error-log' })
   const trouble = await shell.openPath(path)
-  if (trouble) host.notify(`The error log is ${path}. No program could open it: ${trouble}`)
+  if (trouble) hub.notices.add(`The error log is ${path}. No program could open it: ${trouble}`)
 }
 
-export function answerWindow(window: BrowserWindow, host: HostClient, quit: () => void): void {
+export function answerWindow(window: BrowserWindow, hub: Hub, quit: () => void): void {
   const handle = (channel: string, answer: (sent: unknown) => unknown) =>
     ipcMain.handle(channel, ({ senderFrame }, sent: unknown) => {
       if (senderFrame?.url !== PAGE_URL) throw new Error("Only Taskdeck's own page may ask.")
       return answer(sent)
     })
 
-  handle(CHANNELS.request, (request) => host.forward(request))
+  handle(CHANNELS.request, (request) => hub.forward(request))
   handle(CHANNELS.quit, quit)
-  handle(CHANNELS.pickLog, () => pickLog(window, host))
-  handle(CHANNELS.openErrorLog, () => openErrorLog(host).catch((error) => host.notify(messageOf(error))))
+  handle(CHANNELS.pickLog, () => pickLog(window, hub))
+  handle(CHANNELS.openErrorLog, () => openErrorLog(hub).catch((error) => hub.notices.add(messageOf(error))))
   handle(CHANNELS.showBadge, (badge) => showBadge(window, badgeSchema.parse(badge)))
   handle(CHANNELS.showMenu, (entries) =>
     showMenu(menuEntriesSchema.parse(entries), (id) => window.webContents.send(CHANNELS.menuPick, id)),

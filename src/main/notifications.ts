@@ -2,7 +2,7 @@ import { Notification } from 'electron'
 import type { Attention } from '../core/protocol/messages'
 
 /** Linux notification servers read a body as markup. */
-function asPlainText(body: string): string {
+export function asPlainText(body: string): string {
   if (process.platform !== 'linux') return body
   return body.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')
 }

@@ -1,10 +1,20 @@
-import { app, type BrowserWindow, type Event } from 'electron'
-import type { HostClient } from '../client/host-client'
+import { app, Notification, type BrowserWindow, type Event } from 'electron'
+import type { Hub } from '../client/hub/hub'
+import { endsWithWindow, keptRunningText } from '../core/agent/kept'
 import { CHANNELS } from '../preload/channels'
+import { asPlainText } from './notifications'
 import { bringToFront } from './window'
 
-/** Makes every way of quitting end the agents first. Returns a function that quits without asking. */
-export function guardQuitting(window: BrowserWindow, host: HostClient, savePlace: () => Promise<void>): () => void {
+/** Says so both in the terminal that the window was opened from and on the desktop, since there may be either. */
+function tellWhatRunsOn(text: string | undefined): void {
+  if (!text) return
+  // The terminal may have gone, which can be why we quit.
+  process.stdout.on('error', () => {}).write(`${text}\n`)
+  new Notification({ title: 'Taskdeck has quit', body: asPlainText(text), silent: true }).show()
+}
+
+/** Makes every way of quitting end the agents that are not kept first. Returns a function that quits without asking. */
+export function guardQuitting(window: BrowserWindow, hub: Hub, savePlace: () => Promise<void>): () => void {
   let phase: 'running' | 'ending agents' | 'done' = 'running'
 
   const quitNow = () => {
@@ -12,7 +22,8 @@ export function guardQuitting(window: BrowserWindow, host: HostClient, savePlace
     phase = 'ending agents'
     const saved = savePlace()
     window.hide()
-    void Promise.all([saved, host.ask({ type: 'shut-down' })]).finally(() => {
+    tellWhatRunsOn(keptRunningText(hub.agents))
+    void Promise.all([saved, hub.leave()]).finally(() => {
       phase = 'done'
       app.quit()
     })
@@ -21,11 +32,13 @@ export function guardQuitting(window: BrowserWindow, host: HostClient, savePlace
   const askFirst = (event: Event) => {
     if (phase === 'done') return
     event.preventDefault()
-    void host.ask({ type: 'has-work-to-lose' }).then((mustAsk) => {
-      if (!mustAsk || window.webContents.isCrashed()) return quitNow()
+    if (phase !== 'running') return
+    // The reply comes after every change that the host still owes us.
+    void hub.forward({ type: 'ping' }).then(() => {
+      if (!hub.agents.some(endsWithWindow) || window.webContents.isCrashed()) return quitNow()
       bringToFront(window)
       window.webContents.send(CHANNELS.quitRequested)
-    }, quitNow)
+    })
   }
 
   window.on('close', askFirst)

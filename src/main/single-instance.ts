@@ -1,38 +1,34 @@
-import { randomUUID } from 'node:crypto'
+import { setTimeout as delay } from 'node:timers/promises'
 import { app } from 'electron'
+import type { WindowInvocation } from '../cli/arguments'
+import { requestFor } from '../cli/window-request'
+import { HostClient } from '../client/host-client'
+import { socketToRunningHost } from '../client/local-host'
+import { DEFAULT_SETTINGS } from '../core/settings/defaults'
 
-/**
- * Chromium's message to the first instance holds 32 KB, the command line included. If it is longer, the first
- * instance never answers and is killed for hanging. So a long message goes in parts, each well within that.
- */
-const PART_BYTES = 12_000
+/** Chromium sends the command line to the first instance. From 32 KB on, that never answers and is killed for hanging. */
 export const MAX_COMMAND_LINE_BYTES = 12_000
+const HAND_OVER_LIMIT_MS = 30_000
+const PAUSE_MS = 100
 
-interface Part {
-  id: string
-  count: number
-  base64: string
+/** Resolves to false if the host has no window just now. */
+async function handOver(invocation: WindowInvocation): Promise<boolean> {
+  const socket = await socketToRunningHost(process.env)
+  if (!socket) return false
+  const host = new HostClient(socket)
+  await host.greet({})
+  const request = requestFor(invocation, host.info.settings ?? DEFAULT_SETTINGS)
+  return host.ask({ type: 'hand-over', request: request ?? { type: 'ping' } }).finally(() => host.close())
 }
 
-/** Returns true if this is the first instance. If it is not, the message has been handed to the one that is. */
-export function claimOrHandOver(message: unknown): boolean {
-  const bytes = Buffer.from(JSON.stringify(message))
-  const id = randomUUID()
-  const count = Math.ceil(bytes.length / PART_BYTES)
-  for (let start = 0; start < bytes.length; start += PART_BYTES) {
-    const part: Part = { id, count, base64: bytes.toString('base64', start, start + PART_BYTES) }
-    if (app.requestSingleInstanceLock(part)) return true
+/** For an instance that did not get the lock. Resolves to whether it has got it after all, since the other window was closing. */
+export async function handOverOrClaim(invocation: WindowInvocation): Promise<boolean> {
+  const deadline = Date.now() + HAND_OVER_LIMIT_MS
+  const unlessLost = (error: Error) => (error.cause === 'link-lost' ? false : Promise.reject(error))
+  while (!(await handOver(invocation).catch(unlessLost))) {
+    if (Date.now() > deadline) throw new Error('A window of Taskdeck is open, but does not answer. Quit it first.')
+    await delay(PAUSE_MS)
+    if (app.requestSingleInstanceLock()) return true
   }
   return false
-}
-
-export function onHandOver(take: (message: unknown) => void): void {
-  const unfinished = new Map<string, Buffer[]>()
-  app.on('second-instance', (_event, _argv, _cwd, data) => {
-    const { id, count, base64 } = data as Part
-    const parts = [...(unfinished.get(id) ?? []), Buffer.from(base64, 'base64')]
-    if (parts.length < count) return void unfinished.set(id, parts)
-    unfinished.delete(id)
-    take(JSON.parse(Buffer.concat(parts).toString()))
-  })
 }

@@ -1,4 +1,3 @@
-import { setTimeout as delay } from 'node:timers/promises'
 import { BrowserWindow, nativeTheme, shell, type Rectangle } from 'electron'
 import icon from '../../resources/icon.png?asset'
 import type { Settings } from '../core/settings/schema'
@@ -8,8 +7,6 @@ import { PAGE_URL } from './page'
 
 /** A page that dies again this soon after a reload would only loop. */
 const CRASH_LOOP_MS = 5_000
-const SHOW_LIMIT_MS = 3_000
-const PAINT_MS = 100
 
 /** If the GPU process dies at startup, a page may never be told its size and stay blank. Only a resize tells it. */
 async function ensurePageHasSize(window: BrowserWindow): Promise<void> {
@@ -49,7 +46,7 @@ export function createWindow(preload: string, bounds: Partial<Rectangle>): Brows
   })
   webContents.on('context-menu', (_event, place) => showContextMenu(window, place))
 
-  // Agents live in this process, so a new page shows all that the dead one did.
+  // Agents live in the host, so a new page shows all that the dead one did.
   let lastCrash = 0
   webContents.on('render-process-gone', (_event, { reason }) => {
     if (reason !== 'clean-exit' && Date.now() - lastCrash > CRASH_LOOP_MS) setImmediate(() => webContents.reload())
@@ -72,13 +69,4 @@ export function bringToFront(window: BrowserWindow): void {
   if (window.isMinimized()) window.restore()
   window.show()
   window.focus()
-}
-
-/** Resolves once the page has drawn its first state, or has had time enough to. */
-export function firstShown(window: BrowserWindow): Promise<unknown> {
-  // The page names the agent in view as soon as it has drawn it.
-  const drawn = new Promise((resolve) =>
-    window.on('page-title-updated', (_event, title) => title !== 'Taskdeck' && resolve(title)),
-  )
-  return Promise.race([drawn.then(() => delay(PAINT_MS)), delay(SHOW_LIMIT_MS)])
 }

@@ -5,6 +5,8 @@ import { Confirmation } from './common/Confirmation'
 import { Notices } from './common/Notices'
 import { LauncherDialog } from './launcher/LauncherDialog'
 import { Welcome } from './launcher/Welcome'
+import { TablessLinkBars } from './machines/LinkBar'
+import { SshDialog } from './machines/SshDialog'
 import { SettingsDialog } from './settings/SettingsDialog'
 import { useShell } from './shell/useShell'
 import { useSetting } from './state/settings'
@@ -25,12 +27,14 @@ export function App() {
     <>
       {selectedId && <TabBar />}
       <Notices />
+      <TablessLinkBars />
       <main>{selectedId ? <AgentView key={selectedId} agentId={selectedId} /> : <Welcome />}</main>
       {dialog === 'launcher' && <LauncherDialog />}
       {dialog === 'switcher' && <Switcher />}
       {dialog === 'keys' && <KeysDialog />}
       {dialog === 'settings' && <SettingsDialog />}
       <Confirmation />
+      <SshDialog />
     </>
   )
 }

@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect } from 'vitest'
+import { endsWithWindow } from '../../src/core/agent/kept.ts'
 import { isAlive } from '../../src/host/system/processes'
 import { backgroundIn, kill } from '../support/background.js'
 import { restart, test } from '../support/host.js'
@@ -36,7 +37,7 @@ describe.runIf(process.platform === 'linux')('a background session', () => {
     await Promise.all([attach(agent, 'touch seed'), attach(agent, 'Do you want to proceed?')])
     expect(background.attachments()).toHaveLength(1)
     expect(agent.info()).toMatchObject({ kind: 'terminal', isAttached: true, status: 'needs-you' })
-    expect(await host.ask({ type: 'has-work-to-lose' })).toBe(false)
+    expect(Object.values(host.state.agents).some(({ info }) => endsWithWindow(info))).toBe(false)
     await expect(agent.ask('reopen', { kind: 'conversation' })).rejects.toThrow('background session')
     await agent.ask('write-terminal', { data: '\r' })
     await expect.poll(agent.tasks).toEqual(['x Dig', '- Sow'])

@@ -91,7 +91,9 @@ test('a client must speak this version of the protocol, and gets agents only onc
   const { request } = connect(host.inner, ({ batch }) => changes.push(...(batch?.changes ?? [])))
   expect(await request({ type: 'snapshot' })).toEqual({ error: 'A client must say hello first.' })
   const { error } = await request({ type: 'hello', version: PROTOCOL_VERSION + 1 })
-  expect(error).toContain(`version ${PROTOCOL_VERSION} of the protocol, and the client version ${PROTOCOL_VERSION + 1}`)
+  expect(error).toContain(
+    `version ${PROTOCOL_VERSION} of the protocol, and this client version ${PROTOCOL_VERSION + 1}`,
+  )
   expect(changes).toEqual([])
 
   await request({ type: 'hello', version: PROTOCOL_VERSION })

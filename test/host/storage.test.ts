@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
-import { ErrorLog, MAX_LOG_BYTES } from '../../src/host/storage/error-log'
+import { errorLogIn, MAX_LOG_BYTES } from '../../src/host/storage/error-log'
 import { Recents } from '../../src/host/storage/recents'
 import { test } from '../support/host.js'
 
@@ -35,7 +35,7 @@ test.for([
 
 test('the error log stays within its cap, keeps the newest entries, and hides keys', ({ sandbox }) => {
   const folder = sandbox.makeFolder('data')
-  const log = new ErrorLog(folder)
+  const log = errorLogIn(folder)
   for (let count = 0; count < 1_000; count++) log.add(`Fault ${count} ${'界'.repeat(5_000)}`)
   log.add('Cannot read /keys/sk-ant-api03-abcdefghijklmnopqrstuv \x1b[31mnow')
   const files = readdirSync(folder).map((name) => readFileSync(join(folder, name)))

@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process'
 import { mkdirSync, readdirSync, readFileSync, rmdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
+import { DEFAULT_SETTINGS } from '../../src/core/settings/defaults.ts'
 import { fixture, restoreDataFolder } from '../support/fixtures.js'
 import { restart, test } from '../support/host.js'
 import { connectMcp } from '../support/mcp.js'
@@ -87,7 +88,7 @@ test('every field of format 1 opens', async ({ sandbox }) => {
     ['outside', 'watched', ['x Read the code'], []],
   ])
   const stored = (path) => JSON.parse(fixture(`format-1-every-field/${path}`))
-  expect({ version: 1, ...host.state.settings }).toEqual(stored('settings.json'))
+  expect({ version: 1, ...host.state.settings }).toEqual({ ...DEFAULT_SETTINGS, ...stored('settings.json') })
   expect(host.inner.tabs.get('terminal').stored.options).toMatchObject(stored('tabs/terminal.json').options)
   expect(host.state.agents.conversation.draft).toBe('half a\nmessage')
   expect(agents[1].info()).toMatchObject({ model: 'opus', mode: 'plan' })

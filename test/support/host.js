@@ -1,16 +1,15 @@
 // The host as a window sees it: requests go in, and state is rebuilt from the changes that come out.
+import { duplexPair } from 'node:stream'
 import { expect, test as base } from 'vitest'
 import { HostClient } from '../../src/client/host-client.ts'
 import { applyChange } from '../../src/core/protocol/apply-changes.ts'
 import { isInternal } from '../../src/core/tasks/model.ts'
 import { mainList } from '../../src/core/tasks/progress.ts'
-import { connect } from '../../src/host/server/connect.ts'
 import { Host } from '../../src/host/server/host.ts'
+import { serve } from '../../src/host/server/listen.ts'
 import { BIN } from './command.js'
 import { createSandbox } from './sandbox.js'
 import { asLines } from './task-calls.js'
-
-const overTheWire = (value) => JSON.parse(JSON.stringify(value))
 
 /** An agent's info with its parts spread out, since no test cares which part holds a field. */
 const flat = (info) => ({ ...info, ...info.facts, ...info.session, ...info.controls })
@@ -24,14 +23,14 @@ export function openHost(sandbox, options) {
 const wholeLogsOf = (inner) => Object.fromEntries(inner.tabs.all.map(({ id }) => [id, 0]))
 
 /**
- * Another client of a running host. All that passes between them goes through JSON. It asks for the whole log of every
+ * Another window on a running host, over a stream as if it were the socket. It asks for the whole log of every
  * agent, unless it `pages` as a window does.
  */
 export async function connectTo(inner, sandbox, { pages = false } = {}) {
-  const client = new HostClient((receive) => {
-    const { request, close } = connect(inner, (message) => receive(overTheWire(message)))
-    return { close, request: async (sent) => overTheWire(await request(overTheWire(sent))) }
-  })
+  const [near, far] = duplexPair()
+  near.on('close', () => far.destroy())
+  serve(inner, far)
+  const client = new HostClient(near)
   const host = { inner, batches: [], attentions: [], terminalOutputs: [], disconnect: () => client.close() }
   /** By agent id. A refusal means that the tab has closed since. */
   const logRequests = new Map()
@@ -102,6 +101,15 @@ export async function connectTo(inner, sandbox, { pages = false } = {}) {
     }
   }
   host.shutDown = () => inner.shutDown()
+  /** The state as the changes have built it, and as the host has it at the same moment. */
+  host.bothStates = async () => {
+    let rebuilt
+    const { result } = await client.forward({ type: 'snapshot', logs: wholeLogsOf(inner) }, () => (rebuilt = host.state))
+    return { rebuilt, state: result.state }
+  }
+  await client.greet({ isWindow: true })
+  // The object itself, since tests change it after the host has opened.
+  Array.from(inner.clients).at(-1).env = sandbox.env
   const { number, state } = await host.ask({ type: 'snapshot' })
   const since = host.batches.filter((batch) => batch.number > number)
   host.state = since.flatMap(({ changes }) => changes).reduce(applyChange, state)
@@ -119,9 +127,7 @@ export const test = base.extend({
   host: async ({ sandbox }, use) => {
     const host = await openHost(sandbox)
     await use(host)
-    const asked = host.ask({ type: 'snapshot' })
-    const rebuilt = host.state
-    const { state } = await asked
+    const { rebuilt, state } = await host.bothStates()
     await host.shutDown()
     expect([...host.inner.services.diagnostics.unknownMessages.keys()], 'types of message to decide on').toEqual([])
     // Whatever a test did, the changes must add up to the truth.

@@ -1,5 +1,5 @@
 // A throwaway world for the real Claude Code: its own home, a dummy key, and a scripted model on loopback.
-import { execFileSync, spawn } from 'node:child_process'
+import { execFileSync, spawn, spawnSync } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import {
@@ -14,7 +14,9 @@ import {
 } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { basename, delimiter, dirname, join } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
+import { hostsIn } from './processes.js'
 import { ScriptedModel } from './scripted-model.js'
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url))
@@ -128,6 +130,9 @@ export async function createSandbox() {
     beforeDispose: (end) => endings.push(end),
     async dispose() {
       await Promise.all(endings.map((end) => end()))
+      // A host outlives its clients for as long as it has a kept agent.
+      for (const { pid } of hostsIn(this)) spawnSync('kill', [`${pid}`])
+      while (hostsIn(this).length > 0) await delay(20)
       await model.stop()
       rmSync(home, { recursive: true, force: true, maxRetries: 5 })
     },

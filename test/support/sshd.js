@@ -12,12 +12,12 @@ export const hasSshd = existsSync(SSHD)
 const quoted = (text) => `"${text.replace(/["\\]/g, '\\$&')}"`
 
 /** Passes bytes one way, in order, as late as the link says. Returns a function that passes what is due. */
-function carry(from, to, link) {
+function carry(from, to, link, isHeld = () => false) {
   const queue = []
   let timer
   const flush = () => {
     clearTimeout(timer)
-    while (queue.length > 0 && !link.isFrozen) {
+    while (queue.length > 0 && !link.isFrozen && !isHeld()) {
       const early = queue[0].due - performance.now()
       if (early > 0) return void (timer = setTimeout(flush, early))
       const { bytes } = queue.shift()
@@ -83,7 +83,7 @@ export async function startSshd(far, { hostKey = 'known', passphrase = '', asksP
     const config = `sshd_config_${++link.connectionCount}`
     write(config, serverConfig())
     const sshd = spawn(SSHD, ['-i', '-f', at(config), '-E', at('log')], { env: {}, stdio: ['pipe', 'pipe', 'ignore'] })
-    const flushes = [carry(socket, sshd.stdin, link), carry(sshd.stdout, socket, link)]
+    const flushes = [carry(socket, sshd.stdin, link), carry(sshd.stdout, socket, link, () => link.isOneWay)]
     const connection = {
       flush: () => flushes.forEach((flush) => flush()),
       drop: () => [socket, sshd.stdin, sshd.stdout].forEach((stream) => stream.destroy()),
@@ -132,8 +132,10 @@ export async function startSshd(far, { hostKey = 'known', passphrase = '', asksP
     },
     /** Holds all bytes back, of new connections too, and tells neither side. */
     freeze: () => void (link.isFrozen = true),
+    /** Lets what the client sends arrive, and holds back all that comes the other way. */
+    silenceReplies: () => void (link.isOneWay = true),
     mend() {
-      link.isCut = link.isFrozen = false
+      link.isCut = link.isFrozen = link.isOneWay = false
       link.onMoved = undefined
       for (const { flush } of connections) flush()
     },

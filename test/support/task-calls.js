@@ -1,5 +1,5 @@
 // Short ways to script a model's task calls.
-import { call } from './scripted-model.js'
+import { call, say } from './scripted-model.js'
 
 export const create = (subject, more) =>
   call('TaskCreate', { subject, description: `About ${subject}`, activeForm: `Doing ${subject}`, ...more })
@@ -7,6 +7,15 @@ export const create = (subject, more) =>
 export const update = (id, fields) => call('TaskUpdate', { taskId: String(id), ...fields })
 export const begin = (id) => update(id, { status: 'in_progress' })
 export const complete = (id) => update(id, { status: 'completed' })
+
+/** Replies that make a list of two tasks and work through it. They stop at `held` with the first in progress. */
+export const twoTasks = (held = []) => [
+  [create('Dig'), create('Plant')],
+  begin(1),
+  [held, complete(1), begin(2)].flat(),
+  complete(2),
+  say('All planted.'),
+]
 
 const STATUSES = { x: 'completed', '>': 'in_progress', '-': 'pending' }
 

@@ -25,6 +25,12 @@ export interface AgentInfo {
   /** That process is `claude attach`, so to end it only detaches. */
   isAttached?: boolean
   isDemo?: boolean
+  /** It goes on when the window closes. */
+  isKept?: boolean
+  /** Set by a window: where the agent is, if on another machine. */
+  machine?: string
+  /** Set by a window that cannot reach the agent's host: all else is as it stood at this time. */
+  lastHeardAt?: number
   /** Why we cannot start a process for this agent just now. */
   cannotResume?: string
   problem?: Problem

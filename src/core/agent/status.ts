@@ -1,4 +1,5 @@
-import type { AgentInfo, AgentStatus } from './info'
+import { summaryOf } from '../requests/requests'
+import { requestsOf, type AgentInfo, type AgentStatus } from './info'
 
 export const isBusy = (status: AgentStatus) => status === 'working' || status === 'needs-you'
 
@@ -10,6 +11,15 @@ export function hasWorkToLose(agent: Omit<AgentInfo, 'id' | 'name'>): boolean {
   const { status, session, isConnected, isAttached, isDemo } = agent
   if (!isConnected || isAttached || isDemo || asksForTrust(agent)) return false
   return isBusy(status) || session?.backgroundWork !== undefined
+}
+
+/** What the agent needs the user for, or why it failed. */
+export function troubleOf(agent: AgentInfo): string | undefined {
+  const { status, problem, session } = agent
+  const [request] = requestsOf(agent)
+  if (status === 'failed') return problem && [problem.cause, problem.detail].filter(Boolean).join(' ')
+  if (status !== 'needs-you') return undefined
+  return request ? summaryOf(request) : session?.waitingFor && `It is waiting: ${session.waitingFor}.`
 }
 
 export const STATUS_WORDS: Record<AgentStatus, string> = {

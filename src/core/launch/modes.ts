@@ -7,6 +7,8 @@ const MODE_NAMES = new Map([
   ['bypassPermissions', 'Bypass all permissions'],
 ])
 
+export const ALL_MODES = [...MODE_NAMES.keys()]
+
 /** Every version has these. */
 export const EVERYDAY_MODES = ['default', 'acceptEdits', 'plan']
 
@@ -20,5 +22,5 @@ export const modeName = (mode: string) => MODE_NAMES.get(mode) ?? mode
 
 /** The modes that we can name, of those that a CLI's help lists. */
 export function modesAmong(listed: string[]): string[] {
-  return [...MODE_NAMES.keys()].filter((mode) => EVERYDAY_MODES.includes(mode) || listed.includes(mode))
+  return ALL_MODES.filter((mode) => EVERYDAY_MODES.includes(mode) || listed.includes(mode))
 }

@@ -2,17 +2,20 @@
 import type { ApiError, Notice, Retry } from '../formats/events'
 import { clip, withoutEscapeCodes } from '../text'
 
+export const PROBLEM_KINDS = [
+  'missing-program',
+  'bad-folder',
+  'logged-out',
+  'usage-limit',
+  'api',
+  'turn-failed',
+  'crash',
+  'held',
+  'unreadable',
+] as const
+
 export interface Problem {
-  kind:
-    | 'missing-program'
-    | 'bad-folder'
-    | 'logged-out'
-    | 'usage-limit'
-    | 'api'
-    | 'turn-failed'
-    | 'crash'
-    | 'held'
-    | 'unreadable'
+  kind: (typeof PROBLEM_KINDS)[number]
   cause: string
   /** In the words of whatever failed. */
   detail?: string

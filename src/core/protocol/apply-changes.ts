@@ -52,6 +52,8 @@ export function applyChange(state: HostState, change: Change): HostState {
       if (!agent) return state
       return { ...state, agents: { ...state.agents, [change.agentId]: changeAgent(agent, change.changes) } }
     }
+    case 'went-to':
+      return state
     case 'agent-removed': {
       const agents = Object.entries(state.agents).filter(([id]) => id !== change.agentId)
       return { ...state, agents: Object.fromEntries(agents) }

@@ -1,7 +1,7 @@
 // What the preload script gives the page: the host's API, and what only a desktop shell can do.
 import { z } from 'zod'
 import type { Reply, TerminalOutput } from './messages'
-import type { Request } from './requests'
+import type { PageRequest } from './requests'
 import type { ChangeBatch } from './state'
 
 export const menuEntriesSchema = z.array(
@@ -24,7 +24,7 @@ export type Badge = z.infer<typeof badgeSchema>
 
 export interface Bridge {
   platform: string
-  request(request: Request): Promise<Reply>
+  request(request: PageRequest): Promise<Reply>
   onChanges(listener: (batch: ChangeBatch) => void): void
   onTerminalOutput(listener: (output: TerminalOutput) => void): void
   pickFolder(): Promise<string | null>

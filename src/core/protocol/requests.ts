@@ -1,6 +1,7 @@
 // Every request that a client can make, with the schema of its fields and the type of its result.
 // Each has a handler under `host/server/handlers`, and the type check fails without one.
 import { z } from 'zod'
+import type { AgentStatus } from '../agent/info'
 import { imagesSchema, type Outgoing } from '../conversation/input'
 import { flagValueSchema, launchOptionsSchema } from '../launch/arguments'
 import { MAX_IMAGES, MAX_LIST_NAME } from '../limits'
@@ -10,7 +11,7 @@ import { answerSchema } from '../requests/requests'
 import { settingsSchema } from '../settings/schema'
 import { editSchema, seenSchema, wantedEditSchema } from '../steering/edits'
 import type { ListSummary } from '../tasks/unfinished'
-import type { Edited, LaunchPreview, SessionHead, TodoListHead, Whereabouts } from './results'
+import type { AgentRow, Edited, LaunchPreview, SessionHead, TodoListHead, Whereabouts } from './results'
 import type { Snapshot } from './state'
 
 /** Stands for the type of a result. Results come from the host, so they are not checked. */
@@ -26,12 +27,29 @@ const kind = z.enum(['conversation', 'terminal'])
 const cells = z.int().min(2).max(2_000)
 const someText = z.string().regex(/\S/, 'must not be empty')
 const task = { agentId, listId: z.string(), taskId: z.string() }
-/** Set where the request comes from a command line. Without it, an agent gets the host's own environment. */
-const shell = z.object({ cwd: z.string(), env: z.record(z.string(), z.string().optional()) }).optional()
+const env = z.record(z.string(), z.string().optional())
+/** Set where a window passes on a command line. Without it, an agent gets the environment of the client itself. */
+const shell = z.object({ cwd: z.string(), env }).optional()
+/** `trust` answers "Trust this folder?" beforehand. */
+const start = {
+  kind,
+  options: launchOptionsSchema,
+  prompt: someText.optional(),
+  name: someText.optional(),
+  trust: z.boolean().optional(),
+}
+/** A message with an id is taken once, however often it is sent. */
+const messageId = z.uuid().optional()
 
 export const REQUESTS = {
-  /** A client's first request. The host refuses a version that is not its own. */
-  hello: request({ version: z.int() }),
+  // These three are the same in every version of the protocol, and need no greeting first.
+  /** The host refuses a version that is not its own. `isWindow`: agents that are not kept end with this client. */
+  hello: request({ version: z.int(), env: env.optional(), isWindow: z.boolean().optional() }),
+  /** Returns when everything is saved, and no process of any agent is left. Then the host exits. */
+  'shut-down': request({}),
+  /** Shuts the host down once no agent is at work. */
+  retire: request({}),
+
   /**
    * From then on, the client gets every agent's changes too. Its terminals must be attached again. It holds only the
    * last page of the log in view, and the `logs` named: each as `show-log` gives it, with null for the last page.
@@ -45,10 +63,14 @@ export const REQUESTS = {
   'log-error': request({ text: z.string() }),
   /** Makes sure that the error log exists, and gives its path. */
   'find-error-log': request({}, gives<string>()),
-  'has-work-to-lose': request({}, gives<boolean>()),
-  /** Returns when everything is saved, and no process of any agent is left. */
-  'shut-down': request({}),
+  /** The window is closing. Returns once the agents that end with it have gone. */
+  leave: request({}),
+  /** Passes a request on to the window. Gives false if there is none. */
+  'hand-over': request({ request: z.unknown() }, gives<boolean>()),
+  /** Does nothing but give the host's time, by which a client sees that the link is alive. */
+  ping: request({}, gives<number>()),
 
+  'complete-folder': request({ typed: z.string() }, gives<string[]>()),
   'list-names': request({}, gives<string[]>()),
   /** Gives the newest sessions, and all that are running. */
   'list-sessions': request({ limit: z.int().positive().optional() }, gives<SessionHead[]>()),
@@ -59,14 +81,7 @@ export const REQUESTS = {
   'open-todo-list': request({ listId: z.string() }),
 
   'preview-launch': request({ kind, options: launchOptionsSchema }, gives<LaunchPreview>()),
-  /** `trust` answers "Trust this folder?" beforehand. */
-  start: request({
-    kind,
-    options: launchOptionsSchema,
-    prompt: someText.optional(),
-    trust: z.boolean().optional(),
-    shell,
-  }),
+  start: request({ ...start, shell }),
   /** A line for the system's shell, or a program and its arguments. */
   'start-command': request({ folder: someText, command: someText.or(z.array(z.string()).min(1)), shell }),
   'start-demo': request({}),
@@ -77,6 +92,8 @@ export const REQUESTS = {
   rename: request({ agentId, name: someText }),
   move: request({ agentId, index: z.int().nonnegative() }),
   close: request({ agentId }),
+  /** Whether the agent goes on when the window closes. */
+  keep: request({ agentId, isKept: z.boolean() }),
 
   /**
    * From then on, the client has the log from at least a page before entry `before`, by default its end. 0 gives all
@@ -87,7 +104,7 @@ export const REQUESTS = {
   'find-in-log': request({ agentId, text: z.string().min(1) }, gives<Match[]>()),
   'save-draft': request({ agentId, text: z.string().optional(), images: imagesSchema.optional() }),
   'complete-path': request({ agentId, typed: z.string() }, gives<string[]>()),
-  send: request({ agentId, text: z.string(), images: imagesSchema.max(MAX_IMAGES).optional() }),
+  send: request({ agentId, messageId, text: z.string(), images: imagesSchema.max(MAX_IMAGES).optional() }),
   'send-again': request({ agentId, messageId: z.string() }),
   /** Removes a message that the agent has not taken, and gives it back. */
   'take-back': request({ agentId, messageId: z.string() }, gives<Outgoing>()),
@@ -95,6 +112,8 @@ export const REQUESTS = {
   /** Gives back the messages that waited, and will now not run. */
   interrupt: request({ agentId }, gives<Outgoing[]>()),
   resume: request({ agentId }),
+  /** Returns once its process and all that it started have gone. The tab stays. */
+  stop: request({ agentId }),
   reopen: request({ agentId, kind }),
   'set-model': request({ agentId, model: flagValueSchema }),
   'set-mode': request({ agentId, mode: flagValueSchema }),
@@ -117,16 +136,55 @@ export const REQUESTS = {
   /** With no `memberId`, to the session's main agent. */
   'go-to-member': request({ agentId, memberId: z.string().optional() }, gives<Whereabouts>()),
 
+  // For scripts, which have nobody to answer a question and must know when a thing has happened.
+  'list-agents': request({}, gives<AgentRow[]>()),
+  /** Gives the id of the agent that has this id or name, or whose id alone begins so. */
+  'find-agent': request({ text: z.string() }, gives<string>()),
+  /** Returns once the agent has taken the prompt or, with none, has started. */
+  'start-and-wait': request(start, gives<{ id: string; name: string }>()),
+  /** Returns once the agent has taken the message, or has it in its queue. */
+  'send-and-wait': request({ agentId, messageId, text: someText }),
+  /** Returns once the agent is not working, or the time is up. `why` is what it asks for, or why it failed. */
+  'wait-for-agent': request(
+    { agentId, limitMs: z.number().nonnegative().optional() },
+    gives<{ status: AgentStatus; why?: string }>(),
+  ),
+  /** Answers the oldest request, and gives what that was. */
+  'answer-waiting': request({ agentId, isAllowed: z.boolean() }, gives<string>()),
+
   'attach-terminal': request({ agentId }),
   'write-terminal': request({ agentId, data: z.string() }),
+  /** Stores the image beside the agent, and pastes its path. */
+  'paste-images': request({ agentId, images: imagesSchema.max(MAX_IMAGES) }),
   'resize-terminal': request({ agentId, columns: cells, rows: cells }),
   /** The terminal has drawn this many more characters. */
   'acknowledge-output': request({ agentId, length: z.int().nonnegative() }),
 }
 
+const machine = z.string()
+
+/** What a page asks of its window rather than of a host. Each has a handler in `client/hub`. */
+export const WINDOW_REQUESTS = {
+  /** Gives the names in the user's ssh config. */
+  'list-machines': request({}, gives<string[]>()),
+  /** Tries now, and lets ssh ask its questions. */
+  connect: request({ machine }),
+  /** Takes its tabs out of the window. Its agents are left as they are. */
+  'forget-machine': request({ machine }),
+  /** For a host of another version: starts ours in its place, once its agents are idle. */
+  'restart-host': request({ machine }),
+  /** With no answer, the connection is given up. */
+  'answer-ssh': request({ questionId: z.string(), answer: z.string().optional() }),
+}
+
+type Table = typeof REQUESTS & typeof WINDOW_REQUESTS
 export type RequestType = keyof typeof REQUESTS
-export type FieldsOf<Type extends RequestType> = z.infer<(typeof REQUESTS)[Type]['fields']>
-export type ResultOf<Type extends RequestType> = z.infer<(typeof REQUESTS)[Type]['result']>
+export type WindowRequestType = keyof typeof WINDOW_REQUESTS
+export type FieldsOf<Type extends keyof Table> = z.infer<Table[Type]['fields']>
+export type ResultOf<Type extends keyof Table> = z.infer<Table[Type]['result']>
 /** `Record<string, never>` is what zod makes of an object with no fields, and it would forbid `type`. */
 type Given<Fields> = Fields extends Record<string, never> ? unknown : Fields
-export type Request = { [Type in RequestType]: { type: Type } & Given<FieldsOf<Type>> }[RequestType]
+type AnyOf<Types extends keyof Table> = { [Type in Types]: { type: Type } & Given<FieldsOf<Type>> }[Types]
+export type Request = AnyOf<RequestType>
+/** A request goes to its agent's host, else to that of `machine`, else to this machine's. */
+export type PageRequest = (Request & { machine?: string }) | AnyOf<WindowRequestType>

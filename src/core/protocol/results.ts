@@ -1,6 +1,7 @@
 // The results that only requests have.
-import type { AgentStatus, BackgroundInfo } from '../agent/info'
+import type { AgentInfo, AgentStatus, BackgroundInfo } from '../agent/info'
 import type { Problem } from '../log/problems'
+import type { report } from '../tasks/report'
 import type { ListSummary } from '../tasks/unfinished'
 
 export type LaunchPreview =
@@ -46,4 +47,15 @@ export interface Edited {
   taskId: string
   /** Who was told of it, and who could not be. */
   note?: string
+}
+
+/** An agent as `taskdeck agent list --json` prints it. The fields are a public contract: add to them, never rename. */
+export interface AgentRow extends Pick<AgentInfo, 'id' | 'name' | 'folder' | 'kind' | 'status'> {
+  /** Whether Taskdeck has a process for it. */
+  running: boolean
+  /** Whether it goes on with no window. */
+  kept: boolean
+  /** Its count and its task in hand, or what it asks for, or why it failed. */
+  summary: string
+  lists: ReturnType<typeof report>['lists']
 }

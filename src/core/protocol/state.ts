@@ -2,9 +2,11 @@
 import type { AgentInfo } from '../agent/info'
 import type { Image } from '../conversation/input'
 import type { Entry } from '../log/entries'
+import { DEFAULT_SETTINGS } from '../settings/defaults'
 import type { Settings } from '../settings/schema'
 import type { Task, TaskList } from '../tasks/model'
 import type { TrustAnswer } from '../trust/policy'
+import type { Links } from './links'
 import type { Patch } from './patch'
 
 export interface AgentState {
@@ -36,8 +38,20 @@ export interface HostInfo {
   folderAnswers: { folder: string; answer: TrustAnswer }[]
 }
 
-export interface HostState extends HostInfo {
+/** A window's state also has what only it knows: its links to the hosts. */
+export interface HostState extends HostInfo, Partial<Links> {
   agents: Record<string, AgentState>
+}
+
+export const EMPTY_STATE: HostState = {
+  agents: {},
+  order: [],
+  homeFolder: '',
+  recentFolders: [],
+  history: [],
+  notices: [],
+  folderAnswers: [],
+  settings: DEFAULT_SETTINGS,
 }
 
 export type AgentChange =
@@ -59,6 +73,8 @@ export type Change =
   | { type: 'agent-set'; agent: AgentState }
   | { type: 'agent-changed'; agentId: string; changes: AgentChange[] }
   | { type: 'agent-removed'; agentId: string }
+  /** A request of this client's has led to the agent. A window that shows several hosts follows it there. */
+  | { type: 'went-to'; agentId: string }
 
 export interface ChangeBatch {
   /** One more than the last batch that this client was sent. */

@@ -7,6 +7,8 @@ export const DEFAULT_SETTINGS: Settings = {
   runAs: 'conversation',
   launch: { taskTools: 'tasks', askForList: true },
   notifications: { needsYou: true, failed: true, finished: true },
+  keepsAgents: false,
+  idleMinutes: 60,
   pinsTasks: false,
   keys: {},
 }

@@ -14,6 +14,10 @@ export const settingsSchema = z.object({
   runAs: z.enum(['conversation', 'terminal']),
   launch: launchOptionsSchema.omit({ folder: true, teams: true, listName: true, worktree: true }),
   notifications: z.object({ needsYou: z.boolean(), failed: z.boolean(), finished: z.boolean() }),
+  /** Whether every agent goes on when the window closes. */
+  keepsAgents: z.boolean(),
+  /** A kept agent is stopped after it has been idle for this long. Zero: never. */
+  idleMinutes: z.number().nonnegative(),
   pinsTasks: z.boolean(),
   /** By command, for those that have been rebound. */
   keys: z.record(z.string(), z.array(binding)),

@@ -1,6 +1,7 @@
 import type { HostMessage } from '../../core/protocol/messages'
 import { patchBetween } from '../../core/protocol/patch'
 import type { Change, HostInfo, Snapshot } from '../../core/protocol/state'
+import type { Environment } from '../system/environment'
 import type { Screen, Viewer } from '../system/screen'
 import type { Tab, View } from '../tabs/tab'
 import type { Tabs } from '../tabs/tabs'
@@ -11,9 +12,15 @@ import type { ClientLogs, WantedLogs } from './client-logs'
 export class Client implements View {
   /** `greeted`: it gets the host's own info. `following`: since its snapshot, it gets the agents' changes too. */
   stage: 'new' | 'greeted' | 'following' = 'new'
+  env: Environment = {}
+  /** Whether it is a window on this machine. */
+  isWindow = false
+  /** Aborted once the client has gone, which ends whatever it waits for. */
+  readonly presence = new AbortController()
   /** Aborts the client's latest search, which a newer one makes needless. */
   search?: AbortController
   #selectedId?: string
+  #wentTo?: string
   #batches = 0
   #sentInfo: Partial<HostInfo> = {}
   /** By agent id. */
@@ -31,14 +38,21 @@ export class Client implements View {
     return (this.tabs.find(this.#selectedId) ?? this.tabs.all[0])?.id
   }
 
-  select({ id }: Tab): void {
+  /** Takes the client to a tab. */
+  select(tab: Tab): void {
+    this.#wentTo = tab.id
+    this.look(tab)
+  }
+
+  /** The client has gone to a tab by itself. */
+  look({ id }: Tab): void {
     this.#selectedId = this.tabs.lastSelectedId = id
     this.tabs.touch(id, true)
   }
 
   /** Lets go of a tab that has been closed. */
   forget({ id }: Tab, next: Tab | undefined): void {
-    if (this.#selectedId === id && next) this.select(next)
+    if (this.#selectedId === id && next) this.look(next)
     this.#detach(id)
   }
 
@@ -50,6 +64,8 @@ export class Client implements View {
     this.#sentInfo = info
     const changes = this.stage === 'following' ? this.logs.tailor(ofAgents, info.selectedId) : []
     if (patch) changes.push({ type: 'host-changed', patch })
+    if (this.#wentTo) changes.push({ type: 'went-to', agentId: this.#wentTo })
+    this.#wentTo = undefined
     if (changes.length > 0) this.send({ type: 'changes', batch: { number: ++this.#batches, changes } })
   }
 

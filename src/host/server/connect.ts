@@ -1,6 +1,7 @@
 import { traceOf } from '../../core/error-trace'
 import { asObject, asText } from '../../core/json'
-import type { HostMessage, Reply } from '../../core/protocol/messages'
+import { fieldsIn } from '../../core/protocol/check'
+import { causeOf, type HostMessage, type Reply } from '../../core/protocol/messages'
 import { REQUESTS, type RequestType } from '../../core/protocol/requests'
 import { messageOf } from '../../core/text'
 import { Client } from './client'
@@ -13,29 +14,28 @@ import type { Host } from './host'
 export interface Connection {
   /** Checks a request and carries it out. Its changes are sent before its reply. */
   request(received: unknown): Promise<Reply>
-  /** The client has gone. Its agents go on. */
+  /** The client has gone. */
   close(): void
 }
 
 const isRequestType = (type: unknown): type is RequestType => typeof type === 'string' && Object.hasOwn(REQUESTS, type)
 
+const NEED_NO_GREETING: RequestType[] = ['hello', 'shut-down', 'retire']
+
 async function answer(received: unknown, caller: Caller): Promise<Reply> {
   const { host, client } = caller
   const { type, agentId } = asObject(received)
   if (!isRequestType(type)) return { error: 'Invalid type: there is no such request.' }
-  if (client.stage === 'new' && type !== 'hello') return { error: 'A client must say hello first.' }
-  const { data: fields, error } = REQUESTS[type].fields.safeParse(received)
-  if (!fields) {
-    const faults = error.issues.map(({ path, message }) => `${String(path.at(-1) ?? 'request')}: ${message}`)
-    return { error: `Invalid ${faults.join('; ')}.` }
-  }
+  if (client.stage === 'new' && !NEED_NO_GREETING.includes(type)) return { error: 'A client must say hello first.' }
   try {
+    const fields = fieldsIn(received, REQUESTS[type].fields)
     // The table pairs each handler with its schema, which a lookup by a union of types cannot show.
     return { result: await HANDLERS[type](fields as never, caller) }
   } catch (thrown) {
     // A plain `Error` is a refusal, which the person is shown. Any other kind is a fault of ours.
-    if ((thrown as Error).name !== 'Error') host.errors.add(`In ${type}: ${traceOf(thrown)}`)
-    return { error: messageOf(thrown) }
+    if ((thrown as Error).name !== 'Error' && !client.presence.signal.aborted)
+      host.errors.add(`In ${type}: ${traceOf(thrown)}`)
+    return { error: messageOf(thrown), cause: causeOf(thrown) === 'other-version' ? 'other-version' : undefined }
   } finally {
     // A terminal's requests come with every key, and change no state.
     if (!(type in TERMINAL_HANDLERS))
@@ -62,11 +62,25 @@ export function connect(host: Host, send: (message: HostMessage) => void): Conne
     }
   })
   host.clients.add(client)
+  const underWay = new Set<Promise<Reply>>()
+  const leave = async () => {
+    const { isWindow } = client
+    client.isWindow = false
+    client.presence.abort()
+    client.detachTerminals()
+    if (isWindow) await host.windowClosed()
+    // A request that is still under way may start an agent yet.
+    await Promise.all(underWay)
+    if (isWindow) await host.windowClosed()
+    host.clients.delete(client)
+    host.conditions.touch()
+  }
   return {
-    request: (received) => answer(received, { host, client, tabs: host.tabs }),
-    close() {
-      host.clients.delete(client)
-      client.detachTerminals()
+    request(received) {
+      const reply = answer(received, { host, client, tabs: host.tabs }).finally(() => underWay.delete(reply))
+      underWay.add(reply)
+      return reply
     },
+    close: () => void leave(),
   }
 }

@@ -4,39 +4,44 @@ import type { AgentState, HostInfo } from '../../core/protocol/state'
 import { Catalog } from '../sessions/catalog'
 import type { Services } from '../sources/source'
 import { Diagnostics } from '../storage/diagnostics'
-import { ErrorLog } from '../storage/error-log'
+import { errorLogIn, hostLogIn, type RotatedLog } from '../storage/error-log'
 import { Notices } from '../storage/notices'
 import { Recents } from '../storage/recents'
 import { SettingsStore } from '../storage/settings-store'
 import { claudeFolder, type Environment } from '../system/environment'
 import { onWatchesUsedUp } from '../system/folder-watch'
+import { IdleStop } from '../tabs/idle-stop'
 import { Tabs } from '../tabs/tabs'
 import { TrustStore } from '../trust/trust-store'
 import { attentionBetween } from './attention'
 import { ChangeFeed } from './change-feed'
 import type { Client } from './client'
+import { Conditions } from './conditions'
 
 const POLLING =
   'The system has no file watchers left, so Taskdeck is polling twice a second. On Linux, raise fs.inotify.max_user_watches and max_user_instances.'
 
 export interface HostOptions {
   dataFolder: string
-  /** For agents that come back after a restart, or are started in a window. */
+  /** The host's own. An agent gets that of the client which starts or resumes it. */
   env: Environment
   own: OwnCommand
-  /** Transcripts are read once this resolves, so that they do not hold up a window. */
-  shown?: Promise<unknown>
 }
 
 /** Runs the agents of one data folder and owns the truth about them, for any number of clients. */
 export class Host {
   readonly clients = new Set<Client>()
-  readonly env: Environment
-  readonly errors: ErrorLog
+  readonly conditions = new Conditions()
+  readonly errors: RotatedLog
+  readonly log: RotatedLog
   readonly notices: Notices
   readonly services: Services
-  readonly catalog: Catalog
   readonly tabs: Tabs
+  readonly idleStop: IdleStop
+  /** Set once the host has begun to shut down. Resolves when it has. */
+  ending?: Promise<void>
+  /** By Claude folder, since clients may have different ones. */
+  readonly #catalogs = new Map<string, Catalog>()
   readonly feed = new ChangeFeed({
     tabs: () => this.tabs.all,
     isInView: (agentId) => [...this.clients].some(({ selectedId }) => selectedId === agentId),
@@ -49,11 +54,11 @@ export class Host {
     this.notices.add(POLLING)
   }
 
-  constructor({ dataFolder, env, own, shown }: HostOptions) {
+  constructor({ dataFolder, env, own }: HostOptions) {
     const { feed } = this
     onWatchesUsedUp.add(this.#notePolling)
-    this.env = env
-    this.errors = new ErrorLog(dataFolder)
+    this.errors = errorLogIn(dataFolder)
+    this.log = hostLogIn(dataFolder)
     const notices = (this.notices = new Notices(this.errors, () => feed.touch()))
     this.services = {
       dataFolder,
@@ -64,12 +69,16 @@ export class Host {
       diagnostics: new Diagnostics(dataFolder, notices, this.errors),
     }
     this.services.trust.listeners.add(() => feed.touch())
-    this.catalog = new Catalog(claudeFolder(env), (sessionId) => this.services.recents.listOf(sessionId))
     this.tabs = new Tabs(this.services, env, notices, {
-      touched: (agentId) => feed.touch(agentId),
+      touched: (agentId) => {
+        feed.touch(agentId)
+        this.conditions.touch()
+      },
       closed: (tab, next) => this.clients.forEach((client) => client.forget(tab, next)),
     })
-    this.tabs.restore(shown)
+    this.tabs.restore()
+    this.idleStop = new IdleStop(this.tabs, (text) => this.log.add(text))
+    this.idleStop.look()
   }
 
   get info(): HostInfo {
@@ -85,9 +94,38 @@ export class Host {
     }
   }
 
+  /** Whether anything would go on if every client left. */
+  get hasKeptAgents(): boolean {
+    return this.tabs.all.some(({ isKept, isRunning }) => isKept && isRunning)
+  }
+
+  catalogFor({ env }: Client): Catalog {
+    const folder = claudeFolder(env)
+    const catalog = this.#catalogs.get(folder) ?? new Catalog(folder, (id) => this.services.recents.listOf(id))
+    this.#catalogs.set(folder, catalog)
+    return catalog
+  }
+
+  /** Unless another window is open, ends the agents that are not kept. Resolves when their processes have gone. */
+  async windowClosed(): Promise<void> {
+    const { tabs, clients } = this
+    if (this.ending || [...clients].some(({ isWindow }) => isWindow)) return
+    for (const demo of tabs.all.filter(({ isDemo }) => isDemo)) tabs.close(demo)
+    const ending = tabs.all.filter(({ isKept, isRunning }) => isRunning && !isKept)
+    await Promise.all(ending.map((tab) => tab.need('process').stop()))
+  }
+
   /** Resolves when everything is saved, and no process of any agent is left. */
-  async shutDown(): Promise<void> {
+  shutDown(why = 'a client asked it to'): Promise<void> {
+    return (this.ending ??= this.#end(why))
+  }
+
+  async #end(why: string): Promise<void> {
     const { recents, settings, trust, diagnostics } = this.services
+    this.log.add(`The host ends: ${why}.`)
+    for (const client of this.clients) client.send({ type: 'closing' })
+    this.conditions.touch()
+    this.idleStop.close()
     onWatchesUsedUp.delete(this.#notePolling)
     await this.tabs.shutDown()
     await Promise.allSettled([recents, settings, trust, diagnostics].map((store) => store.settled()))

@@ -151,7 +151,7 @@ export class Session {
   }
 
   /** Builds the conversation anew from the session's files, and keeps it up to date. */
-  follow(sessionId = this.id, knownFacts: Facts = {}, after?: Promise<unknown>): void {
+  follow(sessionId = this.id, knownFacts: Facts = {}): void {
     const { claudeFolder, logPath, transcriptPath, wants } = this.owner
     const { life, tasks, fold } = this
     followedIn(life)?.close()
@@ -172,7 +172,7 @@ export class Session {
     })
     this.life = life.state === 'piped' ? { state: 'stopped', followed } : { ...life, followed }
     if (this.#isWatched) this.#stopListening ??= this.#monitor?.listen(() => this.#findProcess())
-    this.loaded = this.#load(this.conversation, followed, after)
+    this.loaded = this.#load(this.conversation, followed)
   }
 
   /** Forgets all that was read of the session, and reads it again. */
@@ -206,6 +206,13 @@ export class Session {
     await followedIn(this.life)?.read()
   }
 
+  /** Resolves once the log and the list hold all that the process has done so far. */
+  async settled(): Promise<void> {
+    if (this.running) await delay(TRANSCRIPT_LAG_MS)
+    await this.checkProcess()
+    await this.linked.refresh()
+  }
+
   /** Where its process works now. A stream says so only as a turn begins, but a `cd` may have come since. */
   async currentFolder(): Promise<string> {
     const transcript = await findTranscript(this.owner.claudeFolder, this.id)
@@ -218,10 +225,9 @@ export class Session {
     this.team.close()
   }
 
-  async #load(conversation: Conversation, followed: FollowedTranscript, after?: Promise<unknown>): Promise<void> {
+  async #load(conversation: Conversation, followed: FollowedTranscript): Promise<void> {
     const { claudeFolder, logPath, memberId, changed } = this.owner
     const earlier = this.earlierSessions.filter((id) => id !== this.id)
-    await after
     for (const id of earlier) await recall(conversation, claudeFolder, id, { folder: this.startFolder, memberId })
     await this.#monitor?.refresh()
     this.#findProcess()

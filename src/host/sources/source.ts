@@ -25,8 +25,8 @@ export interface Source {
   readonly controls?: Controls
   readonly terminal?: Screen
   readonly claude?: ClaudeSession
-  /** Begins to read its past, once `after` has resolved. A source that we have just started has none to read. */
-  load?(after?: Promise<unknown>): void
+  /** Begins to read its past. A source that we have just started has none to read. */
+  load?(): void
   /** Whether `tab` would show the same as this source, and so need not be opened. */
   shows?(tab: StoredTab): boolean
   /** Undefined for an agent that is not to come back. */
@@ -36,8 +36,12 @@ export interface Source {
 }
 
 export interface ProcessControls {
+  /** From the start of a launch until the process has ended. */
+  readonly isRunning: boolean
   /** Starts the process, or starts it again. */
   resume(): Promise<void> | void
+  /** Resolves when the process and all that it started have gone. The messages that were waiting stay, as not sent. */
+  stop(): Promise<void>
   /** Gives back the messages that were waiting. They do not run. */
   interrupt(): Promise<Outgoing[]> | Outgoing[]
 }
@@ -45,8 +49,10 @@ export interface ProcessControls {
 /** For an agent that takes messages and answers. */
 export interface Controls {
   readonly outbox: Outbox
+  /** Resolves once the launch that is under way has a process, or has failed. */
+  readonly launched: Promise<unknown>
   /** Resumes an agent that has stopped. If this rejects, the message is still the caller's. */
-  send(message: Outgoing): Promise<void>
+  send(message: Outgoing, id?: string): Promise<void>
   sendAgain(messageId: string): Promise<void>
   takeBack(messageId: string): Promise<Outgoing>
   answer(requestId: string, answer: Answer): void
@@ -66,7 +72,8 @@ export interface ClaudeSession {
   readonly session: Session
   /** Its tab as it is now, for making another like it. */
   tab(): ClaudeTab
-  environment(): Environment
+  /** What the session's processes get, of a client's environment. */
+  environment(env: Environment): Environment
   /** An empty name goes back to the transcript alone. */
   pickList(name: string): void
 }
@@ -82,8 +89,8 @@ export interface Services {
 }
 
 export interface SourceContext extends Services {
-  /** The environment for the agent's processes. It is never stored. */
-  env: Environment
+  /** That of the client which last started or resumed the agent. It is never stored. */
+  env: () => Environment
   /** Marks this agent's processes, apart from those of any other agent or data folder. */
   mark: string
   /** The messages that an earlier run left unsent. */

@@ -1,11 +1,11 @@
-import type { ErrorLog } from './error-log'
+import type { RotatedLog } from './error-log'
 
 /** Trouble that belongs to no agent. It is shown until it is over or dismissed, and stays in the error log. */
 export class Notices {
   all: string[] = []
 
   constructor(
-    private readonly errors: ErrorLog,
+    private readonly errors: RotatedLog,
     private readonly changed: () => void,
   ) {}
 

@@ -1,9 +1,13 @@
 import { join } from 'node:path'
 import { DEFAULT_SETTINGS } from '../../core/settings/defaults'
 import { settingsSchema, type Settings } from '../../core/settings/schema'
-import { VersionedFile, type Troubles } from './versioned-file'
+import { VersionedFile, type FileFormat, type Troubles } from './versioned-file'
 
-export const SETTINGS_FORMAT = { version: 1, schema: settingsSchema.partial() }
+export const SETTINGS_FORMAT: FileFormat<Partial<Settings>> = {
+  version: 2,
+  schema: settingsSchema.partial(),
+  migrations: { 1: (chosen) => chosen },
+}
 export const settingsPath = (dataFolder: string) => join(dataFolder, 'settings.json')
 
 /** Only what the person has chosen is stored, so that the rest follows the defaults of each release. */

@@ -1,6 +1,7 @@
 // What is stored of one tab. Any change to this shape needs a new version, and a migration from this one.
 import { z } from 'zod'
 import { launchOptionsSchema } from '../../core/launch/arguments'
+import { PROBLEM_KINDS } from '../../core/log/problems'
 import type { FileFormat } from './versioned-file'
 
 const text = z.string().optional()
@@ -29,7 +30,7 @@ const task = z.object({
   formerOwner: text,
 })
 
-const list = z.object({
+export const storedList = z.object({
   id: z.string(),
   key: z.string(),
   source: z.string(),
@@ -61,7 +62,15 @@ const member = z.object({
   hasLeft: flag,
 })
 
-const tab = z.object({ id: z.string().regex(/^[\w-]+$/), name: z.string() })
+const tab = z.object({ id: z.string().regex(/^[\w-]+$/), name: z.string(), isKept: flag })
+
+const problem = z.object({
+  kind: z.enum(PROBLEM_KINDS),
+  cause: z.string(),
+  detail: text,
+  nextStep: z.string(),
+  resetsAt: number,
+})
 
 /** Set on a tab of the first release, until its folder has been recorded as trusted. */
 const predatesTrust = flag
@@ -97,10 +106,14 @@ const claudeTab = tab.extend({
   formerNames: z.array(z.string()).optional(),
   /** The person's edits to the list `key` that the agent has not been told of, a line for each. */
   untold: z.object({ key: z.string(), lines: z.array(z.string()) }).optional(),
+  /** The ids of the last messages that clients sent, so that one which is sent again after a broken link is known. */
+  messageIds: z.array(z.string()).optional(),
+  /** Why a kept agent's process ended. Nobody may have seen that before the host exited. */
+  problem: problem.optional(),
   /** The task that was claimed for the agent as it was opened, and who owned that before. */
   claimed: z.object({ key: z.string(), taskId: z.string().regex(/^\d+$/), from: text }).optional(),
   tasks: z.object({
-    lists: z.array(list),
+    lists: z.array(storedList),
     seenUntil: z.record(z.string(), z.number()),
     pausedAt: number,
     delegations: z.record(z.string(), parent).optional(),
@@ -108,7 +121,7 @@ const claudeTab = tab.extend({
 })
 
 /** Watches a list that another program keeps through `taskdeck mcp`. */
-const todoListTab = tab.extend({ kind: z.literal('todo-list'), listId: z.string(), lists: z.array(list) })
+const todoListTab = tab.extend({ kind: z.literal('todo-list'), listId: z.string(), lists: z.array(storedList) })
 
 /** Follows a log file that is not a transcript of Claude Code. It is read afresh at each start. */
 const logTab = tab.extend({ kind: z.literal('log'), path: z.string() })
@@ -121,7 +134,8 @@ const commandTab = tab.extend({
   predatesTrust,
   runs: z.number(),
   exit: text,
-  lists: z.array(list),
+  problem: problem.optional(),
+  lists: z.array(storedList),
 })
 
 const schema = z.discriminatedUnion('kind', [claudeTab, todoListTab, logTab, commandTab])

@@ -3,6 +3,9 @@ import { delimiter, join } from 'node:path'
 
 export type Environment = Record<string, string | undefined>
 
+/** Everything that an agent starts inherits this variable, even a process that leaves the tree. */
+export const TREE_VARIABLE = 'TASKDECK_AGENT'
+
 /** With these, Claude Code takes itself for a child of another one, or refuses to start. */
 const PARENT_MARKERS = new Set([
   'AI_AGENT',

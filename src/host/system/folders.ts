@@ -1,4 +1,4 @@
-import { access, constants, stat } from 'node:fs/promises'
+import { access, constants, readdir, stat } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { resolve } from 'node:path'
 import { badFolder } from '../../core/log/problems'
@@ -10,6 +10,20 @@ export const expandHome = (typed: string) => typed.replace(/^~(?=$|[\\/])/, () =
 /** A folder as a person types it: `~` and relative paths start at home. */
 export function expandFolder(typed: string): string {
   return resolve(homedir(), expandHome(typed))
+}
+
+const MAX_COMPLETIONS = 50
+
+/** The folders whose path begins with what was typed, written the same way. */
+export async function completeFolder(typed: string): Promise<string[]> {
+  const parent = typed === '~' ? '~/' : typed.replace(/[^\\/]*$/, '')
+  const start = typed.slice(parent.length).toLowerCase()
+  const entries = await readdir(expandFolder(parent), { withFileTypes: true }).catch(() => [])
+  const isOffered = (name: string) => (start === '' ? !name.startsWith('.') : name.toLowerCase().startsWith(start))
+  return entries
+    .flatMap((entry) => (!entry.isFile() && isOffered(entry.name) ? parent + entry.name : []))
+    .sort()
+    .slice(0, MAX_COMPLETIONS)
 }
 
 /** Throws a `LaunchError` unless an agent can be started there. */

@@ -5,7 +5,7 @@ const RETRIES = { retries: 250, minTimeout: 5, maxTimeout: 50 }
 
 /** Holds the folder `PATH.lock` during `work`. Claude Code uses the same library, so the two shut each other out. */
 export async function withLock<Result>(path: string, work: () => Promise<Result>): Promise<Result> {
-  // Loaded late: the library listens for signals as it loads, and before Electron is ready that would silence our handlers.
+  // Loaded late: few runs need it, and it patches `fs` and listens for signals as it loads.
   const { lock } = await import('proper-lockfile').then((library) => library.default)
   // By default, a lock that is taken from us ends the whole process.
   const release = await lock(path, { realpath: false, retries: RETRIES, onCompromised: () => {} }).catch(

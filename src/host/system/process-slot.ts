@@ -22,6 +22,11 @@ export class ProcessSlot {
     return this.#current !== undefined
   }
 
+  /** Resolves once the launch that is under way has a process, or has failed. */
+  get launched(): Promise<unknown> {
+    return this.#current?.started ?? Promise.resolve()
+  }
+
   /** Makes the next start wait for `ending` too: the end of processes that a killed Taskdeck left behind. */
   waitFor(ending: Promise<unknown>): void {
     this.cleared = Promise.all([this.cleared, ending])

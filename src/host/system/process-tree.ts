@@ -1,13 +1,11 @@
 import { execFile, type ChildProcess } from 'node:child_process'
 import { setTimeout as delay } from 'node:timers/promises'
 import pidtree from 'pidtree'
+import { TREE_VARIABLE } from './environment'
 import { errorCode } from './file-errors'
 import { mapInBatches, namesIn } from './files'
 import { isAlive, procFields } from './processes'
 import { withoutSupervised } from './supervised'
-
-/** Everything that an agent starts inherits this variable, even a process that leaves the tree. */
-export const TREE_VARIABLE = 'TASKDECK_AGENT'
 
 /** Time for Claude Code to write its transcript and for servers to close, before they are killed. */
 const GRACE_MS = 2_000

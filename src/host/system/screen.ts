@@ -10,6 +10,9 @@ const LOW_WATER = 32 * 1024
 /** A viewer that falls this far behind another is sent no more. Once it has caught up, it gets the whole screen afresh. */
 const MAX_BEHIND = 4 * HIGH_WATER
 
+/** A viewer that holds the program up for this long, as over a dead link, is left behind in the same way. */
+const STALL_MS = 3_000
+
 /** What the serializer leaves out: the cursor's visibility, and how the mouse is reported. */
 const UNSERIALIZED_MODES = [25, 1006, 1016]
 
@@ -32,6 +35,9 @@ export class Screen {
   /** How much each viewer has yet to draw. `hasGap`: it has been left out of some output. */
   readonly #viewers = new Map<Viewer, { undrawn: number; hasGap: boolean }>()
   #unparsed = 0
+  #stall?: NodeJS.Timeout
+  /** Whether the person has typed something since their last Enter. Only the program holds that text. */
+  hasTypedText = false
 
   constructor() {
     this.#terminal.loadAddon(this.#serializer)
@@ -46,6 +52,13 @@ export class Screen {
 
   get size(): { cols: number; rows: number } {
     return { cols: this.#terminal.cols, rows: this.#terminal.rows }
+  }
+
+  /** What a terminal sends by itself, and a key that moves, begins with an escape. So does a paste. */
+  type(data: string): void {
+    if (!data.startsWith('\x1b') || data.startsWith('\x1b[200~'))
+      this.hasTypedText = !['\r', '\x03', '\x15'].includes(data.slice(-1))
+    this.pty?.write(data)
   }
 
   print(data: string): void {
@@ -85,6 +98,7 @@ export class Screen {
     const view = this.#viewers.get(viewer)
     if (!view || view.undrawn === 0) return
     view.undrawn = Math.max(0, view.undrawn - length)
+    this.#stall?.refresh()
     if (view.hasGap && view.undrawn === 0) this.attach(viewer)
     this.#pace()
   }
@@ -122,9 +136,20 @@ export class Screen {
   }
 
   #pace(): void {
-    const undrawn = [...this.#viewers.values()].map((view) => view.undrawn)
+    const undrawn = [...this.#viewers.values()].flatMap((view) => (view.hasGap ? [] : view.undrawn))
     const backlog = this.#unparsed + (undrawn.length > 0 ? Math.min(...undrawn) : 0)
-    if (backlog > HIGH_WATER) this.pty?.pause()
-    else if (backlog < LOW_WATER) this.pty?.resume()
+    if (backlog > HIGH_WATER) {
+      this.pty?.pause()
+      this.#stall ??= setTimeout(() => this.#leaveStalledBehind(), STALL_MS).unref()
+    } else if (backlog < LOW_WATER) {
+      this.pty?.resume()
+      clearTimeout(this.#stall)
+      this.#stall = undefined
+    }
+  }
+
+  #leaveStalledBehind(): void {
+    for (const view of this.#viewers.values()) view.hasGap ||= view.undrawn > 0
+    this.#pace()
   }
 }

@@ -1,5 +1,5 @@
 import { constants } from 'node:os'
-import { spawn } from '@lydell/node-pty'
+import type * as NodePty from '@lydell/node-pty'
 import type { Exit } from '../../core/log/problems'
 import type { Environment } from './environment'
 import type { Root } from './process-tree'
@@ -22,7 +22,8 @@ export interface TerminalCommand {
 }
 
 /** Runs a program in a pseudo-terminal that draws on `screen`. `ended` is given the exit only if the program failed. */
-export function spawnTerminal(
+function spawnTerminal(
+  { spawn }: typeof NodePty,
   { program, args, folder, env, intercepts }: TerminalCommand,
   screen: Screen,
   ended: (failure?: Exit) => void,
@@ -42,6 +43,7 @@ export function spawnTerminal(
     resume: () => pty.resume(),
   }
   screen.pty = input
+  screen.hasTypedText = false
   screen.print(RESET)
   pty.onData((data) => screen.print(data))
   pty.onExit(({ exitCode, signal }) => {
@@ -53,3 +55,6 @@ export function spawnTerminal(
   })
   return { pid: pty.pid, isAlive: () => isAlive }
 }
+
+/** Gives `spawnTerminal`. Its library is loaded late, so that a machine with no prebuilt binary can still run conversations. */
+export const loadTerminals = async () => spawnTerminal.bind(undefined, await import('@lydell/node-pty'))

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process'
 import { REAP_COMMAND, type OwnCommand } from '../../core/launch/wiring'
-import { endProcessTree, TREE_VARIABLE, type Root } from './process-tree'
+import { TREE_VARIABLE } from './environment'
+import { endProcessTree, type Root } from './process-tree'
 import { SUPERVISION_FLAGS } from './supervised'
 
 /**

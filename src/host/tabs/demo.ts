@@ -12,7 +12,7 @@ function startReplay(tabs: Tabs, { name, folder, prompt, taskTools, script }: St
   const replay: Launcher = ({ sessionId }, listener) =>
     Promise.resolve(new Replay(script().steps, { id: sessionId, tools }, listener))
   const stored = { ...newTab('conversation', { folder, taskTools, askForList: true }, {}), name }
-  const tab = tabs.open(stored, {}, { replay })
+  const tab = tabs.open(stored, undefined, { replay })
   return { tab, started: tab.need('controls').send({ text: prompt }) }
 }
 
@@ -21,7 +21,7 @@ function startTeam(tabs: Tabs): void {
   const { name, folder } = TEAM_STORY
   const stage = new TeamStage(folder)
   const stored = { ...watchedTab(folder, {}), name, sessionId: stage.sessionId, claudeFolder: stage.claudeFolder }
-  tabs.open(stored, {}, { cleanUp: () => stage.close() }).source.load?.()
+  tabs.open(stored, undefined, { cleanUp: () => stage.close() }).source.load?.()
   // Closing the tab ends the play in mid-step.
   playTeam(stage).catch(() => {})
 }

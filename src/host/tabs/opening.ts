@@ -4,25 +4,24 @@ import type { LaunchOptions } from '../../core/launch/arguments'
 import { worktreeFolder } from '../git/checkout'
 import { checkExtraArguments } from '../sources/claude/launch'
 import type { ClaudeTab, LogTab, TodoListTab } from '../storage/tab-format'
-import type { Environment } from '../system/environment'
 import { commandTab, newTab } from './new-tabs'
-import type { Tab, View } from './tab'
+import type { Starter, Tab, View } from './tab'
 import type { Tabs } from './tabs'
 
 export interface Start {
   kind: RunnableKind
   options: LaunchOptions
-  env: Environment
+  starter: Starter
   name?: string
 }
 
 /** Opens an agent's tab, with no process yet. */
-export async function openAgent(tabs: Tabs, { kind, options, env, name }: Start): Promise<Tab> {
+export async function openAgent(tabs: Tabs, { kind, options, starter, name }: Start): Promise<Tab> {
   checkExtraArguments(options.extraArguments)
   // Teams form only in a terminal.
-  const stored = newTab(options.teams ? 'terminal' : kind, options, env)
+  const stored = newTab(options.teams ? 'terminal' : kind, options, starter.env)
   if (options.worktree) stored.worktreeFolder = await worktreeFolder(options.folder, options.worktree)
-  const tab = tabs.open({ ...stored, name: name ?? stored.name }, env)
+  const tab = tabs.open({ ...stored, name: name ?? stored.name }, starter)
   tabs.services.recents.addFolder(options.folder)
   return tab
 }
@@ -40,20 +39,20 @@ export async function startCommand(
   view: View,
   folder: string,
   command: string | string[],
-  env: Environment,
+  starter: Starter,
 ): Promise<void> {
-  const tab = tabs.open(commandTab(folder, command), env)
+  const tab = tabs.open(commandTab(folder, command), starter)
   view.select(tab)
   tabs.services.recents.addFolder(folder)
   await tab.need('process').resume()
 }
 
 /** Goes to the tab that shows this, and opens one if there is none. */
-export function watch(tabs: Tabs, view: View, stored: ClaudeTab | LogTab | TodoListTab, env: Environment): Tab {
+export function watch(tabs: Tabs, view: View, stored: ClaudeTab | LogTab | TodoListTab): Tab {
   let tab = tabs.showing(stored)
   if (!tab) {
     const seenList = 'sessionId' in stored && { seenList: tabs.services.recents.listOf(stored.sessionId) }
-    tab = tabs.open({ ...stored, ...seenList }, env)
+    tab = tabs.open({ ...stored, ...seenList })
     tab.source.load?.()
   }
   view.select(tab)

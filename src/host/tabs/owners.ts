@@ -46,8 +46,7 @@ async function openIfWritten(tabs: Tabs, from: Tab, stored: ClaudeTab): Promise<
   const transcript = stored.logPath ?? (await findTranscript(claudeFolder, sessionId))
   if (!transcript) return undefined
   const { folder = options.folder } = await readHead(transcript)
-  const env = from.need('claude').environment()
-  const tab = tabs.make({ ...stored, options: { ...options, folder } }, env, from.info.isDemo ? {} : undefined)
+  const tab = tabs.make({ ...stored, options: { ...options, folder } }, undefined, from.isDemo ? {} : undefined)
   tab.source.load?.()
   await tab.need('claude').session.loaded
   // A second click may have got there first.

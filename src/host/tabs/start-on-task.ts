@@ -19,7 +19,7 @@ import { shortName } from './new-tabs'
 import { openAgent, type Start } from './opening'
 import { taskIn } from './owners'
 import { inFolderOf } from './steering'
-import type { Tab, View } from './tab'
+import type { Starter, Tab, View } from './tab'
 import type { Tabs } from './tabs'
 
 interface Choice {
@@ -29,7 +29,7 @@ interface Choice {
 }
 
 /** The new agent is like the one whose list it joins, but never skips permissions because that one does. */
-function startLike(from: Tab, list: TaskList): Start {
+function startLike(from: Tab, list: TaskList, { env, isWindow }: Starter): Start {
   const claude = from.need('claude')
   const { kind, options } = claude.tab()
   return {
@@ -45,7 +45,7 @@ function startLike(from: Tab, list: TaskList): Start {
       listName: list.namespaceId,
       teams: undefined,
     },
-    env: claude.environment(),
+    starter: { env: claude.environment(env), isWindow },
   }
 }
 
@@ -63,9 +63,9 @@ export async function startOnTask(tabs: Tabs, view: View, from: Tab, choice: Cho
   checkStillAsSeen(task, seen)
   // The file may have its owner under a former name.
   const filedOwner = taskIn(session.fold, listId, taskId).task.owner
-  const start = startLike(from, list)
+  const start = startLike(from, list, view)
   await checkFolder(start.options.folder)
-  await findClaude(start.env, tabs.services.settings.current.claudeProgram)
+  await findClaude(start.starter.env, tabs.services.settings.current.claudeProgram)
 
   // A name that owns tasks already would bring those with it, and would not show that this one has changed hands.
   const name = freeName(tabs.all, shortName(`${task.id} ${titleOf(task)}`), (some) => hasOwnerOnList(from, some))

@@ -1,11 +1,21 @@
 import type { AgentInfo } from '../../core/agent/info'
-import type { Image } from '../../core/conversation/input'
+import type { Image, Outgoing } from '../../core/conversation/input'
 import { sameJson } from '../../core/json'
 import { showingOwnersAs, type Renames } from '../../core/steering/owner-names'
 import { sourceFor, type Context } from '../sources'
 import type { Source } from '../sources/source'
 import type { ClaudeTab, StoredTab } from '../storage/tab-format'
 import type { StoredUnsent } from '../storage/unsent-format'
+import type { Environment } from '../system/environment'
+
+const MAX_MESSAGE_IDS = 20
+
+/** What an agent takes from the client that starts or resumes it. */
+export interface Starter {
+  env: Environment
+  /** With no window here to end with, the agent is kept. */
+  isWindow: boolean
+}
 
 type Capability = 'process' | 'controls' | 'claude'
 
@@ -18,24 +28,71 @@ export class Tab {
   draftImages: Image[]
   formerNames: string[]
   claimed: ClaudeTab['claimed']
+  #isKept: boolean
+  #messageIds: string[]
   #untold: ClaudeTab['untold']
   #renames: Renames = []
   #showOwners = showingOwnersAs([])
 
-  constructor(stored: StoredTab, context: Omit<Context, 'name' | 'unsent'>, unsent?: StoredUnsent) {
+  constructor(
+    stored: StoredTab,
+    private readonly context: Omit<Context, 'name' | 'unsent' | 'env'>,
+    private starter: Starter,
+    unsent?: StoredUnsent,
+  ) {
     this.id = stored.id
     this.name = stored.name
     this.draft = 'draft' in stored ? stored.draft : ''
     this.draftImages = unsent?.draftImages ?? []
-    const { formerNames = [], untold, claimed } = 'sessionId' in stored ? stored : {}
+    const { formerNames = [], messageIds = [], untold, claimed } = 'sessionId' in stored ? stored : {}
     this.formerNames = formerNames
     this.claimed = claimed
     this.#untold = untold
-    this.source = sourceFor(stored, { ...context, unsent: unsent?.messages, name: () => this.name })
+    this.#messageIds = messageIds
+    this.#isKept = stored.isKept ?? false
+    const current = { name: () => this.name, env: () => this.starter.env }
+    this.source = sourceFor(stored, { ...context, ...current, unsent: unsent?.messages })
   }
 
   get info(): AgentInfo {
-    return { id: this.id, name: this.name, ...this.source.info, untold: this.untold.length || undefined }
+    const { id, name, source, isKept } = this
+    return { id, name, ...source.info, isKept: isKept || undefined, untold: this.untold.length || undefined }
+  }
+
+  get isRunning(): boolean {
+    return this.source.process?.isRunning ?? false
+  }
+
+  get isDemo(): boolean {
+    return this.context.demo !== undefined
+  }
+
+  /** Whether the agent goes on when the window closes. */
+  get isKept(): boolean {
+    const isChosen = this.#isKept || !this.starter.isWindow || this.context.settings.current.keepsAgents
+    return isChosen && this.source.process !== undefined && !this.isDemo
+  }
+
+  set isKept(isKept: boolean) {
+    this.#isKept = isKept
+    this.starter = { env: this.starter.env, isWindow: true }
+  }
+
+  /** Call this before anything that may start the agent's process. One that runs, or is about to, stays as it is. */
+  mayBeStartedBy({ env, isWindow }: Starter): void {
+    if (!this.isRunning && !this.source.controls?.outbox.pending.length) this.starter = { env, isWindow }
+  }
+
+  /** Does nothing if a message with this id has come before. Returns whether it is new. */
+  async sendOnce(message: Outgoing, id: string | undefined): Promise<boolean> {
+    const controls = this.need('controls')
+    if (id && this.#messageIds.includes(id)) return false
+    if (id) this.#messageIds = [...this.#messageIds, id].slice(-MAX_MESSAGE_IDS)
+    await controls.send(message, id).catch((error: unknown) => {
+      this.#messageIds = this.#messageIds.filter((other) => other !== id)
+      throw error
+    })
+    return true
   }
 
   /** The owners that stand for this agent. */
@@ -79,8 +136,11 @@ export class Tab {
   get stored(): StoredTab | undefined {
     const stored = this.source.save()
     const { name, draft, formerNames, claimed } = this
-    if (!stored || !('sessionId' in stored)) return stored && { ...stored, name }
-    return { ...stored, name, draft, formerNames, claimed, untold: this.#untold }
+    if (!stored) return undefined
+    // The person has seen any other agent fail, since it ran only while its window was open.
+    const common = { name, isKept: this.#isKept || undefined, ...(!this.isKept && { problem: undefined }) }
+    if (!('sessionId' in stored)) return { ...stored, ...common }
+    return { ...stored, ...common, draft, formerNames, claimed, untold: this.#untold, messageIds: this.#messageIds }
   }
 
   /** Undefined for an agent that takes no messages. */
@@ -97,7 +157,7 @@ export class Tab {
   }
 }
 
-/** What one client has in view. */
-export interface View {
+/** A client, as the one that opens tabs and has one in view. */
+export interface View extends Starter {
   select(tab: Tab): void
 }

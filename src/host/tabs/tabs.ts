@@ -4,6 +4,7 @@ import { OutsideLists } from '../sources/mcp/outside-lists'
 import { TabCapNotice } from '../sources/mcp/tab-cap'
 import type { Services } from '../sources/source'
 import type { Notices } from '../storage/notices'
+import { removePastedImages } from '../storage/pasted-images'
 import type { StoredTab } from '../storage/tab-format'
 import { TabStore } from '../storage/tab-store'
 import { TodoStore } from '../storage/todo-store'
@@ -13,7 +14,7 @@ import { Autosave } from './autosave'
 import { giveName } from './names'
 import { todoListTab } from './new-tabs'
 import { Sharing } from './sharing'
-import { Tab } from './tab'
+import { Tab, type Starter } from './tab'
 
 export interface TabsListener {
   /** Something may have changed: in the order of tabs, and in the agent if one is named. */
@@ -31,35 +32,37 @@ export class Tabs {
   readonly #store: TabStore
   readonly #autosave: Autosave
   readonly #sharing = new Sharing(this)
-  readonly #closing = new Set<Promise<void>>()
+  readonly #closing = new Set<Promise<unknown>>()
+  readonly #nobody: Starter
   #isShutDown = false
 
-  /** `env` is the host's own, for agents that come back after a restart. */
+  /** `env` is the host's own. It serves to read for a tab that no client has started, and no agent gets it. */
   constructor(
     readonly services: Services,
-    private readonly env: Environment,
+    env: Environment,
     private readonly troubles: Notices,
     private readonly listener: TabsListener,
   ) {
     const { dataFolder, recents, settings } = services
+    this.#nobody = { env, isWindow: true }
     this.#store = new TabStore(dataFolder, troubles)
     this.#autosave = new Autosave(this.#store, this)
     this.outsideLists = new OutsideLists(
       new TodoStore(dataFolder, undefined, troubles),
       recents,
       new TabCapNotice(troubles, settings),
-      (listId) => this.open(todoListTab(listId), env),
+      (listId) => this.open(todoListTab(listId)),
     )
   }
 
-  /** Stored lists are there at once. Transcripts are read after `shown`, so that they do not hold up a window. */
-  restore(shown?: Promise<unknown>): void {
+  /** Stored lists are there at once. Transcripts are read afterwards. */
+  restore(): void {
     const { tabs, selectedId } = this.#store.read()
     this.all = tabs.map((stored) =>
-      this.make(this.#withTrustRecorded(stored), this.env, undefined, this.#store.readUnsent(stored.id)),
+      this.make(this.#withTrustRecorded(stored), undefined, undefined, this.#store.readUnsent(stored.id)),
     )
     this.lastSelectedId = selectedId ?? undefined
-    for (const { source } of this.all) source.load?.(shown)
+    for (const { source } of this.all) source.load?.()
     this.touch()
   }
 
@@ -86,17 +89,17 @@ export class Tabs {
   }
 
   /** An agent that is not among the tabs yet. */
-  make(stored: StoredTab, env: Environment, demo?: Context['demo'], unsent?: StoredUnsent): Tab {
+  make(stored: StoredTab, starter = this.#nobody, demo?: Context['demo'], unsent?: StoredUnsent): Tab {
     const { id } = stored
     const context = {
       ...this.services,
-      ...{ env, demo },
+      demo,
       outsideLists: this.outsideLists,
       mark: join(this.services.dataFolder, id),
       changed: () => this.touch(id),
       saveNow: () => this.#autosave.saveNow(id),
     }
-    return new Tab(stored, context, unsent)
+    return new Tab(stored, context, starter, unsent)
   }
 
   add(tab: Tab): Tab {
@@ -107,8 +110,9 @@ export class Tabs {
     return tab
   }
 
-  open(stored: StoredTab, env: Environment, demo?: Context['demo']): Tab {
-    return this.add(this.make(stored, env, demo))
+  open(stored: StoredTab, starter?: Starter, demo?: Context['demo']): Tab {
+    const isKept = starter && !starter.isWindow
+    return this.add(this.make({ ...stored, isKept }, starter && { env: starter.env, isWindow: true }, demo))
   }
 
   move(tab: Tab, index: number): void {
@@ -121,8 +125,8 @@ export class Tabs {
     this.listener.closed(tab, this.all[index] ?? this.all.at(-1))
     this.#store.remove(tab.id)
     const ownLists = new TodoStore(this.services.dataFolder, tab.id, this.troubles)
-    const gone = Promise.resolve(tab.source.close())
-      .then(() => ownLists.removeAll())
+    const gone: Promise<unknown> = Promise.resolve(tab.source.close())
+      .then(() => Promise.all([ownLists.removeAll(), removePastedImages(this.services.dataFolder, tab.id)]))
       .finally(() => this.#closing.delete(gone))
     this.#closing.add(gone)
   }

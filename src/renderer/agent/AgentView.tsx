@@ -1,10 +1,12 @@
 import './agent.css'
 import './low-window.css'
 import { useEffect, useLayoutEffect } from 'react'
-import { outboxOf, requestsOf } from '../../core/agent/info'
+import { outboxOf, requestsOf, type AgentInfo } from '../../core/agent/info'
 import { canAttach, isClaude, isLiveTerminal } from '../../core/agent/status'
+import { THIS_MACHINE } from '../../core/protocol/links'
 import { focusPrompt } from '../common/focus'
 import { Log } from '../log/Log'
+import { LinkBar } from '../machines/LinkBar'
 import { Outbox } from '../outbox/Outbox'
 import { Prompt } from '../prompt/Prompt'
 import { RequestCard } from '../requests/RequestCard'
@@ -18,6 +20,11 @@ import { Announcer } from './Announcer'
 import { BackgroundBar } from './BackgroundBar'
 import { Footer } from './Footer'
 import { ArrivalBar, CommandBar, StoppedBar, TranscriptBar } from './StatusBar'
+
+function ProcessBar({ info }: { info: AgentInfo }) {
+  if (info.command) return <CommandBar info={info} />
+  return canAttach(info) ? <BackgroundBar info={info} /> : !info.isConnected && <StoppedBar info={info} />
+}
 
 export function AgentView({ agentId }: { agentId: string }) {
   const info = useAgent(agentId, (agent) => agent.info)
@@ -37,15 +44,22 @@ export function AgentView({ agentId }: { agentId: string }) {
   }, [isAttached])
   if (!info || !lists) return null
   const [request, ...others] = requestsOf(info)
+  const isOutOfReach = info.lastHeardAt !== undefined
   const hasTerminal = isLiveTerminal(info)
 
   return (
-    <section className="agent" role="tabpanel" aria-labelledby={`tab-${agentId}`}>
+    <section
+      className="agent"
+      role="tabpanel"
+      aria-labelledby={`tab-${agentId}`}
+      data-out-of-reach={isOutOfReach || undefined}
+    >
       {info.isDemo && (
         <p className="demo-label">
           <strong>Demo</strong> A replay with made-up content. No model runs, and none of your files change.
         </p>
       )}
+      <LinkBar machine={info.machine ?? THIS_MACHINE} lastHeardAt={info.lastHeardAt} />
       <ArrivalBar agentId={agentId} />
       <div className="stage-and-tasks" data-pinned={isPinned || undefined}>
         <div className="stage">
@@ -62,13 +76,7 @@ export function AgentView({ agentId }: { agentId: string }) {
         {overlay && <TaskOverlay info={info} lists={lists} view={overlay} isPinned={isPinned} />}
       </div>
       {hasTerminal && showsTranscript && <TranscriptBar agentId={agentId} />}
-      {info.command ? (
-        <CommandBar info={info} />
-      ) : canAttach(info) ? (
-        <BackgroundBar info={info} />
-      ) : (
-        !info.isConnected && <StoppedBar info={info} />
-      )}
+      {!isOutOfReach && <ProcessBar info={info} />}
       <Strip info={info} lists={lists} />
       {!hasTerminal && isClaude(info) && <Prompt info={info} />}
       <Footer info={info} />

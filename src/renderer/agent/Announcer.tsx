@@ -9,6 +9,7 @@ const GATHER_MS = 1_000
 
 function newsOf({ info, lists }: AgentProps): string {
   const [request] = requestsOf(info)
+  if (info.lastHeardAt !== undefined) return `${info.name} is out of reach`
   if (request) return summaryOf(request)
   if (info.problem) return info.problem.cause
   const { completed, total } = progressOf(mainList(lists)?.tasks ?? [])

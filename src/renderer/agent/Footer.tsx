@@ -1,4 +1,4 @@
-import { GitBranch } from 'lucide-react'
+import { GitBranch, Server } from 'lucide-react'
 import type { Facts } from '../../core/agent/facts'
 import type { AgentInfo } from '../../core/agent/info'
 import { MODEL_ALIASES, modeName } from '../../core/launch/modes'
@@ -58,7 +58,7 @@ function contextUsed({ contextTokens, contextWindow }: Facts): string | undefine
 }
 
 export function Footer({ info }: { info: AgentInfo }) {
-  const shorten = useShortFolder()
+  const shorten = useShortFolder(info.machine)
   const { id: agentId, kind, facts } = info
   const { model, mode, fallbackModel, models = [], costUsd } = facts
   const { branch, backgroundWork } = info.session ?? {}
@@ -69,6 +69,12 @@ export function Footer({ info }: { info: AgentInfo }) {
 
   return (
     <footer className="agent-footer">
+      {info.machine && (
+        <span className="agent-branch" title={`On ${info.machine}`}>
+          <Server size={12} role="img" aria-label="Machine" />
+          <span className="truncate selectable">{info.machine}</span>
+        </span>
+      )}
       <span className="agent-folder truncate selectable" title={folder}>
         <Literal text={shorten(folder)} />
       </span>
@@ -111,6 +117,11 @@ export function Footer({ info }: { info: AgentInfo }) {
           No sub-agent lists
         </span>
       )}
+      {info.isKept && !info.machine && (
+        <span className="chip" title="It goes on when the window closes">
+          Kept
+        </span>
+      )}
       {costUsd !== undefined && (
         <span className="when-roomy" title="Cost so far, as Claude Code estimates it">
           ${costUsd.toFixed(2)}
@@ -133,7 +144,7 @@ export function Footer({ info }: { info: AgentInfo }) {
           Open as {kind === 'terminal' ? 'Conversation' : 'Terminal'}
         </button>
       )}
-      {info.status === 'working' && kind === 'conversation' && info.isConnected && (
+      {info.status === 'working' && kind === 'conversation' && info.isConnected && info.lastHeardAt === undefined && (
         <button className="interrupt" onClick={() => interrupt(info)}>
           <span className="pulse" />
           {facts.isCompacting ? 'Compacting' : 'Working'} <kbd>Esc</kbd> interrupt

@@ -1,8 +1,10 @@
 // What a person can do to agents, by key or by pointer.
 import { outboxOf, requestsOf, type AgentInfo } from '../../core/agent/info'
+import { endsWithWindow } from '../../core/agent/kept'
 import { EVERYDAY_MODES } from '../../core/launch/modes'
 import { DETACH_KEY, hasWorkToLose, isBusy } from '../../core/agent/status'
 import { isolated } from '../../core/invisibles'
+import { plural } from '../../core/text'
 import { focusPrompt, refocusAfter } from '../common/focus'
 import { stepThrough } from '../common/keys'
 import { draftOf, imagesOf, returnToDraft } from '../state/drafts'
@@ -15,6 +17,7 @@ import { isInTasks, toggleTasks } from '../tasks/showing'
 
 export const askFirst = (question: Question) => useUi.setState({ question })
 const allAgents = () => agentsOf(useHostState.getState()).map(({ info }) => info)
+const namesOf = (agents: AgentInfo[]) => agents.map(({ name }) => isolated(name)).join(', ')
 
 export function select(agentId: string | undefined): void {
   if (agentId) void tell({ type: 'select', agentId })
@@ -64,9 +67,28 @@ export function reconnectServer(agentId: string, name: string): void {
 }
 
 export function confirmQuit(): void {
-  const names = allAgents().flatMap((agent) => (hasWorkToLose(agent) ? [isolated(agent.name)] : []))
-  const body = `Still at work: ${names.join(', ')}. Quitting ends them and all that they started. Their tabs come back next time.`
-  askFirst({ title: 'Quit Taskdeck?', body, action: 'Quit', confirm: () => window.taskdeck.quit() })
+  const ending = allAgents().filter(endsWithWindow)
+  const body = `Still at work: ${namesOf(ending)}. Quitting ends them and all that they started, unless you keep them running. Their tabs come back either way.`
+  const keep = async () => {
+    const kept = await Promise.all(ending.map(({ id }) => tell({ type: 'keep', agentId: id, isKept: true })))
+    if (kept.every(Boolean)) window.taskdeck.quit()
+  }
+  const otherwise = { action: 'Keep running', confirm: () => void keep() }
+  askFirst({ title: 'Quit Taskdeck?', body, action: 'Quit', confirm: () => window.taskdeck.quit(), otherwise })
+}
+
+/** Ends their processes and keeps their tabs. Asks first if that would cut work short. */
+export function stopAgents(agents: AgentInfo[] = allAgents()): void {
+  const running = agents.filter(({ isConnected, isAttached }) => isConnected && !isAttached)
+  const atWork = running.filter(hasWorkToLose)
+  const confirm = () => running.forEach(({ id }) => void tell({ type: 'stop', agentId: id }))
+  if (atWork.length === 0) return confirm()
+  askFirst({
+    title: `Stop ${running.length === 1 ? namesOf(running) : plural(running.length, 'agent')}?`,
+    body: `Still at work: ${namesOf(atWork)}. Stopping ends that work. A message resumes an agent.`,
+    action: 'Stop',
+    confirm,
+  })
 }
 
 export function showTranscript(agentId: string, showsTranscript: boolean): void {

@@ -3,8 +3,11 @@ import { outboxOf, type AgentInfo } from '../../core/agent/info'
 import type { MenuEntry } from '../../core/protocol/bridge'
 import { failedAmong } from '../../core/agent/servers'
 import { canAttach, canChoose, canReopen, isLiveTerminal } from '../../core/agent/status'
+import { THIS_MACHINE } from '../../core/protocol/links'
+import { connect } from '../machines/actions'
 import { sendAgain } from '../outbox/actions'
 import { tell } from '../state/host'
+import { currentSettings } from '../state/settings'
 import { useUi, viewOf } from '../state/ui'
 import { selectedAgent, useHostState } from '../state/host-state'
 import { isInTasks, pinTasks, toggleTasks } from '../tasks/showing'
@@ -129,6 +132,43 @@ const TABLE = {
     menu: 'agent',
     keys: ['Shift+F5'],
     ...forAgent(actions.interrupt, ({ kind, isConnected }) => kind === 'command' && isConnected === true),
+  },
+  stopAgent: {
+    title: 'Stop the agent, and keep its tab',
+    menu: 'agent',
+    keys: [],
+    ...forAgent(
+      (agent) => actions.stopAgents([agent]),
+      ({ isConnected, isAttached, command }) => isConnected === true && !isAttached && !command,
+    ),
+  },
+  stopAll: { title: 'Stop all agents, on every machine', menu: 'agent', keys: [], run: () => actions.stopAgents() },
+  keep: {
+    title: 'Keep the agent running when the window closes',
+    menu: 'agent',
+    keys: [],
+    ...forAgent(
+      ({ id }) => void tell({ type: 'keep', agentId: id, isKept: true }),
+      ({ kind, isKept, isDemo }) => kind !== 'watched' && !isKept && !isDemo,
+    ),
+  },
+  stopKeeping: {
+    title: 'End the agent when the window closes',
+    menu: 'agent',
+    keys: [],
+    ...forAgent(
+      ({ id }) => void tell({ type: 'keep', agentId: id, isKept: false }),
+      ({ isKept, machine }) => isKept === true && !machine && !currentSettings().keepsAgents,
+    ),
+  },
+  connect: {
+    title: "Connect to the agent's machine now",
+    menu: 'agent',
+    keys: [],
+    ...forAgent(
+      ({ machine = THIS_MACHINE }) => connect(machine),
+      ({ lastHeardAt }) => lastHeardAt !== undefined,
+    ),
   },
   reopen: {
     title: 'Reopen as Terminal or Conversation',

@@ -1,4 +1,4 @@
-import { useUi } from '../state/ui'
+import { useUi, type Question } from '../state/ui'
 import { Dialog } from './Dialog'
 
 const dismiss = () => useUi.setState({ question: undefined })
@@ -6,10 +6,17 @@ const dismiss = () => useUi.setState({ question: undefined })
 export function Confirmation() {
   const question = useUi((ui) => ui.question)
   if (!question) return null
-  const confirm = () => {
-    dismiss()
-    question.confirm()
-  }
+  const buttonFor = (choice: Pick<Question, 'action' | 'confirm'>, className: string) => (
+    <button
+      className={className}
+      onClick={() => {
+        dismiss()
+        choice.confirm()
+      }}
+    >
+      {choice.action}
+    </button>
+  )
   // Cancel comes first and so has the focus: the question may arrive in the middle of typing.
   return (
     <Dialog role="alertdialog" title={question.title} onClose={dismiss}>
@@ -18,9 +25,8 @@ export function Confirmation() {
         <button className="button" onClick={dismiss}>
           Cancel
         </button>
-        <button className="button primary" onClick={confirm}>
-          {question.action}
-        </button>
+        {question.otherwise && buttonFor(question.otherwise, 'button')}
+        {buttonFor(question, 'button primary')}
       </div>
     </Dialog>
   )

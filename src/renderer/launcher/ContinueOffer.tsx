@@ -8,16 +8,17 @@ import { ask, tell } from '../state/host'
 const TYPING_PAUSE_MS = 200
 
 interface Props {
+  machine: string
   folder: string
   kind: RunnableKind
   onOpened: () => void
 }
 
 /** Offers the latest unfinished list of the chosen folder, in place of a new agent. */
-export function ContinueOffer({ folder, kind, onOpened }: Props) {
+export function ContinueOffer({ machine, folder, kind, onOpened }: Props) {
   const search = useCallback(
-    async () => ({ folder, session: await ask({ type: 'find-unfinished', folder }).catch(() => undefined) }),
-    [folder],
+    async () => ({ folder, session: await ask({ type: 'find-unfinished', machine, folder }).catch(() => undefined) }),
+    [machine, folder],
   )
   const found = useLatestAnswer(search, TYPING_PAUSE_MS)
 
@@ -26,7 +27,7 @@ export function ContinueOffer({ folder, kind, onOpened }: Props) {
   const hasEnded = session.status === 'ended'
   const open = () => {
     onOpened()
-    void tell({ type: 'open-session', sessionId: session.id, resumeAs: hasEnded ? kind : undefined })
+    void tell({ type: 'open-session', machine, sessionId: session.id, resumeAs: hasEnded ? kind : undefined })
   }
   return (
     <button type="button" className="continue-offer" onClick={open}>

@@ -3,6 +3,7 @@ import '../common/dialog.css'
 import { useState, type ReactNode } from 'react'
 import { EVERYDAY_MODES } from '../../core/launch/modes'
 import { MAX_LIST_NAME } from '../../core/limits'
+import { THIS_MACHINE } from '../../core/protocol/links'
 import { commandLine, messageOf } from '../../core/text'
 import { FormError, SelectField, TextField } from '../common/fields'
 import { refocusAfter } from '../common/focus'
@@ -12,10 +13,11 @@ import { ProblemText } from '../common/ProblemText'
 import { ask } from '../state/host'
 import { currentSettings } from '../state/settings'
 import { closeDialog } from '../state/ui'
-import { useShortFolder, useHostState } from '../state/host-state'
+import { useShortFolder, useHostState, useMachine } from '../state/host-state'
 import { ChoiceFields, RUN_AS, unlessBlank, type Choices } from './ChoiceFields'
 import { ContinueOffer } from './ContinueOffer'
 import { FolderField } from './FolderField'
+import { MachineField } from './MachineField'
 import { useListNames } from './useListNames'
 import { usePreview } from './usePreview'
 
@@ -29,8 +31,15 @@ const KINDS = {
 
 /** The form that starts an agent. `children` are the buttons that go beside its own. */
 export function Launcher({ children }: { children: ReactNode }) {
-  const shorten = useShortFolder()
-  const [folder, setFolder] = useState(() => shorten(useHostState.getState().recentFolders[0] ?? ''))
+  const [machine, setMachine] = useState(THIS_MACHINE)
+  const there = useMachine(machine)
+  const isReached = machine === THIS_MACHINE || there?.reach.state === 'connected'
+  const shorten = useShortFolder(machine)
+  const recents = useHostState(({ recentFolders }) => (machine ? there?.recentFolders : recentFolders))
+  const [typedFolder, setFolder] = useState<string>()
+  const folder = typedFolder ?? shorten(recents?.[0] ?? '')
+  /** Asking a machine connects to it, so nothing is asked of a name that is still being typed. */
+  const reached = isReached ? machine : undefined
   const [choices, setChoices] = useState<Choices>(currentSettings().launch)
   const [error, setError] = useState<string>()
   const [isStarting, setStarting] = useState(false)
@@ -38,9 +47,9 @@ export function Launcher({ children }: { children: ReactNode }) {
   const [line, setLine] = useState('')
   const isCommand = runAs === 'command'
   const kind = runAs === 'team' || runAs === 'terminal' ? 'terminal' : 'conversation'
-  const preview = usePreview(kind, choices, folder)
-  const found = preview && 'command' in preview ? preview : undefined
-  const listNames = useListNames()
+  const preview = usePreview(kind, choices, folder, reached ?? null)
+  const found = isReached && preview && 'command' in preview ? preview : undefined
+  const listNames = useListNames(reached)
 
   const choose = (change: Partial<Choices>) => setChoices({ ...choices, ...change })
   const chooseKind = (chosen: typeof runAs) => {
@@ -54,8 +63,8 @@ export function Launcher({ children }: { children: ReactNode }) {
     try {
       await ask(
         isCommand
-          ? { type: 'start-command', folder, command: line }
-          : { type: 'start', kind, options: { ...choices, folder } },
+          ? { type: 'start-command', machine, folder, command: line }
+          : { type: 'start', machine, kind, options: { ...choices, folder } },
       )
       leave()
     } catch (refusal) {
@@ -76,9 +85,13 @@ export function Launcher({ children }: { children: ReactNode }) {
       }}
     >
       <div className="fields">
-        <FolderField folder={folder} onChange={setFolder} />
+        <FolderField folder={folder} machine={reached} recents={recents ?? []} onChange={setFolder} />
 
-        {!isCommand && <ContinueOffer folder={folder} kind={kind} onOpened={leave} />}
+        {!isCommand && isReached && (
+          <ContinueOffer key={machine} machine={machine} folder={folder} kind={kind} onOpened={leave} />
+        )}
+
+        <MachineField machine={machine} onChange={setMachine} />
 
         <SelectField label="Run as" value={runAs} choices={KINDS} onChange={chooseKind} />
 
@@ -106,7 +119,7 @@ export function Launcher({ children }: { children: ReactNode }) {
         )}
       </div>
 
-      <div className="launcher-command" hidden={isCommand}>
+      <div className="launcher-command" hidden={isCommand || !isReached}>
         {!preview && <p className="muted">Looking for Claude Code…</p>}
         {preview && 'problem' in preview && <ProblemText problem={preview.problem} />}
         {found && (

@@ -1,9 +1,12 @@
-import { useEffect, useState } from 'react'
+import { useCallback } from 'react'
+import { useLatestAnswer } from '../common/useLatestAnswer'
 import { ask } from '../state/host'
 
-/** The shared lists that exist. */
-export function useListNames(): string[] {
-  const [names, setNames] = useState<string[]>([])
-  useEffect(() => void ask({ type: 'list-names' }).then(setNames, () => {}), [])
-  return names
+/** The shared lists that exist on that machine, once there is one to ask. */
+export function useListNames(machine: string | undefined): string[] {
+  const list = useCallback(
+    async () => (machine === undefined ? [] : ask({ type: 'list-names', machine }).catch(() => [])),
+    [machine],
+  )
+  return useLatestAnswer(list) ?? []
 }

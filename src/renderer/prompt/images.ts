@@ -9,7 +9,7 @@ const MAX_SIDE_PX = 2_000
 export const isImage = ({ type }: File) => type.startsWith('image/')
 
 /** Always redraws the image: a file's name may lie about its format, and the API refuses that. */
-async function readImage(file: File): Promise<Image> {
+export async function readImage(file: File): Promise<Image> {
   const bitmap = await createImageBitmap(file).catch(() => {
     throw new Error(`${file.name} cannot be read as an image. Use PNG, JPEG, GIF or WebP.`)
   })

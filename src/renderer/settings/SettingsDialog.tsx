@@ -2,7 +2,7 @@ import { useState } from 'react'
 import { EVERYDAY_MODES } from '../../core/launch/modes'
 import { FONT_SIZES } from '../../core/limits'
 import type { Settings } from '../../core/settings/schema'
-import { messageOf } from '../../core/text'
+import { messageOf, plural } from '../../core/text'
 import { COMMANDS } from '../commands/commands'
 import { Dialog } from '../common/Dialog'
 import { FormError, SelectField, Switch, TextField } from '../common/fields'
@@ -21,6 +21,8 @@ const SIZES = Object.fromEntries(
     `${size} px`,
   ]),
 )
+const AT_CLOSE = { end: 'End the agents that are not kept', keep: 'Keep every agent running' }
+const IDLE_MINUTES = { 0: 'Never', 15: '15 minutes', 60: 'An hour', 240: 'Four hours', 1440: 'A day' }
 const NOTIFICATIONS = [
   ['needsYou', 'Needs you'],
   ['failed', 'Fails'],
@@ -86,6 +88,20 @@ export function SettingsDialog() {
         <h3>New agents</h3>
         <SelectField label="Run as" value={shown.runAs} choices={RUN_AS} onChange={(kind) => change('runAs', kind)} />
         <ChoiceFields choices={shown.launch} modes={found?.modes ?? EVERYDAY_MODES} isStored onChange={changeLaunch} />
+
+        <h3>Kept agents</h3>
+        <SelectField
+          label="When the window closes"
+          value={shown.keepsAgents ? 'keep' : 'end'}
+          choices={AT_CLOSE}
+          onChange={(choice) => change('keepsAgents', choice === 'keep')}
+        />
+        <SelectField<string>
+          label="Stop when idle for"
+          value={`${shown.idleMinutes}`}
+          choices={{ [shown.idleMinutes]: plural(shown.idleMinutes, 'minute'), ...IDLE_MINUTES }}
+          onChange={(minutes) => change('idleMinutes', Number(minutes))}
+        />
 
         <h3 id="notify">Notify when an agent out of view</h3>
         <div className="switches" role="group" aria-labelledby="notify">

@@ -1,8 +1,8 @@
 import { isClaude, isLiveTerminal } from '../../core/agent/status'
 import { asPaste, commandLine } from '../../core/text'
 import { focusPrompt } from '../common/focus'
-import { attachImages, isImage } from '../prompt/images'
-import { tell } from '../state/host'
+import { attachImages, isImage, readImage } from '../prompt/images'
+import { showError, tell } from '../state/host'
 import { selectedAgent } from '../state/host-state'
 
 const hasFiles = ({ dataTransfer }: DragEvent) => dataTransfer?.types.includes('Files') ?? false
@@ -11,8 +11,10 @@ const pathOf = (file: File) => window.taskdeck.pathOf(file) || file.name
 function take(file: File): void {
   const info = selectedAgent()?.info
   if (!info || !isImage(file) || !isClaude(info)) return void tell({ type: 'open-log', path: pathOf(file) })
-  // Claude Code's own interface attaches an image whose path is pasted.
-  if (isLiveTerminal(info))
+  // Claude Code's own interface attaches an image whose path is pasted. On another machine, the host must store it first.
+  if (isLiveTerminal(info) && info.machine)
+    readImage(file).then((image) => tell({ type: 'paste-images', agentId: info.id, images: [image] }), showError)
+  else if (isLiveTerminal(info))
     void tell({ type: 'write-terminal', agentId: info.id, data: asPaste(commandLine([pathOf(file)])) })
   else attachImages(info.id, [file])
   focusPrompt()

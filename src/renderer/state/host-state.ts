@@ -1,21 +1,12 @@
 // The window's copy of the host's state. Only the host's changes write to it.
 import { create } from 'zustand'
 import type { AgentInfo } from '../../core/agent/info'
-import type { AgentState, ChangeBatch, HostState } from '../../core/protocol/state'
-import { DEFAULT_SETTINGS } from '../../core/settings/defaults'
+import type { MachineInfo } from '../../core/protocol/links'
+import { EMPTY_STATE, type AgentState, type ChangeBatch, type HostState } from '../../core/protocol/state'
 import { applyChange } from '../../core/protocol/apply-changes'
 import { ask } from './host'
 
-export const useHostState = create<HostState>(() => ({
-  agents: {},
-  order: [],
-  homeFolder: '',
-  recentFolders: [],
-  history: [],
-  notices: [],
-  folderAnswers: [],
-  settings: DEFAULT_SETTINGS,
-}))
+export const useHostState = create<HostState>(() => EMPTY_STATE)
 
 export const agentsOf = ({ order, agents }: HostState): AgentState[] => order.flatMap((id) => agents[id] ?? [])
 
@@ -31,10 +22,16 @@ export function useAgent<T>(agentId: string, pick: (agent: AgentState) => T): T 
   })
 }
 
+/** Undefined until the window has a link to that machine. */
+export function useMachine(name: string): MachineInfo | undefined {
+  return useHostState(({ machines = {} }) => (Object.hasOwn(machines, name) ? machines[name] : undefined))
+}
+
 /** A folder as people write it, with `~` for home. */
-export function useShortFolder(): (folder: AgentInfo['folder']) => string {
-  const home = useHostState((state) => state.homeFolder)
-  return (folder) => (folder === home || folder.startsWith(`${home}/`) ? `~${folder.slice(home.length)}` : folder)
+export function useShortFolder(machine?: string): (folder: AgentInfo['folder']) => string {
+  const home = useHostState((state) => (machine ? state.machines?.[machine]?.homeFolder : state.homeFolder))
+  return (folder) =>
+    home && (folder === home || folder.startsWith(`${home}/`)) ? `~${folder.slice(home.length)}` : folder
 }
 
 /** Takes a snapshot, then every batch after it. A gap in the numbers is mended with a new snapshot. */

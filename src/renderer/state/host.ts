@@ -1,5 +1,5 @@
 import { resultIn } from '../../core/protocol/messages'
-import type { Request, ResultOf } from '../../core/protocol/requests'
+import type { PageRequest, ResultOf } from '../../core/protocol/requests'
 import type { Bridge } from '../../core/protocol/bridge'
 import { messageOf } from '../../core/text'
 import { useUi } from './ui'
@@ -11,14 +11,14 @@ declare global {
 }
 
 /** Rejects with the host's reason. */
-export async function ask<Asked extends Request>(request: Asked): Promise<ResultOf<Asked['type']>> {
+export async function ask<Asked extends PageRequest>(request: Asked): Promise<ResultOf<Asked['type']>> {
   return resultIn<Asked>(await window.taskdeck.request(request))
 }
 
 export const showError = (error: unknown) => useUi.setState({ error: messageOf(error) })
 
 /** For requests with no result: a refusal is shown to the person. Resolves to whether it was carried out. */
-export async function tell(request: Request): Promise<boolean> {
+export async function tell(request: PageRequest): Promise<boolean> {
   try {
     await ask(request)
     return true

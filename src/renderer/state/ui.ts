@@ -39,6 +39,8 @@ export interface Question {
   body: string
   action: string
   confirm(): void
+  /** A milder way to go on, which is offered first. */
+  otherwise?: { action: string; confirm(): void }
 }
 
 export interface Reply {

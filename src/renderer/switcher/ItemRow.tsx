@@ -3,13 +3,10 @@ import type { ListSummary } from '../../core/tasks/unfinished'
 import { STATUS_WORDS } from '../../core/agent/status'
 import { fraction } from '../../core/tasks/progress'
 import { plural } from '../../core/text'
+import { shortTime } from '../common/short-time'
 import { StateIcon } from '../common/StateIcon'
 import type { Row } from './find-rows'
 
-const sameDay = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' })
-const otherDay = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' })
-const when = (time: number) =>
-  (new Date(time).toDateString() === new Date().toDateString() ? sameDay : otherDay).format(time)
 const projectOf = (folder: string) => folder.split(/[\\/]/).findLast(Boolean) ?? folder
 const NOUNS = { session: 'session', list: 'MCP list', task: 'task' }
 
@@ -45,7 +42,7 @@ export function ItemRow({ item, summary }: { item: Row; summary?: ListSummary })
         <ListChecks size={14} className="muted" aria-hidden /> {title}{' '}
         <span className="item-state">{progress && fraction(progress)}</span>{' '}
         <span className="item-detail truncate">
-          {[client ? `MCP list of ${client}` : 'MCP list', when(changedAt), item.task].filter(Boolean).join(' · ')}
+          {[client ? `MCP list of ${client}` : 'MCP list', shortTime(changedAt), item.task].filter(Boolean).join(' · ')}
         </span>
       </>
     )
@@ -53,15 +50,17 @@ export function ItemRow({ item, summary }: { item: Row; summary?: ListSummary })
 
   const origin = item.isBackground ? 'background session' : item.kind === 'session' && 'started elsewhere'
   const where =
-    item.kind === 'agent' ? [origin, 'open'] : [item.status === 'ended' ? when(item.session.changedAt) : origin]
+    item.kind === 'agent' ? [origin, 'open'] : [item.status === 'ended' ? shortTime(item.session.changedAt) : origin]
+  const { machine } = item.kind === 'agent' ? item.info : item.session
+  const isOutOfReach = item.kind === 'agent' && item.info.lastHeardAt !== undefined
   return (
     <>
-      <StateIcon state={item.status} /> {title}{' '}
+      <StateIcon state={isOutOfReach ? 'unknown' : item.status} /> {title}{' '}
       <span className="item-state" data-status={item.status}>
-        {STATUS_WORDS[item.status]} {summary && fraction(summary)}
+        {isOutOfReach ? 'out of reach' : STATUS_WORDS[item.status]} {summary && fraction(summary)}
       </span>{' '}
       <span className="item-detail truncate">
-        {[projectOf(item.folder), ...where, summary?.currentTask].filter(Boolean).join(' · ')}
+        {[machine, projectOf(item.folder), ...where, summary?.currentTask].filter(Boolean).join(' · ')}
       </span>
     </>
   )

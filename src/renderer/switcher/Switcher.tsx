@@ -35,7 +35,7 @@ export function Switcher() {
   const items = findRows(query, { agents, sessions: heads, lists: lists ?? [] }, limits).filter(
     (row) => isWhole || row.kind !== 'more' || row.of !== 'session',
   )
-  const summaries = useSummaries(items.flatMap((item) => (item.kind === 'session' ? [item.key] : [])))
+  const summaries = useSummaries(items.flatMap((item) => (item.kind === 'session' ? [item.session] : [])))
   const active = items.find(({ key }) => key === activeKey) ?? items[0]
   const activeIndex = active ? items.indexOf(active) : -1
   const takeOver = active?.kind === 'more' ? undefined : active?.takeOver

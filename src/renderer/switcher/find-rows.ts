@@ -1,9 +1,10 @@
 // Which items the switcher offers for a query, in what order, and how many of each kind.
 import type { BackgroundInfo } from '../../core/agent/info'
 import { memoised } from '../../core/memoised'
-import type { SessionHead, TodoListHead } from '../../core/protocol/results'
+import type { TodoListHead } from '../../core/protocol/results'
 import type { AgentState } from '../../core/protocol/state'
 import { agentItem, commandItems, listItem, sessionItem, taskItems, type Item } from './items'
+import type { Session } from './useSessions'
 
 /** How many rows of a kind are offered before "more" is asked for. */
 export const FIRST_LIMITS = { session: 25, list: 25, task: 15 }
@@ -23,7 +24,7 @@ export type Row = Item | MoreRow
 
 export interface Findable {
   agents: AgentState[]
-  sessions: SessionHead[]
+  sessions: Session[]
   lists: TodoListHead[]
 }
 
@@ -46,7 +47,13 @@ function matchingItems(words: string[], { agents, sessions, lists }: Findable): 
   const openSessions = new Set(agents.flatMap(({ info }) => (info.session?.memberId ? [] : info.facts.sessionId)))
   const agentMatches = ({ info }: AgentState) => {
     const list = listOfAgent.get(info.id)
-    return matches(info.name, info.folder, kindOf(info.session?.background), list ? namesOf(list) : '')
+    return matches(
+      info.name,
+      info.folder,
+      info.machine ?? '',
+      kindOf(info.session?.background),
+      list ? namesOf(list) : '',
+    )
   }
   const taskFound = ({ tasks }: TodoListHead) => (words.length > 0 ? tasks.find((task) => matches(task)) : undefined)
   return [

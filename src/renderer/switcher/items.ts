@@ -1,8 +1,8 @@
 // What the switcher can find, and what choosing each does.
 import type { AgentState } from '../../core/protocol/state'
 import type { ListSummary } from '../../core/tasks/unfinished'
-import type { SessionHead, TodoListHead } from '../../core/protocol/results'
-import type { AgentStatus } from '../../core/agent/info'
+import type { TodoListHead } from '../../core/protocol/results'
+import type { AgentInfo, AgentStatus } from '../../core/agent/info'
 import { canAttach, isBackground } from '../../core/agent/status'
 import { viewpointOf } from '../../core/agent/viewpoint'
 import { titleOf } from '../../core/tasks/model'
@@ -16,6 +16,7 @@ import { tell } from '../state/host'
 import { changeView, NEW_OVERLAY } from '../state/ui'
 import { focusOverlay } from '../tasks/focus'
 import { taskKey } from '../tasks/placed'
+import { sessionKey, type Session } from './useSessions'
 
 export type Item = {
   key: string
@@ -24,8 +25,15 @@ export type Item = {
   /** What Shift+Enter does. */
   takeOver?: { verb: 'resume' | 'attach'; run: () => void }
 } & (
-  | { kind: 'agent'; folder: string; status: AgentStatus; isBackground: boolean; summary?: ListSummary }
-  | { kind: 'session'; folder: string; status: AgentStatus; isBackground: boolean; session: SessionHead }
+  | {
+      kind: 'agent'
+      folder: string
+      status: AgentStatus
+      isBackground: boolean
+      summary?: ListSummary
+      info: AgentInfo
+    }
+  | { kind: 'session'; folder: string; status: AgentStatus; isBackground: boolean; session: Session }
   | { kind: 'list'; list: TodoListHead; task?: string }
   | { kind: 'task'; agentName: string; state: TaskState; stateText: string }
   | { kind: 'command'; keys: string }
@@ -48,17 +56,26 @@ export function agentItem({ info, lists }: AgentState): Item {
     status,
     isBackground: isBackground(info),
     summary,
+    info,
     open,
     takeOver,
   }
 }
 
-export function sessionItem(session: SessionHead): Item & { kind: 'session' } {
-  const { id: sessionId, title, folder, status, background } = session
-  const open = () => void tell({ type: 'open-session', sessionId })
-  const run = () => void tell({ type: 'open-session', sessionId, resumeAs: background ? 'terminal' : 'conversation' })
+export function sessionItem(session: Session): Item & { kind: 'session' } {
+  const { id: sessionId, machine, title, folder, status, background } = session
+  const open = () => void tell({ type: 'open-session', machine, sessionId })
+  const run = () =>
+    void tell({ type: 'open-session', machine, sessionId, resumeAs: background ? 'terminal' : 'conversation' })
   const verb = background ? 'attach' : status === 'ended' ? 'resume' : undefined
-  const item = { key: sessionId, title: background?.name ?? (title || 'New session'), folder, status, session, open }
+  const item = {
+    key: sessionKey(session),
+    title: background?.name ?? (title || 'New session'),
+    folder,
+    status,
+    session,
+    open,
+  }
   return { kind: 'session', ...item, isBackground: background !== undefined, takeOver: verb && { verb, run } }
 }
 

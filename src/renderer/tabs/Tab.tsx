@@ -1,13 +1,14 @@
 import { isolated, withMarks } from '../../core/invisibles'
-import { Eye, Layers2, X } from 'lucide-react'
+import { Anchor, Eye, Layers2, Unplug, X } from 'lucide-react'
 import { memo, useEffect, useRef, type DragEvent, type KeyboardEvent } from 'react'
-import { isBackground, STATUS_WORDS } from '../../core/agent/status'
-import { knownPhase } from '../../core/agent/info'
+import { isBackground } from '../../core/agent/status'
+import { knownPhase, type AgentInfo } from '../../core/agent/info'
 import { fraction, isFinished, mainList, progressOf } from '../../core/tasks/progress'
 import { closeAgent, select, selectNeighbour } from '../commands/actions'
 import { focusPrompt } from '../common/focus'
 import { onKeys, reveal } from '../common/keys'
 import { StateIcon } from '../common/StateIcon'
+import { useStatusWord } from '../machines/useStatusWord'
 import { tell } from '../state/host'
 import { useUi } from '../state/ui'
 import { useAgent, useHostState } from '../state/host-state'
@@ -15,11 +16,18 @@ import { TabNameField } from './TabNameField'
 
 const DRAG_TYPE = 'application/x-taskdeck-agent'
 
+function KindIcon({ info }: { info: AgentInfo }) {
+  if (isBackground(info)) return <Layers2 size={12} aria-label="Background session" />
+  if (info.kind === 'watched') return <Eye size={12} aria-label="Watched" />
+  return info.isKept && info.isConnected && !info.machine && <Anchor size={12} aria-label="Kept" />
+}
+
 export const Tab = memo(function Tab({ agentId, index }: { agentId: string; index: number }) {
   const info = useAgent(agentId, (agent) => agent.info)
   const tasks = useAgent(agentId, ({ lists }) => mainList(lists)?.tasks) ?? []
   const isSelected = useHostState((state) => state.selectedId === agentId)
   const isRenaming = useUi((ui) => ui.renamingId === agentId)
+  const status = useStatusWord(info)
   const element = useRef<HTMLDivElement>(null)
 
   useEffect(() => {
@@ -33,7 +41,7 @@ export const Tab = memo(function Tab({ agentId, index }: { agentId: string; inde
 
   if (!info) return null
   const progress = tasks.length > 0 ? progressOf(tasks) : (knownPhase(info) ?? progressOf(tasks))
-  const status = STATUS_WORDS[info.status]
+  const isOutOfReach = info.lastHeardAt !== undefined
 
   const onKeyDown = (event: KeyboardEvent) => {
     if (isRenaming) return
@@ -59,8 +67,8 @@ export const Tab = memo(function Tab({ agentId, index }: { agentId: string; inde
       role="tab"
       aria-selected={isSelected}
       tabIndex={isSelected ? 0 : -1}
-      title={`${isolated(info.name)}: ${isBackground(info) ? 'background session, ' : ''}${status}\n${withMarks(info.folder)}`}
-      data-status={info.status}
+      title={`${isolated(info.name)}: ${isBackground(info) ? 'background session, ' : ''}${status}\n${info.machine ? `${info.machine}:` : ''}${withMarks(info.folder)}`}
+      data-status={isOutOfReach ? 'out-of-reach' : info.status}
       draggable={!isRenaming}
       onClick={() => {
         if (isRenaming) return
@@ -74,13 +82,18 @@ export const Tab = memo(function Tab({ agentId, index }: { agentId: string; inde
       onDragOver={(event) => event.dataTransfer.types.includes(DRAG_TYPE) && event.preventDefault()}
       onDrop={onDrop}
     >
-      <StateIcon state={info.status === 'idle' && isFinished(tasks) ? 'completed' : info.status} />
-      {isBackground(info) ? (
-        <Layers2 size={12} aria-label="Background session" />
+      {isOutOfReach ? (
+        <Unplug size={14} aria-hidden />
       ) : (
-        info.kind === 'watched' && <Eye size={12} aria-label="Watched" />
+        <StateIcon state={info.status === 'idle' && isFinished(tasks) ? 'completed' : info.status} />
       )}
+      <KindIcon info={info} />
       {isRenaming ? <TabNameField agent={info} /> : <span className="tab-name truncate">{info.name}</span>}{' '}
+      {info.machine && (
+        <>
+          <span className="tab-machine chip truncate">{info.machine}</span>{' '}
+        </>
+      )}
       <span className="tab-status">{status}</span>{' '}
       {progress.total > 0 && <span className="tab-count">{fraction(progress)}</span>}
       {/* For the pointer only: a tab may hold no control of its own, and the keyboard has its own ways to close. */}

@@ -2,9 +2,11 @@ import { isolated } from '../../core/invisibles'
 import type { AgentInfo, LinkInfo } from '../../core/agent/info'
 import type { ListName } from '../../core/formats/claude/list-names'
 import type { Team } from '../../core/team/team'
+import { THIS_MACHINE } from '../../core/protocol/links'
 import { plural } from '../../core/text'
 import { useListNames } from '../launcher/useListNames'
 import { tell } from '../state/host'
+import { useAgent } from '../state/host-state'
 
 /** A team that has only its lead looks like a plain agent. */
 const isAlone = ({ scope }: ListName, team: Team | undefined) => scope === 'session' || (scope === 'team' && !team)
@@ -16,7 +18,7 @@ export function scopeLabel(name: ListName, team: Team | undefined): string {
 }
 
 function ListPicker({ agentId, link }: { agentId: string; link: LinkInfo }) {
-  const names = useListNames()
+  const names = useListNames(useAgent(agentId, ({ info }) => info.machine) ?? THIS_MACHINE)
   if (names.length === 0) return null
   return (
     <select

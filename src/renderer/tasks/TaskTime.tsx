@@ -2,6 +2,7 @@ import { useSyncExternalStore } from 'react'
 import type { Task } from '../../core/tasks/model'
 import { timeSpent } from '../../core/tasks/timing'
 import { formatDuration } from '../../core/text'
+import { selectedAgent, useHostState } from '../state/host-state'
 
 const TICK_MS = 250
 const listeners = new Set<() => void>()
@@ -19,15 +20,21 @@ function onTick(listener: () => void): () => void {
   }
 }
 
+/** The time by the clock of the agent in view. While its host is out of reach, that stands still. */
+function now(): number {
+  const { machine = '', lastHeardAt = Date.now() } = selectedAgent()?.info ?? {}
+  return lastHeardAt + (useHostState.getState().machines?.[machine]?.clockLead ?? 0)
+}
+
 const never = () => () => {}
 
 /** The time, to the second. It moves on only while `isCounting`. */
 export function useNow(isCounting: boolean): number {
-  return useSyncExternalStore(isCounting ? onTick : never, () => Math.ceil(Date.now() / 1000) * 1000)
+  return useSyncExternalStore(isCounting ? onTick : never, () => Math.ceil(now() / 1000) * 1000)
 }
 
 function totalTime(tasks: Task[]): string | undefined {
-  const times = tasks.flatMap((task) => timeSpent(task, Date.now()) ?? [])
+  const times = tasks.flatMap((task) => timeSpent(task, now()) ?? [])
   return times.length > 0 ? formatDuration(times.reduce((sum, time) => sum + time)) : undefined
 }
 

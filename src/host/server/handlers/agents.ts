@@ -1,8 +1,9 @@
 // Requests that read one agent's log, or talk to it.
 import { outboxOf, requestsOf } from '../../../core/agent/info'
-import type { Caller, Handlers } from './handler'
+import { tabToResume, type Caller, type Handlers } from './handler'
 
 const controlsOf = (agentId: string, { tabs }: Caller) => tabs.get(agentId).need('controls')
+const resuming = (agentId: string, caller: Caller) => tabToResume(agentId, caller).need('controls')
 
 export const AGENT_HANDLERS = {
   'show-log': ({ agentId, before }, { tabs, client }) => client.logs.show(tabs.get(agentId).id, before),
@@ -20,13 +21,13 @@ export const AGENT_HANDLERS = {
     tab.draftImages = images ?? tab.draftImages
   },
   'complete-path': ({ agentId, typed }, caller) => controlsOf(agentId, caller).completePath(typed),
-  async send({ agentId, text, images }, caller) {
-    const controls = controlsOf(agentId, caller)
-    if (text.trim() !== '') caller.host.services.recents.addMessage(text)
-    else if (!images?.length) throw new Error('Invalid text: must not be empty.')
-    await controls.send({ text, images })
+  async send({ agentId, messageId, text, images }, caller) {
+    const tab = tabToResume(agentId, caller)
+    if (text.trim() === '' && !images?.length) throw new Error('Invalid text: must not be empty.')
+    if (text.trim() !== '' && tab.source.controls) caller.host.services.recents.addMessage(text)
+    await tab.sendOnce({ text, images }, messageId)
   },
-  'send-again': ({ agentId, messageId }, caller) => controlsOf(agentId, caller).sendAgain(messageId),
+  'send-again': ({ agentId, messageId }, caller) => resuming(agentId, caller).sendAgain(messageId),
   'take-back': ({ agentId, messageId }, caller) => controlsOf(agentId, caller).takeBack(messageId),
   answer({ agentId, requestId, answer }, { tabs }) {
     const tab = tabs.get(agentId)
@@ -38,10 +39,17 @@ export const AGENT_HANDLERS = {
     else tab.need('controls').answer(requestId, answer)
   },
   interrupt: ({ agentId }, { tabs }) => tabs.get(agentId).need('process').interrupt(),
-  resume: ({ agentId }, { tabs }) => tabs.get(agentId).need('process').resume(),
-  reopen: ({ agentId, kind }, caller) => controlsOf(agentId, caller).reopen(kind),
+  resume: ({ agentId }, caller) => tabToResume(agentId, caller).need('process').resume(),
+  async stop({ agentId }, { tabs }) {
+    const { name, info, source } = tabs.get(agentId)
+    const runsElsewhere = info.isAttached ?? (!info.isConnected && !['ended', 'failed'].includes(info.status))
+    if (runsElsewhere && !info.isLoading)
+      throw new Error(`${name} was not started by Taskdeck, so it cannot be stopped here.`)
+    await source.process?.stop()
+  },
+  reopen: ({ agentId, kind }, caller) => resuming(agentId, caller).reopen(kind),
   'set-model': ({ agentId, model }, caller) => controlsOf(agentId, caller).choose({ model }),
   'set-mode': ({ agentId, mode }, caller) => controlsOf(agentId, caller).choose({ mode }),
   'reconnect-server': ({ agentId, name }, caller) => controlsOf(agentId, caller).reconnectServer(name),
-  'review-trust': ({ agentId }, caller) => controlsOf(agentId, caller).reviewTrust(),
+  'review-trust': ({ agentId }, caller) => resuming(agentId, caller).reviewTrust(),
 } satisfies Partial<Handlers>

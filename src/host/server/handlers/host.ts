@@ -3,19 +3,38 @@ import { hasWorkToLose } from '../../../core/agent/status'
 import { PROTOCOL_VERSION } from '../../../core/protocol/messages'
 import { checkExtraArguments } from '../../sources/claude/launch'
 import { headOf } from '../../sources/mcp/list-head'
-import { expandFolder } from '../../system/folders'
+import { completeFolder, expandFolder } from '../../system/folders'
 import { todoListTab } from '../../tabs/new-tabs'
 import { watch } from '../../tabs/opening'
 import type { Handlers } from './handler'
 
 export const HOST_HANDLERS = {
-  hello({ version }, { client }) {
-    if (version !== PROTOCOL_VERSION)
-      throw new Error(
-        `This host speaks version ${PROTOCOL_VERSION} of the protocol, and the client version ${version}.`,
-      )
+  hello({ version, env, isWindow = false }, { client }) {
+    // Over ssh, the relay greets first, to bring the far machine's environment.
+    client.env = env ?? client.env
+    if (version !== PROTOCOL_VERSION) {
+      const age = version > PROTOCOL_VERSION ? 'an older' : 'a newer'
+      const versions = `It speaks version ${PROTOCOL_VERSION} of the protocol, and this client version ${version}.`
+      throw new Error(`The host that runs the agents is of ${age} Taskdeck. ${versions}`, { cause: 'other-version' })
+    }
+    client.isWindow = isWindow
     if (client.stage === 'new') client.stage = 'greeted'
   },
+  'shut-down': (_, { host }) => host.shutDown(),
+  async retire(_, { host, tabs, client }) {
+    await host.conditions.until(() => !tabs.all.some(({ info }) => hasWorkToLose(info)), client.presence.signal)
+    await host.shutDown('a client of another version is to replace it')
+  },
+  async leave(_, { host, client }) {
+    client.isWindow = false
+    await (host.clients.size > 1 || host.hasKeptAgents ? host.windowClosed() : host.shutDown('its window closed'))
+  },
+  'hand-over'({ request }, { host }) {
+    const window = [...host.clients].find(({ isWindow }) => isWindow)
+    window?.send({ type: 'handed-over', request })
+    return window !== undefined
+  },
+  ping: () => Date.now(),
   snapshot({ logs }, { host, client }) {
     // A page that has been loaded afresh has no terminals yet.
     client.detachTerminals()
@@ -25,6 +44,8 @@ export const HOST_HANDLERS = {
   'change-settings'({ change }, { host }) {
     checkExtraArguments(change.launch?.extraArguments)
     host.services.settings.change(change)
+    host.idleStop.look()
+    if ('keepsAgents' in change) host.feed.flush('all')
   },
   'forget-trust': ({ folder }, { host }) => host.services.trust.set(folder, undefined),
   'add-notice': ({ text }, { host }) => host.notices.add(text),
@@ -32,14 +53,13 @@ export const HOST_HANDLERS = {
     text === undefined ? host.notices.dismiss() : host.notices.withdraw(text),
   'log-error': ({ text }, { host }) => host.errors.add(text),
   'find-error-log': (_, { host }) => host.errors.prepare(),
-  'has-work-to-lose': (_, { tabs }) => tabs.all.some(({ info }) => hasWorkToLose(info)),
-  'shut-down': (_, { host }) => host.shutDown(),
 
-  'list-names': (_, { host }) => host.catalog.listNames(),
-  'list-sessions': ({ limit }, { host }) => host.catalog.sessions(limit),
-  'summarise-session': ({ sessionId }, { host }) => host.catalog.summary(sessionId),
-  async 'find-unfinished'({ folder }, { host }) {
-    const found = await host.catalog.latestUnfinished(expandFolder(folder))
+  'complete-folder': ({ typed }) => completeFolder(typed),
+  'list-names': (_, { host, client }) => host.catalogFor(client).listNames(),
+  'list-sessions': ({ limit }, { host, client }) => host.catalogFor(client).sessions(limit),
+  'summarise-session': ({ sessionId }, { host, client }) => host.catalogFor(client).summary(sessionId),
+  async 'find-unfinished'({ folder }, { host, client }) {
+    const found = await host.catalogFor(client).latestUnfinished(expandFolder(folder))
     return found && { ...found, contents: undefined }
   },
 
@@ -47,10 +67,10 @@ export const HOST_HANDLERS = {
     const heads = (await tabs.outsideLists.all()).map(headOf)
     return heads.map((head) => ({ ...head, agentId: tabs.showing(todoListTab(head.id))?.id }))
   },
-  async 'open-todo-list'({ listId }, { host, tabs, client }) {
+  async 'open-todo-list'({ listId }, { tabs, client }) {
     const isStored = (await tabs.outsideLists.all()).some(({ session_id }) => session_id === listId)
     if (!isStored) throw new Error('That list has been cleared.')
-    watch(tabs, client, todoListTab(listId), host.env)
+    watch(tabs, client, todoListTab(listId))
     await tabs.outsideLists.catchUp()
   },
 } satisfies Partial<Handlers>

@@ -1,6 +1,7 @@
 import { AGENT_HANDLERS } from './agents'
 import type { Handlers } from './handler'
 import { HOST_HANDLERS } from './host'
+import { SCRIPT_HANDLERS } from './scripts'
 import { TAB_HANDLERS } from './tabs'
 import { TASK_HANDLERS } from './tasks'
 import { TERMINAL_HANDLERS } from './terminals'
@@ -10,5 +11,6 @@ export const HANDLERS: Handlers = {
   ...TAB_HANDLERS,
   ...AGENT_HANDLERS,
   ...TASK_HANDLERS,
+  ...SCRIPT_HANDLERS,
   ...TERMINAL_HANDLERS,
 }

@@ -9,6 +9,7 @@ import { rename } from '../../tabs/names'
 import { sessionTab, tabToWatch } from '../../tabs/new-tabs'
 import { startAgent, startCommand, watch } from '../../tabs/opening'
 import { giveBackIfUnbegun } from '../../tabs/start-on-task'
+import type { Starter } from '../../tabs/tab'
 import { knownPolicy } from '../../trust/admission'
 import { placeOf } from '../../trust/place'
 import type { Handlers } from './handler'
@@ -20,34 +21,52 @@ async function folderToStartIn(typed: string, isFromShell: boolean): Promise<str
   return folder
 }
 
+const starterOf = ({ env, isWindow }: Starter, shell?: Pick<Starter, 'env'>) => ({ env: shell?.env ?? env, isWindow })
+
 export const TAB_HANDLERS = {
-  async 'preview-launch'({ kind, options }, { host: { env, services } }) {
-    const { own, trust, settings } = services
+  async 'preview-launch'({ kind, options }, { host, client: { env } }) {
+    const { own, trust, settings } = host.services
     checkExtraArguments(options.extraArguments)
     const place = await placeOf(expandFolder(options.folder))
     const policy = (await knownPolicy({ place, env }, trust)) ?? NO_POLICY
     return previewLaunch(kind, { options, env, own, policy, claudeProgram: settings.current.claudeProgram })
   },
-  async start({ kind, options, prompt, trust, shell }, { host, tabs, client }) {
+  async start({ kind, options, prompt, name, trust, shell }, { host, tabs, client }) {
     const folder = await folderToStartIn(options.folder, shell !== undefined)
     if (trust) host.services.trust.set(folder, 'trusted')
-    await startAgent(tabs, client, { kind, prompt, options: { ...options, folder }, env: (shell ?? host).env })
+    const starter = starterOf(client, shell)
+    await startAgent(tabs, client, {
+      kind,
+      prompt,
+      name: name && oneLine(name),
+      options: { ...options, folder },
+      starter,
+    })
   },
-  async 'start-command'({ folder, command, shell }, { host, tabs, client }) {
-    await startCommand(tabs, client, await folderToStartIn(folder, shell !== undefined), command, (shell ?? host).env)
+  async 'start-command'({ folder, command, shell }, { tabs, client }) {
+    await startCommand(
+      tabs,
+      client,
+      await folderToStartIn(folder, shell !== undefined),
+      command,
+      starterOf(client, shell),
+    )
   },
   'start-demo': (_, { tabs, client }) => startDemo(tabs, client),
-  async 'open-log'({ path, shell }, { host, tabs, client }) {
-    const { env } = shell ?? host
-    watch(tabs, client, await tabToWatch(path, shell?.cwd ?? homedir(), env), env)
+  async 'open-log'({ path, shell }, { tabs, client }) {
+    watch(tabs, client, await tabToWatch(path, shell?.cwd ?? homedir(), (shell ?? client).env))
   },
-  async 'open-session'({ sessionId, resumeAs }, { host: { env }, tabs, client }) {
-    const stored = await sessionTab(sessionId, env)
+  async 'open-session'({ sessionId, resumeAs }, { tabs, client }) {
+    const stored = await sessionTab(sessionId, client.env)
     if (!stored) throw new Error('Claude Code no longer has that session.')
-    const tab = watch(tabs, client, stored, env)
+    const tab = watch(tabs, client, stored)
+    tab.mayBeStartedBy(client)
     if (resumeAs) await tab.need('controls').reopen(resumeAs)
   },
-  select: ({ agentId }, { tabs, client }) => client.select(tabs.get(agentId)),
+  select: ({ agentId }, { tabs, client }) => client.look(tabs.get(agentId)),
+  keep({ agentId, isKept }, { tabs }) {
+    tabs.get(agentId).isKept = isKept
+  },
   rename({ agentId, name }, { tabs }) {
     const tab = tabs.get(agentId)
     for (const { id } of rename(tab, oneLine(name) || tab.name, tabs.all)) tabs.touch(id)

@@ -1,11 +1,11 @@
 // Requests about an agent's lists and tasks.
 import type { Whereabouts } from '../../../core/protocol/results'
 import { carryOnMessage, leftBehind } from '../../../core/tasks/unfinished'
-import { findMember, findOwner } from '../../tabs/owners'
+import { findMember, findOwner, tabsOnListOf } from '../../tabs/owners'
 import { startOnTask } from '../../tabs/start-on-task'
 import { askForEdit, editTask } from '../../tabs/steering'
 import { sendUntold } from '../../tabs/untold'
-import type { Caller, Handlers } from './handler'
+import { tabToResume, type Caller, type Handlers } from './handler'
 
 function goTo(found: Whereabouts, { tabs, client }: Caller): Whereabouts {
   if (found.agentId) client.select(tabs.get(found.agentId))
@@ -13,16 +13,21 @@ function goTo(found: Whereabouts, { tabs, client }: Caller): Whereabouts {
 }
 
 export const TASK_HANDLERS = {
-  'ask-for-list': ({ agentId }, { tabs }) => tabs.get(agentId).need('controls').askForList(),
-  async 'carry-on'({ agentId }, { tabs }) {
-    const tab = tabs.get(agentId)
+  'ask-for-list': ({ agentId }, caller) => tabToResume(agentId, caller).need('controls').askForList(),
+  async 'carry-on'({ agentId }, caller) {
+    const tab = tabToResume(agentId, caller)
     const tasks = leftBehind(tab.lists)
     if (tasks.length > 0) await tab.need('controls').send({ text: carryOnMessage(tasks) })
   },
   'pick-list': ({ agentId, listName }, { tabs }) => tabs.get(agentId).need('claude').pickList(listName),
-  'edit-task': ({ agentId, listId, edit }, { tabs }) => editTask(tabs, tabs.get(agentId), listId, edit),
-  'ask-for-edit': ({ agentId, listId, edit }, { tabs }) => askForEdit(tabs.get(agentId), listId, edit),
-  'tell-of-edits': ({ agentId }, { tabs }) => sendUntold(tabs.get(agentId)),
+  'edit-task'({ agentId, listId, edit }, { tabs, client }) {
+    const tab = tabs.get(agentId)
+    // Any agent on the list may be given the task, and be resumed for it.
+    for (const other of tabsOnListOf(tabs, tab)) other.mayBeStartedBy(client)
+    return editTask(tabs, tab, listId, edit)
+  },
+  'ask-for-edit': ({ agentId, listId, edit }, caller) => askForEdit(tabToResume(agentId, caller), listId, edit),
+  'tell-of-edits': ({ agentId }, caller) => sendUntold(tabToResume(agentId, caller)),
   'start-on-task': ({ agentId, ...choice }, { tabs, client }) => startOnTask(tabs, client, tabs.get(agentId), choice),
   'go-to-owner': async ({ agentId, listId, taskId }, caller) =>
     goTo(await findOwner(caller.tabs, caller.tabs.get(agentId), listId, taskId), caller),

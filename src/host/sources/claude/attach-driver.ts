@@ -6,12 +6,12 @@ import { defined } from '../../../core/json'
 import { crash, type Problem } from '../../../core/log/problems'
 import { asPaste } from '../../../core/text'
 import { findClaude } from '../../claude/find-claude'
-import type { Environment } from '../../system/environment'
+import { TREE_VARIABLE, type Environment } from '../../system/environment'
 import { exists } from '../../system/files'
 import type { Run, Started } from '../../system/process-slot'
-import { endProcessGroup, TREE_VARIABLE } from '../../system/process-tree'
+import { endProcessGroup } from '../../system/process-tree'
 import type { Screen } from '../../system/screen'
-import { spawnTerminal } from '../../system/spawn-terminal'
+import { loadTerminals } from '../../system/spawn-terminal'
 import { knownPolicy } from '../../trust/admission'
 import { placeOf } from '../../trust/place'
 import type { ClaudeContext } from './context'
@@ -33,10 +33,9 @@ export class AttachDriver implements Driver {
 
   /** The person sends the paste, as in any terminal: Enter could answer a dialog unseen. */
   send({ id, text, images }: Unsent): void {
-    const { pty } = this.screen
-    if (!pty || images?.length) throw new Error('A background session takes that only in its terminal.')
+    if (!this.screen.pty || images?.length) throw new Error('A background session takes that only in its terminal.')
     this.owner.session.outbox.take(id)
-    pty.write(asPaste(text))
+    this.screen.type(asPaste(text))
   }
 
   resume(): void {
@@ -57,8 +56,9 @@ export class AttachDriver implements Driver {
 
   async #launch(jobId: string, { signal, whileCurrent }: Run): Promise<Started | undefined> {
     const { claudeProgram } = this.context.settings.current
-    const { program, env } = await findClaude(this.settings.environment(this.context.env), claudeProgram)
+    const { program, env } = await findClaude(this.settings.environment(this.context.env()), claudeProgram)
     const folder = await this.#folderToRunIn(env)
+    const spawnTerminal = await loadTerminals()
     if (signal.aborted) return undefined
     // Where no supervisor runs, `attach` starts one, which would hand a mark down to every later background session.
     const unmarked = defined({ ...env, PWD: folder, [TREE_VARIABLE]: undefined })

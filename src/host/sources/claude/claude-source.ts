@@ -100,9 +100,15 @@ export class ClaudeSource implements Source, ClaudeSession {
     return opened.member ? asMember(info, opened.member.callId, session) : info
   }
 
-  load(after?: Promise<unknown>): void {
-    if (this.#settings.kind !== 'watched') this.controls?.endLeftovers(after)
-    this.session.follow(this.session.id, {}, after)
+  load(): void {
+    const { session, opened } = this
+    if (this.#settings.kind !== 'watched') this.controls?.endLeftovers()
+    session.follow()
+    void session.loaded.then(() => {
+      if (!opened.problem || this.fold.problem) return
+      this.fold.take({ kind: 'problem', problem: opened.problem })
+      this.#changed()
+    })
   }
 
   shows(tab: StoredTab): boolean {
@@ -116,17 +122,18 @@ export class ClaudeSource implements Source, ClaudeSession {
   }
 
   tab(): ClaudeTab {
-    const { id: sessionId, tasks, team, earlierSessions } = this.session
+    const { id: sessionId, tasks, team, earlierSessions, isLoading } = this.session
     return {
       ...this.#settings.stored,
       ...{ sessionId, earlierSessions },
       tasks: tasks.memory(Date.now(), this.#settings.kind === 'watched'),
       knownTeam: team.knownTeam,
+      problem: isLoading ? this.opened.problem : this.#isRunning ? undefined : this.fold.problem,
     }
   }
 
-  environment(): Environment {
-    return this.#settings.environment(this.context.env)
+  environment(env: Environment): Environment {
+    return this.#settings.environment(env)
   }
 
   pickList(name: string): void {

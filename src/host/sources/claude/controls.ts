@@ -52,6 +52,10 @@ export class ClaudeControls implements Controls, ProcessControls {
     return this.#slot.isTaken
   }
 
+  get launched(): Promise<unknown> {
+    return this.#slot.launched
+  }
+
   get isAttached(): boolean {
     return this.isRunning && this.#driver instanceof AttachDriver
   }
@@ -77,11 +81,11 @@ export class ClaudeControls implements Controls, ProcessControls {
   }
 
   /** Ends any process that a killed Taskdeck left behind. */
-  endLeftovers(after?: Promise<unknown>): void {
-    this.#slot.waitFor(Promise.resolve(after).then(() => endProcessTree(this.context.mark)))
+  endLeftovers(): void {
+    this.#slot.waitFor(endProcessTree(this.context.mark))
   }
 
-  async send({ text, images }: Outgoing): Promise<void> {
+  async send({ text, images }: Outgoing, id: string = randomUUID()): Promise<void> {
     const { outbox, agent } = this
     // `/model` goes as a control request, which is confirmed at once and works on every version.
     const { data: model } = flagValueSchema.safeParse(/^\/model +(\S+)\s*$/.exec(text)?.[1])
@@ -89,7 +93,7 @@ export class ClaudeControls implements Controls, ProcessControls {
       agent.session.fold.take({ kind: 'entry', entry: { kind: 'prompt', text } })
       return void this.choose({ model })
     }
-    const message = { id: randomUUID(), text, images }
+    const message = { id, text, images }
     outbox.add(message)
     try {
       const driver = await this.#readyDriver()
@@ -184,10 +188,15 @@ export class ClaudeControls implements Controls, ProcessControls {
   async completePath(typed: string): Promise<string[]> {
     const { session, settings } = this.agent
     const folder = this.isRunning ? await session.currentFolder() : session.startFolder
-    return completePath(folder, typed, settings.environment(this.context.env))
+    return completePath(folder, typed, settings.environment(this.context.env()))
   }
 
-  /** Resolves when the process and all that it started have gone. */
+  async stop(): Promise<void> {
+    this.#driver?.stop()
+    this.agent.changed()
+    await this.#slot.cleared
+  }
+
   async close(): Promise<void> {
     this.#isClosed = true
     this.#driver?.stop()

@@ -41,7 +41,7 @@ export class LaunchPlanner {
     const { session, settings } = this
     const { mark, own, demo } = this.context
     await session.loaded
-    const appEnv = settings.environment(this.context.env)
+    const appEnv = settings.environment(this.context.env())
     const { policy, env } = demo
       ? { policy: NO_POLICY, env: appEnv }
       : await this.#admit(settings.options.folder, appEnv, signal)

@@ -12,12 +12,11 @@ import { heldElsewhere, missingProgram, type Problem } from '../../../core/log/p
 import type { OwnCommand } from '../../../core/launch/wiring'
 import { messageOf } from '../../../core/text'
 import type { FolderPolicy } from '../../../core/trust/policy'
-import { claudeFolder, type Environment } from '../../system/environment'
+import { claudeFolder, TREE_VARIABLE, type Environment } from '../../system/environment'
 import { findClaude, type Installation } from '../../claude/find-claude'
 import { findTranscript } from '../../claude/projects'
 import { findRunningSession } from '../../claude/running-sessions'
 import { LaunchCancelled, LaunchError } from '../../system/launch-error'
-import { TREE_VARIABLE } from '../../system/process-tree'
 
 export interface Launch {
   options: LaunchOptions

@@ -8,7 +8,7 @@ import type { Screen } from '../../system/screen'
 import type { Driver, DriverOwner } from './driver'
 import { prepare, problemUnlessCancelled } from './launch'
 import type { Run, Started } from '../../system/process-slot'
-import { spawnTerminal } from '../../system/spawn-terminal'
+import { loadTerminals } from '../../system/spawn-terminal'
 import { guard } from '../../system/watchdog'
 
 /** A terminal that has drawn something, but has no session file after this long, is asking a question. */
@@ -32,7 +32,7 @@ export class TerminalDriver implements Driver {
     if (images?.length) throw new Error('A Terminal takes images only as it runs. Resume it, and drop them there.')
     if (this.screen.pty) {
       this.owner.session.outbox.take(id)
-      this.screen.pty.write(asPaste(text))
+      this.screen.type(asPaste(text))
     } else if (!this.owner.slot.isTaken) this.#start()
   }
 
@@ -65,6 +65,7 @@ export class TerminalDriver implements Driver {
     const launch = await this.owner.planner.next(signal)
     const plan = await prepare(launch)
     const { program, env, capabilities } = plan
+    const spawnTerminal = await loadTerminals()
     if (signal.aborted) return undefined
     // A launch takes one prompt.
     const [prompt, ...others] = outbox.at('held')

@@ -1,9 +1,8 @@
-import { environmentForAgents, isFromTerminal } from '../../system/environment'
+import { environmentForAgents, isFromTerminal, TREE_VARIABLE } from '../../system/environment'
 import { errorCode, whyFileFailed } from '../../system/file-errors'
 import { checkFolder } from '../../system/folders'
 import { withLoginPath } from '../../system/login-shell'
 import type { Started } from '../../system/process-slot'
-import { TREE_VARIABLE } from '../../system/process-tree'
 import { spawnPiped, type PipedLaunch, type PipeListener } from '../../system/spawn-piped'
 
 /** Rejects, with the cause, if the program cannot start. */

@@ -32,6 +32,11 @@ export class CommandSource implements Source, ProcessControls {
     if (tab.runs === 0) return
     this.#slot.waitFor(endProcessTree(context.mark))
     this.fold.take(notice("A command's output is not kept when Taskdeck quits. Its lists are."))
+    if (tab.problem) this.fold.take({ kind: 'problem', problem: tab.problem })
+  }
+
+  get isRunning(): boolean {
+    return this.#slot.isTaken
   }
 
   get fold() {
@@ -57,7 +62,13 @@ export class CommandSource implements Source, ProcessControls {
 
   save(): CommandTab {
     const { lists } = stopAll(this.fold.board, Date.now())
-    return { ...this.tab, runs: this.#runs, exit: this.#exit ?? 'was stopped when Taskdeck quit', lists }
+    return {
+      ...this.tab,
+      runs: this.#runs,
+      exit: this.#exit ?? 'was stopped when Taskdeck quit',
+      lists,
+      problem: this.info.problem,
+    }
   }
 
   /** Runs the command. The lists of the run before move under "Earlier". */
@@ -82,10 +93,14 @@ export class CommandSource implements Source, ProcessControls {
     return []
   }
 
-  async close(): Promise<void> {
-    this.#phase.close()
+  async stop(): Promise<void> {
     this.interrupt()
     await this.#slot.cleared
+  }
+
+  close(): Promise<void> {
+    this.#phase.close()
+    return this.stop()
   }
 
   #launch({ whileCurrent }: Run): Promise<Started> {
@@ -98,7 +113,7 @@ export class CommandSource implements Source, ProcessControls {
         this.context.changed()
       })
     return runCommand(
-      { folder, command, env, mark, own },
+      { folder, command, env: env(), mark, own },
       {
         stdout: into('push'),
         stderr: into('pushErrors'),

@@ -1,0 +1,20 @@
+/** The order of a window's tabs across hosts, and the one in view. Each host decides the order of its own. */
+export class Layout {
+  order: string[] = []
+  selectedId?: string
+
+  /** A new tab goes last. If the one in view has gone, its neighbour takes over. */
+  follow(ordersOfHosts: string[][]): void {
+    const queues = ordersOfHosts.map((ids) => [...ids])
+    const queueOf = new Map(queues.flatMap((queue) => queue.map((id) => [id, queue])))
+    const index = this.order.indexOf(this.selectedId ?? '')
+    const places = [...new Set([...this.order, ...queueOf.keys()])]
+    this.order = places.flatMap((id) => queueOf.get(id)?.shift() ?? [])
+    if (!queueOf.has(this.selectedId ?? '')) this.selectedId = this.order[Math.max(0, index)] ?? this.order.at(-1)
+  }
+
+  /** The order with that tab at `index`. */
+  moved(id: string, index: number): string[] {
+    return this.order.filter((other) => other !== id).toSpliced(index, 0, id)
+  }
+}

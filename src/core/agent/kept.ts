@@ -1,0 +1,25 @@
+// Which agents outlive the window.
+import { isolated } from '../invisibles'
+import { groupBy } from '../group-by'
+import { commandLine, oneLine } from '../text'
+import type { AgentInfo } from './info'
+import { hasWorkToLose } from './status'
+
+const outlivesWindow = ({ isKept, machine }: AgentInfo) => isKept === true || machine !== undefined
+
+/** Whether quitting would cut its work short. */
+export const endsWithWindow = (agent: AgentInfo) =>
+  !outlivesWindow(agent) && agent.lastHeardAt === undefined && hasWorkToLose(agent)
+
+export const stopAllCommand = (machine?: string) =>
+  commandLine(['taskdeck', 'agent', 'stop', '--all', ...(machine ? ['--host', machine] : [])])
+
+/** What goes on after the window has closed, and how to stop it. Undefined if nothing does. */
+export function keptRunningText(agents: AgentInfo[]): string | undefined {
+  const running = agents.filter((agent) => agent.isConnected && !agent.isDemo && outlivesWindow(agent))
+  const lines = [...groupBy(running, ({ machine }) => machine)].map(([machine, there]) => {
+    const names = there.map(({ name }) => isolated(oneLine(name))).join(', ')
+    return `Still running${machine ? ` on ${machine}` : ''}: ${names}. To stop: ${stopAllCommand(machine)}`
+  })
+  return lines.join('\n') || undefined
+}

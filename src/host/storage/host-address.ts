@@ -1,0 +1,37 @@
+// Where the host of a data folder listens. Only its user can open that.
+import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+
+/** macOS takes 103 bytes for a socket's path, and Linux 107. */
+const MAX_SOCKET_PATH = 100
+
+/** Loaded late, since `taskdeck agent list` seldom needs it and must be quick. */
+const crypto = () => process.getBuiltinModule('node:crypto')
+const digest = (text: string) => crypto().createHash('sha256').update(text).digest('hex').slice(0, 32)
+
+/** A client sends its environment to whatever listens in this folder, so it must be nobody else's. */
+function privateFolder(path: string): string {
+  mkdirSync(path, { recursive: true, mode: 0o700 })
+  const stats = lstatSync(path)
+  if (!stats.isDirectory() || stats.uid !== process.getuid?.()) throw new Error(`${path} is not a folder of yours`)
+  if (stats.mode & 0o077) chmodSync(path, 0o700)
+  return path
+}
+
+/** All users share the names of pipes, so ours holds a secret that no other can guess and take first. */
+function pipeName(dataFolder: string): string {
+  const path = join(dataFolder, 'host.key')
+  if (!existsSync(path)) writeFileSync(path, `format 1 ${crypto().randomUUID()}`, { flag: 'wx' })
+  return `\\\\.\\pipe\\taskdeck-${digest(dataFolder + readFileSync(path, 'utf8'))}`
+}
+
+/** Every client must arrive at the same address, so no variable such as TMPDIR has a say in it. */
+export function hostAddressOf(dataFolder: string): string {
+  mkdirSync(dataFolder, { recursive: true, mode: 0o700 })
+  const real = realpathSync(dataFolder)
+  if (process.platform === 'win32') return pipeName(real)
+  const fits = Buffer.byteLength(join(real, 'host', 'socket')) <= MAX_SOCKET_PATH
+  return fits
+    ? join(privateFolder(join(real, 'host')), 'socket')
+    : join(privateFolder(`/tmp/taskdeck-${process.getuid?.()}`), digest(real))
+}

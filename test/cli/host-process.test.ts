@@ -70,6 +70,12 @@ test('a client that sends nonsense is dropped, and harms no other', async ({ age
   expect(await agent.list()).toMatchObject([{ running: true }])
 })
 
+test('the host holds no lock of the script that started it', async ({ sandbox }) => {
+  const script = `(flock 200 && node ${BIN} agent start) 200>lock && flock --nonblock lock true`
+  expect(await run('bash', ['-c', script], { cwd: sandbox.project, env: sandbox.env })).toMatchObject({ status: 0 })
+  expect(claudesIn(sandbox)).toHaveLength(1)
+})
+
 test('a host that is started inside an agent does not end with it', async ({ agent, sandbox, model }) => {
   const inner = { ...sandbox, env: { ...sandbox.env, TASKDECK_HOME: join(sandbox.home, 'inner') } }
   const command = `export TASKDECK_HOME=~/inner; node ${BIN} agent start --name child && node ${BIN} agent log child --follow`

@@ -131,6 +131,14 @@ test('a Terminal agent takes a script’s messages', async ({ agent, sandbox, mo
   expect(existsSync(join(sandbox.project, 'watered'))).toBe(false)
 })
 
+test('messages that reach a Terminal agent at once are typed one after the other', async ({ agent, sandbox }) => {
+  sandbox.prepareTerminal()
+  const id = await agent.printed('start', '--terminal', '--prompt', 'hello')
+  await Promise.all(['one', 'two', 'three'].map((text) => agent.printed('send', id, text)))
+  await agent.printed('wait', id)
+  expect((await agent.printed('log', id)).match(/^> .*/gm).sort()).toEqual(['> hello', '> one', '> three', '> two'])
+})
+
 describe('a refusal exits with 1, and names its cause', () => {
   const refusal = (text) => ({ status: 1, stdout: '', stderr: expect.stringContaining(text) })
 
@@ -170,6 +178,8 @@ test.for([
   ['frobnicate'],
   ['send', 'a'],
   ['send', 'a', ' '],
+  ['send', 'a', '--json'],
+  ['send', '--json', 'a'],
   ['wait', 'a', '--timeout', 'soon'],
   ['answer', 'a', 'maybe'],
   ['stop'],
@@ -180,6 +190,14 @@ test.for([
 ])('wrong usage exits with 2: %s %s %s', (args) => {
   expect(parseArguments(['agent', ...args])).toMatchObject({ type: 'print', status: 2 })
 })
+
+test.for([['- Dig\n- Plant'], ['--force is not allowed'], ['--', '--force']])(
+  'a message may begin with a dash: %j',
+  (words) => {
+    const parsed = parseArguments(['agent', 'send', '--host', 'far', 'a', ...words])
+    expect(parsed).toMatchObject({ verb: 'send', agent: 'a', host: 'far', text: words.at(-1) })
+  },
+)
 
 test('with no verb, agent is still a folder', () => {
   expect(parseArguments(['agent'])).toEqual({ type: 'start', folder: 'agent' })

@@ -72,7 +72,11 @@ export function addVerbs(agent: Command, take: (verb: Verb) => void): void {
   )
     .argument('<agent>')
     .argument('<text>', 'the message, or - for standard input')
+    // A message may begin with a dash, as a list does. One word that looks like a flag is more likely a mistake.
+    .allowUnknownOption()
     .action((name: string, text: string, flags: Where) => {
+      const flag = [name, text].find((word) => /^--?[a-z]\S*$/i.test(word))
+      if (flag && !agent.args.includes('--')) agent.error(`error: unknown option '${flag}'`)
       if (text.trim() === '') agent.error('error: send needs some text')
       take({ verb: 'send', agent: name, text, ...flags })
     })

@@ -56,6 +56,7 @@ async function typeInTerminal(tab: Tab, send: () => Promise<boolean>, caller: Ca
 }
 
 async function deliverToTerminal(tab: Tab, send: () => Promise<boolean>, caller: Caller): Promise<void> {
+  caller.client.presence.signal.throwIfAborted()
   const { session } = tab.need('claude')
   const isReady = () => tab.info.status !== 'working' && (session.running ?? tab.info.status === 'needs-you')
   await until(() => !tab.isRunning || isReady(), caller)
@@ -75,12 +76,21 @@ async function deliverToTerminal(tab: Tab, send: () => Promise<boolean>, caller:
   if (!hasPrompt()) refuseIfFailed(tab)
 }
 
+/** A terminal has one line to type in, so messages that come at once take turns. */
+const lastDeliveries = new WeakMap<Tab, Promise<void>>()
+
+function inTurn(tab: Tab, work: () => Promise<void>): Promise<void> {
+  const delivery = Promise.resolve(lastDeliveries.get(tab)).then(work, work)
+  lastDeliveries.set(tab, delivery)
+  return delivery
+}
+
 /** Resolves once the agent has taken the message, or has it in its queue. */
 export async function deliver(tab: Tab, text: string, messageId: string | undefined, caller: Caller): Promise<void> {
   const id = messageId ?? randomUUID()
   const send = () => tab.sendOnce({ text }, id)
   await until(() => !tab.info.isLoading, caller)
-  if (tab.info.kind === 'terminal') return deliverToTerminal(tab, send, caller)
+  if (tab.info.kind === 'terminal') return inTurn(tab, () => deliverToTerminal(tab, send, caller))
   await send()
   const stateNow = () => outboxOf(tab.info).find((message) => message.id === id)?.state
   await until(() => stateNow() !== 'sending', caller)

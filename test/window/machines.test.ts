@@ -47,6 +47,26 @@ test('the launcher starts an agent on a machine from the ssh config, and ssh ask
   expect([claudesIn(far).length, claudesIn(sandbox).length, far.link.connectionCount()]).toEqual([1, 0, 1])
 })
 
+test('the launcher says once that a machine is out of reach, and only while it is the one named', async ({
+  open,
+  far,
+}) => {
+  await far.listen()
+  far.link.cut()
+  const { page } = await open()
+  const host = page.getByLabel('Host', { exact: true })
+  const failures = page.getByText('Could not connect to far')
+  await page.getByLabel('Folder', { exact: true }).fill('~')
+  await host.fill('far')
+  await host.press('Tab')
+  await failures.waitFor()
+  await host.press('Enter')
+  await page.getByRole('alert').getByText('Could not connect to far').waitFor()
+  expect(await failures.count()).toBe(1)
+  await host.fill('')
+  await expect.poll(() => failures.count()).toBe(0)
+})
+
 test('through a cut link the tab says Reconnecting, and then catches up', async ({ open, far }) => {
   await far.listen()
   const held = gate()
@@ -80,7 +100,11 @@ test('through a cut link the tab says Reconnecting, and then catches up', async 
   await next.log.getByText('Got it.').waitFor()
 })
 
-test('a Terminal on another machine takes keys and images, and is drawn again after a cut', async ({ open, sandbox, far }) => {
+test('a Terminal on another machine takes keys and images, and is drawn again after a cut', async ({
+  open,
+  sandbox,
+  far,
+}) => {
   await far.listen()
   far.prepareTerminal()
   const held = gate()

@@ -52,6 +52,10 @@ export function Launcher({ children }: { children: ReactNode }) {
   const listNames = useListNames(reached)
 
   const choose = (change: Partial<Choices>) => setChoices({ ...choices, ...change })
+  const chooseMachine = (name: string) => {
+    setMachine(name)
+    setError(undefined)
+  }
   const chooseKind = (chosen: typeof runAs) => {
     setRunAs(chosen)
     // A team shares a Task list.
@@ -91,7 +95,7 @@ export function Launcher({ children }: { children: ReactNode }) {
           <ContinueOffer key={machine} machine={machine} folder={folder} kind={kind} onOpened={leave} />
         )}
 
-        <MachineField machine={machine} onChange={setMachine} />
+        <MachineField machine={machine} isRefused={error !== undefined} onChange={chooseMachine} />
 
         <SelectField label="Run as" value={runAs} choices={KINDS} onChange={chooseKind} />
 

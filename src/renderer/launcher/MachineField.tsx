@@ -5,8 +5,15 @@ import { TextField } from '../common/fields'
 import { ask } from '../state/host'
 import { useHostState, useMachine } from '../state/host-state'
 
+interface Props {
+  machine: string
+  /** The form shows a refusal, which is newer than any failure to connect, and may well be the same. */
+  isRefused: boolean
+  onChange: (machine: string) => void
+}
+
 /** Connects once the name is complete, so that the rest of the form can tell of that machine. */
-export function MachineField({ machine, onChange }: { machine: string; onChange: (machine: string) => void }) {
+export function MachineField({ machine, isRefused, onChange }: Props) {
   const [configured, setConfigured] = useState<string[]>([])
   const [failure, setFailure] = useState<{ machine: string; why: string }>()
   const linked = useHostState(useShallow(({ machines = {} }) => Object.keys(machines).filter(Boolean)))
@@ -17,7 +24,7 @@ export function MachineField({ machine, onChange }: { machine: string; onChange:
     if (!machine || reach || failure?.machine === machine) return
     ask({ type: 'connect', machine }).catch((error) => setFailure({ machine, why: messageOf(error) }))
   }
-  const why = failure?.machine === machine && reach?.state !== 'connected' && failure.why
+  const why = !isRefused && failure?.machine === machine && reach?.state !== 'connected' && failure.why
   const progress =
     machine && reach?.state === 'connecting' && (reach.isInstalling ? 'Copying Taskdeck there…' : 'Connecting…')
   return (

@@ -1,9 +1,14 @@
+import { setTimeout as delay } from 'node:timers/promises'
 import { app, Notification, type BrowserWindow, type Event } from 'electron'
 import type { Hub } from '../client/hub/hub'
 import { endsWithWindow, keptRunningText } from '../core/agent/kept'
 import { CHANNELS } from '../preload/channels'
 import { asPlainText } from './notifications'
 import { bringToFront } from './window'
+
+/** A host that hangs must not hold the window. Once it goes on, it sees that the window has gone, and ends the same agents. */
+const PING_LIMIT_MS = 2_000
+const LEAVE_LIMIT_MS = 10_000
 
 /** Says so both in the terminal that the window was opened from and on the desktop, since there may be either. */
 function tellWhatRunsOn(text: string | undefined): void {
@@ -23,7 +28,7 @@ export function guardQuitting(window: BrowserWindow, hub: Hub, savePlace: () => 
     const saved = savePlace()
     window.hide()
     tellWhatRunsOn(keptRunningText(hub.agents))
-    void Promise.all([saved, hub.leave()]).finally(() => {
+    void Promise.all([saved, Promise.race([hub.leave(), delay(LEAVE_LIMIT_MS)])]).finally(() => {
       phase = 'done'
       app.quit()
     })
@@ -34,7 +39,8 @@ export function guardQuitting(window: BrowserWindow, hub: Hub, savePlace: () => 
     event.preventDefault()
     if (phase !== 'running') return
     // The reply comes after every change that the host still owes us.
-    void hub.forward({ type: 'ping' }).then(() => {
+    void Promise.race([hub.forward({ type: 'ping' }), delay(PING_LIMIT_MS)]).then(() => {
+      if (phase !== 'running') return
       if (!hub.agents.some(endsWithWindow) || window.webContents.isCrashed()) return quitNow()
       bringToFront(window)
       window.webContents.send(CHANNELS.quitRequested)

@@ -1,3 +1,5 @@
+import { existsSync, readdirSync, readlinkSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect } from 'vitest'
 import { axeFindings } from '../support/access.js'
 import { agentCommand } from '../support/command.js'
@@ -107,4 +109,26 @@ test('a window offers to restart a host of another version', async ({ open, sand
   expect([await axeFindings(deck), claudesIn(sandbox).length]).toEqual([[], 1])
   await deck.page.getByRole('button', { name: 'Restart the host once its agents are idle' }).click()
   await expect.poll(deck.tabTexts).toEqual(['old ended'])
+})
+
+test('a host that the window starts holds none of its files', async ({ open, sandbox }) => {
+  const deck = await open()
+  await deck.ask({ type: 'ping' })
+  const script = agentCommand(sandbox)
+  await script.printed('stop', '--all')
+  await expect.poll(() => deck.ask({ type: 'ping' })).toBeDefined()
+  const folder = `/proc/${hostsIn(sandbox)[0].pid}/fd`
+  const held = readdirSync(folder).map((fd) => existsSync(join(folder, fd)) && readlinkSync(join(folder, fd)))
+  expect(held.filter((path) => /^\/dev\/shm|taskdeck\/electron/.test(path))).toEqual([])
+})
+
+test('a window says so if the host hangs, and can still be closed', async ({ open, sandbox }) => {
+  await agentCommand(sandbox).printed('start')
+  const [{ pid }] = hostsIn(sandbox)
+  sandbox.beforeDispose(() => process.kill(pid, 'SIGCONT'))
+  process.kill(pid, 'SIGSTOP')
+  const deck = await open()
+  await deck.page.getByText('The host does not answer').waitFor()
+  await deck.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close())
+  expect(await deck.exited).toBe(0)
 })

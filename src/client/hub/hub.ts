@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises'
 import type { AgentInfo } from '../../core/agent/info'
 import { asObject, asText } from '../../core/json'
 import { fieldsIn } from '../../core/protocol/check'
@@ -14,6 +15,7 @@ import type { Change, HostState, Snapshot } from '../../core/protocol/state'
 import { messageOf, oneLine } from '../../core/text'
 import type { Installation } from '../local-host'
 import { Layout } from './layout'
+import { SLOW_HOST_MS } from './link'
 import type { Machine } from './machine'
 import { Machines } from './machines'
 import { PageFeed, type ShownAgent } from './page-feed'
@@ -37,6 +39,8 @@ export class Hub {
     withdraw: (text: string) => this.#showNotices(this.#notices.filter((other) => other !== text)),
   }
   #notices: string[] = []
+  /** What a host was last told to have in view. */
+  #inView: { agentId?: string; machine?: Machine } = {}
   readonly #layout = new Layout()
   readonly #questions = new SshQuestions(() => this.#publish())
   readonly #feed = new PageFeed((batch) => this.#tell({ type: 'changes', batch }))
@@ -58,9 +62,10 @@ export class Hub {
       layout: () => layout,
       changed: (machine, changes, isAfresh) => this.#take(machine, changes, isAfresh),
       told: (machine, message) => this.#passOn(machine, message),
-      restored({ agents, selectedId }) {
-        for (const { id, place } of agents) layout.order = layout.moved(id, place)
-        layout.selectedId = selectedId ?? layout.selectedId
+      restored: (stored) => {
+        layout.restore(stored.flatMap(({ agents }) => agents))
+        layout.selectedId = stored.find(({ selectedId }) => selectedId)?.selectedId ?? layout.selectedId
+        this.#publish()
       },
     })
     this.ready = this.#machines.start()
@@ -92,8 +97,11 @@ export class Hub {
 
   /** For a page's requests, which are checked by whoever carries them out. */
   async forward(received: unknown): Promise<Reply> {
-    await this.ready
     const { machine, ...request } = asObject(received)
+    // A page draws nothing until it has a snapshot.
+    await (request.type === 'snapshot'
+      ? Promise.race([this.ready, delay(SLOW_HOST_MS, 0, { ref: false })])
+      : this.ready)
     try {
       if (!Object.hasOwn(WINDOW_REQUESTS, String(request.type)))
         return await this.#route(request as Request, asText(machine))
@@ -130,6 +138,7 @@ export class Hub {
     // A tab is shown at once, however far away its host is.
     if (request.type === 'select' && this.#machineOf(request.agentId)) {
       this.#layout.selectedId = request.agentId
+      this.#inView = { agentId: request.agentId, machine }
       this.#publish()
       this.#machines.saveSoon()
     }
@@ -172,7 +181,9 @@ export class Hub {
     const replaced = isAfresh ? machine.agents : changes.flatMap((one) => (one.type === 'agent-set' ? one.agent : []))
     this.#feed.forget(replaced.map(({ info }) => info.id))
     if (isAfresh) this.#layout.selectedId ??= machine.link.state.selectedId
-    for (const change of changes) if (change.type === 'went-to') this.#layout.selectedId = change.agentId
+    for (const change of changes)
+      if (change.type === 'went-to' && machine.link.state.order.includes(change.agentId))
+        this.#layout.selectedId = change.agentId
     this.#publish(changes, machine)
   }
 
@@ -187,12 +198,14 @@ export class Hub {
 
   #publish(changes: Change[] = [], from?: Machine): void {
     const layout = this.#layout
-    const { selectedId } = layout
     layout.follow(this.#machines.all.map((machine) => this.#agentsOf(machine).map(({ info }) => info.id)))
     this.#feed.publish(this.info, this.#shownAgents(), changes, from)
-    // A host sends the changes of the agent in view sooner, so it must know of a tab that has come into view by itself.
+    // A host sends a log only once its tab is in view. That may come about by itself, or under the host's other name.
     const agentId = layout.selectedId
-    if (agentId && agentId !== selectedId) void this.#machineOf(agentId)?.forward({ type: 'select', agentId })
+    const machine = this.#machineOf(agentId)
+    if (agentId === this.#inView.agentId && machine === this.#inView.machine) return
+    this.#inView = { agentId, machine }
+    if (agentId) void machine?.forward({ type: 'select', agentId })
   }
 
   #showNotices(notices: string[]): void {

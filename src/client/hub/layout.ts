@@ -13,6 +13,12 @@ export class Layout {
     if (!queueOf.has(this.selectedId ?? '')) this.selectedId = this.order[Math.max(0, index)] ?? this.order.at(-1)
   }
 
+  /** Puts these tabs back at their places among the others. */
+  restore(tabs: { id: string; place: number }[]): void {
+    this.order = this.order.filter((other) => !tabs.some(({ id }) => id === other))
+    for (const { id, place } of tabs.toSorted((a, b) => a.place - b.place)) this.order = this.moved(id, place)
+  }
+
   /** The order with that tab at `index`. */
   moved(id: string, index: number): string[] {
     return this.order.filter((other) => other !== id).toSpliced(index, 0, id)

@@ -12,6 +12,9 @@ const FIRST_PAUSE_MS = 250
 const LONGEST_PAUSE_MS = 15_000
 /** A link that breaks sooner than this does not start the pauses afresh, so a host that keeps dying is not hammered. */
 const STEADY_MS = 10_000
+/** After this, the window no longer waits for this machine's host, and says why it has no tabs. */
+export const SLOW_HOST_MS = 10_000
+const SLOW_HOST = 'The host does not answer. host.log, in the data folder, names its process.'
 
 export interface Attempt {
   /** Whether the person asked for it, and so expects ssh's questions. */
@@ -119,6 +122,8 @@ export class Link {
 
   async #try(isAttended: boolean): Promise<void> {
     if (this.reach.state === 'given-up') this.#show({ state: 'connecting', why: this.reach.why })
+    const noteSlowness = () => this.machine === THIS_MACHINE && this.#show({ state: 'connecting', why: SLOW_HOST })
+    const timer = setTimeout(noteSlowness, SLOW_HOST_MS).unref()
     try {
       const client = (this.#client = await greeted(() => this.#open(isAttended), this.owner.greeting))
       if (this.#life.signal.aborted) return client.close()
@@ -132,6 +137,8 @@ export class Link {
     } catch (error) {
       this.#client?.close()
       this.#failed(error)
+    } finally {
+      clearTimeout(timer)
     }
   }
 

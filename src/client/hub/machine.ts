@@ -1,5 +1,5 @@
 import type { AgentInfo } from '../../core/agent/info'
-import { fieldsIn } from '../../core/protocol/check'
+import { FAR_RESULTS, fieldsIn } from '../../core/protocol/check'
 import { THIS_MACHINE } from '../../core/protocol/links'
 import type { Reply } from '../../core/protocol/messages'
 import { REQUESTS, type Request } from '../../core/protocol/requests'
@@ -104,6 +104,8 @@ export class Machine {
       this.#terminalRequests.set(`${request.type} ${request.agentId}`, request)
     // `shell` holds this machine's environment.
     const reply = (await client?.forward(this.isFar ? { ...request, shell: undefined } : request)) ?? this.link.refusal
+    if (this.isFar && !('error' in reply) && FAR_RESULTS[request.type]?.safeParse(reply.result).success === false)
+      return { error: `${this.name} sent a result that makes no sense.` }
     return CAN_WAIT.includes(request.type) && !this.link.client ? DONE : reply
   }
 

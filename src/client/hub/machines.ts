@@ -28,8 +28,8 @@ export interface MachinesOwner {
   layout(): { order: string[]; selectedId?: string }
   changed(machine: Machine, changes: Change[], isAfresh?: boolean): void
   told(machine: Machine, message: HostMessage): void
-  /** A machine from an earlier run has its tabs back. */
-  restored(stored: StoredMachine): void
+  /** These machines from an earlier run have their tabs back. */
+  restored(stored: StoredMachine[]): void
 }
 
 /** This machine, and the others that the window shows. Those with agents are remembered from run to run. */
@@ -97,11 +97,9 @@ export class Machines {
   }
 
   async #readStored(): Promise<void> {
-    for (const stored of await this.#store.read([...this.#far.keys()])) {
-      if (this.find(stored.name)) continue
-      this.owner.restored(stored)
-      void this.#add(stored, true).link.connect(true)
-    }
+    const found = (await this.#store.read([...this.#far.keys()])).filter(({ name }) => !this.find(name))
+    for (const stored of found) void this.#add(stored, true).link.connect(true)
+    if (found.length > 0) this.owner.restored(found)
   }
 
   #add(stored: StoredMachine, isStored: boolean): Machine {

@@ -1,5 +1,7 @@
 // Checks what crosses from one process to another.
 import { z } from 'zod'
+import { isObject } from '../json'
+import type { RequestType } from './requests'
 
 /** Throws a refusal that names each faulty field. */
 export function fieldsIn(received: unknown, schema: z.ZodType): unknown {
@@ -22,12 +24,20 @@ export const agentHeadSchema = z.object({
   status: z.enum(['working', 'needs-you', 'idle', 'failed', 'ended']),
 })
 
+/** Not a schema, since it is run on every task at every change. */
+const isTask = (task: unknown) =>
+  isObject(task) &&
+  typeof task.id === 'string' &&
+  typeof task.content === 'string' &&
+  typeof task.status === 'string' &&
+  Array.isArray(task.blockedBy)
+
 const agent = z.looseObject({
   info: agentHeadSchema.extend({
     facts: z.looseObject({}),
     controls: z.object({ outbox: z.array(withId) }).optional(),
   }),
-  lists: z.array(withId.extend({ tasks: z.custom(Array.isArray) })),
+  lists: z.array(withId.extend({ tasks: z.custom((tasks) => Array.isArray(tasks) && tasks.every(isTask)) })),
   draft: text,
 })
 
@@ -41,9 +51,32 @@ export const farStateSchema = z.looseObject({
   agents: z.record(agentId, agent).refine((all) => Object.entries(all).every(([id, { info }]) => id === info.id)),
 })
 
+const summary = z.object({ completed: z.number(), total: z.number(), currentTask: text.optional() })
+const session = z.object({
+  id: text,
+  folder: text,
+  title: text,
+  status: agentHeadSchema.shape.status,
+  changedAt: z.number(),
+  background: z.object({ jobId: text, name: text.optional() }).optional(),
+})
+const problem = z.object({ cause: text, detail: text.optional(), nextStep: text })
+
+/** The results that are drawn outside any agent's view, where a fault would take the whole page with it. */
+export const FAR_RESULTS: Partial<Record<RequestType, z.ZodType>> = {
+  'complete-folder': texts,
+  'list-names': texts,
+  'list-sessions': z.array(session),
+  'summarise-session': summary.optional(),
+  'find-unfinished': session.extend(summary.shape).optional(),
+  'preview-launch': z.union([z.object({ version: text, command: texts, modes: texts }), z.object({ problem })]),
+}
+
+const change = z.looseObject({ type: text }).refine(({ type, patch }) => type !== 'host-changed' || isObject(patch))
+
 /** There is no `handed-over`: another machine never tells this one what to do. */
 export const farMessageSchema = z.union([
-  z.object({ type: z.literal('changes'), batch: z.object({ changes: z.array(z.looseObject({ type: text })) }) }),
+  z.object({ type: z.literal('changes'), batch: z.object({ changes: z.array(change) }) }),
   z.object({ type: z.literal('terminal'), output: z.object({ agentId, data: text }) }),
   z.object({
     type: z.literal('attention'),

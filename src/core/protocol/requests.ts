@@ -14,7 +14,7 @@ import type { ListSummary } from '../tasks/unfinished'
 import type { AgentRow, Edited, LaunchPreview, SessionHead, TodoListHead, Whereabouts } from './results'
 import type { Snapshot } from './state'
 
-/** Stands for the type of a result. Results come from the host, so they are not checked. */
+/** Stands for the type of a result. Only those of another machine are checked, in `check.ts`. */
 const gives = <Result>() => z.custom<Result>()
 
 const request = <Shape extends z.ZodRawShape, Result = void>(shape: Shape, result = gives<Result>()) => ({

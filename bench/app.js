@@ -1,34 +1,18 @@
 // Starts an Electron app as a person would, and only then attaches to its window. Linux only: it reads /proc.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
-import pidtree from 'pidtree'
 import { chromium } from 'playwright-core'
 import { ROOT } from '../test/support/sandbox.js'
 import { ELECTRON, SWITCHES } from '../test/support/window.js'
+import { cpuMsOf, hostGone, hostOf, memoryMbOf, withoutAgents } from './processes.js'
 
 export const BARE = join(ROOT, 'bench', 'bare', 'main.cjs')
 
 export const now = () => performance.timeOrigin + performance.now()
 export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1]
 export const median = (values) => percentile(values, 0.5)
-
-function procFile(pid, name) {
-  try {
-    return readFileSync(`/proc/${pid}/${name}`, 'utf8')
-  } catch {
-    return ''
-  }
-}
-
-const cpuMsOf = (pid) =>
-  procFile(pid, 'stat')
-    .split(') ')[1]
-    .split(' ')
-    .slice(11, 13)
-    .reduce((sum, ticks) => sum + ticks * 10, 0)
 
 /** `attachAfterMs` keeps the debugger from slowing a start that is being timed. */
 export async function launch(env, { entry = ROOT, attachAfterMs = 0 } = {}) {
@@ -48,9 +32,17 @@ export async function launch(env, { entry = ROOT, attachAfterMs = 0 } = {}) {
   page.setDefaultTimeout(120_000)
   await page.waitForFunction(() => document.querySelector('main'))
 
-  /** Agents' own processes are left out. */
-  const ownPids = async () =>
-    (await pidtree(child.pid, { root: true })).filter((pid) => !procFile(pid, 'cmdline').includes('--input-format'))
+  /** The host is no child of Electron. A bare window has none. */
+  async function processes() {
+    const hostPid = hostOf(env)
+    if (!hostPid && entry !== BARE) throw new Error('The app has no host.')
+    const host = hostPid ? await withoutAgents(hostPid) : []
+    return { host: [child.pid, ...host], all: [...(await withoutAgents(child.pid)), ...host] }
+  }
+  async function closeWindow() {
+    child.kill()
+    await exited
+  }
   return {
     page,
     startedAt,
@@ -59,28 +51,26 @@ export async function launch(env, { entry = ROOT, attachAfterMs = 0 } = {}) {
       if (reply.error) throw new Error(reply.error)
       return reply.result
     },
-    /** Percent of one core, while `work` runs. */
+    /** Percent of one core, while `work` runs. `host` is the host, its watchdogs and Electron's main process. */
     async cpuDuring(work) {
-      const pids = await ownPids()
-      const [before, since] = [pids.map(cpuMsOf), now()]
+      const { host, all } = await processes()
+      const [hostBefore, allBefore, since] = [cpuMsOf(host), cpuMsOf(all), now()]
       await work()
-      const used = pids.map((pid, index) => (100 * (cpuMsOf(pid) - before[index])) / (now() - since))
-      return { host: used[pids.indexOf(child.pid)], all: used.reduce((a, b) => a + b) }
+      const percent = (ms) => (100 * ms) / (now() - since)
+      return { host: percent(cpuMsOf(host) - hostBefore), all: percent(cpuMsOf(all) - allBefore) }
     },
-    /** Proportional set size, which counts shared pages once. */
-    async memoryMb() {
-      const sizes = (await ownPids()).map((pid) =>
-        Number(/^Pss:\s+(\d+)/m.exec(procFile(pid, 'smaps_rollup'))?.[1] ?? 0),
-      )
-      return sizes.reduce((a, b) => a + b) / 1024
-    },
-    /** Resolves once the host has had nothing to do for a moment. */
+    memoryMb: async () => memoryMbOf((await processes()).all, 'Pss'),
+    /** Resolves once the host and Electron's main process have had nothing to do for a moment. */
     async settled() {
-      for (let before = -Infinity; cpuMsOf(child.pid) - before > 10; await delay(500)) before = cpuMsOf(child.pid)
+      const { host } = await processes()
+      for (let before = -Infinity; cpuMsOf(host) - before > 10; await delay(500)) before = cpuMsOf(host)
     },
+    /** Leaves the host to its kept agents. */
+    closeWindow,
+    /** Waits for the host too, so that the next start is a cold one. */
     async close() {
-      child.kill()
-      await exited
+      await closeWindow()
+      await hostGone(env)
     },
   }
 }
@@ -111,4 +101,23 @@ export async function keyToPaint({ page }, key, selector = 'main') {
   }, selector)
   await page.keyboard.press(key)
   return page.evaluate(() => window.painted)
+}
+
+/** Runs in the page, and gives it `whenShown(marks)`: when each mark entered the overlay, or null for one that has not in time. */
+export function watchOverlay(limitMs) {
+  const overlay = document.querySelector('.overlay')
+  const shownAt = new Map()
+  let check = () => {}
+  new MutationObserver(() => {
+    for (const [mark] of overlay.textContent.matchAll(/update-\d+!/g))
+      if (!shownAt.has(mark)) shownAt.set(mark, performance.timeOrigin + performance.now())
+    check()
+  }).observe(overlay, { childList: true, subtree: true, characterData: true })
+  window.whenShown = (marks) =>
+    new Promise((resolve) => {
+      const answer = () => (clearTimeout(limit), resolve(marks.map((mark) => shownAt.get(mark) ?? null)))
+      const limit = setTimeout(answer, limitMs)
+      check = () => marks.every((mark) => shownAt.has(mark)) && answer()
+      check()
+    })
 }

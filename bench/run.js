@@ -1,13 +1,14 @@
-// npm run bench -- [--quick] [history] [updates] [responsiveness] [reading] [scaling] [memory]
+// npm run bench -- [--quick] [history] [updates] [responsiveness] [reading] [scaling] [memory] [host]
 import { cpus } from 'node:os'
 import { parseArgs } from 'node:util'
 import { history } from './measures/history.js'
+import { host } from './measures/host.js'
 import { memory } from './measures/memory.js'
 import { reading, scaling } from './measures/reading.js'
 import { responsiveness } from './measures/responsiveness.js'
 import { updates } from './measures/updates.js'
 
-const MEASURES = { history, updates, responsiveness, reading, scaling, memory }
+const MEASURES = { history, updates, responsiveness, reading, scaling, memory, host }
 
 const { values, positionals } = parseArgs({ options: { quick: { type: 'boolean' } }, allowPositionals: true })
 const unknown = positionals.find((name) => !(name in MEASURES))
@@ -26,11 +27,11 @@ const figure = (value, unit) =>
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.versions.node}\n`)
 console.log('| Measure | Taskdeck | Baseline | Target | Met |\n| --- | --- | --- | --- | --- |')
 for (const name of positionals.length > 0 ? positionals : Object.keys(MEASURES)) {
-  for await (const { name: measure, unit, value, baseline, against, limit, max = baseline * limit } of MEASURES[name]({
-    isQuick: values.quick,
-  })) {
+  for await (const row of MEASURES[name]({ isQuick: values.quick })) {
+    const { name: measure, skipped, unit, value, baseline, against, limit, max = baseline * limit } = row
+    const shown = skipped ? `**skipped**: ${skipped}` : figure(value, unit)
     const beside = against ? `${figure(baseline, unit)}: ${against}` : ''
     const verdict = Number.isNaN(max) ? ['', ''] : [figure(max, unit), value <= max ? 'yes' : '**no**']
-    console.log(`| ${[measure, figure(value, unit), beside, ...verdict].join(' | ')} |`)
+    console.log(`| ${[measure, shown, beside, ...verdict].join(' | ')} |`)
   }
 }

@@ -14,6 +14,7 @@ async function obey(session_id) {
   const print = (...some) => process.stdout.write(some.map((record) => `${JSON.stringify(record)}\n`).join(''))
   const todos = (step) =>
     Array.from({ length: 8 }, (_, n) => ({ content: `Step ${n}`, status: n === step % 8 ? 'in_progress' : 'pending' }))
+  let paragraphs = 0
   const WORK = {
     stamps: () => [records.say(`stamp-${performance.timeOrigin + performance.now()}!`)],
     tools: (n) => (n % 10 === 0 ? records.tool('TodoWrite', { todos: todos(n / 10) }, 'Written') : records.read(2_000)),
@@ -22,6 +23,7 @@ async function obey(session_id) {
       ...WORK.tools(n),
       records.say('And a line more.'),
     ],
+    paragraph: () => [records.say(`Paragraph ${++paragraphs}. ${'It goes on for some lines. '.repeat(30)}`)],
     entries: (n) => (n % 2 ? [records.say(`Line ${n}`)] : records.read(100)),
   }
 

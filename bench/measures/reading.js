@@ -1,29 +1,15 @@
 // `taskdeck tasks`.
-import { spawnSync } from 'node:child_process'
 import { appendFileSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { BIN } from '../../test/support/command.js'
 import { fixturePath } from '../../test/support/fixtures.js'
 import { ROOT } from '../../test/support/sandbox.js'
-import { median, now } from '../app.js'
+import { medians, run } from '../commands.js'
 import { asLines, Records } from '../records.js'
 import { createWorld, put } from '../world.js'
 
 const MB = 1_000_000
 const REPORT_PEAK = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))'
-
-function run(args) {
-  const start = now()
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8', env: {}, maxBuffer: 1e9 })
-  if (status !== 0) throw new Error(stderr)
-  return { ms: now() - start, stdout, stderr }
-}
-
-/** The commands take turns, so that a busy moment costs all of them alike. */
-function medians(runs, ...commands) {
-  const rounds = Array.from({ length: runs }, () => commands.map((args) => run(args).ms))
-  return commands.map((_, index) => median(rounds.map((times) => times[index])))
-}
 
 const tasks = (path) => [BIN, 'tasks', path, '--json']
 const peakMb = (args) => Number(run(['--import', REPORT_PEAK, ...args]).stderr) / 1024
@@ -70,7 +56,7 @@ export function* reading() {
     writeTranscript(path, 300 * MB)
     if (JSON.parse(run(tasks(path)).stdout).lists[0].progress.completed !== 2)
       throw new Error('The transcript was misread.')
-    const [ours, plain] = medians(5, tasks(path), [join(ROOT, 'bench', 'plain-reader.js'), path])
+    const [ours, plain] = medians(5, [tasks(path), [join(ROOT, 'bench', 'plain-reader.js'), path]])
     yield {
       name: '`taskdeck tasks`, 300 MB transcript',
       unit: 'ms',
@@ -81,7 +67,7 @@ export function* reading() {
     }
     yield { name: 'Its peak memory', unit: 'MB', value: peakMb(tasks(path)), max: 200 }
 
-    const [small, node] = medians(31, tasks(fixturePath('formats/claude-stream.jsonl')), ['-e', '0'])
+    const [small, node] = medians(31, [tasks(fixturePath('formats/claude-stream.jsonl')), ['-e', '0']])
     yield {
       name: '`taskdeck tasks`, small log',
       unit: 'ms',
@@ -108,7 +94,7 @@ export function* scaling() {
       const [empty, small, large] = [0, 1_000, 10_000].map((size) => {
         const path = join(world.home, `${size}`)
         put(path, make(size))
-        return { ms: medians(size < 10_000 ? 3 : 1, tasks(path))[0], mb: peakMb(tasks(path)) }
+        return { ms: medians(size < 10_000 ? 3 : 1, [tasks(path)])[0], mb: peakMb(tasks(path)) }
       })
       for (const [what, unit, key] of [
         ['Time', 'ms', 'ms'],

@@ -3,7 +3,7 @@ import { appendFileSync, linkSync, renameSync, rmSync, writeFileSync } from 'nod
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { ROOT } from '../../test/support/sandbox.js'
-import { launch, now, percentile } from '../app.js'
+import { launch, now, percentile, watchOverlay } from '../app.js'
 import { asLines } from '../records.js'
 import { createWorld, putTask, taskText } from '../world.js'
 
@@ -32,25 +32,6 @@ const unreported = (link) => (path, text) => {
 }
 
 const upTo = (max) => Math.floor(Math.random() * (max + 1))
-
-/** Gives the page `whenShown(marks)`: when each mark entered the overlay, or null for one that has not in time. */
-function watchOverlay(limitMs) {
-  const overlay = document.querySelector('.overlay')
-  const shownAt = new Map()
-  let check = () => {}
-  new MutationObserver(() => {
-    for (const [mark] of overlay.textContent.matchAll(/update-\d+!/g))
-      if (!shownAt.has(mark)) shownAt.set(mark, performance.timeOrigin + performance.now())
-    check()
-  }).observe(overlay, { childList: true, subtree: true, characterData: true })
-  window.whenShown = (marks) =>
-    new Promise((resolve) => {
-      const answer = () => (clearTimeout(limit), resolve(marks.map((mark) => shownAt.get(mark) ?? null)))
-      const limit = setTimeout(answer, limitMs)
-      check = () => marks.every((mark) => shownAt.has(mark)) && answer()
-      check()
-    })
-}
 
 let marksMade = 0
 
@@ -105,7 +86,7 @@ export async function* updates({ isQuick }) {
   let app, stop
   try {
     world.setStatus('busy')
-    app = await launch(world.newEnv(), { entry: NO_BACKSTOP })
+    app = await launch({ ...world.newEnv(), NODE_OPTIONS: `--require ${JSON.stringify(NO_BACKSTOP)}` })
     for (const { id } of [...world.live, world.live[0]]) await app.ask({ type: 'open-session', sessionId: id })
     await app.settled()
     await app.page.keyboard.press('Control+t')

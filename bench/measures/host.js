@@ -145,7 +145,9 @@ async function* reopening({ home, newEnv, atEnd }, { isQuick }) {
 
 /** The world is the far machine. `env` is for a client that reaches it. */
 async function farMachine({ home, newEnv, atEnd }) {
-  const { DISPLAY: _, XAUTHORITY: __, ...farEnv } = newEnv()
+  const farEnv = newEnv()
+  delete farEnv.DISPLAY
+  delete farEnv.XAUTHORITY
   const makeFolder = (name) => (mkdirSync(join(home, name)), join(home, name))
   const link = await startSshd({ env: farEnv, makeFolder, beforeDispose: atEnd })
   const near = createWorld(0)

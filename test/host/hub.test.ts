@@ -12,7 +12,8 @@ import { call, gate, say } from '../support/scripted-model.js'
 import { twoTasks } from '../support/task-calls.js'
 
 const test = withFarMachine(base)
-const isConnected = (window, machine) => expect.poll(() => window.reach(machine), { timeout: 40_000 }).toEqual({ state: 'connected' })
+const isConnected = (window, machine) =>
+  expect.poll(() => window.reach(machine), { timeout: 40_000 }).toEqual({ state: 'connected' })
 const isLost = (agent) => expect.poll(() => agent.info().lastHeardAt, { timeout: 40_000 }).toBeDefined()
 
 describe('on this machine', () => {
@@ -70,13 +71,21 @@ describe('on this machine', () => {
     await expect.poll(() => processesIn(sandbox)).toEqual([])
   })
 
-  test('a host of another version is replaced only when asked, and once its agents are idle', async ({ sandbox, model }) => {
+  test('a host of another version is replaced only when asked, and once its agents are idle', async ({
+    sandbox,
+    model,
+  }) => {
     const held = gate()
     model.on('garden', ...twoTasks(held))
-    const id = (await agentCommand(sandbox).with({ env: olderVersion(sandbox) })('start', '--prompt', 'garden')).stdout.trim()
+    const id = (
+      await agentCommand(sandbox).with({ env: olderVersion(sandbox) })('start', '--prompt', 'garden')
+    ).stdout.trim()
     await held.reached
     const window = await openHub(sandbox)
-    expect(window.reach('')).toMatchObject({ state: 'other-version', why: expect.stringContaining('an older Taskdeck') })
+    expect(window.reach('')).toMatchObject({
+      state: 'other-version',
+      why: expect.stringContaining('an older Taskdeck'),
+    })
     const replaced = window.ask({ type: 'restart-host', machine: '' })
     await expect.poll(() => window.reach('').isRestarting).toBe(true)
     expect(claudesIn(sandbox)).toHaveLength(1)
@@ -158,7 +167,10 @@ describe('on another machine', () => {
     await window.quit()
 
     const next = await openHub(sandbox)
-    expect([next.names(), next.agent(agent.id).tasks()]).toEqual([['there', 'here'], ['x Dig', 'x Plant']])
+    expect([next.names(), next.agent(agent.id).tasks()]).toEqual([
+      ['there', 'here'],
+      ['x Dig', 'x Plant'],
+    ])
     await next.agent().ask('send', { text: 'hello' })
     await expect.poll(next.agent().said).toEqual(['hello', 'Done.'])
     expect([next.reach('far').state, claudesIn(far).length]).toEqual(['connecting', 1])
@@ -166,7 +178,10 @@ describe('on another machine', () => {
     expect(next.names()).toEqual(['here'])
   })
 
-  test('a script’s agent becomes a tab, and tabs of both machines move and close as one row', async ({ sandbox, far }) => {
+  test('a script’s agent becomes a tab, and tabs of both machines move and close as one row', async ({
+    sandbox,
+    far,
+  }) => {
     await far.listen()
     const window = await openHub(sandbox)
     const a = await window.start(sandbox.project, { name: 'a' })
@@ -185,7 +200,10 @@ describe('on another machine', () => {
     await expect.poll(() => processesIn(far)).toEqual([])
   })
 
-  test('completion, images and past sessions work there, and a command line’s environment stays here', async ({ sandbox, far }) => {
+  test('completion, images and past sessions work there, and a command line’s environment stays here', async ({
+    sandbox,
+    far,
+  }) => {
     far.write(`${far.project.slice(far.home.length)}/seeds.txt`, '')
     far.model.on('look', call('Bash', { command: 'env > seen' }))
     const shell = { cwd: sandbox.project, env: { ...sandbox.env, OUR_SECRET: 'ours' } }
@@ -197,7 +215,9 @@ describe('on another machine', () => {
     const base64 = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=='
     await agent.ask('send', { text: 'look', images: [{ mediaType: 'image/png', base64 }] })
     await agent.reaches('needs-you')
-    await expect.poll(() => window.told.map(({ attention }) => attention?.title)).toContainEqual(expect.stringMatching(/needs you on far$/))
+    await expect
+      .poll(() => window.told.map(({ attention }) => attention?.title))
+      .toContainEqual(expect.stringMatching(/needs you on far$/))
     await agent.ask('answer', { requestId: agent.info().controls.requests[0].id, answer: { type: 'allow' } })
     await agent.reaches('idle')
     expect(JSON.stringify(far.model.requests)).toContain('"type":"image"')
@@ -222,7 +242,9 @@ describe('on another machine', () => {
     far.link.cut()
     await isLost(agent)
     far.link.mend()
-    await expect.poll(() => window.reach('far')).toEqual({ state: 'given-up', why: expect.stringContaining('passphrase') })
+    await expect
+      .poll(() => window.reach('far'))
+      .toEqual({ state: 'given-up', why: expect.stringContaining('passphrase') })
     expect(window.state.sshQuestions).toEqual([])
     await Promise.all([window.ask({ type: 'connect', machine: 'far' }), answer()])
     expect(agent.info()).toMatchObject({ isConnected: true })

@@ -104,7 +104,10 @@ export async function connectTo(inner, sandbox, { pages = false } = {}) {
   /** The state as the changes have built it, and as the host has it at the same moment. */
   host.bothStates = async () => {
     let rebuilt
-    const { result } = await client.forward({ type: 'snapshot', logs: wholeLogsOf(inner) }, () => (rebuilt = host.state))
+    const { result } = await client.forward(
+      { type: 'snapshot', logs: wholeLogsOf(inner) },
+      () => (rebuilt = host.state),
+    )
     return { rebuilt, state: result.state }
   }
   await client.greet({ isWindow: true })

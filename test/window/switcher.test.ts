@@ -62,7 +62,7 @@ test('the switcher says how many sessions and tasks it leaves out', async ({ ope
   await (await connectMcp(sandbox)).write('garden', todoItems(...Array.from({ length: 16 }, (_, n) => `- Sow ${n}`)))
   const deck = await open()
   await deck.tab('garden').waitFor()
-  const { rows, find, dialog } = switcherOf(deck)
+  const { rows, find } = switcherOf(deck)
   await find('feature')
   await expect.poll(async () => (await rows()).slice(25)).toEqual(['978 more sessions'])
   await find('sow')

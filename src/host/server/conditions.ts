@@ -8,8 +8,8 @@ export class Conditions {
 
   /** Something may have changed. */
   touch(): void {
-    if (this.#looks.size === 0) return
-    this.#timer ??= setTimeout(() => {
+    if (this.#looks.size === 0 || this.#timer) return
+    this.#timer = setTimeout(() => {
       this.#timer = undefined
       for (const look of this.#looks) look()
     }, LOOK_MS)

@@ -134,7 +134,7 @@ test('a tab is named by its title and its state, and the arrows go round the tab
 })
 
 test('the launcher starts an agent in the folder typed, and keeps it beside a refusal', async () => {
-  const results = { 'list-names': [] }
+  const results = { 'list-names': [], 'list-machines': [], 'complete-folder': [] }
   request.mockImplementation(async ({ type }) =>
     type === 'start' ? { error: 'It does not exist.' } : { result: results[type] },
   )

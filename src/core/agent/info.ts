@@ -1,4 +1,5 @@
 // How an agent stands, beside its log and its lists. A part that its source does not have is absent.
+import type { ReviewInfo } from '../changes/review'
 import type { ListName } from '../formats/claude/list-names'
 import type { Problem } from '../log/problems'
 import type { AgentRequest } from '../requests/requests'
@@ -42,6 +43,7 @@ export interface AgentInfo {
   untold?: number
   session?: SessionInfo
   controls?: ControlsInfo
+  review?: ReviewInfo
   /** Absent while it has no teammate. */
   team?: Team & { messages: TeamMessage[] }
 }

@@ -23,6 +23,8 @@ export const launchOptionsSchema = z.object({
   teams: z.boolean().optional(),
   /** Gives sub-agents lists of their own, through `taskdeck mcp`. Absent: on. */
   subagentLists: z.boolean().optional(),
+  /** Holds the agent for checkpoints of its repository. Absent: on. */
+  checkpoints: z.boolean().optional(),
   /** A list to share with other agents. Absent: the environment and Claude's settings decide. */
   listName: z.string().regex(/\S/, 'must not be empty').max(MAX_LIST_NAME).optional(),
   /** Claude Code makes a git worktree of this name, or goes back into it. */

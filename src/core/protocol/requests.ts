@@ -2,6 +2,8 @@
 // Each has a handler under `host/server/handlers`, and the type check fails without one.
 import { z } from 'zod'
 import type { AgentStatus } from '../agent/info'
+import type { Hunk } from '../changes/files'
+import { commentSchema, type Committed, type Preview, type ScopeChanges } from '../changes/review'
 import { imagesSchema, type Outgoing } from '../conversation/input'
 import { flagValueSchema, launchOptionsSchema } from '../launch/arguments'
 import { MAX_IMAGES, MAX_LIST_NAME } from '../limits'
@@ -27,6 +29,12 @@ const kind = z.enum(['conversation', 'terminal'])
 const cells = z.int().min(2).max(2_000)
 const someText = z.string().regex(/\S/, 'must not be empty')
 const task = { agentId, listId: z.string(), taskId: z.string() }
+const scope = z.string()
+const file = { agentId, scope, fileId: z.string() }
+/** `added` names files in doubt that are to go in too. */
+const act = { agentId, added: z.array(z.string()).optional() }
+/** Without it, the request waits until the agent is not writing, and does whatever there is to do then. */
+const previewId = z.string().optional()
 const env = z.record(z.string(), z.string().optional())
 /** Set where a window passes on a command line. Without it, an agent gets the environment of the client itself. */
 const shell = z.object({ cwd: z.string(), env }).optional()
@@ -135,6 +143,31 @@ export const REQUESTS = {
   'go-to-owner': request(task, gives<Whereabouts>()),
   /** With no `memberId`, to the session's main agent. */
   'go-to-member': request({ agentId, memberId: z.string().optional() }, gives<Whereabouts>()),
+
+  'read-changes': request({ agentId, scope }, gives<ScopeChanges>()),
+  /** `isSinceMark`: only what is new since the file was marked as reviewed. */
+  'read-hunks': request({ ...file, isSinceMark: z.boolean().optional() }, gives<Hunk[]>()),
+  /** One side of a file, whole: its text or, for an image, a `data:` URL. */
+  'read-file': request({ ...file, side: z.enum(['before', 'after']) }, gives<string>()),
+  /** Gives a patch that `git apply` takes, and what it leaves out. */
+  'read-patch': request({ ...act, scope }, gives<{ base64: string; notes: string[] }>()),
+  /** A file that has changed since the client read it is left as it is. */
+  'mark-reviewed': request({ agentId, scope, fileIds: z.array(z.string()), isReviewed: z.boolean() }),
+  /** Adds it, or replaces the one with its id. */
+  'save-comment': request({ agentId, comment: commentSchema }),
+  'delete-comment': request({ agentId, commentId: z.string() }),
+  'send-comments': request({ agentId }),
+  /** With no scope, there is one commit for each completed task. */
+  'preview-commit': request({ ...act, scope: scope.optional() }, gives<Preview>()),
+  /** `messages` take the place of the subjects, by scope. A refusal holds a failed hook's output. */
+  commit: request(
+    { ...act, scope: scope.optional(), previewId, messages: z.record(scope, someText).optional() },
+    gives<{ commits: Committed[]; notes: string[] }>(),
+  ),
+  'preview-undo': request({ ...act, scope, path: z.string().optional() }, gives<Preview>()),
+  undo: request({ ...act, scope, path: z.string().optional(), previewId }, gives<{ notes: string[] }>()),
+  /** Gives the scope of the task with this id in the main agent's current list. */
+  'find-task': request({ agentId, taskId: z.string() }, gives<string>()),
 
   // For scripts, which have nobody to answer a question and must know when a thing has happened.
   'list-agents': request({}, gives<AgentRow[]>()),

@@ -1,4 +1,5 @@
 import { AGENT_HANDLERS } from './agents'
+import { CHANGE_HANDLERS } from './changes'
 import type { Handlers } from './handler'
 import { HOST_HANDLERS } from './host'
 import { SCRIPT_HANDLERS } from './scripts'
@@ -11,6 +12,7 @@ export const HANDLERS: Handlers = {
   ...TAB_HANDLERS,
   ...AGENT_HANDLERS,
   ...TASK_HANDLERS,
+  ...CHANGE_HANDLERS,
   ...SCRIPT_HANDLERS,
   ...TERMINAL_HANDLERS,
 }

@@ -6,7 +6,7 @@ import type { FormValues } from '../../core/requests/form-fields'
 /** A place in a log: its end, or some pixels into a row. */
 export type LogAnchor = 'end' | { rowKey: string; offset: number }
 
-export type OverlayMode = 'list' | 'graph' | 'timeline' | 'messages'
+export type OverlayMode = 'list' | 'graph' | 'timeline' | 'messages' | 'changes'
 
 /** How the overlay is being looked at. It outlives a jump to another tab, and starts afresh each time it is opened. */
 export interface OverlayView {
@@ -20,6 +20,8 @@ export interface OverlayView {
   /** The keys of the tasks whose details are open. */
   detailed: string[]
   selectedKey?: string
+  /** Whose changes the Changes view shows. */
+  scope?: string
 }
 
 export interface AgentView {

@@ -7,7 +7,7 @@ import { closeTasks, pinTasks } from './showing'
 import { changeOverlay, type OverlayMode, type OverlayView } from '../state/ui'
 import { focusOverlay } from './focus'
 
-const MODE_NAMES = { list: 'List', graph: 'Graph', timeline: 'Timeline', messages: 'Messages' }
+const MODE_NAMES = { list: 'List', graph: 'Graph', timeline: 'Timeline', messages: 'Messages', changes: 'Changes' }
 
 export const modesOf = ({ team }: AgentInfo): OverlayMode[] => [
   'list',

@@ -24,7 +24,7 @@ export function useOverlayTasks({ info, lists }: AgentProps, view: OverlayView) 
   const owners = useMemo(() => [...new Set(all.flatMap((task) => task.owner ?? []))].sort(), [all])
 
   const inTree = useMemo(() => rows.filter((row) => row.kind === 'task'), [rows])
-  const tasks: Placed[] = { list: inTree, graph: main, timeline: all, messages: [] }[mode]
+  const tasks: Placed[] = { list: inTree, graph: main, timeline: all, messages: [], changes: [] }[mode]
   const isOnSubagent = mode === 'list' && rows.some(({ kind, key }) => kind === 'subagent' && key === selectedKey)
   const selected = isOnSubagent
     ? undefined

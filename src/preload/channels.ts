@@ -5,6 +5,7 @@ export const CHANNELS = {
   pickFolder: 'taskdeck:pick-folder',
   pickLog: 'taskdeck:pick-log',
   openErrorLog: 'taskdeck:open-error-log',
+  openInEditor: 'taskdeck:open-in-editor',
   showMenu: 'taskdeck:show-menu',
   menuPick: 'taskdeck:menu-pick',
   showBadge: 'taskdeck:show-badge',

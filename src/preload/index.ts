@@ -14,6 +14,7 @@ const bridge: Bridge = {
   pickLog: () => void ipcRenderer.invoke(CHANNELS.pickLog),
   pathOf: (file) => webUtils.getPathForFile(file as File),
   openErrorLog: () => void ipcRenderer.invoke(CHANNELS.openErrorLog),
+  openInEditor: (place) => ipcRenderer.invoke(CHANNELS.openInEditor, place),
   showMenu: (entries) => void ipcRenderer.invoke(CHANNELS.showMenu, entries),
   onMenuPick: (listener) => void ipcRenderer.on(CHANNELS.menuPick, (_event, id: string) => listener(id)),
   showBadge: (badge) => void ipcRenderer.invoke(CHANNELS.showBadge, badge),

@@ -22,6 +22,15 @@ export const badgeSchema = z.object({
 })
 export type Badge = z.infer<typeof badgeSchema>
 
+/** A place in an agent's file. `path` starts from `root`, on `machine` if that is set. */
+export const filePlaceSchema = z.object({
+  machine: z.string().optional(),
+  root: z.string().min(1),
+  path: z.string().min(1),
+  line: z.int().nonnegative().optional(),
+})
+export type FilePlace = z.infer<typeof filePlaceSchema>
+
 export interface Bridge {
   platform: string
   request(request: PageRequest): Promise<Reply>
@@ -31,6 +40,8 @@ export interface Bridge {
   /** Asks for a file, and opens it as a log. */
   pickLog(): void
   openErrorLog(): void
+  /** Resolves to the reason if it cannot. */
+  openInEditor(place: FilePlace): Promise<string | undefined>
   /** Of a `File` that was dropped on the window. */
   pathOf(file: unknown): string
   showMenu(entries: MenuEntry[]): void

@@ -11,6 +11,8 @@ export const settingsSchema = z.object({
   fontSize: z.int().min(FONT_SIZES.min).max(FONT_SIZES.max),
   /** Empty: `claude` on the PATH. */
   claudeProgram: z.string(),
+  /** A command line, with `{file}` and `{line}` in it. Empty: the first known editor that is found. */
+  editor: z.string(),
   runAs: z.enum(['conversation', 'terminal']),
   launch: launchOptionsSchema.omit({ folder: true, teams: true, listName: true, worktree: true }),
   notifications: z.object({ needsYou: z.boolean(), failed: z.boolean(), finished: z.boolean() }),
@@ -18,6 +20,10 @@ export const settingsSchema = z.object({
   keepsAgents: z.boolean(),
   /** A kept agent is stopped after it has been idle for this long. Zero: never. */
   idleMinutes: z.number().nonnegative(),
+  /** A checkpoint does not keep the content of a larger file. */
+  checkpointFileMb: z.number().positive(),
+  /** The most that checkpoints may take in all. */
+  checkpointTotalMb: z.number().positive(),
   pinsTasks: z.boolean(),
   /** By command, for those that have been rebound. */
   keys: z.record(z.string(), z.array(binding)),

@@ -28,7 +28,7 @@ interface Props {
 
 /** The choices that the launcher and the settings share. */
 export function ChoiceFields({ choices, modes, onChange: choose, isStored, children }: Props) {
-  const { mode, taskTools, teams, askForList, subagentLists } = choices
+  const { mode, taskTools, teams, askForList, subagentLists, checkpoints } = choices
   const modeNames = Object.fromEntries([...modes, ...(mode ? [mode] : [])].map((name) => [name, modeName(name)]))
   const typedInto = (name: 'model' | 'extraArguments') => ({
     defaultValue: choices[name],
@@ -68,6 +68,11 @@ export function ChoiceFields({ choices, modes, onChange: choose, isStored, child
           onChange={(isOn) => choose({ subagentLists: isOn })}
         />
       )}
+      <Switch
+        label="Take checkpoints, to see what each task changed (hooks)"
+        isOn={checkpoints !== false}
+        onChange={(isOn) => choose({ checkpoints: isOn })}
+      />
     </>
   )
 }

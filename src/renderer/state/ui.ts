@@ -45,6 +45,10 @@ export interface Question {
   otherwise?: { action: string; confirm(): void }
 }
 
+/** A commit or an undo that the person has asked for, and has yet to confirm. */
+export type Act =
+  { kind: 'commit'; agentId: string; scope?: string } | { kind: 'undo'; agentId: string; scope: string; path?: string }
+
 export interface Reply {
   /** The answers to the questions before this one. */
   answers: string[][]
@@ -61,6 +65,7 @@ interface Ui {
   images: Record<string, Image[]>
   dialog?: 'launcher' | 'keys' | 'switcher' | 'settings'
   question?: Question
+  act?: Act
   error?: string
   renamingId?: string
   findingId?: string

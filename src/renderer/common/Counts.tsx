@@ -1,0 +1,13 @@
+import './counts.css'
+
+const grouped = (count: number) => count.toLocaleString('en-US')
+
+/** Lines added and removed, as `+N −M`. */
+export function Counts({ added, removed }: { added: number; removed: number }) {
+  return (
+    <span className="counts">
+      <span className="counts-added">+{grouped(added)}</span>{' '}
+      <span className="counts-removed">−{grouped(removed)}</span>
+    </span>
+  )
+}

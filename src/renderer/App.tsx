@@ -1,3 +1,4 @@
+import { ActDialog } from './acts/ActDialog'
 import { AgentView } from './agent/AgentView'
 import { KeysDialog } from './commands/KeysDialog'
 import { useShortcuts } from './commands/shortcuts'
@@ -33,6 +34,7 @@ export function App() {
       {dialog === 'switcher' && <Switcher />}
       {dialog === 'keys' && <KeysDialog />}
       {dialog === 'settings' && <SettingsDialog />}
+      <ActDialog />
       <Confirmation />
       <SshDialog />
     </>

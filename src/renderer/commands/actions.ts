@@ -32,18 +32,26 @@ export function moveTab(agentId: string, step: number): void {
   void tell({ type: 'move', agentId, index: Math.max(0, useHostState.getState().order.indexOf(agentId) + step) })
 }
 
+/** What closing an agent would lose, a sentence for each thing. */
+function lossesAtClose(agent: AgentInfo): string[] {
+  const { id, session, review } = agent
+  const { comments = [], undos = [] } = review ?? {}
+  const beside = session?.backgroundWork ? `, with ${session.backgroundWork}` : ''
+  const hasMessage = draftOf(id).trim() !== '' || imagesOf(id).length + outboxOf(agent).length > 0
+  return [
+    hasWorkToLose(agent)
+      ? `It is still at work${beside}. Closing ends it and all that it started.`
+      : hasMessage && 'It has a message that you have not sent.',
+    comments.length > 0 && `Closing deletes ${plural(comments.length, 'comment')} that you have not sent.`,
+    undos.length > 0 &&
+      `Closing deletes its checkpoints, so what ${plural(undos.length, 'undo')} took away cannot be brought back.`,
+  ].filter((loss) => loss !== false)
+}
+
 export function closeAgent(agent: AgentInfo): void {
-  const { id, name } = agent
-  const confirm = () => void tell({ type: 'close', agentId: id })
-  const question = { title: `Close ${isolated(name)}?`, action: 'Close agent', confirm }
-  const backgroundWork = agent.session?.backgroundWork
-  if (hasWorkToLose(agent))
-    askFirst({
-      ...question,
-      body: `It is still at work${backgroundWork ? `, with ${backgroundWork}` : ''}. Closing ends it and all that it started.`,
-    })
-  else if (draftOf(id).trim() || imagesOf(id).length + outboxOf(agent).length > 0)
-    askFirst({ ...question, body: 'It has a message that you have not sent.' })
+  const confirm = () => void tell({ type: 'close', agentId: agent.id })
+  const body = lossesAtClose(agent).join(' ')
+  if (body) askFirst({ title: `Close ${isolated(agent.name)}?`, body, action: 'Close agent', confirm })
   else confirm()
 }
 

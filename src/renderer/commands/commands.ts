@@ -4,6 +4,7 @@ import type { MenuEntry } from '../../core/protocol/bridge'
 import { failedAmong } from '../../core/agent/servers'
 import { canAttach, canChoose, canReopen, isLiveTerminal } from '../../core/agent/status'
 import { THIS_MACHINE } from '../../core/protocol/links'
+import { showChanges } from '../changes/show'
 import { connect } from '../machines/actions'
 import { sendAgain } from '../outbox/actions'
 import { tell } from '../state/host'
@@ -54,6 +55,15 @@ const hasSomethingOpen = ({ id }: AgentInfo) =>
 const TABLE = {
   tasks: { title: 'Show or hide tasks', menu: 'view', keys: ['Control+t'], ...forAgent(({ id }) => toggleTasks(id)) },
   pin: { title: 'Pin or unpin the tasks', menu: 'view', keys: ['$mod+Shift+p'], ...forAgent(({ id }) => pinTasks(id)) },
+  changes: {
+    title: 'Review changes',
+    menu: 'view',
+    keys: [],
+    ...forAgent(
+      ({ id }) => showChanges(id),
+      ({ review }) => review !== undefined,
+    ),
+  },
   switcher: {
     title: 'Find an agent, a session, a task or a command',
     menu: 'view',

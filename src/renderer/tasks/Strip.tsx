@@ -10,6 +10,7 @@ import { phaseCompletion, phaseCount, phaseLine, type Phase } from '../../core/t
 import { fraction, mainList, progressOf, type Progress } from '../../core/tasks/progress'
 import { standingsOf, type Standing } from '../../core/tasks/standing'
 import { plural } from '../../core/text'
+import { ReviewChips } from '../acts/ReviewChips'
 import type { AgentProps } from '../agent/agent-props'
 import { toggleTasks } from './showing'
 import { keyLabel, tooltipOf } from '../commands/bindings'
@@ -146,6 +147,7 @@ export function Strip({ info, lists }: AgentProps) {
           {scopeLabel(scope, info.team)}
         </span>
       )}
+      <ReviewChips info={info} />
       {/* This button is for the keyboard and for screen readers. Its click bubbles up to the strip. */}
       <button title={tooltipOf(COMMANDS.tasks)} aria-haspopup="dialog" aria-expanded={showsTasks}>
         <Spoken text="Show tasks" />

@@ -1,10 +1,12 @@
 import type { ReactNode } from 'react'
 import type { AgentInfo } from '../../core/agent/info'
+import { taskScope } from '../../core/changes/scopes'
 import { withoutDirectionControls } from '../../core/invisibles'
 import { titleOf, type Task } from '../../core/tasks/model'
 import { stateWord } from '../../core/tasks/standing'
 import { timeSpent } from '../../core/tasks/timing'
 import { compactNumber, pathWithin, withoutEscapeCodes } from '../../core/text'
+import { useChangeFacts } from '../acts/useChangeFacts'
 import { Literal } from '../common/Literal'
 import type { Placed } from './placed'
 import { TaskTime } from './TaskTime'
@@ -17,6 +19,8 @@ export function TaskDetails({ id, info, placed }: { id?: string; info: AgentInfo
   const { standing, list, owner } = placed
   const { task, state, waitsFor, unblocks, missing } = standing
   const { tokens = 0, files = [] } = task.effort ?? {}
+  const edited = files.length > 0 && <Literal text={files.map((file) => pathWithin(info.folder, file)).join('\n')} />
+  const changeFacts = useChangeFacts(info, taskScope(list.id, task.id)) ?? [['Files edited', edited]]
   const facts: [string, ReactNode][] = [
     ['Description', withoutEscapeCodes(task.description ?? '')],
     ['Status', state === 'stalled' ? STALLED : stateWord(standing)],
@@ -27,10 +31,7 @@ export function TaskDetails({ id, info, placed }: { id?: string; info: AgentInfo
     ['Unblocks', named(list.tasks.filter((other) => unblocks.includes(other.id)))],
     ['Missing', missing.length > 0 && `${missing.join(', ')}: not in the list, so not blocking`],
     ['Duration', timeSpent(task, 0) !== undefined && <TaskTime tasks={[task]} />],
-    [
-      'Files edited',
-      files.length > 0 && <Literal text={files.map((file) => pathWithin(info.folder, file)).join('\n')} />,
-    ],
+    ...changeFacts,
     ['Tokens', tokens > 0 && `${compactNumber(tokens)}, while it was its agent's only active task`],
     ...Object.entries(task.metadata ?? {}).map(([name, value]): [string, string] => [
       name,

@@ -1,10 +1,14 @@
 import { ChevronRight, Info } from 'lucide-react'
 import type { MouseEvent } from 'react'
+import { taskScope } from '../../core/changes/scopes'
 import { leavesUnder } from '../../core/tasks/hierarchy'
 import { estimateOf, TASKS_SOURCE, titleOf } from '../../core/tasks/model'
 import { fraction } from '../../core/tasks/progress'
 import { idList, stateText } from '../../core/tasks/standing'
 import type { AgentInfo } from '../../core/agent/info'
+import { changesOf } from '../acts/task-changes'
+import { TaskChangesNote } from '../acts/TaskChangesNote'
+import { showChanges } from '../changes/show'
 import { Spoken } from '../common/Spoken'
 import { StateIcon } from '../common/StateIcon'
 import { OwnerBadge } from '../team/OwnerBadge'
@@ -47,6 +51,8 @@ export function TaskItem({
   // Most sources give every task medium priority, so that says nothing.
   const priority = task.priority && task.priority !== 'medium' ? `${task.priority} priority` : undefined
   const estimate = estimateOf(task)
+  const changes = info.review && changesOf(info.review, list.id, standing)
+  const describedBy = [changes && `${id}-changes`, showsDetails && `${id}-details`].filter(Boolean).join(' ')
   const selectAnd = (act: () => void) => (event: MouseEvent) => {
     event.stopPropagation()
     onSelect()
@@ -58,7 +64,7 @@ export function TaskItem({
       id={id}
       className="task-item"
       role="treeitem"
-      aria-describedby={showsDetails ? `${id}-details` : undefined}
+      aria-describedby={describedBy || undefined}
       aria-level={depth + 1}
       aria-selected={isSelected}
       aria-expanded={isExpanded}
@@ -98,6 +104,13 @@ export function TaskItem({
           )}
           <Spoken text={priority} />
           {estimate && <span className="truncate">{estimate}</span>}
+          {changes && (
+            <TaskChangesNote
+              id={`${id}-changes`}
+              changes={changes}
+              onOpen={selectAnd(() => showChanges(info.id, rollUp ? undefined : taskScope(list.id, task.id)))}
+            />
+          )}
           <TaskTime tasks={leavesUnder(standing)} isSilent />
         </span>
       </div>

@@ -1,25 +1,15 @@
 import { spawn, type ChildProcessByStdio } from 'node:child_process'
-import { closeSync, existsSync, openSync, readdirSync } from 'node:fs'
-import { devNull } from 'node:os'
 import { join, parse } from 'node:path'
 import type { Readable } from 'node:stream'
 import { text } from 'node:stream/consumers'
 import { environmentForAgents, TREE_VARIABLE, type Environment } from '../host/system/environment'
+import { withoutOwnDescriptors } from './own-descriptors'
 
 export interface StartedHost {
   /** Resolves when the host has exited, to why it could not start. That is empty if another host was quicker. */
   exited: Promise<string>
   /** Lets this process end without the host. */
   letGo(): void
-}
-
-const OWN_DESCRIPTORS = '/proc/self/fd'
-const STANDARD_STREAMS = 3
-
-/** On Linux, a child inherits whatever is not marked otherwise: a script's locks, or Chromium's sockets and files. */
-function inheritableCount(): number {
-  const open = existsSync(OWN_DESCRIPTORS) ? readdirSync(OWN_DESCRIPTORS).map(Number) : []
-  return Math.max(0, ...open.map((descriptor) => descriptor + 1 - STANDARD_STREAMS))
 }
 
 /**
@@ -30,16 +20,15 @@ export function startHost(appFolder: string, dataFolder: string, clientEnv: Envi
   const host = [process.execPath, join(appFolder, 'out', 'main', 'host.cjs'), dataFolder]
   const [program = '', ...args] = process.platform === 'win32' ? host : ['/bin/sh', '-c', '"$@" &', 'sh', ...host]
   const env = { ...environmentForAgents(clientEnv), [TREE_VARIABLE]: undefined, ELECTRON_RUN_AS_NODE: '1' }
-  // Node cannot close a child's descriptors, but it can put others in their place.
-  const nothing = openSync(devNull, 'r')
-  const child = spawn(program, args, {
-    env,
-    cwd: parse(process.execPath).root,
-    detached: true,
-    windowsHide: true,
-    stdio: ['ignore', 'ignore', 'pipe', ...Array<number>(inheritableCount()).fill(nothing)],
-  }) as ChildProcessByStdio<null, null, Readable>
-  closeSync(nothing)
+  const child = withoutOwnDescriptors((blanks) =>
+    spawn(program, args, {
+      env,
+      cwd: parse(process.execPath).root,
+      detached: true,
+      windowsHide: true,
+      stdio: ['ignore', 'ignore', 'pipe', ...blanks],
+    }),
+  ) as ChildProcessByStdio<null, null, Readable>
   child.unref()
   const failed = new Promise<string>((resolve) => child.on('error', ({ message }) => resolve(message)))
   const exited = Promise.race([failed, text(child.stderr).catch(() => '')])

@@ -1,6 +1,6 @@
 import { dialog, ipcMain, shell, type BrowserWindow } from 'electron'
 import type { Hub } from '../client/hub/hub'
-import { badgeSchema, menuEntriesSchema } from '../core/protocol/bridge'
+import { badgeSchema, filePlaceSchema, menuEntriesSchema } from '../core/protocol/bridge'
 import { messageOf } from '../core/text'
 import { CHANNELS } from '../preload/channels'
 import { showBadge } from './badge'
@@ -24,6 +24,12 @@ async function openErrorLog(hub: Hub): Promise<void> {
   if (trouble) hub.notices.add(`The error log is ${path}. No program could open it: ${trouble}`)
 }
 
+async function showInEditor(place: unknown, hub: Hub): Promise<void> {
+  // Loaded late, so that it adds nothing to the window's start.
+  const { openInEditor } = await import('../client/editor/open-in-editor')
+  await openInEditor(filePlaceSchema.parse(place), hub.info.settings.editor, process.env)
+}
+
 export function answerWindow(window: BrowserWindow, hub: Hub, quit: () => void): void {
   const handle = (channel: string, answer: (sent: unknown) => unknown) =>
     ipcMain.handle(channel, ({ senderFrame }, sent: unknown) => {
@@ -35,6 +41,7 @@ export function answerWindow(window: BrowserWindow, hub: Hub, quit: () => void):
   handle(CHANNELS.quit, quit)
   handle(CHANNELS.pickLog, () => pickLog(window, hub))
   handle(CHANNELS.openErrorLog, () => openErrorLog(hub).catch((error) => hub.notices.add(messageOf(error))))
+  handle(CHANNELS.openInEditor, (place) => showInEditor(place, hub).catch(messageOf))
   handle(CHANNELS.showBadge, (badge) => showBadge(window, badgeSchema.parse(badge)))
   handle(CHANNELS.showMenu, (entries) =>
     showMenu(menuEntriesSchema.parse(entries), (id) => window.webContents.send(CHANNELS.menuPick, id)),

@@ -23,6 +23,11 @@ const SIZES = Object.fromEntries(
 )
 const AT_CLOSE = { end: 'End the agents that are not kept', keep: 'Keep every agent running' }
 const IDLE_MINUTES = { 0: 'Never', 15: '15 minutes', 60: 'An hour', 240: 'Four hours', 1440: 'A day' }
+const SIZE_LIMITS = [
+  ['checkpointFileMb', 'Largest file kept', [1, 5, 10, 50, 100]],
+  ['checkpointTotalMb', 'Most space in all', [100, 500, 1_000, 5_000, 20_000]],
+] as const
+const inMegabytes = (size: number) => `${size.toLocaleString('en-US')} MB`
 const NOTIFICATIONS = [
   ['needsYou', 'Needs you'],
   ['failed', 'Fails'],
@@ -84,10 +89,27 @@ export function SettingsDialog() {
           {preview && 'problem' in preview && <ProblemText problem={preview.problem} />}
           {found && `Claude Code ${found.version}, at ${found.program}`}
         </div>
+        <TextField
+          label="Editor"
+          placeholder="One on your PATH. For example: code --goto {file}:{line}"
+          defaultValue={shown.editor}
+          onFinish={(text) => change('editor', text.trim())}
+        />
 
         <h3>New agents</h3>
         <SelectField label="Run as" value={shown.runAs} choices={RUN_AS} onChange={(kind) => change('runAs', kind)} />
         <ChoiceFields choices={shown.launch} modes={found?.modes ?? EVERYDAY_MODES} isStored onChange={changeLaunch} />
+
+        <h3>Checkpoints</h3>
+        {SIZE_LIMITS.map(([name, label, usual]) => (
+          <SelectField<string>
+            key={name}
+            label={label}
+            value={`${shown[name]}`}
+            choices={Object.fromEntries([...usual, shown[name]].map((size) => [size, inMegabytes(size)]))}
+            onChange={(size) => change(name, Number(size))}
+          />
+        ))}
 
         <h3>Kept agents</h3>
         <SelectField

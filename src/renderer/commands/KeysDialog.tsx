@@ -14,10 +14,16 @@ const localKeys = () => [
   ['Complete a /command or an @file', 'Tab'],
   ['Scroll the conversation', 'PageUp PageDown'],
   ['Copy and paste in a terminal', isMac() ? '⌘ C, V' : 'Ctrl Shift C, V'],
-  ['In the tasks: list, graph, timeline, messages', '1 2 3 4'],
+  ['In the tasks: list, graph, timeline, messages, changes', '1 2 3 4 5'],
   ['In the tasks: filter, group by owner, copy, pin', '/ G C P'],
   ['In the tasks: new, edit, delete', 'N E Del'],
   ['In the tasks: status, assign, blockers', 'S A B'],
+  ['In changes: next task, file, hunk; Shift goes back', 'T F H'],
+  ['In changes: select lines', 'Shift ↑ ↓'],
+  ['In changes: comment, mark reviewed, commit, undo', 'M V K U'],
+  ['In changes: commit each completed task', 'Shift K'],
+  ['In changes: open in the editor, side by side', 'O S'],
+  ['In changes: send the comments', isMac() ? '⌘ Enter' : 'Ctrl Enter'],
 ]
 
 const HOW = 'Choose a key to change it.'

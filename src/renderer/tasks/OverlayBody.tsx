@@ -35,6 +35,7 @@ function NoTasks({ info, lists }: AgentProps) {
 export function OverlayBody({ lists, rows, tasks, onJumpToMember, ...props }: Props) {
   const { info, view, selected } = props
   if (view.mode === 'messages') return <Messages info={info} view={view} />
+  if (view.mode === 'changes') return <p className="overlay-empty muted">No changes are known of this agent.</p>
   if (view.mode === 'list' && rows.length > 0)
     return <TaskTree {...props} rows={rows} onJumpToMember={onJumpToMember} />
   if (view.mode === 'list' && (view.filter.trim() || view.owner !== undefined)) {

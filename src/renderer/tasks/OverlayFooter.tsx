@@ -3,7 +3,7 @@ import { focusOverlay } from './focus'
 
 /** Something that a key does in the overlay. One with a hint is also a button in its footer. */
 export interface OverlayAction {
-  /** As `KeyboardEvent.key` has it, in lower case for a letter. */
+  /** As `KeyboardEvent.key` has it, in lower case for a letter. It may start with `Shift+`. */
   key: string
   hint?: string
   /** The action is newly on offer, so its button stands out. */
@@ -12,6 +12,7 @@ export interface OverlayAction {
 }
 
 const KEY_NAMES: Record<string, string> = { ' ': 'Space', Delete: 'Del' }
+const nameOf = (key: string) => KEY_NAMES[key] ?? (key.length === 1 ? key.toUpperCase() : key)
 
 export function OverlayFooter({ actions, children }: { actions: OverlayAction[]; children?: ReactNode }) {
   return (
@@ -30,7 +31,7 @@ export function OverlayFooter({ actions, children }: { actions: OverlayAction[];
                   run()
                 }}
               >
-                <kbd aria-hidden>{KEY_NAMES[key] ?? (key.length === 1 ? key.toUpperCase() : key)}</kbd> {hint}
+                <kbd aria-hidden>{key.split('+').map(nameOf).join(' ')}</kbd> {hint}
               </button>
             ),
         )}

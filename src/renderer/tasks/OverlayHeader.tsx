@@ -1,20 +1,47 @@
-import { Pin, X } from 'lucide-react'
+import { Columns2, Pin, X } from 'lucide-react'
 import type { AgentInfo } from '../../core/agent/info'
 import { earlierLists, fraction, mainList, progressOf } from '../../core/tasks/progress'
 import { standingsOf, type TaskState } from '../../core/tasks/standing'
 import type { AgentProps } from '../agent/agent-props'
-import { closeTasks, pinTasks } from './showing'
+import { reviewProgress } from '../changes/scope-rows'
+import { toggleSplit, useChangesUi } from '../changes/state'
+import { closeTasks, pinTasks, showMode } from './showing'
 import { changeOverlay, type OverlayMode, type OverlayView } from '../state/ui'
 import { focusOverlay } from './focus'
 
 const MODE_NAMES = { list: 'List', graph: 'Graph', timeline: 'Timeline', messages: 'Messages', changes: 'Changes' }
 
-export const modesOf = ({ team }: AgentInfo): OverlayMode[] => [
-  'list',
-  'graph',
-  'timeline',
-  ...(team ? (['messages'] as const) : []),
-]
+/** The views on offer. Each keeps its key when one before it is absent. */
+export const modesOf = ({ team, review }: AgentInfo) =>
+  (Object.keys(MODE_NAMES) as OverlayMode[])
+    .map((mode, index) => ({ mode, key: `${index + 1}` }))
+    .filter(({ mode }) => (mode === 'messages' ? team : mode !== 'changes' || review))
+
+function reviewSummaryOf({ info: { review }, lists }: AgentProps): string {
+  const progress = progressOf(mainList(lists)?.tasks ?? [])
+  const { finished = [], awaiting = [] } = review ? reviewProgress(lists, review) : {}
+  const reviewed = `${finished.length - awaiting.length} of ${finished.length} reviewed`
+  return [progress.total > 0 && fraction(progress), finished.length > 0 && reviewed].filter(Boolean).join(' · ')
+}
+
+function SplitToggle() {
+  const isSplit = useChangesUi((ui) => ui.isSplit)
+  const onClick = () => {
+    toggleSplit()
+    focusOverlay()
+  }
+  return (
+    <button
+      className="overlay-toggle overlay-split"
+      title="Side by side (S)"
+      aria-label="Side by side"
+      aria-pressed={isSplit}
+      onClick={onClick}
+    >
+      <Columns2 size={14} />
+    </button>
+  )
+}
 
 function summaryOf({ info, lists }: AgentProps): string {
   const list = mainList(lists)
@@ -66,7 +93,8 @@ interface Props extends AgentProps {
 export function OverlayHeader({ info, lists, view, owners, isPinned = false }: Props) {
   const earlierCount = earlierLists(lists).length
   const hasOwners = owners.length > 0 || view.owner !== undefined || view.isGrouped
-  const summary = summaryOf({ info, lists })
+  const isChanges = view.mode === 'changes'
+  const summary = (isChanges ? reviewSummaryOf : summaryOf)({ info, lists })
   return (
     <header>
       <div className="overlay-lines">
@@ -77,7 +105,7 @@ export function OverlayHeader({ info, lists, view, owners, isPinned = false }: P
           </span>
         </div>
         <div className="overlay-controls">
-          {earlierCount > 0 && view.mode !== 'graph' && view.mode !== 'messages' && (
+          {earlierCount > 0 && (view.mode === 'list' || view.mode === 'timeline') && (
             <button
               className="overlay-toggle"
               aria-pressed={view.showsEarlier ?? false}
@@ -86,24 +114,28 @@ export function OverlayHeader({ info, lists, view, owners, isPinned = false }: P
               Earlier ({earlierCount})
             </button>
           )}
-          {hasOwners && <OwnerControls agentId={info.id} view={view} owners={owners} />}
-          <input
-            id="task-filter"
-            className="field"
-            type="search"
-            aria-label="Filter tasks"
-            placeholder="Filter"
-            value={view.filter}
-            onChange={({ target }) => changeOverlay(info.id, { filter: target.value })}
-          />
+          {hasOwners && !isChanges && <OwnerControls agentId={info.id} view={view} owners={owners} />}
+          {isChanges ? (
+            <SplitToggle />
+          ) : (
+            <input
+              id="task-filter"
+              className="field"
+              type="search"
+              aria-label="Filter tasks"
+              placeholder="Filter"
+              value={view.filter}
+              onChange={({ target }) => changeOverlay(info.id, { filter: target.value })}
+            />
+          )}
           <div className="overlay-modes" role="group" aria-label="View">
-            {modesOf(info).map((mode, index) => (
+            {modesOf(info).map(({ mode, key }) => (
               <button
                 key={mode}
                 className="overlay-toggle"
-                title={`${MODE_NAMES[mode]} (${index + 1})`}
+                title={`${MODE_NAMES[mode]} (${key})`}
                 aria-pressed={view.mode === mode}
-                onClick={() => (view.mode === mode ? focusOverlay() : changeOverlay(info.id, { mode }))}
+                onClick={() => showMode(info.id, mode)}
               >
                 {MODE_NAMES[mode]}
               </button>

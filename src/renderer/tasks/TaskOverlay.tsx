@@ -9,6 +9,7 @@ import { knownPhase } from '../../core/agent/info'
 import { mainList } from '../../core/tasks/progress'
 import { messageOf } from '../../core/text'
 import type { AgentProps } from '../agent/agent-props'
+import { Changes } from '../changes/Changes'
 import { onKeys } from '../common/keys'
 import { toggled } from '../common/toggled'
 import { jumpToMember, jumpToOwner } from '../log/jump'
@@ -23,7 +24,7 @@ import { OverlayFooter, type OverlayAction } from './OverlayFooter'
 import { modesOf, OverlayHeader } from './OverlayHeader'
 import { PhaseNote } from './PhaseNote'
 import type { Placed } from './placed'
-import { pinTasks } from './showing'
+import { pinTasks, showMode } from './showing'
 import { ROW_HEIGHT_PX } from './TaskTree'
 import { useOverlayTasks } from './useOverlayTasks'
 
@@ -89,27 +90,40 @@ export function TaskOverlay({ info, lists, view, isPinned }: AgentProps & { view
         { key: ' ', hint: 'details', run: () => toggleDetails(selected) },
       ]
     : []
-  const actions: OverlayAction[] = [
+  const onTasks: OverlayAction[] = [
     ...steering.offers,
     ...onTask,
     ...steering.actions,
     { key: 'c', hint: isEmpty ? undefined : 'copy', run: () => report(copy()) },
     { key: '/', hint: 'filter', run: () => document.getElementById('task-filter')?.focus() },
-    { key: 'p', run: () => pinTasks(info.id) },
     { key: 'g', run: () => change({ mode: 'list', isGrouped: !view.isGrouped }) },
-    ...modesOf(info).map((mode, index) => ({ key: `${index + 1}`, run: () => change({ mode }) })),
+  ]
+  const actions: OverlayAction[] = [
+    ...(view.mode === 'changes' ? [] : onTasks),
+    { key: 'p', run: () => pinTasks(info.id) },
+    ...modesOf(info).map(({ mode, key }) => ({ key, run: () => showMode(info.id, mode) })),
   ]
 
   const onKeyDown = (event: KeyboardEvent) => {
     const target = event.target as HTMLElement
     setInUse(true)
-    if (target.closest('dialog, select')) return
-    setRemark(undefined)
+    if (target.closest('dialog, select, textarea')) return
     if (target.id === 'task-filter') return onKeys(event, { ArrowDown: focusOverlay, Enter: focusOverlay })
     const isForButton = target.matches('button') && (event.key === 'Enter' || event.key === ' ')
     const action = isForButton ? undefined : actions.find(({ key }) => key.toLowerCase() === event.key.toLowerCase())
     if (action && !event.repeat) onKeys(event, { [event.key]: () => void action.run() })
   }
+
+  const belowBody = (
+    <>
+      {/* In a wide overlay the holdups go below the tasks, where their coming and going moves no task. */}
+      {isWide && <Holdups info={info} list={mainList(lists)} />}
+      {view.mode === 'list' && <LinkNote info={info} />}
+      <div className="overlay-remark">
+        <p role="status">{remark}</p>
+      </div>
+    </>
+  )
 
   return (
     <div
@@ -120,6 +134,7 @@ export function TaskOverlay({ info, lists, view, isPinned }: AgentProps & { view
       tabIndex={-1}
       data-wide={isWide || undefined}
       data-mode={view.mode}
+      onKeyDownCapture={({ target }) => (target as Element).closest('dialog, select') ?? setRemark(undefined)}
       onKeyDown={onKeyDown}
       onPointerDown={() => setRemark(undefined)}
       onPointerEnter={() => setInUse(true)}
@@ -134,17 +149,22 @@ export function TaskOverlay({ info, lists, view, isPinned }: AgentProps & { view
         ))}
       <PhaseNote phase={info.phase} />
       {!isWide && <Holdups info={info} list={mainList(lists)} />}
-      {info.team && <Roster team={info.team} asker={info.session?.asker} tasks={main} onJump={onJumpToMember} />}
-      <div className="overlay-body" style={isWide || isPinned ? undefined : { height: rowsOfRoom * ROW_HEIGHT_PX }}>
-        <OverlayBody {...{ info, lists, view, rows, tasks, selected, onJump, onJumpToMember }} />
-      </div>
-      {/* In a wide overlay the holdups go below the tasks, where their coming and going moves no task. */}
-      {isWide && <Holdups info={info} list={mainList(lists)} />}
-      {view.mode === 'list' && <LinkNote info={info} />}
-      <div className="overlay-remark">
-        <p role="status">{remark}</p>
-      </div>
-      <OverlayFooter actions={actions}>{view.mode === 'graph' && <LongestChain lists={lists} />}</OverlayFooter>
+      {info.team && view.mode !== 'changes' && (
+        <Roster team={info.team} asker={info.session?.asker} tasks={main} onJump={onJumpToMember} />
+      )}
+      {view.mode === 'changes' && info.review ? (
+        <Changes info={info} lists={lists} review={info.review} view={view} onRemark={setRemark}>
+          {belowBody}
+        </Changes>
+      ) : (
+        <>
+          <div className="overlay-body" style={isWide || isPinned ? undefined : { height: rowsOfRoom * ROW_HEIGHT_PX }}>
+            <OverlayBody {...{ info, lists, view, rows, tasks, selected, onJump, onJumpToMember }} />
+          </div>
+          {belowBody}
+          <OverlayFooter actions={actions}>{view.mode === 'graph' && <LongestChain lists={lists} />}</OverlayFooter>
+        </>
+      )}
       {steering.form}
     </div>
   )

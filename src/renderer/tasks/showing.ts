@@ -1,7 +1,7 @@
 // The overlay floats over its terminal until it is closed, or is pinned beside it in every tab.
 import { focusPrompt } from '../common/focus'
 import { changeSettings, currentSettings } from '../state/settings'
-import { changeView, NEW_OVERLAY, useUi, viewOf } from '../state/ui'
+import { changeOverlay, changeView, NEW_OVERLAY, useUi, viewOf, type OverlayMode } from '../state/ui'
 import { focusOverlay } from './focus'
 
 /** Pinned tasks are always open, so the person is in them only while they have the focus. */
@@ -15,6 +15,12 @@ export function toggleTasks(agentId: string): void {
   if (!currentSettings().pinsTasks) changeView(agentId, { overlay: wasIn ? undefined : NEW_OVERLAY })
   if (wasIn) focusPrompt()
   else focusOverlay()
+}
+
+/** Changes opens on the selected task each time, so it forgets its scope on the way in. */
+export function showMode(agentId: string, mode: OverlayMode): void {
+  if (viewOf(agentId).overlay?.mode === mode) focusOverlay()
+  else changeOverlay(agentId, { mode, scope: undefined })
 }
 
 /** Pins the tasks, or unpins them. Unpinned, they stay open only if the person is in them. */

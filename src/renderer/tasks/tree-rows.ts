@@ -37,7 +37,7 @@ interface Branch extends Subagent {
 
 const countOf = ({ tasks }: TaskList) => fraction(progressOf(tasks))
 
-function headingOf(list: TaskList): string {
+export function headingOf(list: TaskList): string {
   const { subagent, current, source } = list
   const member = teammateName(subagent?.callId) === undefined ? 'Sub-agent' : 'Teammate'
   const name = subagent

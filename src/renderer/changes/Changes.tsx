@@ -1,0 +1,129 @@
+import './changes.css'
+import { useLayoutEffect, useMemo, useRef, useState, type FocusEvent, type KeyboardEvent, type ReactNode } from 'react'
+import type { ReviewInfo } from '../../core/changes/review'
+import { plural } from '../../core/text'
+import type { AgentProps } from '../agent/agent-props'
+import { showTranscript } from '../commands/actions'
+import { bindingLabel, matches } from '../commands/bindings'
+import { tell } from '../state/host'
+import { changeOverlay, type OverlayView } from '../state/ui'
+import { focusOverlay } from '../tasks/focus'
+import { OverlayFooter } from '../tasks/OverlayFooter'
+import { toggleTasks } from '../tasks/showing'
+import { actionsOn, focusDiff } from './actions'
+import { saveDraft, withDrafts } from './comments'
+import { DiffPane } from './DiffPane'
+import { diffKeys, keyOf, reviewKeys } from './keys'
+import { COMMENTS, firstScope, reviewProgress, scopeRows } from './scope-rows'
+import { ScopeTree, type Node } from './ScopeTree'
+import { useDrafts } from './state'
+import { useScope, type ScopeView } from './useScope'
+
+const SEND_KEY = '$mod+Enter'
+
+function whyEmpty({ scope, answer }: ScopeView, { scopes }: ReviewInfo): string {
+  if (scope === COMMENTS) return 'No comment waits to be sent.'
+  const count = answer?.changes?.commands.length ?? 0
+  const changes = scopes[scope]?.isIncomplete ? 'No change was seen' : 'No file changed'
+  return count > 0 ? `${changes}. ${plural(count, 'command')} ran.` : `${changes}.`
+}
+
+interface Props extends AgentProps {
+  review: ReviewInfo
+  view: OverlayView
+  onRemark: (text: string) => void
+  /** What the overlay puts between a view and its footer. */
+  children: ReactNode
+}
+
+export function Changes({ info, lists, review, view: overlay, onRemark, children }: Props) {
+  const agentId = info.id
+  const drafts = useDrafts(agentId)
+  const remarks = useMemo(() => withDrafts(review.comments, drafts), [review.comments, drafts])
+  const wanted = overlay.scope ?? firstScope(info, lists, review, overlay.selectedKey)
+  const hasRemarks = remarks.length > 0
+  const rows = useMemo(() => scopeRows(info, lists, wanted, hasRemarks), [info, lists, wanted, hasRemarks])
+  const hasFinishedTasks = useMemo(() => reviewProgress(lists, review).finished.length > 0, [lists, review])
+  // A scope goes when its task is deleted, or its undo is taken back.
+  const scope = rows.some((row) => row.scope === wanted) ? wanted : firstScope(info, lists, review, overlay.selectedKey)
+  // Once chosen, the scope does not wander as tasks are reviewed.
+  useLayoutEffect(() => {
+    if (scope !== overlay.scope) changeOverlay(agentId, { scope })
+  }, [agentId, scope, overlay.scope])
+
+  const view = useScope(agentId, scope, review, remarks)
+  const latest = useRef(view)
+  useLayoutEffect(() => void (latest.current = view))
+  const actions = useMemo(() => actionsOn(() => latest.current), [])
+  const [place, setPlace] = useState<'scope' | 'file' | 'diff'>('scope')
+  const isInDiff = place === 'diff'
+  const isOnFile = place !== 'scope' && view.shown !== undefined
+
+  function select({ row, shown }: Node): void {
+    changeOverlay(agentId, { scope: row.scope, ...(row.task && { selectedKey: row.task.key }) })
+    setPlace(shown ? 'file' : 'scope')
+    if (shown) actions.moveToFile(shown.key)
+  }
+
+  function moveByScope(step: number): void {
+    const row = rows[rows.findIndex((other) => other.scope === scope) + step]
+    document.getElementById('changes-scopes')?.focus()
+    if (row) select({ row })
+  }
+
+  /** From a comment's field, that comment goes too. Other drafts stay behind. */
+  async function send(): Promise<void> {
+    const { item } = view
+    const typed = item?.kind === 'remark' && document.activeElement?.matches('textarea') ? item.remark : undefined
+    if (!typed && review.comments.length === 0) return onRemark('There is no comment to send. M writes one.')
+    focusOverlay()
+    if (typed && !(await saveDraft(agentId, typed))) return
+    if (!(await tell({ type: 'send-comments', agentId }))) return
+    if (info.kind !== 'terminal') return onRemark('Sent to the agent.')
+    // In a terminal the message is only pasted, so go there for the person to press Enter.
+    toggleTasks(agentId)
+    showTranscript(agentId, false)
+  }
+
+  const inDiff = (act: () => void) => {
+    focusDiff()
+    act()
+  }
+  const keys = reviewKeys({ view, actions, isOnFile, hasFinishedTasks, moveByScope, inDiff })
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const { ctrlKey, metaKey, altKey, repeat, nativeEvent } = event
+    const target = event.target as Element
+    if (event.defaultPrevented || nativeEvent.isComposing) return
+    const available = target.id === 'changes-diff' ? [...diffKeys(view, actions), ...keys] : keys
+    const isPlain = !(ctrlKey || metaKey || altKey || target.matches('textarea'))
+    const action = matches(nativeEvent, SEND_KEY)
+      ? { key: SEND_KEY, run: send }
+      : available.find(({ key }) => isPlain && key === keyOf(event))
+    if (!action) return
+    event.preventDefault()
+    if (!repeat || 'repeats' in action) action.run()
+  }
+
+  function onFocus({ target }: FocusEvent): void {
+    if (target.closest('#changes-diff')) setPlace('diff')
+    else if (target.id === 'changes-scopes' && isInDiff) setPlace('file')
+  }
+
+  return (
+    <div className="changes" onKeyDown={onKeyDown} onFocus={onFocus}>
+      <div className="overlay-body">
+        <ScopeTree {...{ rows, view, review, remarks, isOnFile }} takesKeys={!isInDiff} onSelect={select} />
+        <DiffPane view={view} actions={actions} takesKeys={isInDiff} emptyText={whyEmpty(view, review)} />
+      </div>
+      {children}
+      <OverlayFooter actions={keys}>
+        {review.comments.length > 0 && (
+          <button className="link changes-send" onClick={() => void send()}>
+            Send {plural(review.comments.length, 'comment')} <kbd aria-hidden>{bindingLabel(SEND_KEY)}</kbd>
+          </button>
+        )}
+      </OverlayFooter>
+    </div>
+  )
+}

@@ -1,5 +1,8 @@
 // Git LFS keeps a small pointer in git, and the content in a folder beside it.
-import { join } from 'node:path'
+import { copyFile, mkdir, rename } from 'node:fs/promises'
+import { dirname, join, resolve } from 'node:path'
+import { exists } from '../system/files'
+import { lineOf, type Git } from './run-git'
 import type { Vault } from './vault'
 
 export interface Pointer {
@@ -28,4 +31,18 @@ export async function pointersAmong(vault: Vault, sizes: Map<string, number>): P
   return pointers
 }
 
-export const lfsFile = (storage: string, id: string) => join(storage, 'objects', id.slice(0, 2), id.slice(2, 4), id)
+const lfsFile = (storage: string, id: string) => join(storage, 'objects', id.slice(0, 2), id.slice(2, 4), id)
+
+/** Copies, into the user's own LFS folder, the content that any of these blobs point to and that only we have. */
+export async function handOverLfs(vault: Vault, blobs: string[], git: Git): Promise<void> {
+  if (!(await exists(vault.lfs))) return
+  const setting = lineOf(await git(['config', '--default=lfs', 'lfs.storage']))
+  const storage = resolve(vault.repository.commonFolder, setting)
+  for (const { id } of (await pointersAmong(vault, await vault.sizesOf(blobs))).values()) {
+    const [ours, theirs] = [lfsFile(vault.lfs, id), lfsFile(storage, id)]
+    if ((await exists(theirs)) || !(await exists(ours))) continue
+    await mkdir(dirname(theirs), { recursive: true })
+    await copyFile(ours, `${theirs}.part`)
+    await rename(`${theirs}.part`, theirs)
+  }
+}

@@ -3,10 +3,12 @@ import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import type { Environment } from '../system/environment'
 import { realFolder } from '../system/files'
-import { gitIn, lineOf, lookingOnly, undefinedIfNo, type Git } from './run-git'
+import { gitIn, lineOf, lookingOnly, undefinedIfNo, withoutRedirection, type Git } from './run-git'
 
 export interface Repository {
   root: string
+  /** The folder that was asked about: the root, or one below it. */
+  folder: string
   /** Holds this checkout's `HEAD` and index. */
   gitFolder: string
   /** Holds the objects and refs, which linked worktrees share. */
@@ -35,6 +37,7 @@ export async function findRepository(folder: string, env: Environment): Promise<
     const configFolder = env.XDG_CONFIG_HOME || join(env.HOME ?? homedir(), '.config')
     return {
       root,
+      folder: here,
       gitFolder: resolve(gitFolder),
       commonFolder: resolve(here, commonFolder),
       hash,
@@ -57,6 +60,9 @@ function explained(folder: string, complaint: string): string {
 /** Runs git on exactly this repository, even if it has gone and another lies around it. */
 export const gitOn = ({ root, gitFolder }: Repository, env: Environment): Git =>
   gitIn(root, { ...lookingOnly(env), GIT_DIR: gitFolder, GIT_WORK_TREE: root })
+
+/** Runs git as the user would: their hooks run, and find the repository as they always do. */
+export const gitAsUser = ({ root }: Repository, env: Environment): Git => gitIn(root, withoutRedirection(env))
 
 /** Undefined before the first commit. */
 export const headCommit = (git: Git, variables?: Environment) =>

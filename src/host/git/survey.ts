@@ -12,6 +12,8 @@ export interface Suspect extends Pick<Step, 'path' | 'before'> {
   isGone?: boolean
 }
 
+export const isIgnoreFile = (path: string) => /(^|\/)\.gitignore$/.test(path)
+
 function stampOf(...files: string[]): string {
   return files
     .map(statOf)
@@ -55,7 +57,7 @@ export class Survey {
       // An unmerged entry has neither side, and a file that has become a repository is in both lists.
       if (!suspects.has(path)) suspects.set(path, { path, before, isGone: before && !after })
     }
-    const isIgnoreFileAmong = [...suspects.keys()].some((path) => /(^|\/)\.gitignore$/.test(path))
+    const isIgnoreFileAmong = [...suspects.keys()].some(isIgnoreFile)
     const ignored = early ?? (isIgnoreFileAmong && !mustSeed ? await this.#ignoredSuspects(git) : [])
     for (const suspect of ignored) suspects.set(suspect.path, suspect)
     return [...suspects.values()]

@@ -11,6 +11,7 @@ export interface StartFlags {
   todos?: boolean
   list?: string
   team?: boolean
+  checkpoints?: boolean
   trust?: boolean
   permissionMode?: string
   name?: string
@@ -47,6 +48,8 @@ export const withStartFlags = (command: Command) =>
     .option('--list <name>', 'put the agent on a task list that others can share')
     .option('--team', 'let the agent lead a team; implies --terminal')
     .option('--worktree <name>', 'work in a git worktree of this name, on a branch of its own')
+    .option('--checkpoints', 'record what each task changes, whatever the settings say')
+    .option('--no-checkpoints', 'record no checkpoints, and add no hooks for them')
     .option('--trust', 'trust the folder: its hooks and MCP servers run, and its allow rules apply')
     .option('--permission-mode <mode>', ALL_MODES.join(', '), modeNamed)
     .option('--name <text>', "the tab's name")

@@ -12,7 +12,8 @@ export function startFields(invocation: StartInvocation, { launch, runAs }: Sett
   const taskTools = todos ? 'todos' : mustShare ? 'tasks' : launch.taskTools
   const folder = invocation.host ? invocation.folder : resolve(invocation.folder)
   const mode = invocation.permissionMode ?? launch.mode
-  const options = { ...launch, folder, mode, taskTools, listName, teams, worktree }
+  const checkpoints = invocation.checkpoints ?? launch.checkpoints
+  const options = { ...launch, folder, mode, checkpoints, taskTools, listName, teams, worktree }
   const kind = terminal ? 'terminal' : conversation ? 'conversation' : runAs
   return { kind, options, prompt, trust, name } as const
 }

@@ -1,5 +1,6 @@
+export const MB = 1024 * 1024
 export const MAX_RECORD_MIB = 64
-export const MAX_RECORD_BYTES = MAX_RECORD_MIB * 1024 * 1024
+export const MAX_RECORD_BYTES = MAX_RECORD_MIB * MB
 export const MAX_TASKS = 10_000
 export const MAX_NESTING = 64
 export const SCROLLBACK_LINES = 10_000

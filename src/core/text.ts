@@ -14,8 +14,8 @@ export function oneLine(text: string): string {
   return withoutEscapeCodes(text).replace(DIRECTION_MARKS, '').replace(CONTROLS_AND_OVERRIDES, ' ').trim()
 }
 
-/** Claude Code attaches the file that a word beginning with `@` names, so such an `@` is written as its JSON escape. */
-export const withoutMentions = (text: string) => text.replace(/(?<=^|[\s。、？！])@/g, '\\u0040')
+/** Claude Code attaches the file that a word beginning with `@` names, so such an `@` is replaced: by default, with its JSON escape. */
+export const withoutMentions = (text: string, standIn = '\\u0040') => text.replace(/(?<=^|[\s。、？！])@/g, standIn)
 
 export const holdsText = (text: string, typed: string) => text.toLowerCase().includes(typed.toLowerCase())
 
@@ -57,3 +57,5 @@ export const commandLine = (words: string[]) =>
 
 /** Wraps text as a bracketed paste, so that a terminal's program takes none of it for keys. */
 export const asPaste = (text: string) => `\x1b[200~${text.split('\n').map(oneLine).join('\n')}\x1b[201~`
+
+export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1)

@@ -1,5 +1,15 @@
-import { InvalidArgumentError, type Command } from 'commander'
+import { InvalidArgumentError, Option, type Command } from 'commander'
+import { HOLD_VERB } from '../../core/launch/holds'
 import { faultOf, hostOption, withStartFlags, type StartFlags } from '../start-flags'
+
+export interface OnChanges {
+  agent: string
+  task?: string
+  include?: string[]
+  message?: string
+  file?: string
+  back?: boolean
+}
 
 export type Verb = { host?: string } & (
   | ({ verb: 'start'; folder: string } & StartFlags)
@@ -10,7 +20,9 @@ export type Verb = { host?: string } & (
   | { verb: 'log'; agent: string; follow?: boolean }
   /** With no agent, all of them. */
   | { verb: 'stop'; agent?: string }
+  | ({ verb: 'diff' | 'commit' | 'undo' } & OnChanges)
   | { verb: 'restart-host' }
+  | { verb: typeof HOLD_VERB }
 )
 
 const AFTER_HELP = `
@@ -115,6 +127,44 @@ export function addVerbs(agent: Command, take: (verb: Verb) => void): void {
       if (all === (name !== undefined)) agent.error('error: give an agent or --all')
       take({ verb: 'stop', agent: name, host })
     })
+
+  const onChanges = (name: 'diff' | 'commit' | 'undo', description: string, example: string, more: string) =>
+    onHost(name, description, example, `TASK is an id in the agent's list, as agent list --json prints it. ${more}`)
+      .argument('<agent>')
+      .argument(name === 'undo' ? '<task>' : '[task]')
+      .option(
+        '--include <path>',
+        "add a file that may be another's, by its path from the repository's root; can be repeated",
+        (path, paths: string[] = []) => [...paths, path],
+      )
+      .action((agentName: string, task: string | undefined, flags: Pick<OnChanges, 'message'>) => {
+        if (flags.message !== undefined && (task === undefined || flags.message.trim() === ''))
+          agent.error('error: --message needs some text, and a task')
+        take({ verb: name, agent: agentName, task, ...flags })
+      })
+
+  onChanges(
+    'diff',
+    'print what a task changed, as a patch that git apply takes',
+    'taskdeck agent diff docs 2 | git apply --stat',
+    'With none, it is all that the agent changed.',
+  )
+  onChanges(
+    'commit',
+    "commit a task's changes and nothing else, and print each commit",
+    'taskdeck agent commit docs',
+    'With none, each completed task gets a commit.\nIt waits until the agent is not writing.',
+  ).option('-m, --message <text>', "in place of the task's title")
+  onChanges(
+    'undo',
+    "take a task's changes out of the files, and keep later work",
+    'taskdeck agent undo docs 2',
+    'It waits until the agent is not writing.',
+  )
+    .option('--file <path>', "only this file, by its path from the repository's root")
+    .addOption(new Option('--back', 'bring back what was last undone of the task').conflicts(['file', 'include']))
+
+  agent.command(HOLD_VERB, { hidden: true }).action(() => take({ verb: HOLD_VERB }))
 
   onHost(
     'restart-host',

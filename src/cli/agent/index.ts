@@ -95,6 +95,10 @@ const VERBS: Verbs = {
     await endHost('shut-down', target)
     await noteOtherMachines(target)
   },
+  diff: async (verb, target) => (await import('./changes')).printPatch(verb, target),
+  commit: async (verb, target) => (await import('./changes')).commit(verb, target),
+  undo: async (verb, target) => (await import('./changes')).undo(verb, target),
+  hold: async (_, target) => (await import('./changes')).hold(target),
   'restart-host'(_, target) {
     warn('Waiting until no agent is at work. The next command or window then starts a new host.')
     return endHost('retire', target)
@@ -109,7 +113,11 @@ export async function runVerb(appFolder: string, verb: Verb): Promise<number> {
     return (await (VERBS[verb.verb] as Run<Verb>)(verb, target)) ?? 0
   } catch (error) {
     const isOfSsh = error instanceof Error && 'isPassing' in error
-    warn(verb.host && !isOfSsh ? `${verb.host}: ${messageOf(error)}` : messageOf(error))
+    const why = verb.host && !isOfSsh ? `${verb.host}: ${messageOf(error)}` : messageOf(error)
+    // A hook's output keeps its lines.
+    const [first = '', ...more] = verb.verb === 'commit' ? why.trimEnd().split('\n') : [why]
+    warn(first)
+    for (const line of more) console.error(oneLine(line))
     return EXIT_REFUSED
   } finally {
     target.close()

@@ -1,29 +1,31 @@
 // What a client is told of an agent's changes.
 import { z } from 'zod'
-import type { FileChange, Tally } from './files'
+import type { FileChange } from './files'
 
-export interface CommitRef {
-  id: string
-  /** False if Taskdeck only found the changes in it: the agent or the user made it. */
-  isOurs: boolean
-}
+/** `isOurs` is false if Taskdeck only found the changes in it: the agent or the user made it. */
+export const commitRefSchema = z.object({ id: z.string(), isOurs: z.boolean() })
+export type CommitRef = z.infer<typeof commitRefSchema>
 
-export interface ScopeSummary extends Tally {
+export const scopeSummarySchema = z.object({
+  files: z.number(),
+  added: z.number(),
+  removed: z.number(),
   /** The first few of its files. */
-  paths: string[]
+  paths: z.array(z.string()),
   /** Differs whenever `read-changes` would give something else. */
-  revision: string
-  commandCount: number
-  failedCount: number
+  revision: z.string(),
+  commandCount: z.number(),
+  failedCount: z.number(),
   /** It has files, and each is marked as it now is. */
-  isReviewed?: boolean
+  isReviewed: z.boolean().optional(),
   /** Set once nothing of it is left to commit. */
-  commit?: CommitRef
+  commit: commitRefSchema.optional(),
   /** Some or all of it has been undone, and is not counted. This scope shows that. */
-  undoneIn?: string
+  undoneIn: z.string().optional(),
   /** No checkpoint saw some of its work, so changes made through the shell may be missing. */
-  isIncomplete?: boolean
-}
+  isIncomplete: z.boolean().optional(),
+})
+export type ScopeSummary = z.infer<typeof scopeSummarySchema>
 
 export const commentSchema = z.object({
   id: z.string().min(1),

@@ -3,7 +3,8 @@ import { readEvents, unknownTypeOf } from '../formats/claude/read-events'
 import { warning } from '../formats/claude/read-notices'
 import { textOf } from '../formats/content'
 import type { ConversationEvent } from '../formats/events'
-import { asText, type JsonObject } from '../json'
+import { asObject, asText, type JsonObject } from '../json'
+import { holdingHooks } from '../launch/holds'
 import { RecordReader } from '../records/record-reader'
 import type { Grant } from '../requests/grants'
 import { checkAnswer, grantIn, readRequest, responseTo, type Answer, type RequestContext } from '../requests/requests'
@@ -18,6 +19,8 @@ export interface Pipes extends RequestContext {
   write: (record: JsonObject) => void
   /** The process has printed a type of record that we do not know. */
   printedUnknown(type: string): void
+  /** Answers a hook, which the agent waits for. Without this, it has no hooks of ours. */
+  hold?: (payload: JsonObject) => Promise<JsonObject>
   now(): number
 }
 
@@ -45,7 +48,9 @@ export class Exchange {
       },
       skipped: ({ warning }) => warning && fold.take({ kind: 'warning', text: `Claude Code's output, ${warning}.` }),
     })
-    for (const subtype of ['initialize', 'get_settings'] as const) void this.channel.control({ subtype })
+    const hooks = pipes.hold && holdingHooks({ hookCallbackIds: ['checkpoint'] })
+    void this.channel.control({ subtype: 'initialize', hooks })
+    void this.channel.control({ subtype: 'get_settings' })
   }
 
   receive(bytes: Uint8Array): void {
@@ -112,6 +117,11 @@ export class Exchange {
 
   #openRequest(id: string, body: JsonObject): void {
     const { fold } = this.conversation
+    const { hold, write } = this.pipes
+    if (hold && body.subtype === 'hook_callback') {
+      const payload = { tool_use_id: body.tool_use_id, ...asObject(body.input) }
+      return void hold(payload).then((answer) => write(controlResponse(id, answer)))
+    }
     const request = readRequest(id, body, this.pipes)
     if (request) return fold.take({ kind: 'asked', request, isBySubagent: Boolean(body.agent_id) })
     const subtype = oneLine(asText(body.subtype) ?? '')

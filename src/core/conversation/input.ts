@@ -14,7 +14,8 @@ export interface Outgoing {
 }
 
 export type ControlRequest =
-  | { subtype: 'initialize' | 'get_settings' | 'mcp_status' }
+  | { subtype: 'initialize'; hooks?: JsonObject }
+  | { subtype: 'get_settings' | 'mcp_status' }
   | { subtype: 'interrupt'; cancel_queued: boolean }
   | { subtype: 'cancel_async_message'; message_uuid: string }
   | { subtype: 'mcp_reconnect'; serverName: string }

@@ -1,7 +1,7 @@
 // The command line for one agent. All that we add travels as flags: the user's settings stay untouched.
 import { z } from 'zod'
 import { MAX_LIST_NAME, WORKTREE_NAME } from '../limits'
-import { hookSettings, serverArguments, type OwnCommand } from './wiring'
+import { checkpointHooks, serverArguments, subagentHooks, type OwnCommand } from './wiring'
 import { policyArguments, policySettings, type FolderPolicy } from '../trust/policy'
 import { readExtraArguments } from './extra-arguments'
 import { LIST_VARIABLE } from '../formats/claude/list-names'
@@ -70,7 +70,7 @@ export function readCapabilities(versionOutput: string, help: string): Capabilit
 
 function settingsFor(
   { taskTools, listName, teams }: LaunchOptions,
-  own: OwnCommand | undefined,
+  hooks: object,
   policy: FolderPolicy,
 ): string | undefined {
   const tools = { CLAUDE_CODE_ENABLE_TODO_TOOLS: '1', CLAUDE_CODE_ENABLE_TASKS: taskTools === 'tasks' ? '1' : '0' }
@@ -82,7 +82,7 @@ function settingsFor(
   }
   const settings = {
     ...(Object.keys(env).length > 0 && { env }),
-    ...(own && hookSettings(own)),
+    ...(Object.keys(hooks).length > 0 && { hooks }),
     ...policySettings(policy),
   }
   return Object.keys(settings).length > 0 ? JSON.stringify(settings) : undefined
@@ -99,7 +99,7 @@ export interface LaunchPlan {
   renewsSystemPrompt?: boolean
 }
 
-function commonArguments(plan: LaunchPlan): string[] {
+function commonArguments(plan: LaunchPlan, hooks?: object): string[] {
   const { options, session, own, policy } = plan
   const { flags, version, modes } = plan.capabilities
   const valued = (flag: string, value: string | undefined) => (value && flags.includes(flag) ? [flag, value] : [])
@@ -126,7 +126,7 @@ function commonArguments(plan: LaunchPlan): string[] {
     ...[session.resume ? '--resume' : '--session-id', session.id],
     ...valued('--model', options.model),
     ...valued('--permission-mode', mode),
-    ...valued('--settings', settingsFor(options, servesLists ? own : undefined, policy)),
+    ...valued('--settings', settingsFor(options, { ...(servesLists && subagentHooks(own)), ...hooks }, policy)),
     ...valued('--append-system-prompt', systemPrompt),
     ...valued(
       '--system-prompt-snapshot',
@@ -151,5 +151,6 @@ export function conversationArguments(plan: LaunchPlan): string[] {
 export function terminalArguments(plan: LaunchPlan, prompt?: string): string[] {
   // Even after `--`, a single word such as `update` would be taken for a subcommand.
   const last = prompt === undefined ? [] : ['--', /^[\w-]+$/.test(prompt) ? `${prompt} ` : prompt]
-  return [...commonArguments(plan), ...last]
+  const hooks = plan.options.checkpoints === false ? undefined : checkpointHooks(plan.own)
+  return [...commonArguments(plan, hooks), ...last]
 }

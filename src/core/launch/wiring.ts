@@ -2,6 +2,7 @@
 import { asObject, asText, parseJson } from '../json'
 import { shellWord } from '../text'
 import { SERVER_NAME } from '../tasks/mcp-todos'
+import { HOLD_LIMIT_MS, HOLD_VERB, holdingHooks } from './holds'
 
 /** Runs `taskdeck` with no Node installed: Electron acts as Node when it is told to. */
 export interface OwnCommand {
@@ -19,11 +20,19 @@ export function serverArguments({ program, script }: OwnCommand): string[] {
   return ['--mcp-config', config, '--allowedTools', `mcp__${SERVER_NAME}`]
 }
 
+const commandFor = ({ program, script }: OwnCommand, words: string) =>
+  `ELECTRON_RUN_AS_NODE=1 ${shellWord(program)} ${shellWord(script)} ${words}`
+
 /** `--append-system-prompt` does not reach sub-agents, but what this hook prints does. */
-export function hookSettings({ program, script }: OwnCommand) {
-  const command = `ELECTRON_RUN_AS_NODE=1 ${shellWord(program)} ${shellWord(script)} ${HOOK_COMMAND}`
-  return { hooks: { SubagentStart: [{ hooks: [{ type: 'command', command }] }] } }
-}
+export const subagentHooks = (own: OwnCommand) => ({
+  SubagentStart: [{ hooks: [{ type: 'command', command: commandFor(own, HOOK_COMMAND) }] }],
+})
+
+/** For a Terminal, which has no pipes to ask over. Claude Code's own limit is for a host that hangs. */
+export const checkpointHooks = (own: OwnCommand) =>
+  holdingHooks({
+    hooks: [{ type: 'command', command: commandFor(own, `agent ${HOLD_VERB}`), timeout: (2 * HOLD_LIMIT_MS) / 1000 }],
+  })
 
 /** The server cannot tell who calls it, so each sub-agent gets a `session_id` of its own. */
 export function hookAnswer(payload: string): string {

@@ -5,6 +5,7 @@ import type { AgentStatus } from '../agent/info'
 import type { Hunk } from '../changes/files'
 import { commentSchema, type Committed, type Preview, type ScopeChanges } from '../changes/review'
 import { imagesSchema, type Outgoing } from '../conversation/input'
+import type { JsonObject } from '../json'
 import { flagValueSchema, launchOptionsSchema } from '../launch/arguments'
 import { MAX_IMAGES, MAX_LIST_NAME } from '../limits'
 import type { ToolDetail } from '../log/entries'
@@ -144,6 +145,8 @@ export const REQUESTS = {
   /** With no `memberId`, to the session's main agent. */
   'go-to-member': request({ agentId, memberId: z.string().optional() }, gives<Whereabouts>()),
 
+  /** From a Terminal's hook, which waits for a checkpoint. Gives what the hook is to print. */
+  hold: request({ agentId, payload: z.record(z.string(), z.unknown()) }, gives<JsonObject>()),
   'read-changes': request({ agentId, scope }, gives<ScopeChanges>()),
   /** `isSinceMark`: only what is new since the file was marked as reviewed. */
   'read-hunks': request({ ...file, isSinceMark: z.boolean().optional() }, gives<Hunk[]>()),
@@ -166,8 +169,8 @@ export const REQUESTS = {
   ),
   'preview-undo': request({ ...act, scope, path: z.string().optional() }, gives<Preview>()),
   undo: request({ ...act, scope, path: z.string().optional(), previewId }, gives<{ notes: string[] }>()),
-  /** Gives the scope of the task with this id in the main agent's current list. */
-  'find-task': request({ agentId, taskId: z.string() }, gives<string>()),
+  /** Gives the scope of the task with this id in the main agent's current list, or of what was last undone of it. */
+  'find-task': request({ agentId, taskId: z.string(), isUndone: z.boolean().optional() }, gives<string>()),
 
   // For scripts, which have nobody to answer a question and must know when a thing has happened.
   'list-agents': request({}, gives<AgentRow[]>()),

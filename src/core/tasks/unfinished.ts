@@ -35,6 +35,6 @@ export function carryOnMessage(tasks: Task[]): string {
   })
   return [
     'These tasks were left unfinished. Put them on your task list, and carry on with them:',
-    ...lines.map(withoutMentions),
+    ...lines.map((line) => withoutMentions(line)),
   ].join('\n')
 }

@@ -4,8 +4,8 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { outboxOf } from '../../core/agent/info'
 import { isLiveTerminal, troubleOf } from '../../core/agent/status'
 import type { Tab } from '../tabs/tab'
-import { knownPolicy, unseenFindings } from '../trust/admission'
-import { placeOf } from '../trust/place'
+import { inTurns } from '../system/in-turn'
+import { whyNeedsTrust, type Folders } from '../trust/admission'
 import type { Caller } from './handlers/handler'
 
 /** How long a terminal may take to draw a paste, and then to act on Enter. */
@@ -16,18 +16,9 @@ const SCREEN_LINES = 200
 export const until = (holds: () => unknown, { host, client }: Caller) =>
   host.conditions.until(holds, client.presence.signal)
 
-export async function refuseIfUntrusted(
-  { folder, worktreeFolder }: { folder: string; worktreeFolder?: string },
-  { tabs, client }: Caller,
-): Promise<void> {
-  const { trust } = tabs.services
-  const destination = { place: await placeOf(folder), worktree: worktreeFolder, env: client.env }
-  const findings = (await knownPolicy(destination, trust)) ? [] : await unseenFindings(destination, trust)
-  if (findings.length === 0) return
-  const files = [...new Set(findings.map(({ file }) => file))].join(', ')
-  throw new Error(
-    `${folder} is not trusted, and would run code or allow tools: see ${files}. To trust it, start an agent there with --trust, or answer in the window.`,
-  )
+export async function refuseIfUntrusted(folders: Folders, { tabs, client }: Caller): Promise<void> {
+  const why = await whyNeedsTrust(folders, client.env, tabs.services.trust)
+  if (why) throw new Error(why)
 }
 
 export function refuseIfFailed({ name, info, isRunning }: Tab): void {
@@ -77,12 +68,12 @@ async function deliverToTerminal(tab: Tab, send: () => Promise<boolean>, caller:
 }
 
 /** A terminal has one line to type in, so messages that come at once take turns. */
-const lastDeliveries = new WeakMap<Tab, Promise<void>>()
+const queues = new WeakMap<Tab, ReturnType<typeof inTurns>>()
 
 function inTurn(tab: Tab, work: () => Promise<void>): Promise<void> {
-  const delivery = Promise.resolve(lastDeliveries.get(tab)).then(work, work)
-  lastDeliveries.set(tab, delivery)
-  return delivery
+  const queue = queues.get(tab) ?? inTurns()
+  queues.set(tab, queue)
+  return queue(work)
 }
 
 /** Resolves once the agent has taken the message, or has it in its queue. */

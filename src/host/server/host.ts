@@ -1,6 +1,7 @@
 import { homedir } from 'node:os'
 import type { OwnCommand } from '../../core/launch/wiring'
 import type { AgentState, HostInfo } from '../../core/protocol/state'
+import { Neighbours } from '../changes/neighbours'
 import { Catalog } from '../sessions/catalog'
 import type { Services } from '../sources/source'
 import { Diagnostics } from '../storage/diagnostics'
@@ -67,6 +68,9 @@ export class Host {
       recents: new Recents(dataFolder, notices),
       trust: new TrustStore(dataFolder, notices),
       diagnostics: new Diagnostics(dataFolder, notices, this.errors),
+      neighbours: new Neighbours(),
+      troubles: notices,
+      errors: this.errors,
     }
     this.services.trust.listeners.add(() => feed.touch())
     this.tabs = new Tabs(this.services, env, notices, {

@@ -56,6 +56,7 @@ export interface SessionOwner {
   evidence(): Partial<Evidence> | undefined
   /** Whether someone else started the session. */
   isOutside(): boolean
+  onNews?: SessionTasks['onNews']
   /** Without this, nothing is watched, and the owner asks for each read. */
   changed?: () => void
 }
@@ -302,6 +303,7 @@ export class Session {
   }
 
   #converse(fold: AgentFold, tasks: SessionTasks): Conversation {
+    tasks.onNews = this.owner.onNews
     const conversation = new Conversation(fold, tasks, this.outbox)
     conversation.onCleared = (id) => {
       if (this.life.state === 'piped') this.earlierSessions = [...this.earlierSessions, id].slice(-MAX_EARLIER_SESSIONS)

@@ -5,11 +5,15 @@ import type { Outgoing } from '../../core/conversation/input'
 import type { Outbox, Unsent } from '../../core/conversation/outbox'
 import type { OwnCommand } from '../../core/launch/wiring'
 import type { Answer } from '../../core/requests/requests'
+import type { Neighbours } from '../changes/neighbours'
+import type { Review } from '../changes/review'
 import type { Session } from '../sessions/session'
 import type { Diagnostics } from '../storage/diagnostics'
+import type { RotatedLog } from '../storage/error-log'
 import type { Recents } from '../storage/recents'
 import type { SettingsStore } from '../storage/settings-store'
 import type { ClaudeTab, StoredTab } from '../storage/tab-format'
+import type { Troubles } from '../storage/versioned-file'
 import type { Environment } from '../system/environment'
 import type { Screen } from '../system/screen'
 import type { TrustStore } from '../trust/trust-store'
@@ -25,6 +29,7 @@ export interface Source {
   readonly controls?: Controls
   readonly terminal?: Screen
   readonly claude?: ClaudeSession
+  readonly review?: Review
   /** Begins to read its past. A source that we have just started has none to read. */
   load?(): void
   /** Whether `tab` would show the same as this source, and so need not be opened. */
@@ -86,6 +91,9 @@ export interface Services {
   trust: TrustStore
   recents: Recents
   diagnostics: Diagnostics
+  neighbours: Neighbours
+  troubles: Troubles
+  errors: RotatedLog
 }
 
 export interface SourceContext extends Services {
@@ -97,6 +105,8 @@ export interface SourceContext extends Services {
   unsent?: Unsent[]
   /** The name of the agent's tab, which the user can change. */
   name: () => string
+  /** That name and its earlier ones: the owners of tasks that stand for the agent. */
+  names: () => string[]
   changed: () => void
   /** Saves the tab at once, for what exists nowhere else, such as a message that has just left the prompt. */
   saveNow: () => void

@@ -36,7 +36,7 @@ export class Tab {
 
   constructor(
     stored: StoredTab,
-    private readonly context: Omit<Context, 'name' | 'unsent' | 'env'>,
+    private readonly context: Omit<Context, 'name' | 'names' | 'unsent' | 'env'>,
     private starter: Starter,
     unsent?: StoredUnsent,
   ) {
@@ -50,7 +50,7 @@ export class Tab {
     this.#untold = untold
     this.#messageIds = messageIds
     this.#isKept = stored.isKept ?? false
-    const current = { name: () => this.name, env: () => this.starter.env }
+    const current = { name: () => this.name, names: () => this.names, env: () => this.starter.env }
     this.source = sourceFor(stored, { ...context, ...current, unsent: unsent?.messages })
   }
 

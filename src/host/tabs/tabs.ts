@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { removeChanges } from '../changes/ledger-file'
 import type { Context } from '../sources'
 import { OutsideLists } from '../sources/mcp/outside-lists'
 import { TabCapNotice } from '../sources/mcp/tab-cap'
@@ -124,9 +125,10 @@ export class Tabs {
     this.all = this.all.toSpliced(index, 1)
     this.listener.closed(tab, this.all[index] ?? this.all.at(-1))
     this.#store.remove(tab.id)
-    const ownLists = new TodoStore(this.services.dataFolder, tab.id, this.troubles)
+    const { dataFolder } = this.services
+    const ownLists = new TodoStore(dataFolder, tab.id, this.troubles)
     const gone: Promise<unknown> = Promise.resolve(tab.source.close())
-      .then(() => Promise.all([ownLists.removeAll(), removePastedImages(this.services.dataFolder, tab.id)]))
+      .then(() => Promise.all([ownLists.removeAll(), removePastedImages(dataFolder, tab.id), removeChanges(dataFolder, tab.id)]))
       .finally(() => this.#closing.delete(gone))
     this.#closing.add(gone)
   }

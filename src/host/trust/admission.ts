@@ -6,7 +6,7 @@ import { NO_POLICY, trustedPolicy, type FolderPolicy } from '../../core/trust/po
 import { claudeFolder, type Environment } from '../system/environment'
 import { exists, objectIn } from '../system/files'
 import { readSmallFile } from '../system/small-file'
-import { coveringFolders, type Place } from './place'
+import { coveringFolders, placeOf, type Place } from './place'
 import { LOCAL_SETTINGS, reviewFolder, SETTINGS_FILES } from './review'
 import type { TrustStore } from './trust-store'
 
@@ -15,6 +15,11 @@ export interface Destination {
   /** Where the agent will work, if in a worktree. */
   worktree?: string
   env: Environment
+}
+
+export interface Folders {
+  folder: string
+  worktreeFolder?: string
 }
 
 /** Claude Code's trust. `inherited`: its terminal would not ask, but over pipes it ignores the folder's permissions. */
@@ -65,4 +70,19 @@ export async function brokenSettingsFiles(destination: Destination, { isRestrict
     const text = textAt(path)
     return text.trim() !== '' && parseJson(text) === undefined
   })
+}
+
+/** Why the folder needs the trust question, if it does. For callers that have nobody to ask. */
+export async function whyNeedsTrust({ folder, worktreeFolder }: Folders, env: Environment, store: TrustStore) {
+  const destination = { place: await placeOf(folder), worktree: worktreeFolder, env }
+  const findings = (await knownPolicy(destination, store)) ? [] : await unseenFindings(destination, store)
+  if (findings.length === 0) return undefined
+  const files = [...new Set(findings.map(({ file }) => file))].join(', ')
+  return `${folder} is not trusted, and would run code or allow tools: see ${files}. To trust it, start an agent there with --trust, or answer in the window.`
+}
+
+/** Why nothing that the folder configures may run, if so. */
+export async function whyNotTrusted(folders: Folders, env: Environment, store: TrustStore) {
+  const isRestricted = store.answerFor(await placeOf(folders.folder))?.answer === 'restricted'
+  return isRestricted ? `${folders.folder} is not trusted, so git is not run there.` : whyNeedsTrust(folders, env, store)
 }

@@ -54,6 +54,9 @@ export class SessionTasks {
   /** Called after each Task call. `then` is to be run once the list's folder has been read again. */
   onTaskCall: (then: () => void, taskId?: string) => void = (then) => then()
 
+  /** Called for each event that no earlier run has folded, with its task events and the lists as they were before it. */
+  onNews?: (event: ConversationEvent, at: number | undefined, caused: TaskEvent[], before: TaskList[]) => void
+
   /** Whether the session has the Task tools, once its records have shown it. */
   hasTaskTools?: boolean
 
@@ -153,6 +156,7 @@ export class SessionTasks {
     if (time !== undefined && events.length > 0) this.#seenUntil.set(this.#reader.sessionId, time)
     if (wasBusy && events.length > 0) this.#restartClocks()
     const isFolded = !this.hasFolder
+    const before = this.lists
     if (!this.#onlyMarks) this.#apply(isFolded ? events : events.filter((event) => !isTaskCall(event)))
     for (const taskEvent of events) {
       // Without the folder, a shared list lacks the tasks that others made, so mark the beginning again once it is read.
@@ -162,6 +166,7 @@ export class SessionTasks {
       // The sub-agent's task may be in the folder but not yet read, so apply the event again after the next read.
       if (taskEvent.type === 'delegated' && !isFolded) this.onTaskCall(() => this.#apply([taskEvent]))
     }
+    if (!this.#onlyMarks) this.onNews?.(event, time, events, before)
   }
 
   /** No more records will come. Returns what had to be assumed. */

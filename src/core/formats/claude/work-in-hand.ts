@@ -1,4 +1,4 @@
-import { asText } from '../../json'
+import { asText, type JsonObject } from '../../json'
 import type { Delegation, Item, TaskEvent, TaskPointer } from '../../tasks/events'
 import { indentOf } from '../../tasks/hierarchy'
 import { startsSubagent, type ConversationEvent, type ToolCall } from '../events'
@@ -6,6 +6,10 @@ import { todoListRef } from './list-names'
 import { isTaskTool } from './task-calls'
 
 const EDITING_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit']
+
+/** The file that a call edits, if it is of an editing tool. */
+export const editedFileIn = (name: string, input: JsonObject) =>
+  EDITING_TOOLS.includes(name) ? asText(input.file_path ?? input.notebook_path) : undefined
 
 type Held = TaskPointer & { isFresh: boolean }
 
@@ -140,7 +144,7 @@ function count({ modelCall }: Hands, input: number, output: number): TaskEvent[]
 }
 
 function edited({ tasks }: Hands, { name, input }: ToolCall): TaskEvent[] {
-  const file = EDITING_TOOLS.includes(name) ? asText(input.file_path ?? input.notebook_path) : undefined
+  const file = editedFileIn(name, input)
   return file === undefined ? [] : soleIn(tasks).map((task) => ({ type: 'spent', task, file }))
 }
 

@@ -76,6 +76,8 @@ export const SCRIPT_HANDLERS = {
       await until(() => isAtRest() || (isLate && !infoNow()?.isLoading), caller)
       // A terminal says that it is idle a moment before its transcript has its last words.
       if (isAtRest()) await tabs.find(agentId)?.source.claude?.session.settled()
+      // What a script changes next must not fall into the turn's last span.
+      if (isAtRest()) await tabs.find(agentId)?.source.review?.settled()
     } while (!isAtRest() && !isLate)
     clearTimeout(timer)
     const info = infoNow()

@@ -1,6 +1,10 @@
 import type { AgentFold } from '../../../core/agent/fold'
 import { asksForTrust } from '../../../core/agent/status'
 import { Outbox } from '../../../core/conversation/outbox'
+import { Changes } from '../../changes/changes'
+import { LedgerFile } from '../../changes/ledger-file'
+import type { ChangesOwner } from '../../changes/owner'
+import { Review } from '../../changes/review'
 import { BranchWatch } from '../../git/branch-watch'
 import { PhaseWatch } from '../../logs/phase-watch'
 import { Session, type SessionOwner } from '../../sessions/session'
@@ -21,6 +25,7 @@ export class ClaudeSource implements Source, ClaudeSession {
   /** Absent for a log and for a member's own tab, which can only be read. */
   readonly controls?: ClaudeControls
   readonly process?: ClaudeControls
+  readonly review?: Review
   readonly #settings: TabSettings
   readonly #phase?: PhaseWatch
   readonly #branch?: BranchWatch
@@ -39,6 +44,7 @@ export class ClaudeSource implements Source, ClaudeSession {
       wants: 'agent',
       evidence: () => (demo?.replay ? undefined : settings.evidence(this.session, this.#isRunning)),
       isOutside: () => settings.kind === 'watched',
+      onNews: (...news) => this.review?.changes.read(...news),
       changed: () => this.#changed(),
     }
     const outbox = new Outbox(context.unsent, context.saveNow)
@@ -49,12 +55,31 @@ export class ClaudeSource implements Source, ClaudeSession {
       tasks: logPath ? undefined : opened.tasks,
     })
     if (member || logPath) return
-    const agent = { session: this.session, settings, info: () => this.info, changed: () => this.#changed() }
+    const review = (this.review = new Review(this.#newChanges()))
+    const agent = { session: this.session, settings, review, info: () => this.info, changed: () => this.#changed() }
     this.controls = this.process = new ClaudeControls(agent, context)
     if (demo) return
     this.#phase = new PhaseWatch(this.#workFolder, changed)
     this.#branch = new BranchWatch(changed)
     this.#branch.follow(this.#workFolder)
+  }
+
+  #newChanges(): Changes {
+    const { session, context } = this
+    const { dataFolder, troubles, errors, changed } = context
+    const whyNoCheckpoints = () => {
+      if (this.#settings.kind === 'watched') return 'This session was started elsewhere.'
+      return this.#settings.options.checkpoints === false ? 'Checkpoints are switched off for this agent.' : undefined
+    }
+    const owner: ChangesOwner = {
+      ...context,
+      ...{ session, whyNoCheckpoints, changed },
+      env: () => this.environment(context.env()),
+      isRunning: () => this.#isRunning,
+      isAsking: () => statusOf(session, this.#isRunning) === 'needs-you',
+      logError: (text) => errors.add(text),
+    }
+    return new Changes(owner, new LedgerFile(dataFolder, this.opened.id, troubles))
   }
 
   /** Whether the session's process is ours. That of a background session is not, even while we are attached. */
@@ -94,6 +119,7 @@ export class ClaudeSource implements Source, ClaudeSession {
       phase: this.#phase?.phase,
       session: { ...sessionInfo(session), branch: this.#branch?.branch },
       team: teamOf(session, isConnected),
+      review: this.review?.info,
       // Only the info says Terminal. The stored kind stays, so that a detach or a restart leaves the tab as it was.
       ...(this.controls?.isAttached && { kind: 'terminal', isConnected: true, isAttached: true }),
     }
@@ -104,6 +130,7 @@ export class ClaudeSource implements Source, ClaudeSession {
     const { session, opened } = this
     if (this.#settings.kind !== 'watched') this.controls?.endLeftovers()
     session.follow()
+    this.review?.changes.load()
     void session.loaded.then(() => {
       if (!opened.problem || this.fold.problem) return
       this.fold.take({ kind: 'problem', problem: opened.problem })
@@ -151,7 +178,9 @@ export class ClaudeSource implements Source, ClaudeSession {
     this.session.close()
     this.#phase?.close()
     this.#branch?.close()
-    await Promise.all([this.controls?.close(), this.context.demo?.cleanUp?.()])
+    await this.controls?.close()
+    await this.review?.changes.close()
+    await this.context.demo?.cleanUp?.()
   }
 
   #changed(): void {
@@ -161,6 +190,7 @@ export class ClaudeSource implements Source, ClaudeSession {
     session.team.learn(this.fold.members.teammates)
     if (link?.isCertain && !context.demo) context.recents.addLink(session.linked.sessionId, link.namespaceId)
     this.#branch?.follow(this.#workFolder)
+    this.review?.changes.follow()
     context.changed()
   }
 }

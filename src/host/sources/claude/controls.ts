@@ -7,6 +7,7 @@ import type { Outbox } from '../../../core/conversation/outbox'
 import { flagValueSchema } from '../../../core/launch/arguments'
 import { BYPASS, EVERYDAY_MODES } from '../../../core/launch/modes'
 import type { Answer } from '../../../core/requests/requests'
+import type { Review } from '../../changes/review'
 import type { Session } from '../../sessions/session'
 import { ProcessSlot } from '../../system/process-slot'
 import { endProcessTree } from '../../system/process-tree'
@@ -27,6 +28,7 @@ const ASK_FOR_LIST = 'Please keep a task list for this work with your task tools
 interface Agent {
   session: Session
   settings: TabSettings
+  review: Review
   info(): SourceInfo
   changed: () => void
 }
@@ -210,9 +212,10 @@ export class ClaudeControls implements Controls, ProcessControls {
   }
 
   get #driverOwner(): DriverOwner {
-    const { session, changed } = this.agent
+    const { session, settings, review, changed } = this.agent
+    const hold = settings.options.checkpoints === false ? undefined : review.hold.bind(review)
     const printedUnknown = (type: string) => this.context.diagnostics.countUnknown(type)
-    return { session, changed, printedUnknown, slot: this.#slot, planner: this.#planner }
+    return { session, changed, printedUnknown, hold, slot: this.#slot, planner: this.#planner }
   }
 
   #takeUnsent(id: string) {

@@ -99,7 +99,7 @@ export class ConversationDriver implements Driver {
 
   /** Starts a process in place of any that there is. It gets the messages that the last one did not take. */
   #restart(): void {
-    const { session, slot, planner, printedUnknown } = this.owner
+    const { session, slot, planner, printedUnknown, hold } = this.owner
     this.#disconnect()
     this.#stranded = []
     session.outbox.move(session.outbox.pending, 'held')
@@ -117,6 +117,7 @@ export class ConversationDriver implements Driver {
       // A relative path starts wherever the agent's shell is now, and a stream does not say where that is.
       fileBefore: (path) => (isAbsolute(expandHome(path)) ? readSmallFile(expandHome(path)) : undefined),
       printedUnknown,
+      hold,
       now: Date.now,
     })
     this.exchange = exchange

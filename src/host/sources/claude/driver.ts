@@ -1,4 +1,4 @@
-import type { Exchange } from '../../../core/conversation/exchange'
+import type { Exchange, Pipes } from '../../../core/conversation/exchange'
 import type { Unsent } from '../../../core/conversation/outbox'
 import type { Session } from '../../sessions/session'
 import type { ProcessSlot } from '../../system/process-slot'
@@ -24,5 +24,6 @@ export interface DriverOwner {
   slot: ProcessSlot
   planner: LaunchPlanner
   printedUnknown: (type: string) => void
+  hold: Pipes['hold']
   changed: () => void
 }

@@ -1,0 +1,89 @@
+// The part of an agent's work that a scope names.
+import { outline } from '../tasks/hierarchy'
+import { TASKS_SOURCE, titleOf, type Task, type TaskList } from '../tasks/model'
+import { clip, oneLine } from '../text'
+import type { Attribution, OwnedStep, OwnedWork } from './attribution'
+import type { Ledger } from './ledger'
+import { EVERYTHING, isTaskScope, LAST_TURN, OUTSIDE, taskScope, undoIdIn, undoneScope } from './scopes'
+
+const MAX_TITLE = 200
+
+export interface Selection {
+  steps: OwnedStep[]
+  works: OwnedWork[]
+  /** The last undo that took a part of it. */
+  undoId?: string
+}
+
+export type Tasks = Map<string, { list: TaskList; task: Task }>
+
+/** The tasks of the main agent's lists, by their scopes. */
+export const tasksByScope = (lists: TaskList[]): Tasks =>
+  new Map(
+    lists.flatMap((list) =>
+      list.subagent ? [] : outline(list.tasks).map(({ task }) => [taskScope(list.id, task.id), { list, task }] as const),
+    ),
+  )
+
+export const subjectOf = (task: Task) => clip(oneLine(titleOf(task)), MAX_TITLE)
+
+const TITLES: Record<string, string> = {
+  [OUTSIDE]: 'the changes outside any task',
+  [LAST_TURN]: 'the last turn',
+  [EVERYTHING]: 'all that the agent changed',
+}
+
+/** For the middle of a sentence. Only the Task tools give ids that the agent knows. */
+export function nameOf(scope: string, tasks: Tasks): string {
+  const { list, task } = tasks.get(scope) ?? {}
+  if (!task) return TITLES[scope] ?? (isTaskScope(scope) ? 'a task that is gone' : 'the changes since a message')
+  return `task ${list?.source === TASKS_SOURCE ? `#${task.id} ` : ''}"${subjectOf(task)}"`
+}
+
+/** What was done for a task that has since left its list is shown outside any task, so that nothing goes unseen. */
+const scopesOf = (owners: string[], tasks: Tasks) => {
+  const known = owners.filter((scope) => tasks.has(scope))
+  return known.length > 0 ? known : [OUTSIDE]
+}
+
+function take(selection: Selection, owned: OwnedStep): void {
+  if (owned.step.undoId) selection.undoId = owned.step.undoId
+  else selection.steps.push(owned)
+}
+
+/** All from this position of the notes on. */
+export function selectFrom({ steps, works }: Attribution, position: number): Selection {
+  const selection = { steps: [], works: works.filter((owned) => owned.position >= position) }
+  for (const owned of steps) if (owned.position >= position) take(selection, owned)
+  return selection
+}
+
+/** Every scope that has work, and every task that the agent was seen to complete. */
+export function selectAll(attribution: Attribution, { notes }: Ledger, tasks: Tasks): Map<string, Selection> {
+  const selections = new Map<string, Selection>()
+  const of = (scope: string) => {
+    const selection = selections.get(scope) ?? { steps: [], works: [] }
+    selections.set(scope, selection)
+    return selection
+  }
+  for (const note of notes) for (const scope of 'completed' in note ? note.completed : []) if (tasks.has(scope)) of(scope)
+  for (const owned of attribution.works) for (const scope of scopesOf(owned.owners, tasks)) of(scope).works.push(owned)
+  for (const owned of attribution.steps) {
+    for (const scope of scopesOf(owned.owners, tasks)) take(of(scope), owned)
+    if (owned.step.undoId) of(undoneScope(owned.step.undoId)).steps.push(owned)
+  }
+  const lastTurn = notes.findLastIndex(({ kind }) => kind === 'turn')
+  for (const [scope, position] of [[EVERYTHING, -1] as const, [LAST_TURN, lastTurn] as const]) {
+    const selection = selectFrom(attribution, position)
+    if (selection.steps.length + selection.works.length > 0 || selection.undoId) selections.set(scope, selection)
+  }
+  return selections
+}
+
+/** Why a step may not be this scope's alone. */
+export function doubtAbout({ doubt, owners }: OwnedStep, scope: string, tasks: Tasks): string | undefined {
+  if (undoIdIn(scope)) return undefined
+  const others = isTaskScope(scope) ? owners.filter((other) => other !== scope) : []
+  const names = others.map((other) => nameOf(other, tasks)).join(' and ')
+  return doubt ?? (names ? `Shared with ${names}: they were worked on together.` : undefined)
+}

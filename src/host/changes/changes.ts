@@ -1,0 +1,199 @@
+import { resolve } from 'node:path'
+import { traceOf } from '../../core/error-trace'
+import { NoteTaker } from '../../core/changes/note-taker'
+import type { ScopeSummary } from '../../core/changes/review'
+import type { SessionTasks } from '../../core/formats/claude/session-tasks'
+import { sameJson } from '../../core/json'
+import { MB } from '../../core/limits'
+import { messageOf } from '../../core/text'
+import { headOf } from '../git/commit'
+import { coalesce } from '../system/coalesce'
+import { inTurns } from '../system/in-turn'
+import { Evidence } from './evidence'
+import { findCommits } from './found-commits'
+import type { LedgerFile, StoredLedger } from './ledger-file'
+import { Moments } from './moments'
+import type { Neighbour } from './neighbours'
+import type { ChangesOwner } from './owner'
+import { dropOlderHalf, dropStale } from './pruning'
+import { Recorder } from './recorder'
+import { ScopeReader } from './scope-reader'
+
+/** A flood of calls costs one pass over the ledger in this time. */
+const SUMMARY_DELAY_MS = 100
+/** Old checkpoints go before the room has run out, so that new files can still be kept. */
+const PRUNE_AT_SHARE = 0.8
+
+/** Records what one agent changes, and keeps a summary of each scope up to date. */
+export class Changes implements Neighbour {
+  readonly ledger: StoredLedger
+  readonly recorder: Recorder
+  readonly moments: Moments
+  readonly reader: ScopeReader
+  /** For whatever reads or makes blobs, which pruning would take from under it. */
+  readonly exclusively = inTurns()
+  /** Why the summaries are out of date. */
+  fault?: string
+  readonly #notes: NoteTaker
+  #timer?: NodeJS.Timeout
+  #lists: unknown
+  /** The times of the last checkpoints after which we looked for commits, and pruned. */
+  #matchedAt?: number
+  #prunedAt?: number
+  #isClosed = false
+
+  constructor(
+    readonly owner: ChangesOwner,
+    readonly file: LedgerFile,
+  ) {
+    const { session } = owner
+    this.ledger = file.ledger
+    this.#prunedAt = this.ledger.open?.from.at
+    this.recorder = new Recorder(owner, file, () => this.touch())
+    this.moments = new Moments(owner, this.ledger, this.recorder, this)
+    this.reader = new ScopeReader(() => this.recorder.store?.objects)
+    this.#notes = new NoteTaker(this.ledger.notes, {
+      lists: () => session.fold.lists,
+      onceListed: (then) => (session.tasks.hasFolder ? session.tasks.onTaskCall(then) : then()),
+      names: owner.names,
+      absolute: (path) => resolve(this.folder, path),
+      changed: () => this.touch(),
+    })
+    owner.neighbours.add(this)
+  }
+
+  get folder(): string {
+    const { session } = this.owner
+    return session.fold.facts.workFolder ?? session.startFolder
+  }
+
+  get lastAtWork(): number {
+    return this.moments.lastAtWork
+  }
+
+  get bytes(): number {
+    return this.ledger.bytes
+  }
+
+  get whyNoCheckpoints(): string | undefined {
+    return this.owner.whyNoCheckpoints() ?? this.recorder.trouble
+  }
+
+  evidence(): Evidence {
+    const { live } = this.recorder
+    const isRecording = !this.whyNoCheckpoints && (this.owner.isRunning() || !this.ledger.open?.isBetweenTurns)
+    return new Evidence(this.ledger, this.owner.session, { isRecording, live })
+  }
+
+  readonly read: NonNullable<SessionTasks['onNews']> = (event, at = Date.now(), caused, before) => {
+    this.#notes.read(event, at, caused, before)
+    const hasMoved = caused.some((change) => change.type === 'written' || (change.type === 'updated' && change.fields.status))
+    this.moments.read(event, at, hasMoved)
+  }
+
+  load(): void {
+    const { open } = this.ledger
+    if (open && !open.isBetweenTurns) this.moments.endLostTurn()
+    void this.owner.session.loaded.then(this.summarise)
+  }
+
+  /** Call this after anything that may have changed what the agent is doing, or its lists. */
+  follow(): void {
+    if (this.#isClosed) return
+    this.moments.follow()
+    const { lists } = this.owner.session.fold
+    if (lists !== this.#lists && this.ledger.notes.length > 0) this.#summariseSoon()
+    this.#lists = lists
+  }
+
+  /** The ledger has changed. */
+  touch(): void {
+    this.file.saveSoon()
+    this.#summariseSoon()
+  }
+
+  /** Resolves once the summaries show all that is recorded. It never rejects. */
+  readonly summarise = coalesce(async () => {
+    if (this.#isClosed || this.owner.session.isLoading) return
+    try {
+      await this.exclusively(() => this.#summarise())
+      this.fault = undefined
+    } catch (error) {
+      if ((error as Error).name !== 'Error') this.owner.logError(`In reading checkpoints: ${traceOf(error)}`)
+      this.fault = `The checkpoints cannot be read: ${messageOf(error)}`
+    }
+    this.owner.changed()
+  })
+
+  /** Sees whether the user has committed, reset or changed branch. Call it `exclusively`. */
+  async followHead(): Promise<void> {
+    const { store } = this.recorder
+    if (store) await this.#matchCommits(await headOf(store))
+  }
+
+  shrink(): Promise<void> {
+    return this.exclusively(async () => {
+      dropOlderHalf(this.ledger)
+      this.reader.forget()
+      await this.recorder.prune([])
+      this.touch()
+    })
+  }
+
+  /** Call this once the agent's process has gone. */
+  async close(): Promise<void> {
+    this.#isClosed = true
+    this.owner.neighbours.delete(this)
+    this.moments.close()
+    await this.recorder.close()
+    await this.exclusively(() => clearTimeout(this.#timer))
+    await this.file.close()
+  }
+
+  #summariseSoon(): void {
+    this.#timer ??= setTimeout(() => {
+      this.#timer = undefined
+      void this.summarise()
+    }, SUMMARY_DELAY_MS).unref()
+  }
+
+  async #matchCommits(head: string | undefined): Promise<void> {
+    const { store } = this.recorder
+    if (!store || head === this.ledger.head) return
+    await findCommits(store, this.evidence(), head, this.owner.env())
+    this.touch()
+  }
+
+  async #summarise(): Promise<void> {
+    const { ledger, reader } = this
+    const { open } = ledger
+    if (open && open.from.at !== this.#matchedAt && open.checkpoint.head !== ledger.head) await this.followHead()
+    this.#matchedAt = open?.from.at
+    const evidence = this.evidence()
+    const summaries: Record<string, ScopeSummary> = {}
+    for (const scope of evidence.scopes.keys()) {
+      const known = ledger.summaries[scope]
+      const isCurrent = known?.revision === reader.revisionOf(scope, evidence)
+      summaries[scope] = isCurrent ? known : await reader.summarise(scope, evidence)
+    }
+    if (!sameJson(summaries, ledger.summaries)) {
+      ledger.summaries = summaries
+      this.file.saveSoon()
+    }
+    if (open?.isBetweenTurns && open.from.at !== this.#prunedAt) void this.#prune(open.from.at)
+  }
+
+  /** A failure costs only room, and the next turn's end tries again. */
+  async #prune(at: number): Promise<void> {
+    const { neighbours, settings } = this.owner
+    this.#prunedAt = at
+    await this.exclusively(async () => {
+      if (this.#isClosed) return
+      dropStale(this.ledger, this.evidence().attribution, Date.now())
+      await this.recorder.prune(this.reader.versions)
+      this.touch()
+    }).catch(() => {})
+    const isFull = neighbours.bytes > settings.current.checkpointTotalMb * MB * PRUNE_AT_SHARE
+    if (isFull) await neighbours.largest?.shrink().catch(() => {})
+  }
+}

@@ -1,0 +1,56 @@
+// The ledger as it stands, sorted into scopes.
+import { attribute, type Attribution } from '../../core/changes/attribution'
+import { isWork, type Span } from '../../core/changes/ledger'
+import { entryIdIn } from '../../core/changes/scopes'
+import { selectAll, selectFrom, tasksByScope, type Selection, type Tasks } from '../../core/changes/selection'
+import type { Session } from '../sessions/session'
+import type { StoredLedger } from './ledger-file'
+
+/** Whether a checkpoint is yet to close the open span, and what it held at the last look. */
+export interface Present {
+  isRecording: boolean
+  live?: Span
+}
+
+/** A message can hold calls that have yet to run. The next task call would end the open span, so none after it has. */
+function openSpanOf({ open, notes }: StoredLedger, { isRecording, live }: Present): Span[] {
+  if (!open || !isRecording) return []
+  const start = notes.findLastIndex(({ id, at }) => (open.from.callId ? id === open.from.callId : at <= open.from.at))
+  const firstWork = notes.findIndex((note, position) => position > start && isWork(note))
+  const move = firstWork === -1 ? undefined : notes.slice(firstWork).find(({ kind }) => kind === 'move')
+  const to = { at: Number.MAX_SAFE_INTEGER }
+  const seen = { ...open, company: live?.company, steps: live?.steps ?? [], to: { ...to, callId: move?.id } }
+  return [seen, { from: seen.to, to, steps: [] }]
+}
+
+export class Evidence {
+  readonly root: string
+  readonly tasks: Tasks
+  readonly attribution: Attribution
+  readonly scopes: Map<string, Selection>
+
+  constructor(
+    readonly ledger: StoredLedger,
+    private readonly session: Session,
+    present: Present,
+  ) {
+    const start = session.fold.facts.startFolder ?? session.startFolder
+    this.root = ledger.repository?.root ?? start
+    this.tasks = tasksByScope(session.fold.lists)
+    const spans = [...ledger.spans, ...openSpanOf(ledger, present)]
+    this.attribution = attribute(ledger.notes, spans, { root: this.root, start })
+    this.scopes = selectAll(this.attribution, ledger, this.tasks)
+  }
+
+  select(scope: string): Selection {
+    const entryId = entryIdIn(scope)
+    if (entryId === undefined) return this.scopes.get(scope) ?? { steps: [], works: [] }
+    const { entries } = this.session.fold.log
+    if (entries[entryId]?.kind !== 'prompt') throw new Error('That message is no longer in the log.')
+    const later = new Set(
+      entries.slice(entryId).flatMap((entry) => (entry.kind === 'tool' && entry.abandonedWith === undefined ? entry.callId : [])),
+    )
+    const first = this.ledger.notes.findIndex(({ id }) => later.has(id))
+    return selectFrom(this.attribution, first === -1 ? Infinity : first)
+  }
+}

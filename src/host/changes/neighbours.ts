@@ -1,0 +1,32 @@
+// What the agents of one host must know of each other: who works where, and what their checkpoints take on disk.
+import { isAbsolute } from 'node:path'
+import { pathWithin } from '../../core/text'
+
+export interface Neighbour {
+  readonly folder: string
+  /** When it was last seen at work. The present, if it is now. */
+  readonly lastAtWork: number
+  readonly bytes: number
+  /** Gives up its oldest checkpoints. */
+  shrink(): Promise<void>
+}
+
+/** Claude Code's worktrees lie inside the main checkout, but are no part of it. */
+export function isInCheckout(root: string, folder: string): boolean {
+  const below = pathWithin(root, folder)
+  return folder === root || (!isAbsolute(below) && !/(^|[\\/])\.claude[\\/]worktrees[\\/]/.test(below))
+}
+
+export class Neighbours extends Set<Neighbour> {
+  get bytes(): number {
+    return [...this].reduce((sum, { bytes }) => sum + bytes, 0)
+  }
+
+  get largest(): Neighbour | undefined {
+    return [...this].toSorted((a, b) => a.bytes - b.bytes).at(-1)
+  }
+
+  hasOtherWorked(self: Neighbour, root: string, since: number): boolean {
+    return [...this].some((other) => other !== self && other.lastAtWork >= since && isInCheckout(root, other.folder))
+  }
+}

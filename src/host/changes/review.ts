@@ -1,0 +1,188 @@
+import { extname } from 'node:path'
+import { choose } from '../../core/changes/choice'
+import type { Hunk } from '../../core/changes/files'
+import { hunksIn } from '../../core/changes/from-calls'
+import { commentsMessage, listed } from '../../core/changes/messages'
+import type { Comment, ReviewInfo, ScopeChanges } from '../../core/changes/review'
+import { undoneScope } from '../../core/changes/scopes'
+import { tasksByScope } from '../../core/changes/selection'
+import { notice } from '../../core/formats/claude/read-notices'
+import type { JsonObject } from '../../core/json'
+import { holdAnswer, holdIn } from '../../core/launch/holds'
+import { decodeText } from '../../core/records/line-splitter'
+import { capitalised } from '../../core/text'
+import type { ObjectStore } from '../git/objects'
+import { Acts } from './acts'
+import type { Changes } from './changes'
+import type { ReadFile } from './scope-reader'
+
+/** An agent's changes, as its clients read, mark and comment on them. */
+export class Review extends Acts {
+  #awaiting = { lists: {}, summaries: {}, count: 0 }
+
+  get info(): ReviewInfo {
+    const { ledger, owner, moments, whyNoCheckpoints, fault } = this.changes
+    return {
+      root: ledger.repository?.root ?? owner.session.startFolder,
+      whyNoCheckpoints: whyNoCheckpoints ?? fault,
+      scopes: ledger.summaries,
+      undos: ledger.undos.map(({ id, title }) => ({ scope: undoneScope(id), title: capitalised(title) })),
+      comments: ledger.comments,
+      awaiting: this.#countAwaiting(),
+      isWriting: moments.isWriting,
+      untold: ledger.untold.length,
+    }
+  }
+
+  /** Answers one of our hooks, once the agent can go on. */
+  async hold(payload: JsonObject): Promise<JsonObject> {
+    const { ledger, moments, owner } = this.changes
+    const hold = holdIn(payload)
+    if (hold) await moments.hold(hold)
+    if (hold?.at !== 'turn-start' || ledger.untold.length === 0) return holdAnswer(undefined)
+    const told = ledger.untold.map(({ text }) => text).join('\n')
+    ledger.untold = []
+    owner.session.fold.take({ ...notice('The agent was told what became of its changes.'), detail: told })
+    this.#changed()
+    return holdAnswer(told)
+  }
+
+  tellWithNextMessage(text: string): void {
+    const { ledger } = this.changes
+    ledger.untold = [...ledger.untold, { text }]
+    this.#changed()
+  }
+
+  /** Resolves once the ledger and the summaries hold all that the agent has done so far. */
+  async settled(): Promise<void> {
+    await this.changes.recorder.settled()
+    await this.changes.summarise()
+  }
+
+  async read(scope: string): Promise<ScopeChanges> {
+    const { changes } = this
+    const read = await changes.exclusively(() => changes.reader.read(scope, changes.evidence()))
+    // A repository that has gone still has its changes to show.
+    changes.exclusively(() => changes.followHead()).catch(() => {})
+    return read
+  }
+
+  hunks(scope: string, fileId: string, isSinceMark = false): Promise<Hunk[]> {
+    return this.#withFile(scope, fileId, (file) => {
+      const { ledger, owner } = this.changes
+      const { log } = owner.session.fold
+      if (file.callIds) return file.callIds.flatMap((callId) => hunksIn(log.detailOf(callId).diff ?? []))
+      const mark = ledger.marks.find((some) => isSinceMark && some.scope === scope && some.path === file.path)
+      return this.#objects.hunks(mark ? { ...file, before: mark.after } : file)
+    })
+  }
+
+  content(scope: string, fileId: string, side: 'before' | 'after'): Promise<string> {
+    return this.#withFile(scope, fileId, async (file) => {
+      const version = file[side]
+      if (!version || version.unkeptBytes !== undefined) throw new Error(`That version of ${file.path} is not kept.`)
+      const bytes = await this.#objects.read(version)
+      if (file.kind !== 'image') return decodeText(bytes)
+      const type = extname(file.path).slice(1).toLowerCase().replace('svg', 'svg+xml')
+      return `data:image/${type};base64,${bytes.toString('base64')}`
+    })
+  }
+
+  patch(scope: string, added?: string[]): Promise<{ base64: string; notes: string[] }> {
+    const { changes } = this
+    return changes.exclusively(async () => {
+      const evidence = changes.evidence()
+      const { steps, works } = evidence.select(scope)
+      if (!changes.recorder.store || (works.length > 0 && works.every(({ isCovered }) => !isCovered)))
+        throw new Error(`No checkpoint saw that work, so there is no patch. ${changes.whyNoCheckpoints ?? ''}`.trim())
+      const { chosen, notes } = choose(steps, scope, evidence.tasks, added)
+      const joined = await this.#objects.join(chosen.map(({ step }) => step))
+      const unkept = joined.filter(({ before, after }) => (before?.unkeptBytes ?? after?.unkeptBytes) !== undefined)
+      if (unkept.length > 0) notes.push(`Left out, as too large to have been kept: ${listed(unkept.map(({ path }) => path))}.`)
+      const patch = await this.#objects.patch(joined.filter((step) => !unkept.includes(step)))
+      const { notes: caveats } = await changes.reader.read(scope, evidence)
+      return { base64: patch.toString('base64'), notes: [...notes, ...caveats] }
+    })
+  }
+
+  async mark(scope: string, fileIds: string[], isReviewed: boolean): Promise<void> {
+    const { changes } = this
+    await changes.exclusively(async () => {
+      const { files } = await changes.reader.read(scope, changes.evidence())
+      const [wanted, present] = [new Set(fileIds), new Set(files.map(({ id }) => id))]
+      const chosen = files.filter(({ id }) => wanted.has(id))
+      const paths = new Set(chosen.map(({ path }) => path))
+      const kept = changes.ledger.marks.filter(
+        ({ fileId, path, ...mark }) =>
+          mark.scope !== scope || !paths.has(path) || (present.has(fileId) && !wanted.has(fileId)),
+      )
+      const added = isReviewed ? chosen.map(({ id, path, after }) => ({ scope, fileId: id, path, after })) : []
+      changes.ledger.marks = [...kept, ...added]
+    })
+    changes.touch()
+    await changes.summarise()
+  }
+
+  saveComment(comment: Comment): Promise<void> {
+    const { comments } = this.changes.ledger
+    const index = comments.findIndex(({ id }) => id === comment.id)
+    return this.#setComments(index === -1 ? [...comments, comment] : comments.with(index, comment))
+  }
+
+  deleteComment(id: string): Promise<void> {
+    return this.#setComments(this.changes.ledger.comments.filter((comment) => comment.id !== id))
+  }
+
+  /** If `send` rejects, the comments stay. */
+  async sendComments(send: (text: string) => Promise<void>): Promise<void> {
+    const { ledger, owner } = this.changes
+    const { comments } = ledger
+    if (comments.length === 0) return
+    // Taken before the wait, so that a double click cannot send them twice.
+    ledger.comments = []
+    await send(commentsMessage(comments, tasksByScope(owner.session.fold.lists))).catch((error: unknown) => {
+      ledger.comments = [...comments, ...ledger.comments]
+      throw error
+    })
+    await this.#setComments(ledger.comments)
+  }
+
+  get #objects(): ObjectStore {
+    const { store } = this.changes.recorder
+    if (!store) throw new Error('This agent has no checkpoints.')
+    return store.objects
+  }
+
+  #withFile<Result>(scope: string, fileId: string, work: (file: ReadFile) => Result | Promise<Result>): Promise<Result> {
+    const { changes } = this
+    return changes.exclusively(async () => {
+      const file =
+        changes.reader.remembered(scope, fileId) ??
+        (await changes.reader.read(scope, changes.evidence())).files.find(({ id }) => id === fileId)
+      if (!file) throw new Error('That file has changed since it was listed.')
+      return work(file)
+    })
+  }
+
+  #setComments(comments: Comment[]): Promise<void> {
+    this.changes.ledger.comments = comments
+    return this.changes.file.save()
+  }
+
+  #changed(): void {
+    this.changes.file.saveSoon()
+    this.changes.owner.changed()
+  }
+
+  /** `info` is asked for at every change of the agent, so this is worked out only when its inputs have changed. */
+  #countAwaiting(): number {
+    const { summaries } = this.changes.ledger
+    const { lists } = this.changes.owner.session.fold
+    if (this.#awaiting.lists === lists && this.#awaiting.summaries === summaries) return this.#awaiting.count
+    const unread = Object.entries(summaries).filter(([, { files, isReviewed, commit }]) => files && !isReviewed && !commit?.isOurs)
+    const tasks = unread.length > 0 ? tasksByScope(lists) : undefined
+    const count = unread.filter(([scope]) => tasks?.get(scope)?.task.status === 'completed').length
+    this.#awaiting = { lists, summaries, count }
+    return count
+  }
+}

@@ -63,8 +63,7 @@ export class Changes implements Neighbour {
   }
 
   get folder(): string {
-    const { session } = this.owner
-    return session.fold.facts.workFolder ?? session.startFolder
+    return this.owner.workFolder()
   }
 
   get lastAtWork(): number {
@@ -82,7 +81,7 @@ export class Changes implements Neighbour {
   evidence(): Evidence {
     const { live } = this.recorder
     const isRecording = !this.whyNoCheckpoints && (this.owner.isRunning() || !this.ledger.open?.isBetweenTurns)
-    return new Evidence(this.ledger, this.owner.session, { isRecording, live })
+    return new Evidence(this.ledger, this.owner, { isRecording, live })
   }
 
   readonly read: NonNullable<SessionTasks['onNews']> = (event, at = Date.now(), caused, before) => {

@@ -3,8 +3,8 @@ import { attribute, type Attribution } from '../../core/changes/attribution'
 import { isWork, type Span } from '../../core/changes/ledger'
 import { entryIdIn } from '../../core/changes/scopes'
 import { selectAll, selectFrom, tasksByScope, type Selection, type Tasks } from '../../core/changes/selection'
-import type { Session } from '../sessions/session'
 import type { StoredLedger } from './ledger-file'
+import { startFolderOf, type ChangesOwner } from './owner'
 
 /** Whether a checkpoint is yet to close the open span, and what it held at the last look. */
 export interface Present {
@@ -31,10 +31,11 @@ export class Evidence {
 
   constructor(
     readonly ledger: StoredLedger,
-    private readonly session: Session,
+    private readonly owner: ChangesOwner,
     present: Present,
   ) {
-    const start = session.fold.facts.startFolder ?? session.startFolder
+    const { session } = owner
+    const start = session.fold.facts.startFolder ?? startFolderOf(owner)
     this.root = ledger.repository?.root ?? start
     this.tasks = tasksByScope(session.fold.lists)
     const spans = [...ledger.spans, ...openSpanOf(ledger, present)]
@@ -45,7 +46,7 @@ export class Evidence {
   select(scope: string): Selection {
     const entryId = entryIdIn(scope)
     if (entryId === undefined) return this.scopes.get(scope) ?? { steps: [], works: [] }
-    const { entries } = this.session.fold.log
+    const { entries } = this.owner.session.fold.log
     if (entries[entryId]?.kind !== 'prompt') throw new Error('That message is no longer in the log.')
     const later = new Set(
       entries.slice(entryId).flatMap((entry) => (entry.kind === 'tool' && entry.abandonedWith === undefined ? entry.callId : [])),

@@ -1,12 +1,16 @@
 import type { Session } from '../sessions/session'
 import type { SettingsStore } from '../storage/settings-store'
 import type { Environment } from '../system/environment'
+import type { Folders } from '../trust/admission'
 import type { TrustStore } from '../trust/trust-store'
 import type { Neighbours } from './neighbours'
 
 /** The agent whose changes are recorded. */
 export interface ChangesOwner {
   session: Session
+  folders: Folders
+  /** Where it works now. */
+  workFolder: () => string
   settings: SettingsStore
   trust: TrustStore
   neighbours: Neighbours
@@ -22,3 +26,5 @@ export interface ChangesOwner {
   logError: (text: string) => void
   changed: () => void
 }
+
+export const startFolderOf = ({ folders }: ChangesOwner) => folders.worktreeFolder ?? folders.folder

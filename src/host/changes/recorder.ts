@@ -9,7 +9,7 @@ import { findRepository } from '../git/repository'
 import { inTurns } from '../system/in-turn'
 import { whyNotTrusted } from '../trust/admission'
 import type { LedgerFile, StoredLedger } from './ledger-file'
-import type { ChangesOwner } from './owner'
+import { startFolderOf, type ChangesOwner } from './owner'
 
 const CLOSE_LIMIT_MS = 3_000
 
@@ -133,12 +133,12 @@ export class Recorder {
 
   /** Taking a checkpoint runs the repository's filters, so it waits for trust. */
   async #admitted(checksAgain = false): Promise<CheckpointStore> {
-    const { session, env, trust } = this.owner
+    const { folders, env, trust } = this.owner
     if (this.store && this.#isAdmitted && !checksAgain) return this.store
     this.#isAdmitted = false
-    const repository = await findRepository(session.startFolder, env())
+    const repository = await findRepository(startFolderOf(this.owner), env())
     if ('why' in repository) throw new Error(repository.why)
-    const distrust = await whyNotTrusted(session.owner, env(), trust)
+    const distrust = await whyNotTrusted(folders, env(), trust)
     if (distrust) throw new Error(distrust)
     const { root = repository.root } = this.#ledger.repository ?? {}
     if (root !== repository.root && this.#ledger.spans.some(({ steps }) => steps.length > 0))

@@ -14,6 +14,7 @@ import { capitalised } from '../../core/text'
 import type { ObjectStore } from '../git/objects'
 import { Acts } from './acts'
 import type { Changes } from './changes'
+import { startFolderOf } from './owner'
 import type { ReadFile } from './scope-reader'
 
 /** An agent's changes, as its clients read, mark and comment on them. */
@@ -23,7 +24,7 @@ export class Review extends Acts {
   get info(): ReviewInfo {
     const { ledger, owner, moments, whyNoCheckpoints, fault } = this.changes
     return {
-      root: ledger.repository?.root ?? owner.session.startFolder,
+      root: ledger.repository?.root ?? startFolderOf(owner),
       whyNoCheckpoints: whyNoCheckpoints ?? fault,
       scopes: ledger.summaries,
       undos: ledger.undos.map(({ id, title }) => ({ scope: undoneScope(id), title: capitalised(title) })),

@@ -1,5 +1,6 @@
 import type { Launcher } from '../sources/claude/piped-process'
 import { newTab, watchedTab } from './new-tabs'
+import { DemoProject } from '../sources/demo/project'
 import { Replay } from '../sources/demo/replay'
 import { STORIES, type Story } from '../sources/demo/stories'
 import { TeamStage } from '../sources/demo/team-stage'
@@ -7,12 +8,13 @@ import { playTeam, TEAM_STORY } from '../sources/demo/team-story'
 import type { View } from './tab'
 import type { Tabs } from './tabs'
 
-function startReplay(tabs: Tabs, { name, folder, prompt, taskTools, script }: Story) {
+function startReplay(tabs: Tabs, view: View, { name, folder, prompt, taskTools, files, script }: Story) {
+  const project = new DemoProject(files, view.env)
   const tools = [taskTools === 'tasks' ? 'TaskCreate' : 'TodoWrite']
   const replay: Launcher = ({ sessionId }, listener) =>
-    Promise.resolve(new Replay(script().steps, { id: sessionId, tools }, listener))
+    project.ready.then(() => new Replay(script().steps, { id: sessionId, tools }, project, listener))
   const stored = { ...newTab('conversation', { folder, taskTools, askForList: true }, {}), name }
-  const tab = tabs.open(stored, undefined, { replay })
+  const tab = tabs.open(stored, undefined, { replay, project, cleanUp: () => project.remove() })
   return { tab, started: tab.need('controls').send({ text: prompt }) }
 }
 
@@ -27,7 +29,7 @@ function startTeam(tabs: Tabs): void {
 }
 
 export async function startDemo(tabs: Tabs, view: View): Promise<void> {
-  const replays = STORIES.map((story) => startReplay(tabs, story))
+  const replays = STORIES.map((story) => startReplay(tabs, view, story))
   startTeam(tabs)
   if (replays[0]) view.select(replays[0].tab)
   await Promise.all(replays.map(({ started }) => started))

@@ -55,7 +55,7 @@ export class ClaudeSource implements Source, ClaudeSession {
       tasks: logPath ? undefined : opened.tasks,
     })
     if (member || logPath) return
-    const review = (this.review = new Review(this.#newChanges()))
+    const review = (this.review = demo && !demo.project ? undefined : new Review(this.#newChanges()))
     const agent = { session: this.session, settings, review, info: () => this.info, changed: () => this.#changed() }
     this.controls = this.process = new ClaudeControls(agent, context)
     if (demo) return
@@ -66,7 +66,7 @@ export class ClaudeSource implements Source, ClaudeSession {
 
   #newChanges(): Changes {
     const { session, context } = this
-    const { dataFolder, troubles, errors, changed } = context
+    const { dataFolder, troubles, errors, changed, demo } = context
     const whyNoCheckpoints = () => {
       if (this.#settings.kind === 'watched') return 'This session was started elsewhere.'
       return this.#settings.options.checkpoints === false ? 'Checkpoints are switched off for this agent.' : undefined
@@ -74,12 +74,14 @@ export class ClaudeSource implements Source, ClaudeSession {
     const owner: ChangesOwner = {
       ...context,
       ...{ session, whyNoCheckpoints, changed },
+      folders: demo?.project ?? session.owner,
+      workFolder: () => demo?.project?.folder ?? this.#workFolder,
       env: () => this.environment(context.env()),
       isRunning: () => this.#isRunning,
       isAsking: () => statusOf(session, this.#isRunning) === 'needs-you',
       logError: (text) => errors.add(text),
     }
-    return new Changes(owner, new LedgerFile(dataFolder, this.opened.id, troubles))
+    return new Changes(owner, new LedgerFile(demo?.project?.home ?? dataFolder, this.opened.id, troubles))
   }
 
   /** Whether the session's process is ours. That of a background session is not, even while we are attached. */

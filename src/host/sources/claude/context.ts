@@ -6,6 +6,8 @@ export interface ClaudeContext extends SourceContext {
   demo?: {
     /** Stands in for Claude Code. */
     replay?: Launcher
+    /** Where its files really are, and a folder for its checkpoints. */
+    project?: { folder: string; home: string }
     /** Removes what was made for this agent alone. */
     cleanUp?: () => Promise<void>
   }

@@ -28,7 +28,7 @@ const ASK_FOR_LIST = 'Please keep a task list for this work with your task tools
 interface Agent {
   session: Session
   settings: TabSettings
-  review: Review
+  review?: Review
   info(): SourceInfo
   changed: () => void
 }
@@ -213,7 +213,7 @@ export class ClaudeControls implements Controls, ProcessControls {
 
   get #driverOwner(): DriverOwner {
     const { session, settings, review, changed } = this.agent
-    const hold = settings.options.checkpoints === false ? undefined : review.hold.bind(review)
+    const hold = settings.options.checkpoints === false ? undefined : review?.hold.bind(review)
     const printedUnknown = (type: string) => this.context.diagnostics.countUnknown(type)
     return { session, changed, printedUnknown, hold, slot: this.#slot, planner: this.#planner }
   }

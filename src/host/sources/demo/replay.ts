@@ -1,6 +1,7 @@
 import { EVERYDAY_MODES } from '../../../core/launch/modes'
 import { asObject, type JsonObject } from '../../../core/json'
 import type { PipedProcess, ProcessListener } from '../claude/piped-process'
+import type { DemoProject } from './project'
 import { Script, type Step } from './script'
 
 const NOBODY_READS = 'This is a demo, so no model reads your messages. Start a real agent from the **+** tab.'
@@ -16,6 +17,7 @@ export class Replay implements PipedProcess {
   constructor(
     private steps: Step[],
     private readonly session: { id: string; tools: string[] },
+    private readonly project: DemoProject,
     private readonly listener: ProcessListener,
   ) {}
 
@@ -48,7 +50,9 @@ export class Replay implements PipedProcess {
   }
 
   #takeAnswer({ behavior, message }: JsonObject): void {
-    const { tool_use_id } = asObject(this.#openRequest?.request)
+    // An interrupt can come between a hook and its answer.
+    if (!this.#openRequest) return
+    const { tool_use_id } = asObject(this.#openRequest.request)
     this.#openRequest = undefined
     if (behavior === 'deny') {
       const content = [{ type: 'tool_result', tool_use_id, is_error: true, content: message }]
@@ -73,6 +77,7 @@ export class Replay implements PipedProcess {
     if (!step) return this.#endTurn({ subtype: 'success' })
     this.#timer = setTimeout(() => {
       this.steps.shift()
+      if (step.edit) this.project.edit(step.edit)
       this.#print(step.record)
       if (step.record.type === 'control_request') this.#openRequest = step.record
       else this.#play()

@@ -1,9 +1,18 @@
 // Builds a replay: the records that Claude Code would print, each with the pause before it.
 import type { JsonObject } from '../../../core/json'
 
+/** With no `inPlaceOf`, the text is the whole file. */
+export interface FileEdit {
+  path: string
+  text: string
+  inPlaceOf?: string
+}
+
 export interface Step {
   pauseMs: number
   record: JsonObject
+  /** Made just before the record is printed. */
+  edit?: FileEdit
 }
 
 interface ToolStep {
@@ -12,6 +21,7 @@ interface ToolStep {
   takesMs?: number
   /** The permission rule to offer. The replay waits for an answer. */
   asks?: string
+  edit?: FileEdit
 }
 
 export type Todo = [content: string, activeForm: string]
@@ -41,7 +51,7 @@ export class Script {
     return this.#assistant(THINK_MS, { type: 'thinking', thinking })
   }
 
-  tool(name: string, input: JsonObject, { result = '', data, takesMs = 900, asks }: ToolStep = {}): this {
+  tool(name: string, input: JsonObject, { result = '', data, takesMs = 900, asks, edit }: ToolStep = {}): this {
     const id = this.#call(Math.min(takesMs, THINK_MS), name, input)
     if (asks) {
       const rules = [{ toolName: name, ruleContent: asks }]
@@ -49,15 +59,30 @@ export class Script {
       const request = { subtype: 'can_use_tool', tool_name: name, input, tool_use_id: id, permission_suggestions }
       this.#add(0, { type: 'control_request', request_id: `ask-${id}`, request })
     }
-    return this.#result(takesMs, id, result, data)
+    if (name === 'TaskUpdate' || name === 'TodoWrite') {
+      const hook = { hook_event_name: 'PreToolUse', tool_name: name, tool_input: input, tool_use_id: id }
+      this.#add(0, { type: 'control_request', request_id: `hook-${id}`, request: { subtype: 'hook_callback', input: hook } })
+    }
+    return this.#result(takesMs, id, result, data, edit)
   }
 
   read(file_path: string, numLines: number): this {
-    return this.tool('Read', { file_path }, { result: '(The demo holds no files.)', data: { file: { numLines } } })
+    return this.tool('Read', { file_path }, { result: '(The demo leaves this out.)', data: { file: { numLines } } })
   }
 
   edit(file_path: string, old_string: string, new_string: string): this {
-    return this.tool('Edit', { file_path, old_string, new_string }, { result: 'Updated.', takesMs: 1_600 })
+    const edit = { path: file_path, text: new_string, inPlaceOf: old_string }
+    return this.tool('Edit', { file_path, old_string, new_string }, { result: 'Updated.', takesMs: 1_600, edit })
+  }
+
+  write(file_path: string, content: string): this {
+    const edit = { path: file_path, text: content }
+    return this.tool('Write', { file_path, content }, { result: 'File created.', takesMs: 2_000, edit })
+  }
+
+  /** A command that rewrites a file, which only a checkpoint can see. */
+  generate(command: string, path: string, text: string): this {
+    return this.tool('Bash', { command }, { result: `Wrote ${path}`, takesMs: 1_200, edit: { path, text } })
   }
 
   run(command: string, result: string, asks?: string): this {
@@ -102,17 +127,17 @@ export class Script {
     return id
   }
 
-  #result(pauseMs: number, id: string, content: string, data: JsonObject | undefined): this {
+  #result(pauseMs: number, id: string, content: string, data: JsonObject | undefined, edit?: FileEdit): this {
     const message = { content: [{ type: 'tool_result', tool_use_id: id, content }] }
-    return this.#add(pauseMs, { type: 'user', message, tool_use_result: data })
+    return this.#add(pauseMs, { type: 'user', message, tool_use_result: data }, edit)
   }
 
   #assistant(pauseMs: number, block: JsonObject): this {
     return this.#add(pauseMs, { type: 'assistant', message: { content: [block] } })
   }
 
-  #add(pauseMs: number, record: JsonObject): this {
-    this.steps.push({ pauseMs, record: { ...record, parent_tool_use_id: this.parentCallId } })
+  #add(pauseMs: number, record: JsonObject, edit?: FileEdit): this {
+    this.steps.push({ pauseMs, edit, record: { ...record, parent_tool_use_id: this.parentCallId } })
     return this
   }
 }

@@ -1,4 +1,5 @@
 // What the demo's agents do. All of it is made up.
+import { API_FILES, BILLING_FILES, LIMITER, LIMITER_TEST, NEW_SPECIFICATION, SHOP_FILES } from './files'
 import { Script } from './script'
 
 export interface Story {
@@ -6,17 +7,9 @@ export interface Story {
   folder: string
   prompt: string
   taskTools: 'tasks' | 'todos'
+  files: Record<string, string>
   script: () => Script
 }
-
-const LIMITER = `export function limit(perMinute: number): Handler {
-  const hits = new SlidingWindow(60_000)
-  return (request, response, next) => {
-    if (hits.add(request.apiKey) <= perMinute) return next()
-    response.set('Retry-After', hits.secondsLeft(request.apiKey)).sendStatus(429)
-  }
-}
-`
 
 const rateLimiting = () =>
   new Script()
@@ -41,7 +34,7 @@ const rateLimiting = () =>
     )
     .task(3, (agent) =>
       agent
-        .tool('Write', { file_path: 'src/limit.ts', content: LIMITER }, { result: 'Created.', takesMs: 2_000 })
+        .write('src/limit.ts', LIMITER)
         .edit(
           'src/server.ts',
           "router.use('/v1', api)",
@@ -50,18 +43,18 @@ const rateLimiting = () =>
     )
     .task(4, (agent) =>
       agent
-        .edit('test/limit.test.ts', '', "it('answers 429 with Retry-After', answersTooMany)")
+        .write('test/limit.test.ts', LIMITER_TEST)
         .run(
           'npm test -- limit',
           'PASS test/limit.test.ts\n  allows 100 requests a minute\n  answers 429 with Retry-After',
         ),
     )
     .task(5, (agent) =>
-      agent.edit('docs/api.md', '## Errors', '## Limits\n\n100 requests a minute for each key.\n\n## Errors'),
+      agent.edit('docs/api.md', '## Errors', '## Limits\n\n100 requests a minute for each key.\n\n## Errors').generate('npm run openapi', 'openapi.yaml', NEW_SPECIFICATION),
     )
     .task(6, (agent) => agent.run('npm run load -- --keys 200', '24,000 requests, 50.1% limited, p99 11 ms'))
     .task(7, (agent) => agent.run('gh pr create --fill', 'Opened pull request 412'))
-    .say('Rate limiting is in:\n\n- **100 requests a minute** for each key\n- `429` with `Retry-After` beyond that')
+    .say('Rate limiting is in:\n\n- **100 requests a minute** for each key\n- `429` with `Retry-After` beyond that\n\nTo review what each task changed, open the tasks and press **5**.')
 
 const flakyTest = () =>
   new Script()
@@ -128,6 +121,7 @@ export const STORIES: Story[] = [
     folder: '~/code/api',
     prompt: 'Add per-key rate limiting to the public API',
     taskTools: 'tasks',
+    files: API_FILES,
     script: rateLimiting,
   },
   {
@@ -135,6 +129,7 @@ export const STORIES: Story[] = [
     folder: '~/code/shop',
     prompt: 'The checkout test fails now and then. Find out why and fix it.',
     taskTools: 'todos',
+    files: SHOP_FILES,
     script: flakyTest,
   },
   {
@@ -142,6 +137,7 @@ export const STORIES: Story[] = [
     folder: '~/code/billing',
     prompt: 'Move invoice totals from floats to whole cents',
     taskTools: 'todos',
+    files: BILLING_FILES,
     script: billing,
   },
 ]

@@ -1,6 +1,7 @@
-// npm run bench -- [--quick] [history] [updates] [responsiveness] [reading] [scaling] [memory] [host]
+// npm run bench -- [--quick] [history] [updates] [responsiveness] [reading] [scaling] [memory] [host] [checkpoints]
 import { cpus } from 'node:os'
 import { parseArgs } from 'node:util'
+import { checkpoints } from './measures/checkpoints.js'
 import { history } from './measures/history.js'
 import { host } from './measures/host.js'
 import { memory } from './measures/memory.js'
@@ -8,7 +9,7 @@ import { reading, scaling } from './measures/reading.js'
 import { responsiveness } from './measures/responsiveness.js'
 import { updates } from './measures/updates.js'
 
-const MEASURES = { history, updates, responsiveness, reading, scaling, memory, host }
+const MEASURES = { history, updates, responsiveness, reading, scaling, memory, host, checkpoints }
 
 const { values, positionals } = parseArgs({ options: { quick: { type: 'boolean' } }, allowPositionals: true })
 const unknown = positionals.find((name) => !(name in MEASURES))

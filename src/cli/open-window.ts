@@ -19,7 +19,7 @@ async function check(invocation: WindowInvocation): Promise<void> {
   if (invocation.type === 'watch') await tabToWatch(invocation.target, process.cwd(), process.env)
   if (invocation.type !== 'start' || invocation.host) return
   await checkFolder(resolve(invocation.folder))
-  if (invocation.worktree) await worktreeFolder(resolve(invocation.folder), invocation.worktree)
+  if (invocation.worktree) await worktreeFolder(resolve(invocation.folder), invocation.worktree, process.env)
 }
 
 /** npm may have been told to run no install scripts, or the download may have failed then. */

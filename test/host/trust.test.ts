@@ -244,6 +244,18 @@ test('trust in Claude Code counts, and reaches worktrees, but no other repositor
     await asked(await host.start('job', { folder: join(sandbox.home, folder) }))
 })
 
+test('trust reaches below a folder only if git calls it a repository, and never past a .git', async ({ host, sandbox }) => {
+  sandbox.commitProject()
+  for (const folder of ['downloads/.git', 'project/vendor/.git']) sandbox.makeFolder(folder)
+  for (const folder of ['downloads', 'project']) {
+    await (await host.start('job', { folder: join(sandbox.home, folder), trust: true })).reaches('idle')
+  }
+  for (const folder of ['downloads/app', 'project/vendor', 'project/app']) configureFolder(sandbox, folder)
+  const startIn = (folder) => host.start('job', { folder: join(sandbox.home, folder) })
+  for (const folder of ['downloads/app', 'project/vendor']) await asked(await startIn(folder))
+  await (await startIn('project/app')).reaches('idle')
+})
+
 test("a first release's tabs are trusted, and a withdrawal of that holds", async ({ sandbox }) => {
   restoreDataFolder(sandbox, 'format-1')
   configureFolder(sandbox)

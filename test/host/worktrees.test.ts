@@ -55,3 +55,13 @@ test('the branch follows the checkout, from a folder within it', async ({ sandbo
   sandbox.git('switch', '--detach')
   await expect.poll(() => agent.info().branch).toBe(sandbox.git('rev-parse', 'HEAD').slice(0, 7))
 })
+
+test('a .git that is no repository has no worktree, and no branch until git agrees', async ({ sandbox, host }) => {
+  sandbox.write('project/.git/HEAD', 'ref: refs/heads/posing\n')
+  await expect(host.start('job', { worktree: 'side' })).rejects.toThrow('is not in a git repository')
+  const agent = await host.start('job')
+  await agent.reaches('idle')
+  expect(agent.info().branch).toBeUndefined()
+  sandbox.git('init')
+  await expect.poll(() => agent.info().branch).toBe('posing')
+})

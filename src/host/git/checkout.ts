@@ -1,19 +1,16 @@
-// What git's own files say of a folder. No git is run for this: it is asked for every tab, all day.
+// What git's own files say of a folder. They are quicker to read than git is to ask, and are read for every tab, all day.
 import { stat } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
 import { badFolder } from '../../core/log/problems'
+import type { Environment } from '../system/environment'
 import { realFolder, textIn } from '../system/files'
 import { LaunchError } from '../system/launch-error'
+import { findCheckout, notInRepository, type Checkout } from './repository'
 
 const WORKTREES = join('.claude', 'worktrees')
 
-export interface Checkout {
-  root: string
-  /** Where its `HEAD` lies. */
-  gitFolder: string
-}
-
-export async function findCheckout(root: string): Promise<Checkout | undefined> {
+/** The nearest folder with a `.git`, which Claude Code takes for the root. Only git can say whether it is one. */
+export async function claimedCheckout(root: string): Promise<Checkout | undefined> {
   const marker = join(root, '.git')
   const stats = await stat(marker).catch(() => undefined)
   if (stats?.isDirectory()) return { root, gitFolder: marker }
@@ -21,7 +18,7 @@ export async function findCheckout(root: string): Promise<Checkout | undefined> 
   if (linked) return { root, gitFolder: resolve(root, linked) }
   // A worktree that is yet to be made is not on the branch of the checkout around it.
   const parent = dirname(root)
-  return parent === root || parent.endsWith(WORKTREES) ? undefined : findCheckout(parent)
+  return parent === root || parent.endsWith(WORKTREES) ? undefined : claimedCheckout(parent)
 }
 
 /** The branch, or the start of the commit's id if there is none. */
@@ -44,11 +41,12 @@ export async function mainRootOf({ root, gitFolder }: Checkout): Promise<string>
 }
 
 /** Where Claude Code's `--worktree` puts a worktree: in the main checkout, even when started in another worktree. */
-export async function worktreeFolder(folder: string, name: string): Promise<string> {
-  const checkout = await findCheckout(folder)
-  if (!checkout) {
-    const problem = badFolder(`${folder} is not in a git repository, so it can have no worktree.`)
-    throw new LaunchError({ ...problem, nextStep: 'Run git init there, or start the agent without one.' })
+export async function worktreeFolder(folder: string, name: string, env: Environment): Promise<string> {
+  const [claimed, found] = await Promise.all([claimedCheckout(folder), findCheckout(folder, env)])
+  if (claimed && !('why' in found)) return join(await mainRootOf(claimed), WORKTREES, name)
+  if (claimed && 'why' in found && found.why !== notInRepository(folder)) {
+    throw new LaunchError({ ...badFolder(found.why), nextStep: 'Start the agent without a worktree.' })
   }
-  return join(await mainRootOf(checkout), WORKTREES, name)
+  const problem = badFolder(`${folder} is not in a git repository, so it can have no worktree.`)
+  throw new LaunchError({ ...problem, nextStep: 'Run git init there, or start the agent without one.' })
 }

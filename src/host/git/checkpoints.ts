@@ -12,6 +12,7 @@ import { ObjectStore } from './objects'
 import { Pruner } from './pruning'
 import { gitOn, headCommit, type Repository } from './repository'
 import { undefinedIfNo } from './run-git'
+import { dropIndexIfDamaged } from './seeding'
 import { sortSuspects, type Limits, type Sorted } from './sorting'
 import { Survey } from './survey'
 import { Vault } from './vault'
@@ -34,6 +35,7 @@ export class CheckpointStore {
   readonly #survey: Survey
   readonly #pruner: Pruner
   #leftOut?: string[]
+  #checked?: Promise<void>
 
   /** `dataFolder` is left out of every checkpoint, should it lie inside the repository. */
   constructor(
@@ -51,9 +53,7 @@ export class CheckpointStore {
   /** `onCaptured` is called as soon as later edits can no longer get in. */
   async take(limits: Limits, onCaptured: () => void = () => {}, signal?: AbortSignal): Promise<Checkpoint> {
     const { vault } = this
-    await vault.open()
-    // Only a git that was killed can have left it.
-    rmSync(`${vault.index}.lock`, { force: true })
+    await this.#ready()
     const sorting = this.#sort(limits, signal).catch(async () => {
       signal?.throwIfAborted()
       // Our index may be damaged. If the fault lies elsewhere, it shows again.
@@ -70,6 +70,13 @@ export class CheckpointStore {
     this.#survey.settle()
     const fileBytes = Math.min(limits.fileBytes, Number.MAX_SAFE_INTEGER)
     return { tree: await vault.writeTree(signal), head, unkept: sorted.unkept, fileBytes }
+  }
+
+  /** Clears up after a git, or a machine, that was killed. Nothing else can be using our index. */
+  async #ready(): Promise<void> {
+    await this.vault.open()
+    rmSync(`${this.vault.index}.lock`, { force: true })
+    await (this.#checked ??= dropIndexIfDamaged(this.vault))
   }
 
   async #sort(limits: Limits, signal?: AbortSignal): Promise<Sorted> {
@@ -104,7 +111,8 @@ export class CheckpointStore {
   }
 
   /** Makes these versions our own, deletes all that neither they nor `last` need, and gives the bytes that are left. */
-  keepOnly(versions: Version[], last: Checkpoint | undefined): Promise<number> {
+  async keepOnly(versions: Version[], last: Checkpoint | undefined): Promise<number> {
+    await this.#ready()
     return this.#pruner.keepOnly(versions, last?.tree)
   }
 }

@@ -1,7 +1,7 @@
 // Diffs between any versions of files. Git compares trees, so the two sides are made into trees that are thrown away.
 import { join } from 'node:path'
 import type { Hunk, Step } from '../../core/changes/files'
-import { asFields, fieldsOf, hasContent, PLAIN } from './listings'
+import { asFields, fieldsOf, hasContent, LINK, PLAIN } from './listings'
 import { lineOf, type Git } from './run-git'
 import type { Vault } from './vault'
 
@@ -70,6 +70,8 @@ export function patchOf(vault: Vault, steps: Step[]): Promise<Buffer> {
       await vault.setEntries(git, entries, { variables })
       trees.push(lineOf(await git(['write-tree', '--missing-ok'], { variables })))
     }
-    return git(['diff-tree', '-r', '--patch', '--binary', '--full-index', '-M', '--ignore-submodules=none', ...trees])
+    // `git apply` does not see that a renamed link has made way for a folder.
+    const renames = steps.some((step) => SIDES.some((side) => step[side]?.mode === LINK)) ? '--no-renames' : '-M'
+    return git(['diff-tree', '-r', '--patch', '--binary', '--full-index', '--ignore-submodules=none', renames, ...trees])
   })
 }

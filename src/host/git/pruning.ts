@@ -32,7 +32,6 @@ export class Pruner {
 
   async keepOnly(versions: Version[], lastTree: string | undefined): Promise<number> {
     const { vault } = this
-    await vault.open()
     const wanted = new Set(versions.filter(hasContent).map(({ oid }) => oid))
     const trees = new Set([lastTree, await this.#treeOfIndex()].filter((tree) => tree !== undefined))
 

@@ -5,12 +5,15 @@ import type { Environment } from '../system/environment'
 import { realFolder } from '../system/files'
 import { gitIn, lineOf, lookingOnly, undefinedIfNo, withoutRedirection, type Git } from './run-git'
 
-export interface Repository {
+export interface Checkout {
   root: string
+  /** Where its `HEAD` and index lie. */
+  gitFolder: string
+}
+
+export interface Repository extends Checkout {
   /** The folder that was asked about: the root, or one below it. */
   folder: string
-  /** Holds this checkout's `HEAD` and index. */
-  gitFolder: string
   /** Holds the objects and refs, which linked worktrees share. */
   commonFolder: string
   /** `sha1` or `sha256`. */
@@ -19,37 +22,47 @@ export interface Repository {
   ignoreFile: string
 }
 
-export async function findRepository(folder: string, env: Environment): Promise<Repository | { why: string }> {
+/** One question at a time, since a path may hold a line break. */
+const ask = (git: Git, option: string) => git(['rev-parse', option]).then(lineOf)
+
+export async function findCheckout(folder: string, env: Environment): Promise<Checkout | { why: string }> {
   const git = gitIn(folder, lookingOnly(env))
-  // One question at a time, since a path may hold a line break.
-  const ask = (option: string) => git(['rev-parse', option]).then(lineOf)
+  return Promise.all([ask(git, '--show-toplevel'), ask(git, '--absolute-git-dir')]).then(
+    ([root, gitFolder]) => ({ root: resolve(root), gitFolder: resolve(gitFolder) }),
+    (error: Error) => ({ why: explained(folder, error.message) }),
+  )
+}
+
+/** The repository in which a folder's changes can be seen. */
+export async function findRepository(folder: string, env: Environment): Promise<Repository | { why: string }> {
+  const [checkout, here] = await Promise.all([findCheckout(folder, env), realFolder(folder)])
+  if ('why' in checkout) return checkout
+  const git = gitIn(folder, lookingOnly(env))
   try {
-    const root = resolve(await ask('--show-toplevel'))
-    const here = await realFolder(folder)
-    const [gitFolder, commonFolder, hash, ignoreFile, isIgnored] = await Promise.all([
-      ask('--absolute-git-dir'),
-      ask('--git-common-dir'),
-      ask('--show-object-format'),
+    const [commonFolder, hash, ignoreFile, isIgnored] = await Promise.all([
+      ask(git, '--git-common-dir'),
+      ask(git, '--show-object-format'),
       git(['config', '--path', 'core.excludesFile']).then(lineOf, undefinedIfNo),
-      here !== root && git(['check-ignore', '--quiet', '.']).catch(undefinedIfNo),
+      here !== checkout.root && git(['check-ignore', '--quiet', '.']).catch(undefinedIfNo),
     ])
-    if (isIgnored) return { why: `${folder} is ignored by the git repository at ${root}.` }
+    if (isIgnored) return { why: `${folder} is ignored by the git repository at ${checkout.root}.` }
     const configFolder = env.XDG_CONFIG_HOME || join(env.HOME ?? homedir(), '.config')
     return {
-      root,
+      ...checkout,
       folder: here,
-      gitFolder: resolve(gitFolder),
       commonFolder: resolve(here, commonFolder),
       hash,
-      ignoreFile: resolve(root, ignoreFile ?? join(configFolder, 'git', 'ignore')),
+      ignoreFile: resolve(checkout.root, ignoreFile ?? join(configFolder, 'git', 'ignore')),
     }
   } catch (error) {
     return { why: explained(folder, (error as Error).message) }
   }
 }
 
+export const notInRepository = (folder: string) => `${folder} is not in a git repository.`
+
 function explained(folder: string, complaint: string): string {
-  if (/not a git repository|invalid gitfile/.test(complaint)) return `${folder} is not in a git repository.`
+  if (/not a git repository|invalid gitfile/.test(complaint)) return notInRepository(folder)
   if (/must be run in a work tree/.test(complaint)) return `${folder} is in a git repository that has no working files.`
   if (/dubious ownership/.test(complaint)) {
     return `git refuses the repository of ${folder}, because another user owns it. To allow it, add it to git's safe.directory.`

@@ -1,6 +1,7 @@
 // Our index starts as a copy of the user's, so that only files which differ from theirs are ever hashed.
+import { createHash } from 'node:crypto'
 import { lstatSync } from 'node:fs'
-import { copyFile, rename, rm, stat, utimes } from 'node:fs/promises'
+import { copyFile, readFile, rename, rm, stat, utimes } from 'node:fs/promises'
 import { join } from 'node:path'
 import { asFields, onDisk, rowsOf, SUBMODULE } from './listings'
 import type { Git } from './run-git'
@@ -43,6 +44,14 @@ export function seedIndex(vault: Vault, signal?: AbortSignal): Promise<void> {
     if (present.length > 0) await update('--no-skip-worktree', present)
     await rename(index, vault.index)
   })
+}
+
+/** An index ends with its checksum, which git does not check: it would read half of one as a whole. */
+export async function dropIndexIfDamaged({ index, repository }: Vault): Promise<void> {
+  const content = await readFile(index).catch(() => Buffer.of())
+  const length = createHash(repository.hash).digest().length
+  const checksum = createHash(repository.hash).update(content.subarray(0, -length)).digest()
+  if (!checksum.equals(content.subarray(-length))) await rm(index, { force: true })
 }
 
 /** Has files hashed again whose blobs we had borrowed, and which the user's `git gc` has since removed. */

@@ -36,9 +36,11 @@ export class TrustStore {
     return this.#stored.answers
   }
 
-  /** The nearest answer that reaches the place. */
+  /** The nearest answer that reaches the place. Trust reaches another folder only within what git calls a repository. */
   answerFor(place: Place): Stored['answers'][number] | undefined {
-    return coveringFolders(place).flatMap((folder) => this.answers.filter((some) => some.folder === folder))[0]
+    return coveringFolders(place)
+      .flatMap((folder) => this.answers.filter((some) => some.folder === folder))
+      .find(({ folder, answer }) => place.isInRepository || folder === place.folder || answer === 'restricted')
   }
 
   /** With no answer, the folder will be asked about again. */

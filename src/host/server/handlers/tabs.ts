@@ -27,7 +27,7 @@ export const TAB_HANDLERS = {
   async 'preview-launch'({ kind, options }, { host, client: { env } }) {
     const { own, trust, settings } = host.services
     checkExtraArguments(options.extraArguments)
-    const place = await placeOf(expandFolder(options.folder))
+    const place = await placeOf(expandFolder(options.folder), env)
     const policy = (await knownPolicy({ place, env }, trust)) ?? NO_POLICY
     return previewLaunch(kind, { options, env, own, policy, claudeProgram: settings.current.claudeProgram })
   },

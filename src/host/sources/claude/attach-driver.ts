@@ -77,7 +77,7 @@ export class AttachDriver implements Driver {
   async #folderToRunIn(env: Environment): Promise<string> {
     const { folder } = this.settings.options
     const policy =
-      (await exists(folder)) && (await knownPolicy({ place: await placeOf(folder), env }, this.context.trust))
+      (await exists(folder)) && (await knownPolicy({ place: await placeOf(folder, env), env }, this.context.trust))
     return policy && !policy.isRestricted ? folder : (env.HOME ?? homedir())
   }
 

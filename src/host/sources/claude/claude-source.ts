@@ -60,7 +60,7 @@ export class ClaudeSource implements Source, ClaudeSession {
     this.controls = this.process = new ClaudeControls(agent, context)
     if (demo) return
     this.#phase = new PhaseWatch(this.#workFolder, changed)
-    this.#branch = new BranchWatch(changed)
+    this.#branch = new BranchWatch(changed, context.env)
     this.#branch.follow(this.#workFolder)
   }
 

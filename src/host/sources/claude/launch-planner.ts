@@ -73,7 +73,7 @@ export class LaunchPlanner {
 
   async #admit(folder: string, env: Launch['env'], signal: AbortSignal): Promise<Pick<Launch, 'policy' | 'env'>> {
     await checkFolder(folder)
-    const place = (this.#place = await placeOf(folder))
+    const place = (this.#place = await placeOf(folder, env))
     const destination = { place, worktree: this.session.owner.worktreeFolder, env }
     const policy = await this.gate.admit(destination, signal, this.asksAgain).finally(() => (this.asksAgain = false))
     const { fold } = this.session

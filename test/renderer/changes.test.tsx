@@ -140,7 +140,7 @@ describe('the left side', () => {
     const update = await open({ 2: [SERVER] }, { review: { undos: [{ scope: 'undone 1', title: 'Test' }] } })
     request.mockResolvedValueOnce({ result: { files: [{ ...LIMIT, isGenerated: true }], commands: [], notes: [] } })
     act(() => showChanges('agent', 'undone 1'))
-    await screen.findByRole('button', { name: 'bring back all this' })
+    await screen.findByRole('button', { name: 'bring back' })
     update({ review: {} })
     await waitFor(() => expect(textsOf('.scope-file')).toEqual(['server.ts']))
   })

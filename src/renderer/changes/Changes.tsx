@@ -74,7 +74,9 @@ export function Changes({ info, lists, review, view: overlay, onRemark, children
   /** From a comment's field, that comment goes too. Other drafts stay behind. */
   async function send(): Promise<void> {
     const { item } = view
-    const typed = item?.kind === 'remark' && document.activeElement?.matches('textarea') ? item.remark : undefined
+    const field = document.activeElement
+    const isTyped = field instanceof HTMLTextAreaElement && field.value.trim() !== ''
+    const typed = isTyped && item?.kind === 'remark' ? item.remark : undefined
     if (!typed && review.comments.length === 0) return onRemark('There is no comment to send. M writes one.')
     focusOverlay()
     if (typed && !(await saveDraft(agentId, typed))) return

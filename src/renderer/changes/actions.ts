@@ -84,7 +84,7 @@ export function actionsOn(current: () => ScopeView) {
     const lines = item?.kind !== 'line' ? [] : range.includes(item) ? range : [item]
     const draft = newComment(scope, shown.file.path, lines)
     openDraft(agentId, draft)
-    setCursor({ key: remarkKey(draft.id), fileKey: shown.key })
+    setCursor({ key: remarkKey(draft.id), fileKey: shown.key, lineKey: lines.at(-1)?.key })
   }
 
   /** Takes the cursor off a comment that is about to go. */

@@ -45,7 +45,7 @@ export function reviewKeys({ view, actions, isOnFile, hasFinishedTasks, moveBySc
     ...(isUndone ? [] : [{ key: 'k', hint: 'commit', run: () => openCommit(agentId, scope) }]),
     {
       key: 'u',
-      hint: `${isUndone ? 'bring back' : 'undo'} ${subject}`,
+      hint: isUndone ? `bring back${shown ? ' this file' : ''}` : `undo ${subject}`,
       run: () => openUndo(agentId, scope, shown?.file.path),
     },
     { key: 'Shift+u', run: () => openUndo(agentId, scope) },

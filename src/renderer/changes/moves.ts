@@ -3,18 +3,21 @@ import { startsChange, type Line } from './lines'
 import { headerKey, unreadKey, type Item } from './rows'
 import type { Cursor } from './state'
 
-export const cursorOn = ({ key, fileKey }: Item): Cursor => ({ key, fileKey })
+export function cursorOn(item: Item): Cursor {
+  return { key: item.key, fileKey: item.fileKey, lineKey: item.kind === 'remark' ? item.lines?.at(-1)?.key : undefined }
+}
 
 export const isChangeStart = (item: Item) =>
   item.kind === 'unread' || item.kind === 'images' || (item.kind === 'line' && startsChange(item))
 
 /** The index of the cursor's item. If that has gone it is the nearest that makes sense, and -1 only with no items. */
 export function indexOfCursor(items: Item[], cursor: Cursor | undefined): number {
-  const { key, fileKey = '', isFromBelow } = cursor ?? {}
+  const { key, lineKey, fileKey = '', isFromBelow } = cursor ?? {}
   const isFilesChange = (item: Item) => item.fileKey === fileKey && isChangeStart(item)
   const header = headerKey(fileKey)
   const searches = [
     () => (cursor ? items.findIndex((item) => item.key === key) : -1),
+    () => (lineKey ? items.findIndex((item) => item.key === lineKey) : -1),
     () => (key === unreadKey(fileKey) ? items[isFromBelow ? 'findLastIndex' : 'findIndex'](isFilesChange) : -1),
     () => (cursor ? items.findIndex((item) => item.key === header) : -1),
     () => items.findIndex(({ kind }) => kind === 'header'),

@@ -6,6 +6,8 @@ import type { Comment } from '../../core/changes/review'
 export interface Cursor {
   key: string
   fileKey?: string
+  /** On a comment, the line above it, which takes the cursor when the comment is sent. */
+  lineKey?: string
   /** The other end of a range of lines. */
   rangeKey?: string
   /** On a file that is still being read, it came from below and so goes to the last change. */

@@ -1,6 +1,7 @@
-// npm run bench -- [--quick] [history] [updates] [responsiveness] [reading] [scaling] [memory] [host] [checkpoints]
+// npm run bench -- [--quick] [history] [updates] [responsiveness] [reading] [scaling] [memory] [host] [checkpoints] [changes]
 import { cpus } from 'node:os'
 import { parseArgs } from 'node:util'
+import { changes } from './measures/changes.js'
 import { checkpoints } from './measures/checkpoints.js'
 import { history } from './measures/history.js'
 import { host } from './measures/host.js'
@@ -9,7 +10,7 @@ import { reading, scaling } from './measures/reading.js'
 import { responsiveness } from './measures/responsiveness.js'
 import { updates } from './measures/updates.js'
 
-const MEASURES = { history, updates, responsiveness, reading, scaling, memory, host, checkpoints }
+const MEASURES = { history, updates, responsiveness, reading, scaling, memory, host, checkpoints, changes }
 
 const { values, positionals } = parseArgs({ options: { quick: { type: 'boolean' } }, allowPositionals: true })
 const unknown = positionals.find((name) => !(name in MEASURES))

@@ -11,7 +11,7 @@ import { VersionedFile, type Troubles } from '../storage/versioned-file'
 const SAVE_DELAY_MS = 1_000
 
 const text = z.string()
-const repositorySchema = z.object({ root: text, gitFolder: text, commonFolder: text, hash: text, ignoreFile: text })
+const repositorySchema = z.object({ root: text, folder: text, gitFolder: text, commonFolder: text, hash: text, ignoreFile: text })
 
 const schema = ledgerSchema.extend({
   repository: repositorySchema.optional(),

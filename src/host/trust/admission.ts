@@ -74,7 +74,7 @@ export async function brokenSettingsFiles(destination: Destination, { isRestrict
 
 /** Why the folder needs the trust question, if it does. For callers that have nobody to ask. */
 export async function whyNeedsTrust({ folder, worktreeFolder }: Folders, env: Environment, store: TrustStore) {
-  const destination = { place: await placeOf(folder), worktree: worktreeFolder, env }
+  const destination = { place: await placeOf(folder, env), worktree: worktreeFolder, env }
   const findings = (await knownPolicy(destination, store)) ? [] : await unseenFindings(destination, store)
   if (findings.length === 0) return undefined
   const files = [...new Set(findings.map(({ file }) => file))].join(', ')
@@ -83,6 +83,6 @@ export async function whyNeedsTrust({ folder, worktreeFolder }: Folders, env: En
 
 /** Why nothing that the folder configures may run, if so. */
 export async function whyNotTrusted(folders: Folders, env: Environment, store: TrustStore) {
-  const isRestricted = store.answerFor(await placeOf(folders.folder))?.answer === 'restricted'
+  const isRestricted = store.answerFor(await placeOf(folders.folder, env))?.answer === 'restricted'
   return isRestricted ? `${folders.folder} is not trusted, so git is not run there.` : whyNeedsTrust(folders, env, store)
 }

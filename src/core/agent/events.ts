@@ -8,8 +8,8 @@ import type { Facts } from './facts'
 
 export type AgentEvent =
   | FormatEvent
-  /** A line of the log that no record brought. */
-  | { kind: 'entry'; entry: EntryBody }
+  /** A line of the log that no record brought. `turnId` is the id of a message of ours that begins a turn. */
+  | { kind: 'entry'; entry: EntryBody; turnId?: string }
   /** A notice that bad input could repeat without end, so the log limits how many it shows. */
   | { kind: 'warning'; text: string }
   /** What a program printed, in no format that we know. */

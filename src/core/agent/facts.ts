@@ -16,7 +16,7 @@ export interface ModelChoice {
 
 export interface Facts {
   sessionId?: string
-  /** The version of Claude Code, as the transcript has it. */
+  /** The version of Claude Code, as our process or the transcript has it. */
   version?: string
   /** The first folder that the session's transcript names. */
   startFolder?: string

@@ -72,7 +72,7 @@ export class AgentFold {
       case 'facts':
         return void (this.facts = { ...this.facts, ...event.facts })
       case 'entry':
-        return void this.log.add(event.entry)
+        return this.log.returnPoints.note(this.log.add(event.entry), event.turnId)
       case 'warning':
         return this.log.warn(event.text)
       case 'unfinished':

@@ -41,6 +41,8 @@ export interface AgentInfo {
   command?: { line: string; exit?: string }
   /** How many of the person's edits to its list it has not been told of. */
   untold?: number
+  /** The entries of its log that hold a message from which it can be rewound or forked, oldest first. */
+  returnPoints?: number[]
   session?: SessionInfo
   controls?: ControlsInfo
   review?: ReviewInfo

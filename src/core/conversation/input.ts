@@ -20,6 +20,7 @@ export type ControlRequest =
   | { subtype: 'cancel_async_message'; message_uuid: string }
   | { subtype: 'mcp_reconnect'; serverName: string }
   | { subtype: 'stop_task'; task_id: string }
+  | { subtype: 'rewind_conversation'; target_message_uuid: string; last_seen_user_message_uuid?: string }
   | { subtype: 'set_model'; model: string }
   | { subtype: 'set_permission_mode'; mode: string }
 

@@ -94,8 +94,8 @@ export type Meaning =
   | { kind: 'usage'; messageId?: string; model?: string; input: number; output: number }
   /** The final count for the model call under way. */
   | { kind: 'output-tokens'; output: number }
-  /** What a person sent, as a log has it, or what a member of the team did. */
-  | { kind: 'prompt'; text: string; isMidTurn: boolean; mail?: Mail }
+  /** What a person sent, as a log has it, or what a member of the team did. `turnId` is the turn that it begins. */
+  | { kind: 'prompt'; text: string; isMidTurn: boolean; mail?: Mail; turnId?: string }
   | Branching
   /** A teammate has finished its turn. */
   | { kind: 'rest' }

@@ -12,6 +12,7 @@ import { clip, plural, withoutEscapeCodes } from '../text'
 import { appliedDiff, proposedDiff, type DiffLine } from './diffs'
 import type { Entry, EntryBody, ToolDetail, ToolEntry, ToolUse } from './entries'
 import { retryNotice } from './problems'
+import { ReturnPoints } from './return-points'
 import { outcomeOf, targetOf } from './tool-summary'
 import { Turns } from './turns'
 
@@ -40,6 +41,7 @@ function shownResult(text: string): string {
 /** Events in, log entries out. An entry is replaced, never changed, and never removed. */
 export class Log {
   readonly entries: Entry[] = []
+  readonly returnPoints = new ReturnPoints(this.entries)
   readonly #touched = new Set<number>()
   readonly #entryOfCall = new Map<string, number>()
   readonly #runningCalls = new Set<string>()
@@ -121,6 +123,7 @@ export class Log {
   /** `isRunning` tells which sub-agents are still at work after this event. */
   read(event: ConversationEvent, isRunning: (callId: string) => boolean): void {
     const { parentCallId } = event
+    this.returnPoints.read(event)
     switch (event.kind) {
       case 'turn-start':
         return void (this.folder = event.folder ?? this.folder)
@@ -129,7 +132,7 @@ export class Log {
       case 'prompt':
         if (!event.isMidTurn) this.#settle(isRunning)
         if (event.mail) return void this.add({ kind: 'mail', from: event.mail.from, text: event.text })
-        return void this.add({ kind: 'prompt', text: event.text })
+        return this.returnPoints.note(this.add({ kind: 'prompt', text: event.text }), event.turnId)
       case 'branching':
         return this.#turns.follow(event, this.entries).forEach((entry) => this.#put(entry))
       case 'notice':

@@ -6,6 +6,7 @@ import type { Hunk } from '../changes/files'
 import { commentSchema, type Committed, type Preview, type ScopeChanges } from '../changes/review'
 import { imagesSchema, type Outgoing } from '../conversation/input'
 import type { JsonObject } from '../json'
+import type { RewindPreview } from '../conversation/rewind'
 import { flagValueSchema, launchOptionsSchema } from '../launch/arguments'
 import { MAX_IMAGES, MAX_LIST_NAME } from '../limits'
 import type { ToolDetail } from '../log/entries'
@@ -49,6 +50,7 @@ const start = {
 }
 /** A message with an id is taken once, however often it is sent. */
 const messageId = z.uuid().optional()
+const resent = { agentId, messageId, turnId: z.string(), text: z.string(), keepsImages: z.boolean().optional() }
 
 export const REQUESTS = {
   // These three are the same in every version of the protocol, and need no greeting first.
@@ -129,6 +131,15 @@ export const REQUESTS = {
   'reconnect-server': request({ agentId, name: z.string() }),
   /** Restarts an agent that runs without its folder's settings, with the question asked again. */
   'review-trust': request({ agentId }),
+  /** What going back to the message in this entry of the log would do. Refused if there is no going back to it. */
+  'preview-rewind': request({ agentId, entryId: z.int() }, gives<RewindPreview>()),
+  /**
+   * Sends `text` in place of the message that began the turn. With `files`, the agent's later changes are undone first.
+   * If this is refused, the text is still the caller's.
+   */
+  rewind: request({ ...resent, files: z.object({ added: act.added, previewId }).optional() }),
+  /** The same in a new tab, whose id it gives. This agent, its list and the files stay as they are. */
+  fork: request(resent, gives<string>()),
 
   'ask-for-list': request({ agentId }),
   'carry-on': request({ agentId }),

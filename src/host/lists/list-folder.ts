@@ -1,5 +1,6 @@
 import type { FolderContents } from '../../core/formats/claude/session-tasks'
 import { isTaskFileName } from '../../core/formats/claude/task-files'
+import type { Reversal, Step } from '../../core/tasks/reversal'
 import type { Edit } from '../../core/steering/edits'
 import { TaskFolder, type FolderReading } from '../claude/task-folder'
 import { whyFileFailed } from '../system/file-errors'
@@ -73,6 +74,16 @@ export class ListFolder {
   /** Sets a task's owner to what `choose` makes of the task, within Claude Code's own locks. False if it is gone. */
   async setOwner(id: string, choose: (now: Holding) => string | undefined): Promise<boolean> {
     return (await import('./task-writer')).writeOwner(this.path, id, choose)
+  }
+
+  /** Takes back what an agent did, within Claude Code's own locks. `names` are the owners that stand for that agent. */
+  async takeBack(reversals: Reversal[], names: string[]): Promise<Step[]> {
+    const dropped = (id: string) => this.#users.forEach((user) => user.deletedByHand(id))
+    return (await import('./reversal-writer')).writeReversals(this.path, reversals, names, dropped)
+  }
+
+  async copyTo(path: string): Promise<void> {
+    return (await import('./reversal-writer')).copyList(this.path, path)
   }
 
   async #read(changed: Changed): Promise<void> {

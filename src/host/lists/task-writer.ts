@@ -14,23 +14,23 @@ import { replaceFile } from '../storage/replace-file'
 
 type Edge = 'blocks' | 'blockedBy'
 
-const fileOf = (folder: string, id: string) => join(folder, `${id}.json`)
+export const fileOf = (folder: string, id: string) => join(folder, `${id}.json`)
 
 /** Writes a file with the usual permissions, through a draft whose name no reader of the folder takes for a task. */
 export function put(path: string, text: string): Promise<void> {
   return replaceFile(path, text, { draft: `${path}.tmp.${process.pid}.${randomBytes(6).toString('hex')}`, mode: 0o666 })
 }
 
-const putTask = (path: string, task: JsonObject) => put(path, JSON.stringify(task, null, 2))
+export const putTask = (path: string, task: JsonObject) => put(path, JSON.stringify(task, null, 2))
 
-async function withListLock<Result>(folder: string, work: () => Promise<Result>): Promise<Result> {
+export async function withListLock<Result>(folder: string, work: () => Promise<Result>): Promise<Result> {
   await mkdir(folder, { recursive: true })
   await writeFile(join(folder, '.lock'), '', { flag: 'a' })
   return withLock(join(folder, '.lock'), work)
 }
 
 /** Reads the task only once it is locked, and keeps every field that `change` does not name. False if it is gone. */
-function update(folder: string, id: string, change: (task: JsonObject) => JsonObject): Promise<boolean> {
+export function update(folder: string, id: string, change: (task: JsonObject) => JsonObject): Promise<boolean> {
   const path = fileOf(folder, id)
   return withLock(path, async () => {
     const text = await readFile(path, 'utf8').catch((error: unknown) => {
@@ -45,7 +45,7 @@ function update(folder: string, id: string, change: (task: JsonObject) => JsonOb
   })
 }
 
-function edges(task: JsonObject, edge: Edge, add: string[], remove: string[]): JsonObject {
+export function edges(task: JsonObject, edge: Edge, add: string[], remove: string[]): JsonObject {
   return { [edge]: [...new Set([...textsIn(task[edge]), ...add])].filter((id) => !remove.includes(id)) }
 }
 
@@ -68,17 +68,24 @@ function add(folder: string, fields: EditableFields, blockedBy: string[]): Promi
   })
 }
 
+/** Keeps a deleted task's id from being given again. The list must be locked. */
+export async function retireId(folder: string, id: string): Promise<void> {
+  if (Number(id) > (await highWaterMark(folder))) await put(join(folder, '.highwatermark'), id)
+}
+
 async function remove(folder: string, id: string): Promise<void> {
-  await withListLock(folder, async () => {
-    if (Number(id) > (await highWaterMark(folder))) await put(join(folder, '.highwatermark'), id)
-  })
+  await withListLock(folder, () => retireId(folder, id))
   await withLock(fileOf(folder, id), () => rm(fileOf(folder, id), { force: true }))
+  await removeEdgesTo(folder, [id])
+}
+
+export async function removeEdgesTo(folder: string, ids: string[]): Promise<void> {
   for (const name of (await readdir(folder)).filter(isTaskFileName)) {
     const { blocks, blockedBy } = await objectIn(join(folder, name))
-    if (![...textsIn(blocks), ...textsIn(blockedBy)].includes(id)) continue
+    if (![...textsIn(blocks), ...textsIn(blockedBy)].some((id) => ids.includes(id))) continue
     const without = (task: JsonObject) => ({
-      ...edges(task, 'blocks', [], [id]),
-      ...edges(task, 'blockedBy', [], [id]),
+      ...edges(task, 'blocks', [], ids),
+      ...edges(task, 'blockedBy', [], ids),
     })
     await update(folder, name.replace('.json', ''), without)
   }

@@ -12,6 +12,7 @@ import { SettingsStore } from '../storage/settings-store'
 import { claudeFolder, type Environment } from '../system/environment'
 import { onWatchesUsedUp } from '../system/folder-watch'
 import { IdleStop } from '../tabs/idle-stop'
+import { finishRewinds } from '../tabs/rewinding'
 import { Tabs } from '../tabs/tabs'
 import { TrustStore } from '../trust/trust-store'
 import { attentionBetween } from './attention'
@@ -81,6 +82,7 @@ export class Host {
       closed: (tab, next) => this.clients.forEach((client) => client.forget(tab, next)),
     })
     this.tabs.restore()
+    finishRewinds(this.tabs)
     this.idleStop = new IdleStop(this.tabs, (text) => this.log.add(text))
     this.idleStop.look()
   }

@@ -26,7 +26,7 @@ import { recall } from './recall'
 export type Presence = RunningSession['status'] | 'stopped' | 'unknown'
 
 /** A transcript trails its process by about a tenth of this. */
-const TRANSCRIPT_LAG_MS = 700
+export const TRANSCRIPT_LAG_MS = 700
 
 /** Each is read again at every start. */
 const MAX_EARLIER_SESSIONS = 10
@@ -80,6 +80,7 @@ export class Session {
   loaded: Promise<void> = Promise.resolve()
   /** The sessions that hold the log so far. After `/clear`, a Conversation's log, and a member's, go on under the new one. */
   earlierSessions: string[]
+  isClosed = false
   readonly #isWatched: boolean
   /** Absent for a log, which has no process to look for. */
   readonly #monitor?: SessionMonitor
@@ -176,11 +177,11 @@ export class Session {
     this.loaded = this.#load(this.conversation, followed)
   }
 
-  /** Forgets all that was read of the session, and reads it again. */
-  startOver(): void {
+  /** Forgets all that was read of the session, and reads it again. With `memory`, it does so as a restart would. */
+  startOver(memory?: TaskMemory): void {
     const { id } = this
     this.linked.close()
-    this.conversation = this.#newConversation()
+    this.conversation = this.#newConversation(memory)
     this.linked = this.#newLink()
     this.follow(id)
   }
@@ -221,6 +222,7 @@ export class Session {
   }
 
   close(): void {
+    this.isClosed = true
     this.stopFollowing()
     this.linked.close()
     this.team.close()

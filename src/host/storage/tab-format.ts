@@ -112,6 +112,8 @@ const claudeTab = tab.extend({
   problem: problem.optional(),
   /** The task that was claimed for the agent as it was opened, and who owned that before. */
   claimed: z.object({ key: z.string(), taskId: z.string().regex(/^\d+$/), from: text }).optional(),
+  /** The turn that a rewind is cutting at, until the lists have gone back too. */
+  rewinding: text,
   tasks: z.object({
     lists: z.array(storedList),
     seenUntil: z.record(z.string(), z.number()),

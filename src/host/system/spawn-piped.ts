@@ -30,7 +30,7 @@ export interface PipeListener {
 export async function spawnPiped(
   { command, folder, env, mark, own, takesInput }: PipedLaunch,
   listener: PipeListener,
-): Promise<Started & { write(text: string): void }> {
+): Promise<Started & { write(text: string): void; endInput(): void }> {
   const [program = '', ...args] = [command].flat()
   const child = spawn(program, args, {
     cwd: folder,
@@ -47,5 +47,5 @@ export async function spawnPiped(
   // A write to a dying process fails; its exit is what gets reported.
   child.stdin?.on('error', () => {})
   child.on('close', (code, signal) => void read.then(() => listener.exit({ code, signal })))
-  return { write: (text) => child.stdin?.write(text), stop: guard(own, mark, rootOf(child)) }
+  return { write: (text) => child.stdin?.write(text), endInput: () => child.stdin?.end(), stop: guard(own, mark, rootOf(child)) }
 }

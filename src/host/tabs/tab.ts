@@ -1,5 +1,6 @@
 import type { AgentInfo } from '../../core/agent/info'
 import type { Image, Outgoing } from '../../core/conversation/input'
+import { whyNoRewind } from '../../core/conversation/rewind'
 import { sameJson } from '../../core/json'
 import { showingOwnersAs, type Renames } from '../../core/steering/owner-names'
 import { sourceFor, type Context } from '../sources'
@@ -28,6 +29,7 @@ export class Tab {
   draftImages: Image[]
   formerNames: string[]
   claimed: ClaudeTab['claimed']
+  rewinding: ClaudeTab['rewinding']
   #isKept: boolean
   #messageIds: string[]
   #untold: ClaudeTab['untold']
@@ -44,9 +46,10 @@ export class Tab {
     this.name = stored.name
     this.draft = 'draft' in stored ? stored.draft : ''
     this.draftImages = unsent?.draftImages ?? []
-    const { formerNames = [], messageIds = [], untold, claimed } = 'sessionId' in stored ? stored : {}
+    const { formerNames = [], messageIds = [], untold, claimed, rewinding } = 'sessionId' in stored ? stored : {}
     this.formerNames = formerNames
     this.claimed = claimed
+    this.rewinding = rewinding
     this.#untold = untold
     this.#messageIds = messageIds
     this.#isKept = stored.isKept ?? false
@@ -56,7 +59,9 @@ export class Tab {
 
   get info(): AgentInfo {
     const { id, name, source, isKept } = this
-    return { id, name, ...source.info, isKept: isKept || undefined, untold: this.untold.length || undefined }
+    const info = { id, name, ...source.info, isKept: isKept || undefined, untold: this.untold.length || undefined }
+    const { entryIds } = this.log.returnPoints
+    return entryIds.length > 0 && !whyNoRewind(info) ? { ...info, returnPoints: entryIds } : info
   }
 
   get isRunning(): boolean {
@@ -135,12 +140,13 @@ export class Tab {
   /** Undefined for an agent that is not to come back. */
   get stored(): StoredTab | undefined {
     const stored = this.source.save()
-    const { name, draft, formerNames, claimed } = this
+    const { name, draft, formerNames, claimed, rewinding } = this
     if (!stored) return undefined
     // The person has seen any other agent fail, since it ran only while its window was open.
     const common = { name, isKept: this.#isKept || undefined, ...(!this.isKept && { problem: undefined }) }
     if (!('sessionId' in stored)) return { ...stored, ...common }
-    return { ...stored, ...common, draft, formerNames, claimed, untold: this.#untold, messageIds: this.#messageIds }
+    const own = { draft, formerNames, claimed, rewinding, untold: this.#untold, messageIds: this.#messageIds }
+    return { ...stored, ...common, ...own }
   }
 
   /** Undefined for an agent that takes no messages. */

@@ -1,8 +1,10 @@
+import { RewindDialog } from '../rewind/RewindDialog'
 import { useUi } from '../state/ui'
 import { CommitDialog } from './CommitDialog'
 import { UndoDialog } from './UndoDialog'
 
 export function ActDialog() {
   const act = useUi((ui) => ui.act)
+  if (act?.kind === 'rewind') return <RewindDialog {...act} />
   return act && (act.kind === 'commit' ? <CommitDialog {...act} /> : <UndoDialog {...act} />)
 }

@@ -7,6 +7,7 @@ import { THIS_MACHINE } from '../../core/protocol/links'
 import { showChanges } from '../changes/show'
 import { connect } from '../machines/actions'
 import { sendAgain } from '../outbox/actions'
+import { openRewind } from '../rewind/open'
 import { tell } from '../state/host'
 import { currentSettings } from '../state/settings'
 import { useUi, viewOf } from '../state/ui'
@@ -106,6 +107,15 @@ const TABLE = {
     ...forAgent(
       (agent) => notSent(agent).forEach(({ id }) => sendAgain(agent.id, id)),
       (agent) => notSent(agent).length > 0,
+    ),
+  },
+  rewind: {
+    title: 'Rewind or fork from one of your messages',
+    menu: 'agent',
+    keys: ['$mod+Shift+r'],
+    ...forAgent(
+      ({ id, returnPoints = [] }) => returnPoints.slice(-1).forEach((entryId) => openRewind(id, entryId)),
+      ({ returnPoints }) => returnPoints !== undefined,
     ),
   },
   reconnect: {

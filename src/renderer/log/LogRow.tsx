@@ -8,6 +8,7 @@ import { Markdown } from '../common/Markdown'
 import { ProblemText } from '../common/ProblemText'
 import { Prose } from '../common/Prose'
 import { StateIcon } from '../common/StateIcon'
+import { RewindButton } from '../rewind/RewindButton'
 import { TaskTime } from '../tasks/TaskTime'
 import { FoldLine } from './FoldLine'
 import { NoticeRow } from './NoticeRow'
@@ -33,6 +34,7 @@ const EntryRow = memo(function EntryRow({ entry, isOpen, ownList, onToggle: togg
       return (
         <div className="log-prompt">
           <Prose text={entry.text} />
+          <RewindButton entryId={entry.id} />
         </div>
       )
     case 'mail':

@@ -45,9 +45,9 @@ export interface Question {
   otherwise?: { action: string; confirm(): void }
 }
 
-/** A commit or an undo that the person has asked for, and has yet to confirm. */
+/** A commit, an undo or a rewind that the person has asked for, and has yet to confirm. */
 export type Act =
-  { kind: 'commit'; agentId: string; scope?: string } | { kind: 'undo'; agentId: string; scope: string; path?: string }
+  { kind: 'commit'; agentId: string; scope?: string } | { kind: 'undo'; agentId: string; scope: string; path?: string } | { kind: 'rewind'; agentId: string; entryId: number }
 
 export interface Reply {
   /** The answers to the questions before this one. */

@@ -50,7 +50,10 @@ export class Branches {
     if (typeof uuid !== 'string') return undefined
     const above = this.#turnAbove(record)
     const prompt = type === 'user' ? events.find((event) => event.kind === 'prompt') : undefined
-    if (prompt && !prompt.mail) return this.#begin({ id: uuid, parent: above, isAside: /^[/!]/.test(prompt.text) })
+    if (prompt && !prompt.mail) {
+      prompt.turnId = uuid
+      return this.#begin({ id: uuid, parent: above, isAside: /^[/!]/.test(prompt.text) })
+    }
     // What follows a rewind may also be a background job's end, a teammate's mail, a timer or a compaction.
     const opens = type === 'user' ? !events.some(({ kind }) => kind === 'call-result') : isCompaction(record)
     if (opens && this.#isRewindTo(above)) return this.#begin({ id: uuid, parent: above, isAside: true })
@@ -91,7 +94,10 @@ export class Branches {
   }
 
   /** Claude Code notes the last record of the live branch. An `explicit` note may go back with no new prompt. */
-  #readLeaf({ leafUuid, explicit }: JsonObject): Branching | undefined {
+  #readLeaf({ leafUuid, explicit, cutUuid }: JsonObject): Branching | undefined {
+    // A note that names the prompt at which it cuts may have no leaf: nothing is left before the first one.
+    const cut = explicit ? this.#turns.get(cutUuid) : undefined
+    if (cut && cut.id === cutUuid) return this.#moveTo(cut.parent)
     const turn = this.#turns.get(leafUuid)
     const isMove = explicit ? turn !== undefined && turn !== this.#current : this.#isAbandoned(turn)
     return isMove ? this.#moveTo(turn) : undefined

@@ -1,16 +1,30 @@
-// A TodoWrite list lives only in the conversation, so a rewind takes it back. A Task list lives in its folder, and stays.
+// A TodoWrite list lives only in the conversation, so a rewind takes it back. A Task list lives in its folder.
 import type { TaskEvent } from '../../tasks/events'
-import { TODOS_SOURCE } from '../../tasks/model'
+import { lastIdOf } from '../../tasks/list-changes'
+import { TODOS_SOURCE, type TaskList } from '../../tasks/model'
 import { emptyBoard, reduce, stopAll, type Board } from '../../tasks/reducer'
 import type { Branching } from '../events'
 
 const timeOf = (event: TaskEvent) => ('at' in event ? event.at : undefined)
+
+/** The lists that are back, with the ids that were given out since held, so that no later task or list gets one again. */
+function withIdsHeld(back: TaskList[], left: TaskList[]): TaskList[] {
+  const lastIds = new Map(left.map((list) => [list.id, lastIdOf(list)]))
+  const backIds = new Set(back.map(({ id }) => id))
+  const dropped = left.filter(({ id, subagent }) => !subagent && !backIds.has(id))
+  // The emptied lists come first, since a write goes to the last list of its name.
+  return [...dropped.map((list) => ({ ...list, tasks: [], current: false, wiped: undefined })), ...back].map((list) => ({
+    ...list,
+    lastId: Math.max(lastIdOf(list), lastIds.get(list.id) ?? 0),
+  }))
+}
 
 /** Keeps each turn's task events, so that a session's TodoWrite lists can be folded again from its live turns alone. */
 export class TodoJournal {
   /** By turn id. What came before the first prompt is under the empty id. */
   readonly #turns = new Map<string, TaskEvent[]>()
   #current: TaskEvent[] = []
+  #liveIds: string[] = []
   #hasWrites = false
   /** What earlier rewinds came to, each by its last event, so that the next need not fold the session from its start. */
   readonly #folded = new Map<TaskEvent | undefined, { count: number; board: Board }>()
@@ -35,15 +49,20 @@ export class TodoJournal {
     const isNew = !this.#turns.has(turnId)
     this.#current = this.#turns.get(turnId) ?? []
     this.#turns.set(turnId, this.#current)
+    const leftIds = this.#liveIds
+    if (move) this.#liveIds = [...move.live]
+    else this.#liveIds.push(turnId)
     if (!move || !this.#hasWrites) return []
-    const live = ['', ...move.live].flatMap((id) => this.#turns.get(id) ?? [])
+    const eventsOf = (turnIds: string[]) => ['', ...turnIds].flatMap((id) => this.#turns.get(id) ?? [])
+    const live = eventsOf(move.live)
     const stoppedAt = live.map(timeOf).findLast((time) => time !== undefined)
+    const listsAfter = (events: TaskEvent[]) =>
+      stopAll(this.#fold(events), stoppedAt).lists.filter(({ linkedAgents }) => linkedAgents.includes(sessionId))
+    const lists = withIdsHeld(listsAfter(live), listsAfter(eventsOf(leftIds)))
     // Whatever was running then had stopped long before this turn.
     if (isNew) this.#current.push({ type: 'stopped', at: stoppedAt })
-    const { lists } = stopAll(this.#fold(live), stoppedAt)
-    return [
-      { type: 'rewound', sessionId, lists: lists.filter(({ linkedAgents }) => linkedAgents.includes(sessionId)), at },
-    ]
+    this.#current.push({ type: 'rewound', sessionId, lists, at: stoppedAt })
+    return [{ type: 'rewound', sessionId, lists, at }]
   }
 
   #fold(events: TaskEvent[]): Board {

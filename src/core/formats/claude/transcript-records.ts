@@ -11,6 +11,10 @@ export const isTranscriptRecord = (record: JsonObject) => typeof record.sessionI
 /** Our type for a record of which only its place in the transcript's tree is kept. */
 const LINK = 'link'
 
+/** Begins the id of a command that we send only to make a rewind. Neither it nor its output is part of the conversation. */
+export const REWIND_MARK = '7a5cdec0'
+const isMarked = (id: unknown) => typeof id === 'string' && id.startsWith(REWIND_MARK)
+
 const turnEnd = (outcome: TurnEnd['outcome']): TurnEnd => ({ kind: 'turn-end', outcome, text: '', contextWindows: {} })
 const tagged = (text: string, tag: string) => new RegExp(`<${tag}>(.*?)</${tag}>`, 's').exec(text)?.[1]
 
@@ -103,6 +107,7 @@ function patchesDeadTurn({ toolUseResult, message, isApiErrorMessage }: JsonObje
 /** Adds what a transcript's record means beyond what the same record would in a stream. */
 export function withTranscriptMeanings(record: JsonObject, meanings: Meaning[]): Meaning[] {
   if (record.type === LINK || patchesDeadTurn(record)) return []
+  if (isMarked(record.uuid) || (record.type === 'system' && isMarked(record.parentUuid))) return []
   const { content, stop_reason } = asObject(record.message)
   const result = objectsIn(content).find(({ type }) => type === 'tool_result')
   const before = result ? beforeResult(record, asText(result.tool_use_id) ?? '') : []

@@ -3,3 +3,6 @@ export const keepsNoSessionFile = (version = '') => /^(1\.|2\.0\.|2\.1\.([1-5]?\
 
 /** Version 2.0 has `todos/` files, keeps sub-agents' transcripts beside the main one, and never says when one ends. */
 export const isVersion20 = (version: unknown) => typeof version === 'string' && version.startsWith('2.0.')
+
+/** Up to 2.1.63, the CLI has no `rewind_conversation` request. */
+export const cannotRewind = keepsNoSessionFile

@@ -2,6 +2,7 @@ import { AGENT_HANDLERS } from './agents'
 import { CHANGE_HANDLERS } from './changes'
 import type { Handlers } from './handler'
 import { HOST_HANDLERS } from './host'
+import { REWIND_HANDLERS } from './rewinds'
 import { SCRIPT_HANDLERS } from './scripts'
 import { TAB_HANDLERS } from './tabs'
 import { TASK_HANDLERS } from './tasks'
@@ -13,6 +14,7 @@ export const HANDLERS: Handlers = {
   ...AGENT_HANDLERS,
   ...TASK_HANDLERS,
   ...CHANGE_HANDLERS,
+  ...REWIND_HANDLERS,
   ...SCRIPT_HANDLERS,
   ...TERMINAL_HANDLERS,
 }

@@ -21,6 +21,7 @@ export const launchClaude: Launcher = async (launch, listener) => {
   return {
     ...child,
     modes: plan.capabilities.modes,
+    version: plan.capabilities.version,
     didResume: plan.session.resume,
     write: (record) => child.write(`${JSON.stringify(record)}\n`),
   }

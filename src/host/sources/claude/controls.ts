@@ -187,6 +187,15 @@ export class ClaudeControls implements Controls, ProcessControls {
     await this.send({ text: ASK_FOR_LIST })
   }
 
+  async whileStopped<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.#stopUnlessAtWork()
+    this.#driver = undefined
+    const done = this.#slot.cleared.then(work)
+    this.#slot.waitFor(done.catch(() => {}))
+    this.agent.changed()
+    return done
+  }
+
   async completePath(typed: string): Promise<string[]> {
     const { session, settings } = this.agent
     const folder = this.isRunning ? await session.currentFolder() : session.startFolder

@@ -139,6 +139,7 @@ export class ConversationDriver implements Driver {
     })
     if (signal.aborted) return process
     this.modes = process.modes
+    session.conversation.learn({ version: process.version })
     // A fresh start is news only if the agent had something to remember.
     if (!process.didResume && session.fold.facts.contextTokens !== undefined) {
       session.fold.take(notice('Claude Code has no record of this conversation, so it starts afresh.'))

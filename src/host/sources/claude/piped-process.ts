@@ -8,6 +8,7 @@ export interface PipedProcess extends Started {
   /** The permission modes that it knows. */
   modes: string[]
   /** Whether it took up an earlier conversation. */
+  version?: string
   didResume: boolean
   write(record: JsonObject): void
 }

@@ -98,6 +98,7 @@ test('a task in progress shows its changes live, and an interrupt ends its span'
   await agent.ask('interrupt')
   await changes.rested()
   sandbox.write('project/mine.txt', 'edited\n')
+  model.on('anything else')
   await agent.turn('anything else')
   await changes.rested()
   expect(await changes.files('all')).toEqual(['a.txt +1 -1'])
@@ -184,7 +185,8 @@ describe('with no checkpoints', () => {
     script(sandbox)
     const { agent, changes } = await run(host, 'go', { checkpoints: false })
     await expectCallsAlone(changes, 'switched off')
-    expect(readdirSync(join(sandbox.env.TASKDECK_HOME, 'changes', agent.info().id))).not.toContain('git')
+    await host.shutDown()
+    expect(readdirSync(join(sandbox.env.TASKDECK_HOME, 'changes', agent.info().id))).toEqual(['ledger.json'])
   })
 
   test('when git is missing', async ({ host, sandbox }) => {

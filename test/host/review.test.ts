@@ -156,6 +156,7 @@ test('an act waits while the agent writes, and goes ahead while it waits for an 
   held.open()
   await undone
   await agent.answer({ type: 'deny', reason: 'Either.' })
+  await expect.poll(() => agent.tasks()[1]).toBe('x Later')
   await changes.rested()
   expect([contentOf(sandbox, 'a.txt'), await changes.files(2)]).toEqual([withLines({ 20: 'two' }), ['a.txt +1 -1', 'c.txt +0 -0']])
 })

@@ -6,7 +6,8 @@ import { applyChange } from '../../src/core/protocol/apply-changes.ts'
 import { isInternal } from '../../src/core/tasks/model.ts'
 import { mainList } from '../../src/core/tasks/progress.ts'
 import { Host } from '../../src/host/server/host.ts'
-import { serve } from '../../src/host/server/listen.ts'
+import { claim, serve } from '../../src/host/server/listen.ts'
+import { hostAddressOf } from '../../src/host/storage/host-address.ts'
 import { BIN } from './command.js'
 import { createSandbox } from './sandbox.js'
 import { asLines } from './task-calls.js'
@@ -14,10 +15,16 @@ import { asLines } from './task-calls.js'
 /** An agent's info with its parts spread out, since no test cares which part holds a field. */
 const flat = (info) => ({ ...info, ...info.facts, ...info.session, ...info.controls })
 
-export function openHost(sandbox, options) {
+export async function openHost(sandbox, options) {
   const { env } = sandbox
   const own = { program: process.execPath, script: BIN }
-  return connectTo(new Host({ dataFolder: env.TASKDECK_HOME, env, own }), sandbox, options)
+  const inner = new Host({ dataFolder: env.TASKDECK_HOME, env, own })
+  // A Terminal's hooks reach their host by its socket.
+  const server = await claim(hostAddressOf(env.TASKDECK_HOME), env.TASKDECK_HOME)
+  server?.on('connection', (socket) => serve(inner, socket)).unref()
+  const host = await connectTo(inner, sandbox, options)
+  host.shutDown = () => inner.shutDown().finally(() => server?.close())
+  return host
 }
 
 const wholeLogsOf = (inner) => Object.fromEntries(inner.tabs.all.map(({ id }) => [id, 0]))

@@ -46,7 +46,7 @@ function ownersOf(notes: Note[]): string[][] {
   let stretchStart = 0
   for (const [position, note] of notes.entries()) {
     const next = heldAfter(held, note)
-    if (!isWork(note) && (next !== held || note.kind === 'turn')) {
+    if (!isWork(note) && (next !== held || note.completed.length > 0 || note.kind === 'turn')) {
       if (held.length === 0) owners.fill(note.completed, stretchStart)
       stretchStart = position
     }

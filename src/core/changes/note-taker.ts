@@ -41,7 +41,7 @@ const scopesWith = (status: string, { id, tasks }: TaskList) =>
   countedTasks(tasks).flatMap((task) => (task.status === status ? taskScope(id, task.id) : []))
 
 export class NoteTaker {
-  readonly #byId: Map<string, Note>
+  #byId = new Map<string, Note>()
   readonly #openEdits = new Map<string, ToolCall>()
 
   /** Adds to `notes` in place. */
@@ -49,7 +49,12 @@ export class NoteTaker {
     private readonly notes: Note[],
     private readonly source: NoteSource,
   ) {
-    this.#byId = new Map(notes.map((note) => [note.id, note]))
+    this.index()
+  }
+
+  /** Call this after notes have been taken away. */
+  index(): void {
+    this.#byId = new Map(this.notes.map((note) => [note.id, note]))
   }
 
   /** `caused` are the task events of `event`, and `before` the lists as they were without them. */
@@ -125,7 +130,9 @@ export class NoteTaker {
 
   #moveWhole(move: Move, list: TaskList | undefined, before: TaskList[]): void {
     const { tasks: earlier = [] } = before.find(({ id }) => id === list?.id) ?? {}
-    const wasOpen = new Set(earlier.flatMap(({ id, status }) => (list && status !== 'completed' ? taskScope(list.id, id) : [])))
+    const wasOpen = new Set(
+      earlier.flatMap(({ id, status }) => (list && status !== 'completed' ? taskScope(list.id, id) : [])),
+    )
     const taken = list?.current ? scopesWith('in_progress', list) : []
     move.dropped = this.#held.filter((scope) => !taken.includes(scope))
     move.taken = taken

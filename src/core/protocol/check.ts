@@ -61,6 +61,13 @@ const session = z.object({
   background: z.object({ jobId: text, name: text.optional() }).optional(),
 })
 const problem = z.object({ cause: text, detail: text.optional(), nextStep: text })
+const file = z.looseObject({ path: text, from: text.optional(), kind: text, added: z.number(), removed: z.number() })
+const preview = z.object({
+  parts: z.array(z.object({ scope: text, subject: text, files: z.array(file) })),
+  optional: z.array(z.object({ path: text, doubt: text })),
+  notes: texts,
+  refusal: text.optional(),
+})
 
 /** The results that are drawn outside any agent's view, where a fault would take the whole page with it. */
 export const FAR_RESULTS: Partial<Record<RequestType, z.ZodType>> = {
@@ -70,6 +77,13 @@ export const FAR_RESULTS: Partial<Record<RequestType, z.ZodType>> = {
   'summarise-session': summary.optional(),
   'find-unfinished': session.extend(summary.shape).optional(),
   'preview-launch': z.union([z.object({ version: text, command: texts, modes: texts }), z.object({ problem })]),
+  'preview-commit': preview,
+  'preview-undo': preview,
+  'preview-rewind': z.object({
+    messageCount: z.number(),
+    imageCount: z.number(),
+    tasks: z.object({ dropped: texts, reset: texts, staying: texts }),
+  }),
 }
 
 const change = z.looseObject({ type: text }).refine(({ type, patch }) => type !== 'host-changed' || isObject(patch))

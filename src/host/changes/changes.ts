@@ -1,5 +1,6 @@
 import { resolve } from 'node:path'
 import { traceOf } from '../../core/error-trace'
+import { condense, MAX_NOTES } from '../../core/changes/condensing'
 import { NoteTaker } from '../../core/changes/note-taker'
 import type { ScopeSummary } from '../../core/changes/review'
 import type { SessionTasks } from '../../core/formats/claude/session-tasks'
@@ -86,7 +87,9 @@ export class Changes implements Neighbour {
 
   readonly read: NonNullable<SessionTasks['onNews']> = (event, at = Date.now(), caused, before) => {
     this.#notes.read(event, at, caused, before)
-    const hasMoved = caused.some((change) => change.type === 'written' || (change.type === 'updated' && change.fields.status))
+    const hasMoved = caused.some(
+      (change) => change.type === 'written' || (change.type === 'updated' && change.fields.status),
+    )
     this.moments.read(event, at, hasMoved)
   }
 
@@ -166,6 +169,10 @@ export class Changes implements Neighbour {
   async #summarise(): Promise<void> {
     const { ledger, reader } = this
     const { open } = ledger
+    if (ledger.notes.length > MAX_NOTES) {
+      condense(ledger)
+      this.#notes.index()
+    }
     if (open && open.from.at !== this.#matchedAt && open.checkpoint.head !== ledger.head) await this.followHead()
     this.#matchedAt = open?.from.at
     const evidence = this.evidence()

@@ -57,6 +57,7 @@ export type Span = z.infer<typeof spanSchema>
 
 const undoSchema = z.object({
   id: z.string(),
+  at: z.number(),
   title: z.string(),
   /** What it did to the folder. */
   steps: z.array(stepSchema),
@@ -65,7 +66,12 @@ const undoSchema = z.object({
 })
 export type Undo = z.infer<typeof undoSchema>
 
-const markSchema = z.object({ scope: z.string(), fileId: z.string(), path: z.string(), after: versionSchema.optional() })
+const markSchema = z.object({
+  scope: z.string(),
+  fileId: z.string(),
+  path: z.string(),
+  after: versionSchema.optional(),
+})
 export type Mark = z.infer<typeof markSchema>
 
 export const ledgerSchema = z.object({
@@ -75,7 +81,7 @@ export const ledgerSchema = z.object({
   marks: z.array(markSchema),
   comments: z.array(commentSchema),
   /** What the agent is to hear with its next message. */
-  untold: z.array(z.object({ text: z.string(), undoId: z.string().optional() })),
+  untold: z.array(z.object({ text: z.string(), undoId: z.string().optional(), isOfRewind: flag })),
   /** Where HEAD was when the steps were last matched with commits. */
   head: z.string().optional(),
   /** The commits of steps that are not in HEAD's history now, as after a reset or on another branch. */

@@ -19,6 +19,8 @@ export class Cut {
   readonly #reader = new ClaudeReader()
   /** By turn id. A teammate's calls are not the agent's own. */
   readonly #calls = new Map<string, TaskCall[]>()
+  /** When each turn began, but for commands, which may never reach the model. */
+  readonly #times = new Map<string, number>()
   #live: string[] = []
   #left: string[] = []
 
@@ -34,8 +36,22 @@ export class Cut {
 
   /** Known once the cut is made. */
   get reversals(): Reversal[] {
-    const callsOf = (turnIds: string[]) => turnIds.flatMap((id) => this.#calls.get(id) ?? [])
-    return reversalsOf(callsOf(this.#live), callsOf(this.#left))
+    return reversalsOf(this.#callsOf(this.#live), this.#callsOf(this.#left))
+  }
+
+  /** The ids of the Task list's tasks that the agent had itself begun, and not ended. Known once the cut is made. */
+  get begunIds(): string[] {
+    const statuses = new Map(
+      this.#callsOf(this.#live).flatMap((call) =>
+        call.type === 'updated' && call.fields.status ? [[call.id, call.fields.status] as const] : [],
+      ),
+    )
+    return [...statuses].flatMap(([id, status]) => (status === 'in_progress' ? id : []))
+  }
+
+  /** When the last turn that is left began, or 0. Known once the cut is made. */
+  get lastTurnAt(): number {
+    return this.#live.flatMap((id) => this.#times.get(id) ?? []).at(-1) ?? 0
   }
 
   read(record: JsonObject): void {
@@ -44,6 +60,8 @@ export class Cut {
     if (record.uuid === this.turnId) this.images = imagesIn(record)
     for (const event of this.#branches.place(record, readEvents(record))) {
       if (event.kind === 'branching') this.#follow(event)
+      if (event.kind === 'prompt' && event.turnId && !/^[/!]/.test(event.text))
+        this.#times.set(event.turnId, event.writtenAt ?? 0)
       const result = event.kind === 'call-result' ? event.data : undefined
       for (const caused of this.#reader.readEvent(event, event.writtenAt)) {
         if (caused.type === 'rewound') this.todos = caused
@@ -58,6 +76,10 @@ export class Cut {
   /** Goes on as if Claude Code had noted the rewind. */
   assume(): void {
     this.read({ type: 'last-prompt', explicit: true, cutUuid: this.turnId })
+  }
+
+  #callsOf(turnIds: string[]): TaskCall[] {
+    return turnIds.flatMap((id) => this.#calls.get(id) ?? [])
   }
 
   #follow({ turnId, move }: Branching): void {

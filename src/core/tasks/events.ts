@@ -67,8 +67,8 @@ export type TaskEvent =
   | { type: 'left'; sessionId: string; key?: string; at?: number }
   /** The current list under `key` was never the agent's: it is a copy of one that we have. */
   | { type: 'discarded'; key: string }
-  /** The conversation has gone back, to where the session's TodoWrite lists were these. */
-  | { type: 'rewound'; sessionId: string; lists: TaskList[]; at?: number }
+  /** The conversation has gone back, to where the session's TodoWrite lists were `lists`. They had become `left`. */
+  | { type: 'rewound'; sessionId: string; lists: TaskList[]; left: TaskList[]; at?: number }
   /** The lists under `key` turn out to have another name. */
   | { type: 'renamed'; key: string; to: ListRef }
 

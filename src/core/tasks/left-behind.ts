@@ -1,5 +1,5 @@
 // An agent's lists after a rewind of ours. The tasks that it drops stay readable, under "Earlier".
-import { defined } from '../json'
+import { defined, sameJson } from '../json'
 import type { TaskEvent } from './events'
 import { sharesTask } from './identity'
 import { nextListId } from './list-index'
@@ -7,19 +7,36 @@ import { observedOf, TODOS_SOURCE, type Task, type TaskList } from './model'
 import { boardOf, reduce } from './reducer'
 import type { Reversal, Step } from './reversal'
 
+const COPY = '/abandoned'
+
 /** The copy belongs to no session and has a name of its own, so nothing makes it current again. */
 function withCopy(lists: TaskList[], of: TaskList, tasks: Task[]): TaskList[] {
-  if (tasks.length === 0) return lists
-  const key = `${of.key}/abandoned`
+  const key = of.key + COPY
+  const namesOf = (some: Task[]) => some.map(({ id, content, beganAtCall }) => [id, content, beganAtCall])
+  // A rewind that was cut short is made again.
+  const isMade = lists.some((list) => list.key === key && sameJson(namesOf(list.tasks), namesOf(tasks)))
+  if (tasks.length === 0 || isMade) return lists
   const blank = { linkedAgents: [], current: false, working: false, unseenIds: [], omitted: 0 }
   const { source, scope, revision } = of
   return [...lists, { ...blank, id: nextListId(lists, key), key, source, scope, revision, tasks }]
 }
 
+/** Each task that went into such a copy between `before` and `after`, with the ids of its two lists. */
+export function droppedBetween(before: TaskList[], after: TaskList[]): { taskId: string; from: string; to: string }[] {
+  const homes = new Map(before.flatMap(({ id, tasks }) => tasks.map((task) => [task, id] as const)))
+  const copies = after.filter(({ id, key }) => key.endsWith(COPY) && !before.some((list) => list.id === id))
+  return copies.flatMap(({ id, tasks }) =>
+    tasks.map((task) => ({ taskId: task.id, from: homes.get(task) ?? id, to: id })),
+  )
+}
+
 type Rewound = Extract<TaskEvent, { type: 'rewound' }>
 
-const ownTodos = (lists: TaskList[], { sessionId }: Rewound) =>
-  lists.filter(({ source, subagent, linkedAgents }) => source === TODOS_SOURCE && !subagent && linkedAgents[0] === sessionId)
+/** Not from the agent's own lists, which go back as soon as a followed transcript shows the cut. */
+const ownTodos = ({ left, sessionId }: Rewound) =>
+  left.filter(
+    ({ source, subagent, linkedAgents }) => source === TODOS_SOURCE && !subagent && linkedAgents[0] === sessionId,
+  )
 
 function stepsOn(list: TaskList, { lists }: Rewound): Step[] {
   const back = new Map(lists.find(({ id }) => id === list.id)?.tasks.map((task) => [task.id, task]))
@@ -33,13 +50,14 @@ function stepsOn(list: TaskList, { lists }: Rewound): Step[] {
 }
 
 /** What the rewind does to the main agent's TodoWrite tasks. */
-export const todoSteps = (lists: TaskList[], rewound: Rewound) =>
-  ownTodos(lists, rewound).flatMap((list) => stepsOn(list, rewound))
+export const todoSteps = (rewound: Rewound) =>
+  ownTodos(rewound).flatMap((list) => stepsOn(list, rewound))
 
 export function withTodosBack(lists: TaskList[], rewound: Rewound): TaskList[] {
-  const droppedFrom = (list: TaskList) => stepsOn(list, rewound).flatMap(({ type, task }) => (type === 'drop' ? task : []))
+  const droppedFrom = (list: TaskList) =>
+    stepsOn(list, rewound).flatMap(({ type, task }) => (type === 'drop' ? task : []))
   const back = reduce(boardOf(lists), rewound).lists
-  return ownTodos(lists, rewound).reduce((sofar, list) => withCopy(sofar, list, droppedFrom(list)), back)
+  return ownTodos(rewound).reduce((sofar, list) => withCopy(sofar, list, droppedFrom(list)), back)
 }
 
 /** For the Task list `key`, whose folder has just been changed by `steps`. */
@@ -66,7 +84,10 @@ export function withTasksBack(lists: TaskList[], key: string, reversals: Reversa
     ...{ current: true, beforeWipe: undefined, finishedAt: undefined, wiped: isStillWiped || undefined },
   })
   if (target !== current)
-    return [...lists.flatMap((list) => (list === target ? [] : list === current ? { ...list, current: false } : list)), changed]
+    return [
+      ...lists.flatMap((list) => (list === target ? [] : list === current ? { ...list, current: false } : list)),
+      changed,
+    ]
   const left = current.tasks.filter(({ id }) => dropped.has(id))
   return withCopy(
     lists.map((list) => (list === current ? changed : list)),

@@ -38,7 +38,10 @@ export class Acts {
     return this.#run(async () => {
       const { store, preview, head, commits } = await this.#planCommit(wanted)
       refuseUnlessAsShown(preview, wanted.previewId)
-      const worded = commits.map((commit) => ({ ...commit, message: wanted.messages?.[commit.scope] ?? commit.subject }))
+      const worded = commits.map((commit) => ({
+        ...commit,
+        message: wanted.messages?.[commit.scope] ?? commit.subject,
+      }))
       const ids = await makeCommits(store, head, worded, env)
       const made = worded.map(({ scope, message, chosen }, index) => {
         const commit = ids[index] ?? ''
@@ -145,7 +148,10 @@ export class Acts {
     } else if (chosen.length > 0) {
       const id = randomUUID()
       for (const { step } of chosen) step.undoId = id
-      ledger.undos = [...ledger.undos, { id, title, steps, reopened: hasChangedTask ? scope : undefined }]
+      ledger.undos = [
+        ...ledger.undos,
+        { id, at: Date.now(), title, steps, reopened: hasChangedTask ? scope : undefined },
+      ]
       // After a rewind, the agent has no memory of that work.
       if (entryIdIn(scope) === undefined)
         ledger.untold = [...ledger.untold, { text: undoneMessage(title, paths, hasChangedTask), undoId: id }]

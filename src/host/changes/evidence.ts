@@ -2,9 +2,12 @@
 import { attribute, type Attribution } from '../../core/changes/attribution'
 import { isWork, type Span } from '../../core/changes/ledger'
 import { entryIdIn } from '../../core/changes/scopes'
-import { selectAll, selectFrom, tasksByScope, type Selection, type Tasks } from '../../core/changes/selection'
+import { nameOf, selectAll, selectFrom, tasksByScope, type Selection, type Tasks } from '../../core/changes/selection'
+import { clip, oneLine } from '../../core/text'
 import type { StoredLedger } from './ledger-file'
 import { startFolderOf, type ChangesOwner } from './owner'
+
+const MAX_QUOTE = 60
 
 /** Whether a checkpoint is yet to close the open span, and what it held at the last look. */
 export interface Present {
@@ -46,12 +49,31 @@ export class Evidence {
   select(scope: string): Selection {
     const entryId = entryIdIn(scope)
     if (entryId === undefined) return this.scopes.get(scope) ?? { steps: [], works: [] }
-    const { entries } = this.owner.session.fold.log
-    if (entries[entryId]?.kind !== 'prompt') throw new Error('That message is no longer in the log.')
-    const later = new Set(
-      entries.slice(entryId).flatMap((entry) => (entry.kind === 'tool' && entry.abandonedWith === undefined ? entry.callId : [])),
-    )
+    return selectFrom(this.attribution, this.positionOf(entryId))
+  }
+
+  /** That of the first note after a message. Turns that a rewind has left behind count, since their changes may stand. */
+  positionOf(entryId: number): number {
+    this.#messageAt(entryId)
+    const later = new Set(this.#entries.slice(entryId).flatMap((entry) => (entry.kind === 'tool' ? entry.callId : [])))
     const first = this.ledger.notes.findIndex(({ id }) => later.has(id))
-    return selectFrom(this.attribution, first === -1 ? Infinity : first)
+    return first === -1 ? Infinity : first
+  }
+
+  /** For the middle of a sentence. */
+  nameOf(scope: string): string {
+    const entryId = entryIdIn(scope)
+    if (entryId === undefined) return nameOf(scope, this.tasks)
+    return `the changes since "${clip(oneLine(this.#messageAt(entryId)), MAX_QUOTE)}"`
+  }
+
+  get #entries() {
+    return this.owner.session.fold.log.entries
+  }
+
+  #messageAt(entryId: number): string {
+    const entry = this.#entries[entryId]
+    if (entry?.kind !== 'prompt') throw new Error('That message is no longer in the log.')
+    return entry.text
   }
 }

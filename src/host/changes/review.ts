@@ -31,7 +31,7 @@ export class Review extends Acts {
       comments: ledger.comments,
       awaiting: this.#countAwaiting(),
       isWriting: moments.isWriting,
-      untold: ledger.untold.length,
+      untold: ledger.untold.filter(({ isOfRewind }) => !isOfRewind).length,
     }
   }
 
@@ -46,12 +46,6 @@ export class Review extends Acts {
     owner.session.fold.take({ ...notice('The agent was told what became of its changes.'), detail: told })
     this.#changed()
     return holdAnswer(told)
-  }
-
-  tellWithNextMessage(text: string): void {
-    const { ledger } = this.changes
-    ledger.untold = [...ledger.untold, { text }]
-    this.#changed()
   }
 
   /** Resolves once the ledger and the summaries hold all that the agent has done so far. */
@@ -99,7 +93,8 @@ export class Review extends Acts {
       const { chosen, notes } = choose(steps, scope, evidence.tasks, added)
       const joined = await this.#objects.join(chosen.map(({ step }) => step))
       const unkept = joined.filter(({ before, after }) => (before?.unkeptBytes ?? after?.unkeptBytes) !== undefined)
-      if (unkept.length > 0) notes.push(`Left out, as too large to have been kept: ${listed(unkept.map(({ path }) => path))}.`)
+      if (unkept.length > 0)
+        notes.push(`Left out, as too large to have been kept: ${listed(unkept.map(({ path }) => path))}.`)
       const patch = await this.#objects.patch(joined.filter((step) => !unkept.includes(step)))
       const { notes: caveats } = await changes.reader.read(scope, evidence)
       return { base64: patch.toString('base64'), notes: [...notes, ...caveats] }
@@ -154,7 +149,11 @@ export class Review extends Acts {
     return store.objects
   }
 
-  #withFile<Result>(scope: string, fileId: string, work: (file: ReadFile) => Result | Promise<Result>): Promise<Result> {
+  #withFile<Result>(
+    scope: string,
+    fileId: string,
+    work: (file: ReadFile) => Result | Promise<Result>,
+  ): Promise<Result> {
     const { changes } = this
     return changes.exclusively(async () => {
       const file =
@@ -180,7 +179,9 @@ export class Review extends Acts {
     const { summaries } = this.changes.ledger
     const { lists } = this.changes.owner.session.fold
     if (this.#awaiting.lists === lists && this.#awaiting.summaries === summaries) return this.#awaiting.count
-    const unread = Object.entries(summaries).filter(([, { files, isReviewed, commit }]) => files && !isReviewed && !commit?.isOurs)
+    const unread = Object.entries(summaries).filter(
+      ([, { files, isReviewed, commit }]) => files && !isReviewed && !commit?.isOurs,
+    )
     const tasks = unread.length > 0 ? tasksByScope(lists) : undefined
     const count = unread.filter(([scope]) => tasks?.get(scope)?.task.status === 'completed').length
     this.#awaiting = { lists, summaries, count }

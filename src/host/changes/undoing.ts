@@ -7,7 +7,6 @@ import { commitOf, type Undo } from '../../core/changes/ledger'
 import { listed } from '../../core/changes/messages'
 import type { Preview } from '../../core/changes/review'
 import { entryIdIn, undoIdIn } from '../../core/changes/scopes'
-import { nameOf } from '../../core/changes/selection'
 import { capitalised } from '../../core/text'
 import type { Checkpoint, CheckpointStore } from '../git/checkpoints'
 import { operationUnderWay } from '../git/operation'
@@ -54,7 +53,7 @@ export async function planUndo(
   if (undoIdIn(scope) && !undone) throw new Error('That has been brought back already.')
   const wanted = undone ? selection.steps : selection.steps.filter(({ step }) => paths?.includes(step.path) ?? true)
   const { chosen, optional, notes } = choose(wanted, scope, tasks, added)
-  const title = undone?.title ?? (paths ? `${paths[0]} in ${nameOf(scope, tasks)}` : nameOf(scope, tasks))
+  const title = undone?.title ?? (paths ? `${paths[0]} in ${evidence.nameOf(scope)}` : evidence.nameOf(scope))
 
   const operation = await operationUnderWay(store)
   const { steps, obstacles } = await planRevert(store, now, undone?.steps ?? chosen.map(({ step }) => step))
@@ -70,12 +69,21 @@ export async function planUndo(
     : (refusalFor(obstacles, conflictIn) ??
       (chosen.length > 0 || mayBeEmpty ? undefined : whyNothing(scope, title, notes, evidence)))
 
-  if (chosen.length > 0 && selection.works.some(({ isCovered }) => !isCovered))
-    notes.push(`No checkpoint saw some of this work, so that part stays${unseen.length > 0 ? `: ${listed(unseen)}` : ''}.`)
+  if ((chosen.length > 0 || (mayBeEmpty && !undone)) && selection.works.some(({ isCovered }) => !isCovered))
+    notes.push(
+      `No checkpoint saw some of this work, so that part stays${unseen.length > 0 ? `: ${listed(unseen)}` : ''}.`,
+    )
   if (!undone && chosen.some(({ step }) => commitOf(step, ledger)))
     notes.push('It has been committed. The commit stays, and its reverse will be in your files.')
   const parts = [{ scope, subject: capitalised(title), files: await store.objects.describe(steps) }]
   const taken = new Set(chosen)
   const isWhole = selection.steps.every((owned) => taken.has(owned) || owned.doubt)
-  return { title, steps, chosen, undone, isWhole, preview: { id: digest([scope, steps]), parts, optional, notes, refusal } }
+  return {
+    title,
+    steps,
+    chosen,
+    undone,
+    isWhole,
+    preview: { id: digest([scope, steps]), parts, optional, notes, refusal },
+  }
 }

@@ -2,6 +2,7 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { Cut } from '../../core/conversation/cut'
 import { withTasksBack, withTodosBack } from '../../core/tasks/left-behind'
+import type { TaskList } from '../../core/tasks/model'
 import { findTranscript } from '../claude/projects'
 import { Transcript } from '../claude/transcript'
 import { TRANSCRIPT_LAG_MS, type Session } from './session'
@@ -19,20 +20,27 @@ export async function readCut(session: Session, turnId: string): Promise<Cut> {
 
 /**
  * For a session whose transcript has the cut, and which no process holds. It is then read afresh, as after a restart,
- * even if this rejects because the list's folder cannot be written.
+ * even if this rejects because the list's folder cannot be written. `onBack` gets the lists before and after, first.
  */
-export async function takeListsBack(session: Session, cut: Cut, names: string[]): Promise<void> {
+export async function takeListsBack(
+  session: Session,
+  cut: Cut,
+  names: string[],
+  onBack: (before: TaskList[], after: TaskList[]) => Promise<void>,
+): Promise<void> {
   await session.linked.refresh()
   const { link, folder } = session.linked
   // Taken first, since the session loses each dropped task as soon as its file goes.
   const memory = session.tasks.memory(Date.now(), false)
   const { todos, reversals } = cut
+  const before = [...memory.lists, ...(todos?.left ?? [])]
   if (todos) memory.lists = withTodosBack(memory.lists, todos)
   try {
     if (!link || !folder || reversals.length === 0) return
     memory.lists = withTasksBack(memory.lists, link.key, reversals, await folder.takeBack(reversals, names))
   } finally {
+    const saved = onBack(before, memory.lists)
     if (!session.isClosed) session.startOver(memory)
-    await session.loaded
+    await Promise.all([saved, session.loaded])
   }
 }

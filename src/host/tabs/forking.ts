@@ -39,11 +39,11 @@ function forkOf(from: Tab): ClaudeTab {
 }
 
 export async function fork(tabs: Tabs, from: Tab, view: View, wanted: FieldsOf<'fork'>): Promise<string> {
-  const { run, message, scope } = await prepare(tabs, from, view, wanted, true)
+  const { run, message, entryId, cut } = await prepare(tabs, from, view, wanted, true)
   const claude = from.need('claude')
   const stored = forkOf(from)
   const { sessionId, claudeFolder, options } = stored
-  const news = await newsOfFiles(from, scope)
+  const news = await newsOfFiles(from, entryId, cut)
   await runRewind(run, { forkId: sessionId })
 
   const { folder } = claude.session.linked
@@ -56,8 +56,7 @@ export async function fork(tabs: Tabs, from: Tab, view: View, wanted: FieldsOf<'
   const controls = tab.need('controls')
   controls.outbox.add(message, 'not-sent')
   tab.source.load?.()
-  await controls.whileStopped(() => finishRewind(tabs, tab, from.names))
-  if (news) tab.source.review?.tellWithNextMessage(news)
+  await controls.whileStopped(() => finishRewind(tabs, tab, { names: from.names, news }))
   if (tabs.find(tab.id)) view.select(tab)
   await sendInItsPlace(tabs, tab, message)
   return tab.id

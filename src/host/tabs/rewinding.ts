@@ -1,16 +1,19 @@
 // Takes an agent back to one of the user's messages, and sends another in its place.
 import { randomUUID } from 'node:crypto'
-import { sinceScope } from '../../core/changes/scopes'
+import type { Ledger } from '../../core/changes/ledger'
+import { sinceScope, taskScope } from '../../core/changes/scopes'
 import type { Cut } from '../../core/conversation/cut'
 import type { Unsent } from '../../core/conversation/outbox'
-import { stillOnDisk, whyNoRewind, whyNotNow, type RewindPreview } from '../../core/conversation/rewind'
+import { whyNoRewind, whyNotNow, type RewindPreview } from '../../core/conversation/rewind'
 import { warning } from '../../core/formats/claude/read-notices'
 import type { FieldsOf } from '../../core/protocol/requests'
-import { isInternal, titleOf } from '../../core/tasks/model'
-import { todoSteps } from '../../core/tasks/left-behind'
+import { droppedBetween, todoSteps } from '../../core/tasks/left-behind'
+import { isInternal, TASKS_SOURCE, titleOf, type TaskList } from '../../core/tasks/model'
+import { countedTasks } from '../../core/tasks/progress'
 import { stepFor, type Step } from '../../core/tasks/reversal'
 import { LEAD } from '../../core/team/mail'
 import { messageOf } from '../../core/text'
+import { followTasks, newsAfterRewind, tellAfterRewind, type TasksGoneBack } from '../changes/going-back'
 import { findClaude } from '../claude/find-claude'
 import { readCut, takeListsBack } from '../sessions/going-back'
 import { runRewind, type RewindRun } from '../sources/claude/rewind-process'
@@ -26,9 +29,11 @@ function refuseIf(why: string | undefined): void {
   if (why) throw new Error(why)
 }
 
+/** The cut as it would be made. */
 async function liveCut(tab: Tab, turnId: string): Promise<Cut> {
   const cut = await readCut(tab.need('claude').session, turnId)
   if (!cut.isLive) throw new Error('Claude Code has no record of that message as the start of a turn.')
+  cut.assume()
   return cut
 }
 
@@ -42,21 +47,32 @@ export async function prepare(tabs: Tabs, tab: Tab, { env }: Starter, wanted: Fi
   refuseIf(whyNoRewind(tab.info) ?? whyNotNow(tab.info, isFork))
   const entryId = tab.log.returnPoints.entryIdOf(turnId)
   if (entryId === undefined) throw new Error('The agent no longer has that message.')
-  const { images } = await liveCut(tab, turnId)
-  const message: Unsent = { id, text, images: keepsImages && tab.info.kind === 'conversation' ? images : [] }
+  const cut = await liveCut(tab, turnId)
+  const message: Unsent = { id, text, images: keepsImages && tab.info.kind === 'conversation' ? cut.images : [] }
   if (text.trim() === '' && !message.images?.length) throw new Error('Invalid text: must not be empty.')
   await checkFolder(session.startFolder)
   const { own, settings } = tabs.services
   const installation = await findClaude(claude.environment(env), settings.current.claudeProgram)
   const run: RewindRun = { ...installation, own, turnId, folder: session.startFolder, sessionId: session.id }
-  return { run, message, scope: sinceScope(entryId) }
+  return { run, message, entryId, cut }
 }
 
-/** What an agent must be told if the changes of its later turns outlast them. */
-export async function newsOfFiles({ source: { review } }: Tab, scope: string): Promise<string | undefined> {
-  // Changes that cannot be read must not hold up a rewind that leaves them alone.
-  const changes = await review?.read(scope).catch(() => undefined)
-  return changes?.files.length ? stillOnDisk(changes.files.map(({ path }) => path)) : undefined
+/** A record of changes that cannot be read must not hold up a rewind. */
+export const newsOfFiles = async ({ source: { review } }: Tab, entryId: number, { lastTurnAt }: Cut) =>
+  review ? newsAfterRewind(review.changes, entryId, lastTurnAt).catch(() => []) : []
+
+function tasksGoneBack(before: TaskList[], after: TaskList[], { begunIds }: Cut): TasksGoneBack {
+  const dropped = droppedBetween(before, after)
+  const held = after.flatMap(({ id, current, subagent, source, tasks }) =>
+    countedTasks(current && !subagent ? tasks : [])
+      // On a Task list, what is in progress may be another agent's.
+      .filter((task) => task.status === 'in_progress' && (source !== TASKS_SOURCE || begunIds.includes(task.id)))
+      .map((task) => taskScope(id, task.id)),
+  )
+  return {
+    held,
+    moved: new Map(dropped.map(({ taskId, from, to }) => [taskScope(from, taskId), taskScope(to, taskId)])),
+  }
 }
 
 export async function previewRewind(tab: Tab, entryId: number): Promise<RewindPreview> {
@@ -64,13 +80,14 @@ export async function previewRewind(tab: Tab, entryId: number): Promise<RewindPr
   const { session } = tab.need('claude')
   const turnId = tab.log.returnPoints.turnIdOf(entryId)
   const cut = await liveCut(tab, turnId)
-  cut.assume()
   await session.linked.refresh()
   const { link, folder } = session.linked
-  const filed = new Map(typeof folder?.contents === 'object' ? folder.contents.tasks.map((task) => [task.id, task]) : [])
+  const filed = new Map(
+    typeof folder?.contents === 'object' ? folder.contents.tasks.map((task) => [task.id, task]) : [],
+  )
   const steps = [
     ...(folder ? cut.reversals.flatMap((some) => stepFor(some, filed.get(some.id), withLead(tab.names)) ?? []) : []),
-    ...(cut.todos ? todoSteps(session.fold.lists, cut.todos) : []),
+    ...(cut.todos ? todoSteps(cut.todos) : []),
   ]
   const titlesOf = (...types: Step['type'][]) =>
     steps.flatMap(({ type, task }) => (types.includes(type) && !isInternal(task) ? titleOf(task) : []))
@@ -85,17 +102,29 @@ export async function previewRewind(tab: Tab, entryId: number): Promise<RewindPr
   }
 }
 
-/** Brings the lists into line with the transcript, if that has the cut which `tab.rewinding` names. */
-export async function finishRewind(tabs: Tabs, tab: Tab, names = tab.names): Promise<void> {
+/** What a fork takes from the agent that it comes from. */
+interface Parent {
+  names: string[]
+  news: Ledger['untold']
+}
+
+/** Brings the lists and the record of changes into line with the transcript, if that has the cut which `tab.rewinding` names. */
+export async function finishRewind(tabs: Tabs, tab: Tab, parent?: Parent): Promise<void> {
   const { session } = tab.need('claude')
   await session.loaded
   const cut = await readCut(session, tab.rewinding ?? '').catch(() => undefined)
   // The next start finishes it.
   if (session.isClosed) return
-  if (cut && !cut.isLive)
-    await takeListsBack(session, cut, withLead(names)).catch((error: unknown) =>
+  if (cut && !cut.isLive) {
+    const changes = tab.source.review?.changes
+    const follow = async (before: TaskList[], after: TaskList[]) =>
+      changes && followTasks(changes, tasksGoneBack(before, after, cut))
+    await takeListsBack(session, cut, withLead(parent?.names ?? tab.names), follow).catch((error: unknown) =>
       session.fold.take(warning(`The task list could not be put back: ${whyFileFailed(error)}.`)),
     )
+    const news = parent?.news ?? (await newsOfFiles(tab, tab.log.entries.length, cut))
+    if (changes) tellAfterRewind(changes, news)
+  }
   tab.rewinding = undefined
   tabs.touch(tab.id, true)
 }
@@ -106,22 +135,20 @@ export function finishRewinds(tabs: Tabs): void {
 }
 
 export async function rewind(tabs: Tabs, tab: Tab, starter: Starter, wanted: FieldsOf<'rewind'>): Promise<void> {
-  const { run, message, scope } = await prepare(tabs, tab, starter, wanted, false)
+  const { run, message, entryId } = await prepare(tabs, tab, starter, wanted, false)
   const controls = tab.need('controls')
   const { review } = tab.source
   if (wanted.files) {
     if (!review) throw new Error(`${tab.name} has no checkpoints, so its files cannot be put back.`)
     // Files must not go back for a rewind that Claude Code then refuses.
     await runRewind(run, 'trial')
-    await review.undo({ ...wanted.files, scope })
+    await review.undo({ ...wanted.files, scope: sinceScope(entryId) })
   }
-  const news = await newsOfFiles(tab, scope)
   const cutAndFinish = async () => {
     // Both are saved at once, so that neither the text nor the lists are lost if Taskdeck ends here.
     tab.rewinding = run.turnId
     controls.outbox.add(message, 'not-sent')
     await runRewind(run, 'session').finally(() => finishRewind(tabs, tab))
-    if (news) review?.tellWithNextMessage(news)
   }
   await controls.whileStopped(cutAndFinish).catch((error: unknown) => {
     controls.outbox.take(message.id)

@@ -7,7 +7,7 @@ import { THIS_MACHINE } from '../../core/protocol/links'
 import { showChanges } from '../changes/show'
 import { connect } from '../machines/actions'
 import { sendAgain } from '../outbox/actions'
-import { openRewind } from '../rewind/open'
+import { offersRewind, openLatestRewind } from '../rewind/open'
 import { tell } from '../state/host'
 import { currentSettings } from '../state/settings'
 import { useUi, viewOf } from '../state/ui'
@@ -113,10 +113,7 @@ const TABLE = {
     title: 'Rewind or fork from one of your messages',
     menu: 'agent',
     keys: ['$mod+Shift+r'],
-    ...forAgent(
-      ({ id, returnPoints = [] }) => returnPoints.slice(-1).forEach((entryId) => openRewind(id, entryId)),
-      ({ returnPoints }) => returnPoints !== undefined,
-    ),
+    ...forAgent(openLatestRewind, offersRewind),
   },
   reconnect: {
     title: 'Reconnect the MCP servers that failed',

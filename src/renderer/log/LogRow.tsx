@@ -34,7 +34,7 @@ const EntryRow = memo(function EntryRow({ entry, isOpen, ownList, onToggle: togg
       return (
         <div className="log-prompt">
           <Prose text={entry.text} />
-          <RewindButton entryId={entry.id} />
+          {entry.abandonedWith === undefined && <RewindButton entryId={entry.id} />}
         </div>
       )
     case 'mail':

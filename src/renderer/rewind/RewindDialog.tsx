@@ -11,6 +11,7 @@ import { useActPreview } from '../acts/useActPreview'
 import { Dialog } from '../common/Dialog'
 import { FormError, SelectField, Switch } from '../common/fields'
 import { refocusAfter } from '../common/focus'
+import { useDeliberatePress } from '../requests/useDeliberatePress'
 import { returnToDraft } from '../state/drafts'
 import { ask, showError } from '../state/host'
 import { useAgent } from '../state/host-state'
@@ -28,7 +29,7 @@ const WAYS: [Way, string][] = [
 
 function RewindForm({ info, firstEntryId }: { info: AgentInfo; firstEntryId: number }) {
   const { id: agentId, review } = info
-  const messages = useMessages(agentId)
+  const messages = useMessages(agentId, firstEntryId)
   const [entryId, setEntryId] = useState(firstEntryId)
   const [edits, setEdits] = useState<Record<number, string>>({})
   const [way, setWay] = useState<Way>('keep-files')
@@ -38,16 +39,23 @@ function RewindForm({ info, firstEntryId }: { info: AgentInfo; firstEntryId: num
   const [messageId] = useState(() => crypto.randomUUID())
   const field = useRef<HTMLTextAreaElement>(null)
   const fieldId = useId()
-  useEffect(() => field.current?.focus(), [])
-
   const isUnderWay = run === 'under-way'
+  // The fields lose the focus while they are disabled.
+  useEffect(() => {
+    field.current?.focus()
+    field.current?.setSelectionRange(field.current.value.length, field.current.value.length)
+  }, [isUnderWay])
+
   const { preview, error } = useRewindPreview(agentId, entryId, isUnderWay || isBusy(info.status))
-  const files = useActPreview(way === 'put-back' ? { type: 'preview-undo', agentId, scope: sinceScope(entryId) } : undefined)
+  const files = useActPreview(
+    way === 'put-back' ? { type: 'preview-undo', agentId, scope: sinceScope(entryId) } : undefined,
+  )
+  const hasSeenFiles = useDeliberatePress(files.accepted?.previewId).isReady && files.accepted
   const text = edits[entryId] ?? messages.get(entryId) ?? ''
   const imageCount = info.kind === 'conversation' ? (preview?.imageCount ?? 0) : 0
   const refusal = isUnderWay ? undefined : (whyNotNow(info, way === 'fork') ?? error)
   const hasMessage = text.trim() !== '' || (keepsImages && imageCount > 0)
-  const isReady = preview && hasMessage && !refusal && !isUnderWay && (way !== 'put-back' || files.accepted)
+  const isReady = preview && hasMessage && !refusal && !isUnderWay && (way !== 'put-back' || hasSeenFiles)
 
   async function confirm(): Promise<void> {
     if (!isReady) return
@@ -75,6 +83,8 @@ function RewindForm({ info, firstEntryId }: { info: AgentInfo; firstEntryId: num
     if (!event.repeat) void confirm()
   }
 
+  const waiting = refusal || isUnderWay ? [] : ['Working out what would happen…']
+  const consequences = preview ? consequencesOf(way, preview, info, files.preview) : waiting
   const choices = [...messages].map(([id, said]) => [id, clip(oneLine(said), MAX_CHOICE) || '(an image)'] as const)
   return (
     <form
@@ -112,15 +122,21 @@ function RewindForm({ info, firstEntryId }: { info: AgentInfo; firstEntryId: num
         </div>
       </fieldset>
       <ul className="rewind-consequences muted selectable" aria-label="What will happen" aria-live="polite">
-        {preview && consequencesOf(way, preview, info).map((line) => <li key={line}>{line}</li>)}
+        {consequences.map((line) => (
+          <li key={line}>{line}</li>
+        ))}
       </ul>
-      {way === 'put-back' && !isUnderWay && <PreviewBody state={files} />}
+      {way === 'put-back' && !isUnderWay && !refusal && <PreviewBody state={files} />}
       <div className="dialog-actions">
         <FormError text={refusal ?? (typeof run === 'object' ? run.failure : undefined)} />
         <button type="button" className="button" onClick={({ detail }) => detail < 2 && closeAct()}>
           {isUnderWay ? 'Close' : 'Cancel'}
         </button>
-        <button className="button primary" aria-disabled={!isReady} onClick={(event) => event.detail > 1 && event.preventDefault()}>
+        <button
+          className="button primary"
+          aria-disabled={!isReady}
+          onClick={(event) => event.detail > 1 && event.preventDefault()}
+        >
           {way === 'fork' ? (isUnderWay ? 'Forking…' : 'Fork and send') : isUnderWay ? 'Rewinding…' : 'Rewind and send'}
         </button>
       </div>
@@ -130,6 +146,10 @@ function RewindForm({ info, firstEntryId }: { info: AgentInfo; firstEntryId: num
 
 export function RewindDialog({ agentId, entryId }: { agentId: string; entryId: number }) {
   const info = useAgent(agentId, (agent) => agent.info)
+  const isGone = info === undefined
+  useEffect(() => {
+    if (isGone) closeAct()
+  }, [isGone])
   return (
     <Dialog title="Rewind or fork" onClose={closeAct}>
       {info && <RewindForm info={info} firstEntryId={entryId} />}

@@ -1,5 +1,6 @@
 // What a rewind or a fork will do, in words.
 import type { AgentInfo } from '../../core/agent/info'
+import type { Preview } from '../../core/changes/review'
 import type { RewindPreview } from '../../core/conversation/rewind'
 import { isolated } from '../../core/invisibles'
 import { clip, oneLine, plural } from '../../core/text'
@@ -25,10 +26,23 @@ function ofTasks({ tasks: { dropped, reset, staying }, isShared }: RewindPreview
   ].filter((line) => line !== false)
 }
 
-export function consequencesOf(way: Way, preview: RewindPreview, { kind, name, isConnected }: AgentInfo): string[] {
+const ofFiles = (files: Preview | undefined) =>
+  files && !files.refusal && files.parts.every((part) => part.files.length === 0)
+    ? 'There is no file to put back.'
+    : 'Its later changes to files are undone. Yours and those of other agents stay.'
+
+export function consequencesOf(
+  way: Way,
+  preview: RewindPreview,
+  { kind, name, isConnected }: AgentInfo,
+  files?: Preview,
+): string[] {
   const { messageCount, imageCount, hasTypedText } = preview
   const isTerminal = kind === 'terminal'
-  const images = isTerminal && imageCount > 0 ? [`A Terminal cannot be sent the message's ${plural(imageCount, 'image')} again.`] : []
+  const images =
+    isTerminal && imageCount > 0
+      ? [`A Terminal cannot be sent the message's ${plural(imageCount, 'image')} again.`]
+      : []
   if (way === 'fork') {
     return [
       'A new tab goes on from here, with its own copy of the task list as it was then.',
@@ -40,8 +54,10 @@ export function consequencesOf(way: Way, preview: RewindPreview, { kind, name, i
   return [
     `The agent forgets this message${later} and all that followed. The log keeps them, folded.`,
     ...ofTasks(preview),
-    ...(isTerminal && isConnected ? [`The terminal restarts${hasTypedText ? ', and loses what you have typed in it' : ''}.`] : []),
+    ...(isTerminal && isConnected
+      ? [`The terminal restarts${hasTypedText ? ', and loses what you have typed in it' : ''}.`]
+      : []),
     ...images,
-    way === 'put-back' ? 'Its later changes to files are undone. Yours and those of other agents stay.' : 'The files stay as they are now.',
+    way === 'put-back' ? ofFiles(files) : 'The files stay as they are now.',
   ]
 }

@@ -1,25 +1,25 @@
-import { useCallback } from 'react'
+import { useCallback, useMemo } from 'react'
 import type { RewindPreview } from '../../core/conversation/rewind'
 import { messageOf } from '../../core/text'
 import { useLatestAnswer } from '../common/useLatestAnswer'
 import { ask } from '../state/host'
 
 interface Answer {
-  entryId?: number
   preview?: RewindPreview
   error?: string
 }
 
-/** Asks nothing while `isPaused`, and asks again afterwards. Gives only an answer about this very entry. */
+/** Asks nothing while `isPaused`, and asks again afterwards, since an answer from before a turn no longer holds. */
 export function useRewindPreview(agentId: string, entryId: number, isPaused: boolean): Answer {
-  const answer = useLatestAnswer<Answer>(
+  const question = useMemo(() => (isPaused ? undefined : { agentId, entryId }), [agentId, entryId, isPaused])
+  const answer = useLatestAnswer<Answer & { question: object }>(
     useCallback(async () => {
-      if (isPaused) return undefined
-      return ask({ type: 'preview-rewind', agentId, entryId }).then(
-        (preview) => ({ entryId, preview }),
-        (error) => ({ entryId, error: messageOf(error) }),
+      if (!question) return undefined
+      return ask({ type: 'preview-rewind', ...question }).then(
+        (preview) => ({ question, preview }),
+        (error) => ({ question, error: messageOf(error) }),
       )
-    }, [agentId, entryId, isPaused]),
+    }, [question]),
   )
-  return answer?.entryId === entryId ? answer : {}
+  return answer && answer.question === question ? answer : {}
 }

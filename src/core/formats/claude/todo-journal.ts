@@ -58,11 +58,12 @@ export class TodoJournal {
     const stoppedAt = live.map(timeOf).findLast((time) => time !== undefined)
     const listsAfter = (events: TaskEvent[]) =>
       stopAll(this.#fold(events), stoppedAt).lists.filter(({ linkedAgents }) => linkedAgents.includes(sessionId))
-    const lists = withIdsHeld(listsAfter(live), listsAfter(eventsOf(leftIds)))
+    const left = listsAfter(eventsOf(leftIds))
+    const lists = withIdsHeld(listsAfter(live), left)
     // Whatever was running then had stopped long before this turn.
     if (isNew) this.#current.push({ type: 'stopped', at: stoppedAt })
-    this.#current.push({ type: 'rewound', sessionId, lists, at: stoppedAt })
-    return [{ type: 'rewound', sessionId, lists, at }]
+    this.#current.push({ type: 'rewound', sessionId, lists, left, at: stoppedAt })
+    return [{ type: 'rewound', sessionId, lists, left, at }]
   }
 
   #fold(events: TaskEvent[]): Board {

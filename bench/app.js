@@ -63,7 +63,7 @@ export async function launch(env, { entry = ROOT, attachAfterMs = 0 } = {}) {
     /** Resolves once the host and Electron's main process have had nothing to do for a moment. */
     async settled() {
       const { host } = await processes()
-      for (let before = -Infinity; cpuMsOf(host) - before > 10; await delay(500)) before = cpuMsOf(host)
+      for (let before = -Infinity; Math.abs(cpuMsOf(host) - before) > 10; await delay(500)) before = cpuMsOf(host)
     },
     /** Leaves the host to its kept agents. */
     closeWindow,

@@ -37,9 +37,9 @@ export async function endHost(env) {
 export const withoutAgents = async (root) =>
   (await pidtree(root, { root: true })).filter((pid) => !procFile(pid, 'cmdline').includes('--input-format'))
 
-/** In whole ticks. It includes threads that have ended. */
+/** In whole ticks. It includes threads that have ended. A process that has gone, such as a git, counts for nothing. */
 export const cpuMsOf = (pids) =>
-  sumOver(pids, (pid) => TICK_MS * sumOver(procFile(pid, 'stat').split(') ')[1].split(' ').slice(11, 13), Number))
+  sumOver(pids, (pid) => TICK_MS * sumOver(procFile(pid, 'stat').split(') ').at(-1).split(' ').slice(11, 13), Number))
 
 /** To the nanosecond, but of living threads only. */
 export const exactCpuMsOf = (pids) =>

@@ -191,8 +191,7 @@ describe('the diff', () => {
     expect(textsOf('[data-kind=note]').map((text) => text.trim())).toEqual([
       'Its content is the same.',
       'Another agent may have changed it.',
-      'Was a plain file, and is now executable.',
-      'Its content is the same.',
+      'Was a plain file, and is now executable. Its content is the same.',
       'A binary file: 12 bytes → 2 KB.',
       'A submodule, at commit aaaaaaa → bbbbbbb.',
       'Too large to have been kept: 30 MB. It cannot be shown, committed or undone here.',

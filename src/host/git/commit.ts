@@ -73,7 +73,7 @@ async function commitIndex(git: Git, message: string): Promise<void> {
   await git(args, { input: message, signal }).catch((cause: unknown) => {
     throw signal.aborted
       ? new Error(`git commit did not end within ${COMMIT_LIMIT_MINUTES} minutes.`, { cause })
-      : cause
+      : new Error(`git refused the commit.\n${messageOf(cause)}`, { cause })
   })
 }
 

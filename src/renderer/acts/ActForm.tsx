@@ -30,8 +30,12 @@ export function ActForm({ state, action, underWay, carryOut, children }: Props) 
   const { isReady, guards } = useDeliberatePress(accepted?.previewId)
   const outcome = typeof run === 'object' && 'outcome' in run ? run.outcome : undefined
 
-  const hasPreview = state.preview !== undefined
-  useEffect(() => form.current?.querySelector<HTMLElement>('.field, .primary')?.focus(), [hasPreview, outcome])
+  // The subjects come with the preview, and go with a refusal. A file that is being ticked keeps the focus.
+  const hasParts = state.preview !== undefined && state.preview.refusal === undefined
+  useEffect(() => {
+    if (document.activeElement?.matches('[type=checkbox]')) return
+    form.current?.querySelector<HTMLElement>('.field, .primary')?.focus()
+  }, [hasParts, outcome])
 
   async function confirm(): Promise<void> {
     if (!accepted || run === 'under-way') return

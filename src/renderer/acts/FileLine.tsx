@@ -28,7 +28,7 @@ export function FileLine({ file, note }: { file: FileChange; note?: string }) {
         <Literal text={file.from === undefined ? file.path : `${file.from} → ${file.path}`} />
       </span>{' '}
       {words && <span className="muted">{words} </span>}
-      {file.kind === 'text' && <Counts added={file.added} removed={file.removed} />}
+      {file.added + file.removed > 0 && <Counts added={file.added} removed={file.removed} />}
     </span>
   )
 }

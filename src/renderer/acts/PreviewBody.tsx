@@ -65,6 +65,8 @@ interface Props {
 export function PreviewBody({ state, heading }: Props) {
   const { preview, error, isWaiting, isLoading } = state
   const refusal = error ?? preview?.refusal
+  // Nothing of what is refused will happen, so none of it is listed.
+  const { parts = [], notes = [] } = (refusal === undefined && preview) || {}
   return (
     <div className="act-body">
       <p className="act-status muted" role="status">
@@ -76,14 +78,14 @@ export function PreviewBody({ state, heading }: Props) {
           <Literal text={refusal} by="phrase" />
         </p>
       )}
-      {preview?.parts.map((part, index) => (
+      {parts.map((part, index) => (
         <div key={part.scope} className="act-part">
           {heading?.(part, index)}
           <Files files={part.files} />
         </div>
       ))}
       <OptionalFiles {...state} />
-      <Notes notes={preview?.notes ?? []} />
+      <Notes notes={notes} />
     </div>
   )
 }

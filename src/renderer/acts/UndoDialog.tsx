@@ -7,7 +7,7 @@ import { closeAct } from './open'
 import { PreviewBody } from './PreviewBody'
 import { useActPreview } from './useActPreview'
 
-const UNDO = { action: 'Undo', underWay: 'Undoing…', done: 'Undone. You can bring it back from Changes.' }
+const UNDO = { action: 'Undo', underWay: 'Undoing…', done: 'Undone. Changes lists it under Undone, where you can bring it back.' }
 const BRING_BACK = { action: 'Bring back', underWay: 'Bringing back…', done: 'Brought back.' }
 
 export function UndoDialog({ agentId, scope, path }: { agentId: string; scope: string; path?: string }) {
@@ -30,7 +30,7 @@ export function UndoDialog({ agentId, scope, path }: { agentId: string; scope: s
           state={state}
           heading={({ subject }) => (
             <p>
-              <Literal text={subject} by="phrase" />
+              <Literal text={subject} by="phrase" /> <span className="muted">· what becomes of your files:</span>
             </p>
           )}
         />

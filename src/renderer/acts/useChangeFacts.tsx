@@ -53,7 +53,7 @@ function Commands({ commands }: { commands: CommandRun[] }) {
 }
 
 /** The rows of a task's details that say what it changed and ran. Undefined if the host has no summary of it. */
-export function useChangeFacts({ id: agentId, review }: AgentInfo, scope: string): [string, ReactNode][] | undefined {
+export function useChangeFacts({ id: agentId, review }: AgentInfo, scope: string) {
   const summary = review?.scopes[scope]
   const revision = summary?.revision
   const answer = useLatestAnswer<{ scope: string; changes?: ScopeChanges; error?: string }>(
@@ -69,10 +69,11 @@ export function useChangeFacts({ id: agentId, review }: AgentInfo, scope: string
   const { changes, error } = answer?.scope === scope ? answer : {}
   const { files = [], commands = [], notes = [] } = changes ?? {}
   const { commit } = summary
-  return [
+  const facts: [string, ReactNode][] = [
     ['Files', error ?? (files.length > 0 && <Files files={files} onOpen={() => showChanges(agentId, scope)} />)],
     ['Commands', commands.length > 0 && <Commands commands={commands} />],
     ['Commit', commit && `${shortId(commit.id)}${commit.isOurs ? '' : ', not made by Taskdeck'}`],
     ['Note', notes.join('\n')],
   ]
+  return { facts, isReading: answer?.scope !== scope }
 }

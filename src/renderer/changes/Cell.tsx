@@ -21,11 +21,18 @@ export function Cell({ item, actions, isCursor, ...props }: Props) {
   return <div role="gridcell" id={isCursor ? 'changes-cursor' : undefined} onMouseDown={onMouseDown} {...props} />
 }
 
+interface ButtonProps extends ComponentProps<'button'> {
+  onClick: () => void
+  /** Each of several quick clicks counts. Otherwise a double click would also hit whatever moved under the pointer. */
+  repeats?: boolean
+}
+
 /** Each of these has a key too, so it is no Tab stop. It leaves the focus in the diff, since its row may go. */
-export function RowButton({ onClick, ...props }: ComponentProps<'button'> & { onClick: () => void }) {
-  const act = () => {
+export function RowButton({ onClick, repeats, ...props }: ButtonProps) {
+  const act = ({ detail }: MouseEvent) => {
+    if (detail > 1 && !repeats) return
     focusDiff()
     onClick()
   }
-  return <button tabIndex={-1} onClick={act} {...props} />
+  return <button tabIndex={-1} onMouseDown={(event) => event.preventDefault()} onClick={act} {...props} />
 }

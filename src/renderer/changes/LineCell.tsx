@@ -38,7 +38,7 @@ const LineText = memo(function LineText({ line }: { line: Line }) {
       <>
         <Literal text={clip(text, length)} by="phrase" />{' '}
         {text.length > length && (
-          <RowButton className="link" data-more onClick={() => setLength(length + MORE_CHARACTERS)}>
+          <RowButton className="link" data-more repeats onClick={() => setLength(length + MORE_CHARACTERS)}>
             {plural(text.length - length + 1, 'more character')}
           </RowButton>
         )}
@@ -46,8 +46,9 @@ const LineText = memo(function LineText({ line }: { line: Line }) {
     )
   return piecesOf(text, tokens, changedWords(line)).map(({ text: piece, kind, isChanged }, index) => {
     const Tag = isChanged ? 'mark' : 'span'
+    // Not every colour of the syntax can be read on a mark.
     return (
-      <Tag key={index} data-token={kind}>
+      <Tag key={index} data-token={isChanged ? undefined : kind}>
         <Literal text={piece} by="phrase" />
       </Tag>
     )

@@ -1,6 +1,6 @@
 import './remark.css'
 import { Pencil, Trash2 } from 'lucide-react'
-import { useEffect, useRef, type KeyboardEvent } from 'react'
+import { useEffect, useLayoutEffect, useRef, type KeyboardEvent } from 'react'
 import { clip, plural } from '../../core/text'
 import { onKeys } from '../common/keys'
 import { Literal } from '../common/Literal'
@@ -52,6 +52,11 @@ function Editor({ agentId, item, actions }: Props) {
     field.current?.setSelectionRange(field.current.textLength, field.current.textLength)
     useChangesUi.setState({ focusedDraftId: undefined })
   }, [isCalled])
+  // A second Enter comes back to the field while its comment is being saved, and then the field goes.
+  useLayoutEffect(() => {
+    const element = field.current
+    return () => void (element === document.activeElement && focusDiff())
+  }, [])
 
   function discard(): void {
     if (remark.text === undefined) actions.leave(item)
@@ -85,7 +90,7 @@ function Editor({ agentId, item, actions }: Props) {
         <span className="remark-unsaved" data-tone="attention">
           Not saved yet
         </span>
-        <button onClick={discard}>Discard</button>
+        <button onClick={({ detail }) => detail < 2 && discard()}>Discard</button>
         <button className="link" onClick={save}>
           Save <kbd aria-hidden>Enter</kbd>
         </button>

@@ -2,6 +2,9 @@
 import type { Version } from '../../core/changes/files'
 import type { ChangedFile } from '../../core/changes/review'
 import { plural } from '../../core/text'
+import { shortId } from '../acts/task-changes'
+
+const MANY_LINES = 2_000
 
 const MODE_NAMES: Record<string, string> = {
   '100644': 'a plain file',
@@ -16,12 +19,16 @@ export function formatBytes(bytes: number): string {
   return `${size.toLocaleString('en-US', { maximumFractionDigits: 1 })} ${unit}`
 }
 
-export const shortId = (id: string) => id.slice(0, 7)
-
 /** Editing calls leave no versions, so nothing is known of whether such a file is new. */
 export function statusOf({ before, after, from, isFromCalls }: ChangedFile): string | undefined {
   if (isFromCalls) return undefined
   return from !== undefined ? 'renamed' : !before ? 'new' : !after ? 'deleted' : undefined
+}
+
+/** Why a file starts folded, if it does. */
+export function whyFolded({ isGenerated, added, removed }: ChangedFile): string | undefined {
+  if (isGenerated) return 'A generated file.'
+  return added + removed > MANY_LINES ? 'A very large change.' : undefined
 }
 
 const fromTo = (...sides: (string | undefined)[]) => sides.filter((side) => side !== undefined).join(' → ')

@@ -16,7 +16,7 @@ export type KeyAction = OverlayAction & { repeats?: boolean }
 export const keyOf = ({ key, shiftKey }: KeyboardEvent) =>
   `${shiftKey ? 'Shift+' : ''}${key.length === 1 ? key.toLowerCase() : key}`
 
-const bothWays = (key: string, hint: string, move: (step: 1 | -1) => void): KeyAction[] => [
+const bothWays = (key: string, hint: string | undefined, move: (step: 1 | -1) => void): KeyAction[] => [
   { key, hint, repeats: true, run: () => move(1) },
   { key: `Shift+${key}`, repeats: true, run: () => move(-1) },
 ]
@@ -33,7 +33,7 @@ interface Context {
 }
 
 export function reviewKeys({ view, actions, isOnFile, hasFinishedTasks, moveByScope, inDiff }: Context): KeyAction[] {
-  const { agentId, scope, files, item } = view
+  const { agentId, scope, files, item, undoneIn } = view
   const shown = isOnFile ? view.shown : undefined
   const marked = shown ? [shown] : files
   const isUndone = undoIdIn(scope) !== undefined
@@ -50,15 +50,17 @@ export function reviewKeys({ view, actions, isOnFile, hasFinishedTasks, moveBySc
     },
     { key: 'Shift+u', run: () => openUndo(agentId, scope) },
   ]
-  const canComment = files.length > 0 || item?.kind === 'remark'
+  const hasFiles = files.length > 0
+  const onNothing = undoneIn && view.answer ? [{ key: 'u', hint: 'bring back', run: () => openUndo(agentId, undoneIn) }] : []
+  const canComment = hasFiles || item?.kind === 'remark'
   return [
     ...(canComment
       ? [{ key: 'm', hint: scope === COMMENTS ? 'edit' : 'comment', run: () => actions.comment(item) }]
       : []),
-    ...(files.length > 0 ? onFiles : []),
+    ...(hasFiles ? onFiles : onNothing),
     { key: 'Shift+k', hint: hasFinishedTasks ? 'commit each task' : undefined, run: () => openCommit(agentId) },
-    ...bothWays('h', 'next hunk', (step) => inDiff(() => actions.moveByHunk(step))),
-    ...bothWays('f', 'next file', (step) => inDiff(() => actions.moveByFile(step))),
+    ...bothWays('h', hasFiles ? 'next hunk' : undefined, (step) => inDiff(() => actions.moveByHunk(step))),
+    ...bothWays('f', hasFiles ? 'next file' : undefined, (step) => inDiff(() => actions.moveByFile(step))),
     ...bothWays('t', 'next task', moveByScope),
     { key: 'o', hint: canComment ? 'open' : undefined, run: () => actions.openFile(item) },
     { key: 's', run: toggleSplit },

@@ -116,6 +116,8 @@ export function diffOf(fileKey: string, file: ChangedFile, hunks: Hunk[]): Diff 
   let lines: Line[] = []
   for (const hunk of hunks) {
     lines = linesOf(hunk, origin)
+    // No link's target ends in a newline.
+    if (file.kind === 'link') for (const line of lines) delete line.lacksNewline
     parts.push(...gapAt(fileKey, { ...next, count: (hunk.newStart ?? 0) - next.new }), lines)
     const after = (side: 'old' | 'new') => (lines.findLast((line) => line[side] !== undefined)?.[side] ?? 0) + 1
     next = { old: after('old'), new: after('new') }

@@ -3,7 +3,7 @@ import { groupBy } from '../../core/group-by'
 import { memoised } from '../../core/memoised'
 import { linesUnder, type Remark } from './comments'
 import { hasHunks, type Read, type ShownFile } from './diff-store'
-import { factsOf } from './facts'
+import { factsOf, whyFolded } from './facts'
 import type { Diff, Gap, Line } from './lines'
 import { sideBySide } from './words'
 
@@ -65,16 +65,17 @@ const pairsOf = memoised((diff: Diff) =>
 function notesOf({ file, isFolded, isSinceMark }: ShownFile, read: Read | undefined): Note[] {
   const notes: Note[] = []
   if (file.doubt) notes.push({ tone: 'attention', text: file.doubt })
-  if (isFolded)
-    return file.isGenerated
-      ? [...notes, { text: 'A generated file.', offer: 'unfold' }]
-      : [...notes, { text: 'Folded.', offer: 'unfold' }]
+  if (isFolded) {
+    const why = whyFolded(file)
+    return why ? [...notes, { text: why, offer: 'unfold' }] : notes
+  }
   if (file.mark === 'changed') {
     const offer = isSinceMark ? 'whole' : file.kind === 'text' && !file.isFromCalls ? 'since-mark' : undefined
     const shows = isSinceMark ? ' Only what is new is shown.' : ''
     notes.push({ tone: 'attention', text: `Changed since you reviewed it.${shows}`, offer })
   }
-  notes.push(...factsOf(file).map((text) => ({ text })))
+  const facts = factsOf(file).join(' ')
+  if (facts) notes.push({ text: facts })
   if (read?.diff?.isCrlf) notes.push({ text: 'Its lines end in CR LF.' })
   if (read?.error) notes.push({ tone: 'danger', text: read.error, offer: 'read-again' })
   return notes

@@ -1,5 +1,6 @@
 // How each scope is being read. It outlives the overlay, so that Esc or another tab loses nothing.
 import { create } from 'zustand'
+import { persist } from 'zustand/middleware'
 import type { Comment } from '../../core/changes/review'
 
 /** The row of the diff that the keys act on. A new object for each move, which brings the row into view. */
@@ -40,22 +41,19 @@ interface ChangesUi {
   isSplit: boolean
 }
 
-const SPLIT_KEY = 'side-by-side'
 const NEW_READING: Reading = { folds: {}, whole: [] }
 const NO_DRAFTS: Draft[] = []
 
-export const useChangesUi = create<ChangesUi>(() => ({
-  readings: {},
-  drafts: {},
-  texts: {},
-  isSplit: localStorage.getItem(SPLIT_KEY) === 'true',
-}))
+/** What is half typed outlives the window too, as the prompt does. */
+export const useChangesUi = create<ChangesUi>()(
+  persist((): ChangesUi => ({ readings: {}, drafts: {}, texts: {}, isSplit: false }), {
+    name: 'changes',
+    version: 1,
+    partialize: ({ drafts, texts, isSplit }) => ({ drafts, texts, isSplit }),
+  }),
+)
 
-export function toggleSplit(): void {
-  const isSplit = !useChangesUi.getState().isSplit
-  useChangesUi.setState({ isSplit })
-  localStorage.setItem(SPLIT_KEY, String(isSplit))
-}
+export const toggleSplit = () => void useChangesUi.setState(({ isSplit }) => ({ isSplit: !isSplit }))
 
 export const useReading = (agentId: string, scope: string) =>
   useChangesUi(({ readings }) => readings[`${agentId} ${scope}`] ?? NEW_READING)
@@ -88,4 +86,9 @@ export function dropDraft(agentId: string, id: string): void {
     drafts: { ...drafts, [agentId]: draftsOf(agentId).filter((draft) => draft.id !== id) },
     texts,
   }))
+}
+
+export function dropDrafts(agentId: string): void {
+  for (const { id } of draftsOf(agentId)) dropDraft(agentId, id)
+  useChangesUi.setState(({ drafts: { [agentId]: _dropped, ...drafts } }) => ({ drafts }))
 }

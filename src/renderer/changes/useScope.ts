@@ -7,13 +7,11 @@ import { useLatestAnswer } from '../common/useLatestAnswer'
 import { ask } from '../state/host'
 import type { Remark } from './comments'
 import { createDiffStore, type ShownFile } from './diff-store'
+import { whyFolded } from './facts'
 import { indexOfCursor, linesInRange } from './moves'
 import { layOut, type Note } from './rows'
 import { COMMENTS } from './scope-rows'
 import { useChangesUi, useReading, type Reading } from './state'
-
-/** A file with more changed lines than this starts folded. */
-const MANY_LINES = 2_000
 
 interface Answer {
   scope: string
@@ -40,11 +38,11 @@ function useAnswer(agentId: string, scope: string, { scopes }: ReviewInfo) {
 function shownFiles(files: ChangedFile[], { folds, whole }: Omit<Reading, 'cursor'>): ShownFile[] {
   const seen = new Map<string, number>()
   return files.map((file) => {
-    const { path, kind, mark, isGenerated = false, added, removed, isFromCalls } = file
+    const { path, kind, mark, isFromCalls } = file
     seen.set(path, (seen.get(path) ?? 0) + 1)
     const key = JSON.stringify([path, seen.get(path)])
     const isSinceMark = mark === 'changed' && kind === 'text' && !isFromCalls && !whole.includes(key)
-    return { key, file, isSinceMark, isFolded: folds[key] ?? (isGenerated || added + removed > MANY_LINES) }
+    return { key, file, isSinceMark, isFolded: folds[key] ?? whyFolded(file) !== undefined }
   })
 }
 

@@ -5,6 +5,8 @@ import { EVERYDAY_MODES } from '../../core/launch/modes'
 import { DETACH_KEY, hasWorkToLose, isBusy } from '../../core/agent/status'
 import { isolated } from '../../core/invisibles'
 import { plural } from '../../core/text'
+import { withDrafts } from '../changes/comments'
+import { draftsOf, dropDrafts } from '../changes/state'
 import { focusPrompt, refocusAfter } from '../common/focus'
 import { stepThrough } from '../common/keys'
 import { draftOf, imagesOf, returnToDraft } from '../state/drafts'
@@ -35,7 +37,8 @@ export function moveTab(agentId: string, step: number): void {
 /** What closing an agent would lose, a sentence for each thing. */
 function lossesAtClose(agent: AgentInfo): string[] {
   const { id, session, review } = agent
-  const { comments = [], undos = [] } = review ?? {}
+  const { undos = [] } = review ?? {}
+  const comments = withDrafts(review?.comments ?? [], draftsOf(id))
   const beside = session?.backgroundWork ? `, with ${session.backgroundWork}` : ''
   const hasMessage = draftOf(id).trim() !== '' || imagesOf(id).length + outboxOf(agent).length > 0
   return [
@@ -49,7 +52,7 @@ function lossesAtClose(agent: AgentInfo): string[] {
 }
 
 export function closeAgent(agent: AgentInfo): void {
-  const confirm = () => void tell({ type: 'close', agentId: agent.id })
+  const confirm = () => void tell({ type: 'close', agentId: agent.id }).then((isClosed) => isClosed && dropDrafts(agent.id))
   const body = lossesAtClose(agent).join(' ')
   if (body) askFirst({ title: `Close ${isolated(agent.name)}?`, body, action: 'Close agent', confirm })
   else confirm()

@@ -20,7 +20,8 @@ export function TaskDetails({ id, info, placed }: { id?: string; info: AgentInfo
   const { task, state, waitsFor, unblocks, missing } = standing
   const { tokens = 0, files = [] } = task.effort ?? {}
   const edited = files.length > 0 && <Literal text={files.map((file) => pathWithin(info.folder, file)).join('\n')} />
-  const changeFacts = useChangeFacts(info, taskScope(list.id, task.id)) ?? [['Files edited', edited]]
+  const changes = useChangeFacts(info, taskScope(list.id, task.id))
+  const changeFacts: [string, ReactNode][] = changes?.facts ?? [['Files edited', edited]]
   const facts: [string, ReactNode][] = [
     ['Description', withoutEscapeCodes(task.description ?? '')],
     ['Status', state === 'stalled' ? STALLED : stateWord(standing)],
@@ -39,7 +40,7 @@ export function TaskDetails({ id, info, placed }: { id?: string; info: AgentInfo
     ]),
   ]
   return (
-    <dl id={id} className="task-details selectable">
+    <dl id={id} className="task-details selectable" aria-busy={changes?.isReading}>
       {facts.map(
         ([name, value], index) =>
           value && (

@@ -54,10 +54,18 @@ export function TaskTree({ info, view, rows, selected: selectedTask, onJump, onJ
 
   const hasDetails = detailed.includes(selectedKey ?? '')
   useEffect(() => {
-    const frame = requestAnimationFrame(() =>
-      scroller.current?.querySelector('[aria-selected=true]')?.scrollIntoView({ block: 'nearest' }),
-    )
-    return () => cancelAnimationFrame(frame)
+    const row = scroller.current?.querySelector('[aria-selected=true]')
+    let frame = 0
+    const reveal = () => (frame = requestAnimationFrame(() => row?.scrollIntoView({ block: 'nearest' })))
+    reveal()
+    // Details grow once more, when their files and commands have been read.
+    const reading = new MutationObserver(reveal)
+    const details = row?.querySelector('[aria-busy=true]')
+    if (details) reading.observe(details, { attributeFilter: ['aria-busy'] })
+    return () => {
+      cancelAnimationFrame(frame)
+      reading.disconnect()
+    }
   }, [selectedKey, hasDetails])
 
   const toggleChildren = (key: string) => changeOverlay(info.id, { collapsed: toggled(collapsed, key) })

@@ -30,21 +30,37 @@ test('a script reads, undoes and commits tasks, after the host has gone too', as
   const copy = join(sandbox.home, 'copy')
   sandbox.git('clone', '.', copy)
   const apply = (task) => `node "$0" agent diff ${id} ${task} | git apply`
-  const script = [apply(1), apply(2), apply(3), `diff -r -x .git . "$1"`, `${apply('')} -R`, 'git status --short'].join(' && ')
+  const script = [apply(1), apply(2), apply(3), `diff -r -x .git . "$1"`, `${apply('')} -R`, 'git status --short'].join(
+    ' && ',
+  )
   expect(execFileSync('sh', ['-c', script, BIN, sandbox.project], { cwd: copy, env: sandbox.env }).toString()).toBe('')
 
   expect(await agent('undo', id, '9')).toMatchObject({ status: 1, stderr: expect.stringContaining('has no task 9') })
   await agent.printed('undo', id, '2')
   await agent.printed('undo', id, '2', '--back')
   await agent.printed('undo', id, '2')
-  expect((await agent.list())[0].lists[0].tasks.map(({ status }) => status)).toEqual(['completed', 'pending', 'completed'])
+  expect((await agent.list())[0].lists[0].tasks.map(({ status }) => status)).toEqual([
+    'completed',
+    'pending',
+    'completed',
+  ])
 
-  sandbox.write('project/.git/hooks/commit-msg', '#!/bin/sh\n! grep amend "$1" || { echo first; echo second; exit 1; }\n')
+  sandbox.write(
+    'project/.git/hooks/commit-msg',
+    '#!/bin/sh\n! grep amend "$1" || { echo first; echo second; exit 1; }\n',
+  )
   chmodSync(join(sandbox.project, '.git/hooks/commit-msg'), 0o755)
-  expect(await agent('commit', id)).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('first\nsecond') })
+  expect(await agent('commit', id)).toMatchObject({
+    status: 1,
+    stdout: '',
+    stderr: expect.stringContaining('first\nsecond'),
+  })
   chmodSync(join(sandbox.project, '.git/hooks/commit-msg'), 0o644)
   expect(await agent.printed('commit', id)).toBe(sandbox.git('log', '--format=%h %s', '--reverse', '-2').trim())
-  expect([sandbox.git('log', '--format=%s'), sandbox.git('status', '--short')]).toEqual(['--amend $(touch x)\nEdit\nStart\n', ''])
+  expect([sandbox.git('log', '--format=%s'), sandbox.git('status', '--short')]).toEqual([
+    '--amend $(touch x)\nEdit\nStart\n',
+    '',
+  ])
 })
 
 test('on another machine, a Terminal is held and its tasks are committed there', async ({ sandbox, far }) => {
@@ -56,10 +72,16 @@ test('on another machine, a Terminal is held and its tasks are committed there',
   const agent = agentCommand(sandbox, '--host', 'far')
   const id = await agent.printed('start', far.project, '--terminal', '--prompt', 'go')
   await agent.printed('wait', id)
-  expect(await agent('diff', id, '3')).toMatchObject({ stdout: expect.stringMatching(/^-line 20\n\+three$/m), stderr: '' })
+  expect(await agent('diff', id, '3')).toMatchObject({
+    stdout: expect.stringMatching(/^-line 20\n\+three$/m),
+    stderr: '',
+  })
   await agent.printed('undo', id, '1')
   await agent.printed('commit', id, '3', '-m', 'Far away')
-  expect([far.git('log', '-1', '--format=%s'), far.git('show', 'HEAD:a.txt')]).toEqual(['Far away\n', contentOf(far, 'a.txt')])
+  expect([far.git('log', '-1', '--format=%s'), far.git('show', 'HEAD:a.txt')]).toEqual([
+    'Far away\n',
+    contentOf(far, 'a.txt'),
+  ])
 })
 
 test.for([['undo', 'a'], ['diff'], ['commit', 'a', '-m', 'No task'], ['undo', 'a', '1', '--back', '--file', 'x']])(

@@ -68,7 +68,11 @@ test.for([
   expect((await changes.read('all')).notes).toEqual([])
 })
 
-test("the user's edits between turns are no task's, even in its file, and over a restart", async ({ host, sandbox, model }) => {
+test("the user's edits between turns are no task's, even in its file, and over a restart", async ({
+  host,
+  sandbox,
+  model,
+}) => {
   prepareRepository(sandbox)
   model.on('first', create('One'), begin(1), setLine(2, 'one'), shell('exit 3'), say('Half done.'))
   model.on('second', setLine(20, 'two'), complete(1), say('Done.'))
@@ -148,13 +152,20 @@ test("a background agent's work after the turn is still its task's", async ({ ho
   expect(await changes.files(1)).toEqual(['a.txt +1 -1', 'mine.txt +1 -1 ?'])
 })
 
-test('a commit that the agent makes is seen as its changes, and shown as its commit', async ({ host, sandbox, model }) => {
+test('a commit that the agent makes is seen as its changes, and shown as its commit', async ({
+  host,
+  sandbox,
+  model,
+}) => {
   prepareRepository(sandbox)
   const work = [begin(1), setLine(2, 'one'), complete(1), begin(2), setLine(2, 'two'), shell('git commit -qam Both')]
   model.on('go', [create('One'), create('Two')], work, complete(2))
   const { changes } = await run(host, 'go')
   const commit = { id: sandbox.git('rev-parse', 'HEAD').trim(), isOurs: false }
-  expect([changes.summary(1), changes.summary(2)]).toMatchObject([{ files: 1, commit }, { files: 1, commit }])
+  expect([changes.summary(1), changes.summary(2)]).toMatchObject([
+    { files: 1, commit },
+    { files: 1, commit },
+  ])
   await expect(changes.ask('commit', 1)).rejects.toThrow('HEAD has task #1 "One" already')
   sandbox.git('reset', 'HEAD~')
   await changes.read(1)
@@ -169,7 +180,10 @@ describe('with no checkpoints', () => {
     const { files, notes } = await changes.read(1)
     expect(files).toMatchObject([{ path: 'b.txt', added: 2, isFromCalls: true }])
     expect(await changes.ask('read-hunks', 1, { fileId: files[0].id })).toMatchObject([{ lines: ['+b', '+c'] }])
-    expect([changes.info().whyNoCheckpoints, notes[0]]).toEqual([expect.stringMatching(why), expect.stringMatching('editing calls alone')])
+    expect([changes.info().whyNoCheckpoints, notes[0]]).toEqual([
+      expect.stringMatching(why),
+      expect.stringMatching('editing calls alone'),
+    ])
     await expect(changes.ask('read-patch', 1)).rejects.toThrow('no patch')
   }
 
@@ -208,7 +222,7 @@ describe('with no checkpoints', () => {
     await expectCallsAlone(changes, 'started elsewhere')
   })
 
-  test("in a folder that is not trusted, whose filters do not run", async ({ host, sandbox }) => {
+  test('in a folder that is not trusted, whose filters do not run', async ({ host, sandbox }) => {
     prepareRepository(sandbox, { '.gitattributes': '*.txt filter=mark\n' })
     sandbox.git('config', 'filter.mark.clean', `${sandbox.marking('filter')}; cat`)
     script(sandbox)
@@ -224,7 +238,11 @@ describe('with no checkpoints', () => {
   })
 })
 
-test('a git that hangs holds the agent only until the deadline, and the checkpoint is late', async ({ host, sandbox, model }) => {
+test('a git that hangs holds the agent only until the deadline, and the checkpoint is late', async ({
+  host,
+  sandbox,
+  model,
+}) => {
   prepareRepository(sandbox)
   const [slow, free] = ['slow', 'free'].map((name) => join(sandbox.home, name))
   const wait = `case "$GIT_INDEX_FILE" in *taskdeck/changes*) while [ -e ${slow} ] && [ ! -e ${free} ]; do sleep 0.05; done;; esac`
@@ -258,7 +276,10 @@ test('checkpoints keep to their limits, and go with the tab', async ({ host, san
   prepareRepository(sandbox)
   await host.ask({ type: 'change-settings', change: { checkpointFileMb: 1, checkpointTotalMb: 2 } })
   const random = (name, size) => shell(`head -c ${size} /dev/urandom > ${name}`)
-  const work = [[begin(1), random('one', '900K'), complete(1)], [begin(2), random('two', '900K'), random('huge', '2M')]]
+  const work = [
+    [begin(1), random('one', '900K'), complete(1)],
+    [begin(2), random('two', '900K'), random('huge', '2M')],
+  ]
   model.on('go', [create('One'), create('Two')], ...work, complete(2))
   const { agent, changes } = await run(host, 'go')
   await expect.poll(() => changes.summary(1)).toMatchObject({ files: 0, isIncomplete: true })

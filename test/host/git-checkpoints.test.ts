@@ -141,13 +141,16 @@ test('a file that matches an ignore rule counts as long as git tracks it', async
 test('edits of the same size in quick succession are each seen', async () => {
   const repo = makeRepository({ a: '0' })
   const recording = await repo.record()
-  for (const digit of '12345') expect(await textOf(recording, (await recording.span({ a: digit }))[0].after)).toBe(digit)
+  for (const digit of '12345')
+    expect(await textOf(recording, (await recording.span({ a: digit }))[0].after)).toBe(digit)
 })
 
 test.runIf(process.platform === 'linux')('a name that is not UTF-8 is kept byte for byte', async () => {
   const repo = makeRepository()
   const recording = await repo.record()
-  const steps = await recording.span(() => fs.writeFileSync(Buffer.concat([Buffer.from(repo.at('a')), Buffer.of(0xe9)]), 'x'))
+  const steps = await recording.span(() =>
+    fs.writeFileSync(Buffer.concat([Buffer.from(repo.at('a')), Buffer.of(0xe9)]), 'x'),
+  )
   expect(recording.last.tree).toBe(repo.treeOfFiles())
   expect(String(await recording.store.objects.patch(JSON.parse(JSON.stringify(steps))))).toContain('"b/a\\351"')
 })
@@ -159,7 +162,11 @@ test.each([2, 100])('what is written once %i changed files are captured goes to 
   repo.write({ a: 'early', ...Object.fromEntries(Array.from({ length: count - 1 }, (_, at) => [`new/${at}`, 'x'])) })
   recording.last = await store.take(LIMITS, () => repo.commit({ a: 'later', 'new/0': null, z: 'x' }))
   const steps = await store.stepsBetween(last, recording.last)
-  expect([steps.length, await textOf(recording, steps[0].after), recording.last.head]).toEqual([count, 'early', last.head])
+  expect([steps.length, await textOf(recording, steps[0].after), recording.last.head]).toEqual([
+    count,
+    'early',
+    last.head,
+  ])
   expect(summary(await recording.span())).toEqual(['M a', 'D new/0', 'A z'])
 })
 
@@ -246,7 +253,10 @@ describe('keeping', () => {
     expect(await recording.span()).toEqual([])
     const [later] = await recording.span({ 'dir/b': 'new' })
     repo.write({ '.': null })
-    expect([await textOf(recording, steps[0].before), await textOf(recording, later.before)]).toEqual(['borrowed', 'lent'])
+    expect([await textOf(recording, steps[0].before), await textOf(recording, later.before)]).toEqual([
+      'borrowed',
+      'lent',
+    ])
     expect(await recording.store.objects.describe(steps)).toMatchObject([{ added: 1, removed: 1 }])
   })
 

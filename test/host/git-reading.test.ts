@@ -12,7 +12,13 @@ test("joining leaves out another's change in between, and keeps apart what canno
   const first = await span({ far: numbered(30, { 2: 'a' }), near: 'two\n', back: 'two', run: 'two\n', temp: 'x' })
   chmodSync(repo.at('run'), 0o755)
   await span({ far: numbered(30, { 2: 'a', 15: 'user' }), near: 'user\n' })
-  const second = await span({ far: numbered(30, { 2: 'a', 15: 'user', 29: 'b' }), near: 'three\n', back: 'one', run: 'three\n', temp: null })
+  const second = await span({
+    far: numbered(30, { 2: 'a', 15: 'user', 29: 'b' }),
+    near: 'three\n',
+    back: 'one',
+    run: 'three\n',
+    temp: null,
+  })
 
   const joined = await store.objects.join([...first, ...second])
   expect(summary(joined)).toEqual(['M far', 'M near', 'M near', 'M run'])

@@ -56,7 +56,11 @@ test('comments outlast a restart, and go once, as one message', async ({ host, s
   await Promise.all([agent.ask('send-comments'), agent.ask('send-comments')])
   await expect.poll(() => model.saw('Keep it.')).toBe(true)
   expect(agent.entries('prompt').slice(1)).toMatchObject([
-    { text: expect.stringMatching(/1\. a.txt, lines 2-3 \(task #1 "One"\)\n````diff\n\+one\n[^]*2\. a.txt, removed line 2/) },
+    {
+      text: expect.stringMatching(
+        /1\. a.txt, lines 2-3 \(task #1 "One"\)\n````diff\n\+one\n[^]*2\. a.txt, removed line 2/,
+      ),
+    },
   ])
   expect([agent.info().review.comments, model.saw('1\tmine')]).toEqual([[], false])
 })
@@ -90,7 +94,8 @@ test('a failed hook, a staged version and a merge each refuse, and change nothin
   await expect(changes.ask('commit', 1)).rejects.toThrow('lint is unhappy')
   sandbox.write('project/a.txt', withLines({ 2: 'one', 9: 'staged' }))
   sandbox.git('add', 'a.txt')
-  for (const act of ['commit', 'undo']) await expect(changes.ask(act, 1)).rejects.toThrow('staged another version of a.txt')
+  for (const act of ['commit', 'undo'])
+    await expect(changes.ask(act, 1)).rejects.toThrow('staged another version of a.txt')
   sandbox.write('project/.git/MERGE_HEAD', sandbox.git('rev-parse', 'HEAD'))
   for (const act of ['commit', 'undo']) await expect(changes.ask(act, 1)).rejects.toThrow('during a merge')
   expect([log(sandbox), contentOf(sandbox, 'a.txt')]).toEqual([['Start'], withLines({ 2: 'one', 9: 'staged' })])
@@ -105,7 +110,10 @@ test.for(['conversation', 'terminal'])(
     const preview = await changes.ask('preview-undo', 1)
     expect(preview.notes).toEqual(['Task #1 "One" goes back to pending.'])
     await changes.ask('undo', 1, { previewId: preview.id })
-    expect([contentOf(sandbox, 'a.txt'), sandbox.git('status', '--short')]).toEqual([withLines({ 20: 'two' }), ' M a.txt\n'])
+    expect([contentOf(sandbox, 'a.txt'), sandbox.git('status', '--short')]).toEqual([
+      withLines({ 20: 'two' }),
+      ' M a.txt\n',
+    ])
     expect([agent.tasks(), await changes.files('all')]).toEqual([['- One', 'x Two', '- Later'], ['a.txt +1 -1']])
     await expect(changes.ask('undo', 1)).rejects.toThrow('undone already')
 
@@ -127,26 +135,46 @@ test.for(['conversation', 'terminal'])(
 test('a conflict changes nothing, and names the file and the later task', async ({ host, sandbox }) => {
   const { changes } = await agentAfter({ host, sandbox }, [`${setLine(2, 'one')}; touch new.txt`, setLine(2, 'two')])
   await expect(changes.ask('undo', 1)).rejects.toThrow(/a\.txt .* by task #2 "Two"/)
-  expect([contentOf(sandbox, 'a.txt'), existsSync(join(sandbox.project, 'new.txt'))]).toEqual([withLines({ 2: 'two' }), true])
+  expect([contentOf(sandbox, 'a.txt'), existsSync(join(sandbox.project, 'new.txt'))]).toEqual([
+    withLines({ 2: 'two' }),
+    true,
+  ])
 })
 
-test.for(['current', '2.0.76'])('a TodoWrite task keeps its status, and the agent is told: %s', async (version, { host, sandbox, model }) => {
-  sandbox.env.TASKDECK_CLAUDE = CLAUDE[version]
-  prepareRepository(sandbox)
-  model.on('go', todos('> One', '- Two'), shell(setLine(2, 'one')), todos('x One', '- Two'))
-  const agent = await host.start('go', { taskTools: 'todos' })
-  const changes = changesOf(agent)
-  await changes.rested()
-  expect((await changes.ask('undo', 1)).notes).toEqual([expect.stringContaining('keeps its status')])
-  await agent.turn('what now')
-  expect([contentOf(sandbox, 'a.txt'), model.saw('The user has undone task "One"')]).toEqual([numbered(30), true])
-})
+test.for(['current', '2.0.76'])(
+  'a TodoWrite task keeps its status, and the agent is told: %s',
+  async (version, { host, sandbox, model }) => {
+    sandbox.env.TASKDECK_CLAUDE = CLAUDE[version]
+    prepareRepository(sandbox)
+    model.on('go', todos('> One', '- Two'), shell(setLine(2, 'one')), todos('x One', '- Two'))
+    const agent = await host.start('go', { taskTools: 'todos' })
+    const changes = changesOf(agent)
+    await changes.rested()
+    expect((await changes.ask('undo', 1)).notes).toEqual([expect.stringContaining('keeps its status')])
+    await agent.turn('what now')
+    expect([contentOf(sandbox, 'a.txt'), model.saw('The user has undone task "One"')]).toEqual([numbered(30), true])
+  },
+)
 
-test('an act waits while the agent writes, and goes ahead while it waits for an answer', async ({ host, sandbox, model }) => {
+test('an act waits while the agent writes, and goes ahead while it waits for an answer', async ({
+  host,
+  sandbox,
+  model,
+}) => {
   const { agent, changes } = await agentAfter({ host, sandbox }, [setLine(2, 'one')])
   const held = gate()
-  const question = { question: 'Which?', header: 'Way', multiSelect: false, options: ['A', 'B'].map((label) => ({ label, description: label })) }
-  model.on('more', [begin(2), shell(setLine(20, 'two'))], [held, call('AskUserQuestion', { questions: [question] }), shell('touch c.txt')], complete(2))
+  const question = {
+    question: 'Which?',
+    header: 'Way',
+    multiSelect: false,
+    options: ['A', 'B'].map((label) => ({ label, description: label })),
+  }
+  model.on(
+    'more',
+    [begin(2), shell(setLine(20, 'two'))],
+    [held, call('AskUserQuestion', { questions: [question] }), shell('touch c.txt')],
+    complete(2),
+  )
   await agent.ask('send', { text: 'more' })
   await held.reached
   await expect(changes.ask('preview-undo', 1)).rejects.toThrow('at work')
@@ -158,5 +186,8 @@ test('an act waits while the agent writes, and goes ahead while it waits for an 
   await agent.answer({ type: 'deny', reason: 'Either.' })
   await expect.poll(() => agent.tasks()[1]).toBe('x Later')
   await changes.rested()
-  expect([contentOf(sandbox, 'a.txt'), await changes.files(2)]).toEqual([withLines({ 20: 'two' }), ['a.txt +1 -1', 'c.txt +0 -0']])
+  expect([contentOf(sandbox, 'a.txt'), await changes.files(2)]).toEqual([
+    withLines({ 20: 'two' }),
+    ['a.txt +1 -1', 'c.txt +0 -0'],
+  ])
 })

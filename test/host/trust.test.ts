@@ -244,7 +244,10 @@ test('trust in Claude Code counts, and reaches worktrees, but no other repositor
     await asked(await host.start('job', { folder: join(sandbox.home, folder) }))
 })
 
-test('trust reaches below a folder only if git calls it a repository, and never past a .git', async ({ host, sandbox }) => {
+test('trust reaches below a folder only if git calls it a repository, and never past a .git', async ({
+  host,
+  sandbox,
+}) => {
   sandbox.commitProject()
   for (const folder of ['downloads/.git', 'project/vendor/.git']) sandbox.makeFolder(folder)
   for (const folder of ['downloads', 'project']) {

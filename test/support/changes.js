@@ -36,7 +36,9 @@ export function changesOf(agent) {
     summary: (name) => agent.info().review.scopes[scopeOf(name)],
     /** Each as `path +1 -0`, with a `?` if it is in doubt. */
     files: async (name) =>
-      (await read(name)).files.map(({ path, added, removed, doubt }) => `${path} +${added} -${removed}${doubt ? ' ?' : ''}`),
+      (await read(name)).files.map(
+        ({ path, added, removed, doubt }) => `${path} +${added} -${removed}${doubt ? ' ?' : ''}`,
+      ),
     ask: (type, name, fields) => agent.ask(type, { scope: name && scopeOf(name), ...fields }),
     /** Resolves once the agent rests, and all that it did is recorded. */
     rested: () => agent.ask('wait-for-agent'),

@@ -16,7 +16,8 @@ const CONTROLS = /[^\P{Cc}\n\t]/gu
 async function locate({ agent, task, include: added, back }: OnChanges, target: Target) {
   const client = await target.connect()
   const agentId = await client.ask({ type: 'find-agent', text: agent })
-  const scope = task === undefined ? undefined : await client.ask({ type: 'find-task', agentId, taskId: task, isUndone: back })
+  const scope =
+    task === undefined ? undefined : await client.ask({ type: 'find-task', agentId, taskId: task, isUndone: back })
   return { client, scope, fields: { agentId, added } }
 }
 

@@ -20,7 +20,9 @@ export interface Choice {
 
 export function choose(steps: OwnedStep[], scope: string, tasks: Tasks, added: string[] = []): Choice {
   const doubts = new Map(steps.map((owned) => [owned, doubtAbout(owned, scope, tasks)]))
-  const inDoubt = new Map(steps.flatMap((owned) => (doubts.get(owned) ? [[owned.step.path, doubts.get(owned) ?? '']] : [])))
+  const inDoubt = new Map(
+    steps.flatMap((owned) => (doubts.get(owned) ? [[owned.step.path, doubts.get(owned) ?? '']] : [])),
+  )
   const optional = [...inDoubt].map(([path, doubt]) => ({ path, doubt }))
   const wanted = new Set(added)
   const left = groupBy(
@@ -62,7 +64,8 @@ export function othersOn(
   const owners = paths.flatMap((path) => {
     const onPath = steps.filter(({ step }) => step.path === path)
     const isOwn = ({ step }: OwnedStep) => own.has(step)
-    const beyond = side === 'later' ? onPath.slice(onPath.findIndex(isOwn) + 1) : onPath.slice(0, onPath.findLastIndex(isOwn))
+    const beyond =
+      side === 'later' ? onPath.slice(onPath.findIndex(isOwn) + 1) : onPath.slice(0, onPath.findLastIndex(isOwn))
     const others = beyond.filter((owned) => !isOwn(owned) && !owned.step.undoId && counts(owned))
     return others.flatMap(({ owners }) => (owners.length > 0 ? owners : OUTSIDE))
   })

@@ -21,7 +21,9 @@ export type Tasks = Map<string, { list: TaskList; task: Task }>
 export const tasksByScope = (lists: TaskList[]): Tasks =>
   new Map(
     lists.flatMap((list) =>
-      list.subagent ? [] : outline(list.tasks).map(({ task }) => [taskScope(list.id, task.id), { list, task }] as const),
+      list.subagent
+        ? []
+        : outline(list.tasks).map(({ task }) => [taskScope(list.id, task.id), { list, task }] as const),
     ),
   )
 
@@ -66,7 +68,8 @@ export function selectAll(attribution: Attribution, { notes }: Ledger, tasks: Ta
     selections.set(scope, selection)
     return selection
   }
-  for (const note of notes) for (const scope of 'completed' in note ? note.completed : []) if (tasks.has(scope)) of(scope)
+  for (const note of notes)
+    for (const scope of 'completed' in note ? note.completed : []) if (tasks.has(scope)) of(scope)
   for (const owned of attribution.works) for (const scope of scopesOf(owned.owners, tasks)) of(scope).works.push(owned)
   for (const owned of attribution.steps) {
     for (const scope of scopesOf(owned.owners, tasks)) take(of(scope), owned)

@@ -133,7 +133,11 @@ export class Exchange {
   #showPrompt(message: Unsent): void {
     const { fold, tasks, turn } = this.conversation
     const text = textOf(contentOf(message))
-    fold.take({ kind: 'entry', entry: { kind: 'prompt', text }, turnId: tasks.activity.inTurn ? undefined : message.id })
+    fold.take({
+      kind: 'entry',
+      entry: { kind: 'prompt', text },
+      turnId: tasks.activity.inTurn ? undefined : message.id,
+    })
     turn.isCommand ||= !tasks.activity.inTurn && text.startsWith('/')
   }
 

@@ -21,7 +21,8 @@ export interface RewindPreview {
 /** What the user typed of a message. The log has a line for each image beside that. */
 export const wordsOf = (logged: string) => logged.replace(/^(\[image\](\n|$))+|(\n\[image\])+$/g, '')
 
-export const tooOldToRewind = (version: string) => `Claude Code ${version} cannot go back to a message. Update it first.`
+export const tooOldToRewind = (version: string) =>
+  `Claude Code ${version} cannot go back to a message. Update it first.`
 
 /** Why none of the agent's messages offers a rewind. */
 export function whyNoRewind(agent: AgentInfo): string | undefined {

@@ -29,7 +29,9 @@ export class ReturnPoints {
     if (entry.abandonedWith !== undefined) throw new Error('A rewind has left that message behind.')
     if (turnId !== undefined) return turnId
     if (entryId < this.#forgotten.before)
-      throw new Error(`The conversation has been ${this.#forgotten.by} since that message, so the agent no longer has it.`)
+      throw new Error(
+        `The conversation has been ${this.#forgotten.by} since that message, so the agent no longer has it.`,
+      )
     if (/^[/!]/.test(entry.text)) throw new Error('That command did not begin a turn of the agent.')
     throw new Error('That message joined a turn that was under way. Go back to the message that began the turn.')
   }

@@ -50,8 +50,7 @@ function stepsOn(list: TaskList, { lists }: Rewound): Step[] {
 }
 
 /** What the rewind does to the main agent's TodoWrite tasks. */
-export const todoSteps = (rewound: Rewound) =>
-  ownTodos(rewound).flatMap((list) => stepsOn(list, rewound))
+export const todoSteps = (rewound: Rewound) => ownTodos(rewound).flatMap((list) => stepsOn(list, rewound))
 
 export function withTodosBack(lists: TaskList[], rewound: Rewound): TaskList[] {
   const droppedFrom = (list: TaskList) =>

@@ -58,7 +58,9 @@ function tasksAtPoint(before: TaskCall[], after: TaskCall[]): Map<string, Listed
 /** From the agent's Task calls before the point, and after it. */
 export function reversalsOf(before: TaskCall[], after: TaskCall[]): Reversal[] {
   const then = tasksAtPoint(before, after)
-  const tasks = after.filter(isWrite).reduce<Task[]>((sofar, call) => changeTasks({ tasks: sofar } as TaskList, call), [...then.values()])
+  const tasks = after
+    .filter(isWrite)
+    .reduce<Task[]>((sofar, call) => changeTasks({ tasks: sofar } as TaskList, call), [...then.values()])
   const left = new Map(tasks.map((task) => [task.id, listed(task)]))
   const isDone = (task: ListedTask | undefined) => (task?.status ?? 'completed') === 'completed'
   const isWiped = ![...then.values()].every(isDone) && [...then.keys()].every((id) => isDone(left.get(id)))
@@ -84,7 +86,11 @@ function reset(then: ListedTask, left: ListedTask, now: ListedTask, isAnothers: 
 }
 
 /** What to do to a task that is `now` so, if anything. `names` are the owners that stand for the agent. */
-export function stepFor({ then, left, isWiped }: Reversal, now: ListedTask | undefined, names: string[]): Step | undefined {
+export function stepFor(
+  { then, left, isWiped }: Reversal,
+  now: ListedTask | undefined,
+  names: string[],
+): Step | undefined {
   if (!now) return then?.content && (!left || isWiped) ? { type: 'restore', task: then } : undefined
   if (!left) return undefined
   const isAnothers = now.owner !== undefined && now.owner !== left.owner && !names.includes(now.owner)

@@ -46,7 +46,9 @@ function completedGroups(evidence: Evidence, added: string[] | undefined): Group
     const choice = choose(steps, scope, tasks, added)
     const sharers = new Set(open.flatMap(({ owners }) => owners.filter((other) => completed.includes(other))))
     const earlier = completed.slice(0, completed.indexOf(scope)).filter((other) => sharers.has(other))
-    const shared = earlier.map((other) => `What ${nameOf(other, tasks)} shares with ${nameOf(scope, tasks)} goes in with the latter.`)
+    const shared = earlier.map(
+      (other) => `What ${nameOf(other, tasks)} shares with ${nameOf(scope, tasks)} goes in with the latter.`,
+    )
     return { scope, ...choice, notes: [...choice.notes, ...shared] }
   })
 }
@@ -104,8 +106,13 @@ export async function planCommit(
         ? whyNothing(scope, groups, evidence)
         : undefined
   const parts = []
-  for (const { scope, subject, steps } of commits) parts.push({ scope, subject, files: await store.objects.describe(steps) })
+  for (const { scope, subject, steps } of commits)
+    parts.push({ scope, subject, files: await store.objects.describe(steps) })
   const optional = [...new Map(groups.flatMap(({ optional }) => optional).map((file) => [file.path, file])).values()]
   const id = digest([plan.head, commits.map(({ scope, steps }) => [scope, steps])])
-  return { head: plan.head, commits, preview: { id, parts, optional, refusal, notes: groups.flatMap(({ notes }) => notes) } }
+  return {
+    head: plan.head,
+    commits,
+    preview: { id, parts, optional, refusal, notes: groups.flatMap(({ notes }) => notes) },
+  }
 }

@@ -8,14 +8,24 @@ import { readWithGit } from '../git/run-git'
 import type { Environment } from '../system/environment'
 import type { Evidence } from './evidence'
 
-async function pathsChanged(root: string, from: string | undefined, to: string, env: Environment): Promise<Set<string>> {
+async function pathsChanged(
+  root: string,
+  from: string | undefined,
+  to: string,
+  env: Environment,
+): Promise<Set<string>> {
   const between = from && (await readWithGit(root, ['diff-tree', '-r', '-z', '--name-only', from, to], env))
   const names = between ?? (await readWithGit(root, ['ls-tree', '-r', '-z', '--name-only', to], env))
   return new Set(names?.split('\0'))
 }
 
 /** HEAD has moved to `head`. Notes which steps it now holds, and which commits it has left behind. */
-export async function findCommits(store: CheckpointStore, evidence: Evidence, head: string | undefined, env: Environment) {
+export async function findCommits(
+  store: CheckpointStore,
+  evidence: Evidence,
+  head: string | undefined,
+  env: Environment,
+) {
   const { ledger, root, attribution } = evidence
   const absent = []
   for (const id of new Set(attribution.steps.flatMap(({ step }) => step.commit?.id ?? [])))

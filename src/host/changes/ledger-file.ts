@@ -11,7 +11,14 @@ import { VersionedFile, type Troubles } from '../storage/versioned-file'
 const SAVE_DELAY_MS = 1_000
 
 const text = z.string()
-const repositorySchema = z.object({ root: text, folder: text, gitFolder: text, commonFolder: text, hash: text, ignoreFile: text })
+const repositorySchema = z.object({
+  root: text,
+  folder: text,
+  gitFolder: text,
+  commonFolder: text,
+  hash: text,
+  ignoreFile: text,
+})
 
 const schema = ledgerSchema.extend({
   repository: repositorySchema.optional(),
@@ -32,7 +39,11 @@ export class LedgerFile {
   #timer?: NodeJS.Timeout
   #isClosed = false
 
-  constructor(readonly dataFolder: string, agentId: string, troubles: Troubles) {
+  constructor(
+    readonly dataFolder: string,
+    agentId: string,
+    troubles: Troubles,
+  ) {
     this.folder = changesFolder(dataFolder, agentId)
     this.#file = new VersionedFile(join(this.folder, 'ledger.json'), { version: 1, schema }, troubles)
     this.ledger = this.#file.read() ?? { ...emptyLedger(), bytes: 0, summaries: {} }

@@ -103,7 +103,12 @@ export class ScopeReader {
     })
     const files = [...(await this.#filesOf(scope, selection, evidence)), ...fromCalls]
     const marks = evidence.ledger.marks.filter((mark) => mark.scope === scope)
-    return { revision, files: marked(files, marks), commands: commandsIn(selection), notes: notesOn(selection, evidence) }
+    return {
+      revision,
+      files: marked(files, marks),
+      commands: commandsIn(selection),
+      notes: notesOn(selection, evidence),
+    }
   }
 
   async summarise(scope: string, evidence: Evidence): Promise<ScopeSummary> {
@@ -129,14 +134,21 @@ export class ScopeReader {
     if (!objects || steps.length === 0) return []
     const groups = [...groupBy(steps, (owned) => doubtAbout(owned, scope, tasks) ?? '')]
       .toSorted(([a], [b]) => a.localeCompare(b))
-      .map(([doubt, group]) => ({ doubt, steps: group.map(({ step: { path, before, after } }) => ({ path, before, after })) }))
+      .map(([doubt, group]) => ({
+        doubt,
+        steps: group.map(({ step: { path, before, after } }) => ({ path, before, after })),
+      }))
     const key = digest(groups)
     let read = this.#remembered.get(scope)
     if (read?.key !== key) {
       read = { key, files: [] }
       for (const { doubt, steps } of groups) {
         for (const change of await objects.describe(await objects.join(steps)))
-          read.files.push({ ...change, id: digest([change.path, change.before, change.after]), doubt: doubt || undefined })
+          read.files.push({
+            ...change,
+            id: digest([change.path, change.before, change.after]),
+            doubt: doubt || undefined,
+          })
       }
     }
     this.#remembered.delete(scope)

@@ -17,7 +17,10 @@ export class BranchWatch {
   #answer?: { about: string; checkout?: Checkout }
   readonly #follower = new Follower(() => this.#update(), { backstopMs: LAZY_BACKSTOP_MS })
 
-  constructor(private readonly changed: () => void, private readonly env: () => Environment) {}
+  constructor(
+    private readonly changed: () => void,
+    private readonly env: () => Environment,
+  ) {}
 
   follow(folder: string): void {
     if (folder === this.#folder) return

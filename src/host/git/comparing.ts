@@ -72,6 +72,15 @@ export function patchOf(vault: Vault, steps: Step[]): Promise<Buffer> {
     }
     // `git apply` does not see that a renamed link has made way for a folder.
     const renames = steps.some((step) => SIDES.some((side) => step[side]?.mode === LINK)) ? '--no-renames' : '-M'
-    return git(['diff-tree', '-r', '--patch', '--binary', '--full-index', '--ignore-submodules=none', renames, ...trees])
+    return git([
+      'diff-tree',
+      '-r',
+      '--patch',
+      '--binary',
+      '--full-index',
+      '--ignore-submodules=none',
+      renames,
+      ...trees,
+    ])
   })
 }

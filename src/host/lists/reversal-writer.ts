@@ -9,7 +9,16 @@ import { exists, namesIn, textIn } from '../system/files'
 import { withLock } from '../system/locks'
 import { edges, fileOf, put, putTask, removeEdgesTo, retireId, update, withListLock } from './task-writer'
 
-function filed({ id, content, description = '', activeForm, status, owner, blockedBy, metadata }: ListedTask): JsonObject {
+function filed({
+  id,
+  content,
+  description = '',
+  activeForm,
+  status,
+  owner,
+  blockedBy,
+  metadata,
+}: ListedTask): JsonObject {
   return { id, subject: content, description, activeForm, status, owner, blockedBy, metadata }
 }
 

@@ -47,5 +47,9 @@ export async function spawnPiped(
   // A write to a dying process fails; its exit is what gets reported.
   child.stdin?.on('error', () => {})
   child.on('close', (code, signal) => void read.then(() => listener.exit({ code, signal })))
-  return { write: (text) => child.stdin?.write(text), endInput: () => child.stdin?.end(), stop: guard(own, mark, rootOf(child)) }
+  return {
+    write: (text) => child.stdin?.write(text),
+    endInput: () => child.stdin?.end(),
+    stop: guard(own, mark, rootOf(child)),
+  }
 }

@@ -128,7 +128,9 @@ export class Tabs {
     const { dataFolder } = this.services
     const ownLists = new TodoStore(dataFolder, tab.id, this.troubles)
     const gone: Promise<unknown> = Promise.resolve(tab.source.close())
-      .then(() => Promise.all([ownLists.removeAll(), removePastedImages(dataFolder, tab.id), removeChanges(dataFolder, tab.id)]))
+      .then(() =>
+        Promise.all([ownLists.removeAll(), removePastedImages(dataFolder, tab.id), removeChanges(dataFolder, tab.id)]),
+      )
       .finally(() => this.#closing.delete(gone))
     this.#closing.add(gone)
   }

@@ -84,5 +84,7 @@ export async function whyNeedsTrust({ folder, worktreeFolder }: Folders, env: En
 /** Why nothing that the folder configures may run, if so. */
 export async function whyNotTrusted(folders: Folders, env: Environment, store: TrustStore) {
   const isRestricted = store.answerFor(await placeOf(folders.folder, env))?.answer === 'restricted'
-  return isRestricted ? `${folders.folder} is not trusted, so git is not run there.` : whyNeedsTrust(folders, env, store)
+  return isRestricted
+    ? `${folders.folder} is not trusted, so git is not run there.`
+    : whyNeedsTrust(folders, env, store)
 }

@@ -98,7 +98,10 @@ async function reviewCommit(root: string, ref: string, env: Environment): Promis
 
 async function reviewWorktree(worktree: string, { project }: Place, env: Environment): Promise<Finding[]> {
   const bases = (await exists(worktree)) ? [] : ['HEAD', 'origin/HEAD', 'origin/main', 'origin/master']
-  const reviews = [reviewFiles(await placeOf(worktree, env), env), ...bases.map((ref) => reviewCommit(project, ref, env))]
+  const reviews = [
+    reviewFiles(await placeOf(worktree, env), env),
+    ...bases.map((ref) => reviewCommit(project, ref, env)),
+  ]
   return (await Promise.all(reviews)).flat()
 }
 

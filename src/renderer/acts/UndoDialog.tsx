@@ -7,7 +7,11 @@ import { closeAct } from './open'
 import { PreviewBody } from './PreviewBody'
 import { useActPreview } from './useActPreview'
 
-const UNDO = { action: 'Undo', underWay: 'Undoing…', done: 'Undone. Changes lists it under Undone, where you can bring it back.' }
+const UNDO = {
+  action: 'Undo',
+  underWay: 'Undoing…',
+  done: 'Undone. Changes lists it under Undone, where you can bring it back.',
+}
 const BRING_BACK = { action: 'Bring back', underWay: 'Bringing back…', done: 'Brought back.' }
 
 export function UndoDialog({ agentId, scope, path }: { agentId: string; scope: string; path?: string }) {

@@ -53,7 +53,12 @@ function Content({ agentId, scope, item, actions }: Omit<Props, 'row'> & { item:
     case 'gap':
       return (
         <>
-          <RowButton className="gap-more" title="Show more (Enter)" repeats onClick={() => actions.openGap(item, false)}>
+          <RowButton
+            className="gap-more"
+            title="Show more (Enter)"
+            repeats
+            onClick={() => actions.openGap(item, false)}
+          >
             <UnfoldVertical size={14} aria-hidden />
             {item.count === undefined ? 'The rest of the file' : plural(item.count, 'unchanged line')}
           </RowButton>

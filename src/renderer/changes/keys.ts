@@ -51,7 +51,8 @@ export function reviewKeys({ view, actions, isOnFile, hasFinishedTasks, moveBySc
     { key: 'Shift+u', run: () => openUndo(agentId, scope) },
   ]
   const hasFiles = files.length > 0
-  const onNothing = undoneIn && view.answer ? [{ key: 'u', hint: 'bring back', run: () => openUndo(agentId, undoneIn) }] : []
+  const onNothing =
+    undoneIn && view.answer ? [{ key: 'u', hint: 'bring back', run: () => openUndo(agentId, undoneIn) }] : []
   const canComment = hasFiles || item?.kind === 'remark'
   return [
     ...(canComment

@@ -52,7 +52,8 @@ function lossesAtClose(agent: AgentInfo): string[] {
 }
 
 export function closeAgent(agent: AgentInfo): void {
-  const confirm = () => void tell({ type: 'close', agentId: agent.id }).then((isClosed) => isClosed && dropDrafts(agent.id))
+  const confirm = () =>
+    void tell({ type: 'close', agentId: agent.id }).then((isClosed) => isClosed && dropDrafts(agent.id))
   const body = lossesAtClose(agent).join(' ')
   if (body) askFirst({ title: `Close ${isolated(agent.name)}?`, body, action: 'Close agent', confirm })
   else confirm()

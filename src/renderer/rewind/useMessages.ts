@@ -8,7 +8,9 @@ function messagesOf(agentId: string, entryId: number): Map<number, string> {
   const { info, entries = [] } = useHostState.getState().agents[agentId] ?? {}
   const wanted = new Set(info?.returnPoints).add(entryId)
   return new Map(
-    entries.flatMap((entry) => (entry.kind === 'prompt' && wanted.has(entry.id) ? [[entry.id, wordsOf(entry.text)]] : [])),
+    entries.flatMap((entry) =>
+      entry.kind === 'prompt' && wanted.has(entry.id) ? [[entry.id, wordsOf(entry.text)]] : [],
+    ),
   )
 }
 

@@ -47,7 +47,9 @@ export interface Question {
 
 /** A commit, an undo or a rewind that the person has asked for, and has yet to confirm. */
 export type Act =
-  { kind: 'commit'; agentId: string; scope?: string } | { kind: 'undo'; agentId: string; scope: string; path?: string } | { kind: 'rewind'; agentId: string; entryId: number }
+  | { kind: 'commit'; agentId: string; scope?: string }
+  | { kind: 'undo'; agentId: string; scope: string; path?: string }
+  | { kind: 'rewind'; agentId: string; entryId: number }
 
 export interface Reply {
   /** The answers to the questions before this one. */

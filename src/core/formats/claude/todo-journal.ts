@@ -13,10 +13,12 @@ function withIdsHeld(back: TaskList[], left: TaskList[]): TaskList[] {
   const backIds = new Set(back.map(({ id }) => id))
   const dropped = left.filter(({ id, subagent }) => !subagent && !backIds.has(id))
   // The emptied lists come first, since a write goes to the last list of its name.
-  return [...dropped.map((list) => ({ ...list, tasks: [], current: false, wiped: undefined })), ...back].map((list) => ({
-    ...list,
-    lastId: Math.max(lastIdOf(list), lastIds.get(list.id) ?? 0),
-  }))
+  return [...dropped.map((list) => ({ ...list, tasks: [], current: false, wiped: undefined })), ...back].map(
+    (list) => ({
+      ...list,
+      lastId: Math.max(lastIdOf(list), lastIds.get(list.id) ?? 0),
+    }),
+  )
 }
 
 /** Keeps each turn's task events, so that a session's TodoWrite lists can be folded again from its live turns alone. */

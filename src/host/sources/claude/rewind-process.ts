@@ -64,7 +64,13 @@ export async function runRewind(run: RewindRun, into: Into): Promise<void> {
   const { program, capabilities, own, folder, sessionId } = run
   if (cannotRewind(capabilities.version)) throw new Error(tooOldToRewind(capabilities.version))
   const forkFlags = typeof into === 'object' ? ['--session-id', into.forkId] : ['--no-session-persistence']
-  const command = [program, ...ARGUMENTS, '--resume', sessionId, ...(into === 'session' ? [] : ['--fork-session', ...forkFlags])]
+  const command = [
+    program,
+    ...ARGUMENTS,
+    '--resume',
+    sessionId,
+    ...(into === 'session' ? [] : ['--fork-session', ...forkFlags]),
+  ]
   // Not the agent's own mark: its process may be running, and must outlive this one.
   const mark = randomUUID()
   const env = { ...(await withoutRepositoryCode(folder, run.env)), PWD: folder, [TREE_VARIABLE]: mark }

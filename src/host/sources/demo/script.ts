@@ -61,7 +61,11 @@ export class Script {
     }
     if (name === 'TaskUpdate' || name === 'TodoWrite') {
       const hook = { hook_event_name: 'PreToolUse', tool_name: name, tool_input: input, tool_use_id: id }
-      this.#add(0, { type: 'control_request', request_id: `hook-${id}`, request: { subtype: 'hook_callback', input: hook } })
+      this.#add(0, {
+        type: 'control_request',
+        request_id: `hook-${id}`,
+        request: { subtype: 'hook_callback', input: hook },
+      })
     }
     return this.#result(takesMs, id, result, data, edit)
   }

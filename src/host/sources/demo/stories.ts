@@ -50,11 +50,15 @@ const rateLimiting = () =>
         ),
     )
     .task(5, (agent) =>
-      agent.edit('docs/api.md', '## Errors', '## Limits\n\n100 requests a minute for each key.\n\n## Errors').generate('npm run openapi', 'openapi.yaml', NEW_SPECIFICATION),
+      agent
+        .edit('docs/api.md', '## Errors', '## Limits\n\n100 requests a minute for each key.\n\n## Errors')
+        .generate('npm run openapi', 'openapi.yaml', NEW_SPECIFICATION),
     )
     .task(6, (agent) => agent.run('npm run load -- --keys 200', '24,000 requests, 50.1% limited, p99 11 ms'))
     .task(7, (agent) => agent.run('gh pr create --fill', 'Opened pull request 412'))
-    .say('Rate limiting is in:\n\n- **100 requests a minute** for each key\n- `429` with `Retry-After` beyond that\n\nTo review what each task changed, open the tasks and press **5**.')
+    .say(
+      'Rate limiting is in:\n\n- **100 requests a minute** for each key\n- `429` with `Retry-After` beyond that\n\nTo review what each task changed, open the tasks and press **5**.',
+    )
 
 const flakyTest = () =>
   new Script()

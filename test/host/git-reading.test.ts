@@ -120,10 +120,12 @@ describe.skipIf(spawnSync('git', ['lfs', 'version']).status !== 0)('with git-lfs
     expect(repo.read('a.bin')).toBe('the second')
   })
 
-  test('a repository that has never used LFS is not set up for it by a look', async () => {
+  test('a repository that has never used LFS gets no hooks and no content from a look', async () => {
     const repo = makeRepository({ a: 'x' })
     repo.git('lfs', 'install', '--skip-repo')
     rmSync(repo.at('.git/lfs'), { recursive: true, force: true })
+    // Whenever git-lfs runs, even for `git status`, it notes this.
+    repo.git('config', 'lfs.repositoryformatversion', '0')
     const before = bytesBelow(repo.at('.git'))
     const { store, span } = await repo.record()
     const steps = await span({ '.gitattributes': '*.bin filter=lfs -text\n', 'a.bin': 'first' })

@@ -183,7 +183,7 @@ test('an act waits while the agent writes, and goes ahead while it waits for an 
   expect(contentOf(sandbox, 'a.txt')).toBe(withLines({ 2: 'one', 20: 'two' }))
   held.open()
   await undone
-  await agent.answer({ type: 'deny', reason: 'Either.' })
+  await agent.answer({ type: 'answers', answers: [['A']] })
   await expect.poll(() => agent.tasks()[1]).toBe('x Later')
   await changes.rested()
   expect([contentOf(sandbox, 'a.txt'), await changes.files(2)]).toEqual([

@@ -56,9 +56,9 @@ export async function connectTo(inner, sandbox, { pages = false } = {}) {
     await Promise.all(logRequests.values())
     return result
   }
-  host.start = async (prompt, { kind = 'conversation', ...options } = {}) => {
+  host.start = async (prompt, { kind = 'conversation', trust, ...options } = {}) => {
     const defaults = { folder: sandbox.project, taskTools: 'tasks', askForList: true }
-    await host.ask({ type: 'start', kind, options: { ...defaults, ...options }, prompt })
+    await host.ask({ type: 'start', kind, options: { ...defaults, ...options }, prompt, trust })
     return host.agent(host.state.selectedId)
   }
   host.open = async (sessionId, resumeAs) => {

@@ -20,9 +20,9 @@ export interface Cut {
   endsRest?: boolean
   beginsRest: boolean
   /** What else may have written in the checkout since that time. */
-  companySince(at: number, root: string): Promise<string | undefined>
+  companySince: (at: number, root: string) => Promise<string | undefined>
   /** The agent can go on. Called once or more, whatever fails. */
-  release(): void
+  release: () => void
 }
 
 /** Takes one agent's checkpoints, one at a time, and turns them into the spans of its ledger. */

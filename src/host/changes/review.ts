@@ -13,7 +13,6 @@ import { decodeText } from '../../core/records/line-splitter'
 import { capitalised } from '../../core/text'
 import type { ObjectStore } from '../git/objects'
 import { Acts } from './acts'
-import type { Changes } from './changes'
 import { startFolderOf } from './owner'
 import type { ReadFile } from './scope-reader'
 

@@ -172,8 +172,8 @@ test('an act waits while the agent writes, and goes ahead while it waits for an 
   model.on(
     'more',
     [begin(2), shell(setLine(20, 'two'))],
-    [held, call('AskUserQuestion', { questions: [question] }), shell('touch c.txt')],
-    complete(2),
+    [held, call('AskUserQuestion', { questions: [question] })],
+    [shell('touch c.txt'), complete(2)],
   )
   await agent.ask('send', { text: 'more' })
   await held.reached

@@ -91,7 +91,7 @@ test('the strip counts all changes and leads to them', async () => {
 })
 
 test('closing a tab asks first if that loses comments or undone work', () => {
-  closeAgent(withReview(agentAfter(), { comments: [{}, {}], undos: [{}] }).info)
+  closeAgent(withReview(agentAfter(), { comments: [{ id: 'a' }, { id: 'b' }], undos: [{}] }).info)
   expect(request).not.toHaveBeenCalled()
   expect(useUi.getState().question.body).toMatch(/deletes 2 comments.*1 undo took away cannot be brought back/)
 })

@@ -2,20 +2,13 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { axeFindings, outOfReach } from '../support/access.js'
+import { prepareRepository, shell } from '../support/changes.js'
 import { ROOT } from '../support/sandbox.js'
 import { call, gate, say } from '../support/scripted-model.js'
 import { begin, complete, create } from '../support/task-calls.js'
 import { test } from '../support/window-test.js'
 
-const shell = (command) => call('Bash', { command })
-const numbered = (count) => Array.from({ length: count }, (_, n) => `const line${n + 1} = ${n + 1}\n`).join('')
-
-function startRepository(sandbox, files) {
-  for (const [path, text] of Object.entries(files)) sandbox.write(`project/${path}`, text)
-  sandbox.write('.gitconfig', '[user]\nname = Ada\nemail = ada@example.invalid\n')
-  sandbox.write('claude-config/settings.json', { permissions: { allow: ['Bash', 'Edit', 'Write'] } })
-  sandbox.commitProject()
-}
+const constants = (count) => Array.from({ length: count }, (_, n) => `const line${n + 1} = ${n + 1}\n`).join('')
 
 function partsOf({ page, overlay }) {
   const diff = overlay.getByRole('grid', { name: 'Diff' })
@@ -40,7 +33,7 @@ test('three tasks are read, commented on, undone and committed, and git agrees',
   model,
   sandbox,
 }) => {
-  startRepository(sandbox, { 'server.ts': numbered(30), 'notes.md': 'Notes\n' })
+  prepareRepository(sandbox, { 'server.ts': constants(30), 'notes.md': 'Notes\n' })
   const server = join(sandbox.project, 'server.ts')
   model.on(
     'start the work',
@@ -89,6 +82,7 @@ test('three tasks are read, commented on, undone and committed, and git agrees',
   expect(status()).toBe(' M notes.md\n M server.ts\n?? limit.ts\n')
 
   await scope(/^Raise the last/).click()
+  await expect.poll(shown).toEqual(['server.ts', ...last])
   await deck.press('v')
   await deck.overlay.getByText('1 of 3 reviewed').waitFor()
   await diff.getByText('2900').click()
@@ -110,7 +104,7 @@ test('three tasks are read, commented on, undone and committed, and git agrees',
 
   await deck.press('Shift+K')
   await confirm('Commit each completed task', 'Make 2 commits')
-  expect(sandbox.git('log', '--format=%an: %s', '-2')).toBe('Ada: Raise the last\nAda: Raise the first\n')
+  expect(sandbox.git('log', '--format=%an: %s', '-2')).toBe('Tester: Raise the last\nTester: Raise the first\n')
   expect([changedIn('show', 'HEAD~'), changedIn('show', 'HEAD')]).toEqual([first, last])
   expect([status(), changedIn('diff')]).toEqual([' M notes.md\n', ['+Mine']])
   for (const [title, commit] of Object.entries({ 'Raise the first': 'HEAD~', 'Raise the last': 'HEAD' }))
@@ -122,8 +116,8 @@ test('a diff that grows keeps its place and a half-typed comment, and every part
   model,
   sandbox,
 }) => {
-  startRepository(sandbox, { 'b.ts': numbered(40), 'icon.png': '' })
-  sandbox.write('c.ts', numbered(300))
+  prepareRepository(sandbox, { 'b.ts': constants(40), 'icon.png': '' })
+  sandbox.write('c.ts', constants(300))
   const midway = gate()
   const icon = join(ROOT, 'resources', 'icon.png')
   model.on(
@@ -137,7 +131,7 @@ test('a diff that grows keeps its place and a half-typed comment, and every part
   const deck = await openAgent('job')
   const { diff, scope } = partsOf(deck)
   await deck.page.getByRole('button', { name: /^3 files/ }).click()
-  await diff.locator('[data-token=string]').waitFor()
+  await diff.locator('[data-token=keyword]').first().waitFor()
   await deck.press('End')
   await scope(/^Grow/).click()
   await scope('icon.png').click()

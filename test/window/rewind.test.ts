@@ -32,17 +32,16 @@ test('a rewind by keyboard waits for the agent and for a conflict to go, and a d
   await deck.press('Enter')
   await deck.page.keyboard.type('!')
   expect(await field.inputValue()).toBe('add a pond!')
-  //SHOT busy
   midway.open()
   await dialog.getByText(/1 task moves under Earlier: .?Fill/).waitFor()
 
   sandbox.write('project/pond.txt', 'my fish\n')
   await deck.press('Control+a')
-  await deck.page.keyboard.type('make it shallow\t')
+  await deck.page.keyboard.type('make it shallow')
+  await deck.press('Tab')
   await deck.press('ArrowDown')
   await expect.poll(() => dialog.innerText()).toContain('the same lines of pond.txt have been changed')
   await deck.press('Enter')
-  //SHOT conflict
   expect(await axeFindings(deck)).toEqual([])
   expect(contentOf(sandbox, 'pond.txt')).toBe('my fish\n')
 
@@ -52,7 +51,6 @@ test('a rewind by keyboard waits for the agent and for a conflict to go, and a d
   await deck.press('ArrowDown')
   await isReady()
   expect(await dialog.getByRole('list', { name: 'Files' }).innerText()).toContain('pond.txt')
-  //SHOT ready
   await deck.press('Enter')
   await deck.press('Enter')
   await deck.log.getByText('It is shallow.').waitFor()
@@ -60,7 +58,6 @@ test('a rewind by keyboard waits for the agent and for a conflict to go, and a d
   await expect.poll(() => deck.hasFocus(deck.prompt)).toBe(true)
   await deck.log.getByRole('button', { name: /1 turn abandoned/ }).click()
   await deck.log.getByText('Filled.').waitFor()
-  //SHOT after
 
   await expect.poll(deck.selectedTab).not.toContain('working')
   await deck.log.getByRole('button', { name: 'Rewind or fork from this message' }).last().dblclick()
@@ -70,11 +67,9 @@ test('a rewind by keyboard waits for the agent and for a conflict to go, and a d
   await dialog.getByRole('radio', { name: 'Fork into a new tab' }).check()
   await deck.resize(640, 480)
   await isReady()
-  //SHOT small
   expect([await outOfReach(deck), await axeFindings(deck)]).toEqual([[], []])
   await dialog.getByRole('button', { name: 'Fork and send' }).dblclick()
   await deck.log.getByText('It is stone.').waitFor()
   expect([(await deck.tabTexts()).length, await deck.selectedTab()]).toEqual([2, expect.stringContaining('fork')])
   expect(await deck.progress()).toBe('0 of 2 tasks complete')
-  //SHOT fork
 })

@@ -20,7 +20,7 @@ test("a task added in the overlay is in the CLI's next TaskList, and every edit 
   const formIsGone = () => deck.page.locator('dialog').waitFor({ state: 'detached' })
   await expect.poll(deck.selectedTab).toBe('project idle 0/1')
   await deck.press('Control+t')
-  await deck.overlay.getByText('The agent finished its turn with 1 task open.').waitFor()
+  await deck.overlay.getByText('The agent has finished its turn, and 1 task is open.').waitFor()
 
   for (const [key, text, expected] of [
     ['n', 'Plant <b>\n', ['Dig, pending', 'Plant <b>, pending']],

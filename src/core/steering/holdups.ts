@@ -122,7 +122,11 @@ export function holdupsOf(info: AgentInfo, list: TaskList | undefined): Holdup[]
       return `${capitalised(named(lacking))} ${verb(lacking, 'waits', 'wait')} for ${absent}.`
     }),
     ...line('turn-ended', isAtRest && info.facts.contextTokens !== undefined ? open : [], () => {
-      return `${info.team?.members.some(({ name, hasLeft }) => name !== LEAD && !hasLeft) ? 'Every member' : 'The agent'} finished its turn with ${plural(open.length, 'task')} open.`
+      const who = info.team?.members.some(({ name, hasLeft }) => name !== LEAD && !hasLeft)
+        ? 'Every member'
+        : 'The agent'
+      // The user may have added or undone a task since, so this does not say who left it open.
+      return `${who} has finished its turn, and ${plural(open.length, 'task')} ${verb(open, 'is', 'are')} open.`
     }),
   ]
 }

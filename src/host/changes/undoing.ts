@@ -59,7 +59,7 @@ export async function planUndo(
   const { steps, obstacles } = await planRevert(store, now, undone?.steps ?? chosen.map(({ step }) => step))
   const conflictIn = (paths: string[]) => {
     const later = othersOn(paths, 'later', chosen, attribution, tasks) || 'you or another program'
-    return `Nothing was changed: the same lines of ${listed(paths)} have been changed since, by ${later}.`
+    return `This cannot be undone: the same lines of ${listed(paths)} have been changed since, by ${later}.`
   }
   const unseen = changesFromCalls(selection.works, root).map(({ change }) => change.path)
   // A rewind may have nothing to put back, and is none the worse for it.

@@ -20,7 +20,15 @@ export function Dialog({ title, role, className = '', onClose, children }: Props
   }, [])
 
   return (
-    <dialog ref={dialog} className={`dialog ${className}`} role={role} aria-labelledby={titleId} onCancel={onClose}>
+    <dialog
+      ref={dialog}
+      className={`dialog ${className}`}
+      role={role}
+      aria-labelledby={titleId}
+      onCancel={onClose}
+      // The second half of the double click that opened it lands on the backdrop, and would take the focus from its field.
+      onMouseDown={(event) => event.target === event.currentTarget && event.detail > 1 && event.preventDefault()}
+    >
       <h2 id={titleId}>{title}</h2>
       {children}
     </dialog>

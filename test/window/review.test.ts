@@ -96,7 +96,6 @@ test('three tasks are read, commented on, undone and committed, and git agrees',
   expect(status()).toBe(' M notes.md\n M server.ts\n?? limit.ts\n')
 
   await scope(/^Add a limit/).click()
-  await expect.poll(shown).toEqual(limit)
   await deck.press('u')
   await confirm('Undo this task', 'Undo')
   await scope(/^Add a limit.*undone/).waitFor()
@@ -160,4 +159,10 @@ test('a diff that grows keeps its place and a half-typed comment, and every part
   await deck.resize(640, 480)
   await expect.poll(() => outOfReach(deck)).toEqual([])
   expect(await axeFindings(deck)).toEqual([])
+})
+
+test('the demo shows a review', async ({ open }) => {
+  const deck = await open('demo')
+  await deck.page.getByRole('button', { name: '1 task awaits review' }).click()
+  await expect.poll(partsOf(deck).shown).toContain("+router.use('/v1', limit(100), api)")
 })

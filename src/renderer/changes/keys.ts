@@ -39,9 +39,8 @@ export function reviewKeys({ view, actions, isOnFile, hasFinishedTasks, moveBySc
   const isUndone = undoIdIn(scope) !== undefined
   const subject = shown ? 'this file' : isTaskScope(scope) ? 'this task' : 'all this'
   const markVerb = marked.every(({ file }) => file.mark === 'reviewed') ? 'unmark' : 'mark'
-  const onFiles: KeyAction[] = [
-    { key: 'v', hint: `${markVerb} ${shown ? 'file ' : ''}reviewed`, run: () => actions.mark(marked) },
-    { key: 'Shift+v', run: () => actions.mark(files) },
+  // These only open a preview, so they need not wait until the files have been read.
+  const acts: KeyAction[] = [
     ...(isUndone ? [] : [{ key: 'k', hint: 'commit', run: () => openCommit(agentId, scope) }]),
     {
       key: 'u',
@@ -50,15 +49,20 @@ export function reviewKeys({ view, actions, isOnFile, hasFinishedTasks, moveBySc
     },
     { key: 'Shift+u', run: () => openUndo(agentId, scope) },
   ]
+  const onFiles: KeyAction[] = [
+    { key: 'v', hint: `${markVerb} ${shown ? 'file ' : ''}reviewed`, run: () => actions.mark(marked) },
+    { key: 'Shift+v', run: () => actions.mark(files) },
+    ...acts,
+  ]
   const hasFiles = files.length > 0
-  const onNothing =
-    undoneIn && view.answer ? [{ key: 'u', hint: 'bring back', run: () => openUndo(agentId, undoneIn) }] : []
+  const onNothing = undoneIn ? [{ key: 'u', hint: 'bring back', run: () => openUndo(agentId, undoneIn) }] : []
+  const whileReading = scope === COMMENTS ? [] : acts.map((act) => ({ ...act, hint: undefined }))
   const canComment = hasFiles || item?.kind === 'remark'
   return [
     ...(canComment
       ? [{ key: 'm', hint: scope === COMMENTS ? 'edit' : 'comment', run: () => actions.comment(item) }]
       : []),
-    ...(hasFiles ? onFiles : onNothing),
+    ...(hasFiles ? onFiles : view.answer ? onNothing : whileReading),
     { key: 'Shift+k', hint: hasFinishedTasks ? 'commit each task' : undefined, run: () => openCommit(agentId) },
     ...bothWays('h', hasFiles ? 'next hunk' : undefined, (step) => inDiff(() => actions.moveByHunk(step))),
     ...bothWays('f', hasFiles ? 'next file' : undefined, (step) => inDiff(() => actions.moveByFile(step))),

@@ -13,10 +13,13 @@ const MODE_NAMES: Record<string, string> = {
   '160000': 'a submodule',
 }
 
+// Making a format is slow, and a layout asks for two sizes of every file.
+const TENTHS = new Intl.NumberFormat('en-US', { maximumFractionDigits: 1 })
+
 export function formatBytes(bytes: number): string {
   if (bytes < 1024) return plural(bytes, 'byte')
   const [size, unit] = bytes < 1024 ** 2 ? [bytes / 1024, 'KB'] : [bytes / 1024 ** 2, 'MB']
-  return `${size.toLocaleString('en-US', { maximumFractionDigits: 1 })} ${unit}`
+  return `${TENTHS.format(size)} ${unit}`
 }
 
 /** Editing calls leave no versions, so nothing is known of whether such a file is new. */

@@ -20,8 +20,8 @@ export async function openHost(sandbox, options) {
   const own = { program: process.execPath, script: BIN }
   const inner = new Host({ dataFolder: env.TASKDECK_HOME, env, own })
   // A Terminal's hooks reach their host by its socket.
-  const server = await claim(hostAddressOf(env.TASKDECK_HOME), env.TASKDECK_HOME)
-  server?.on('connection', (socket) => serve(inner, socket)).unref()
+  const server = await claim(hostAddressOf(env.TASKDECK_HOME), env.TASKDECK_HOME, (socket) => serve(inner, socket))
+  server?.unref()
   const host = await connectTo(inner, sandbox, options)
   host.shutDown = () => inner.shutDown().finally(() => server?.close())
   return host

@@ -1,7 +1,7 @@
 // The host's socket: one for each data folder, however many hosts start at once.
 import { once } from 'node:events'
 import { chmod, rm } from 'node:fs/promises'
-import { createServer, type Server } from 'node:net'
+import { createServer, type Server, type Socket } from 'node:net'
 import { join } from 'node:path'
 import type { Duplex } from 'node:stream'
 import { errorCode } from '../system/file-errors'
@@ -11,8 +11,10 @@ import { socketTo } from '../system/sockets'
 import { connect } from './connect'
 import type { Host } from './host'
 
-async function listenIfFree(address: string): Promise<Server | undefined> {
-  const server = createServer().listen(address)
+type Welcome = (socket: Socket) => void
+
+async function listenIfFree(address: string, welcome: Welcome): Promise<Server | undefined> {
+  const server = createServer(welcome).listen(address)
   try {
     await once(server, 'listening')
     return server
@@ -22,16 +24,16 @@ async function listenIfFree(address: string): Promise<Server | undefined> {
   }
 }
 
-/** Undefined if another host has the address. A socket that a dead host left is cleared. */
-export async function claim(address: string, dataFolder: string): Promise<Server | undefined> {
+/** Undefined if another host has the address. A socket that a dead host left is cleared. A client can come before this resolves. */
+export async function claim(address: string, dataFolder: string, welcome: Welcome): Promise<Server | undefined> {
   // Without the lock, two hosts could both find the socket stale, and the slower would remove the other's new one.
   const takeOver = async () => {
     const other = await socketTo(address)
     if (other) return void other.destroy()
     await rm(address, { force: true })
-    return listenIfFree(address)
+    return listenIfFree(address, welcome)
   }
-  return (await listenIfFree(address)) ?? withLock(join(dataFolder, 'host'), takeOver)
+  return (await listenIfFree(address, welcome)) ?? withLock(join(dataFolder, 'host'), takeOver)
 }
 
 /** Its folder keeps others out already. This is for whoever looks at the socket alone. */

@@ -41,8 +41,9 @@ function watchSocket(host: Host, address: string): () => boolean {
 
 async function run(dataFolder: string): Promise<void> {
   const address = hostAddressOf(dataFolder)
-  const server = await claim(address, dataFolder)
-  if (!server) return
+  const early: Socket[] = []
+  let welcome = (socket: Socket): void => void early.push(socket.on('error', () => {}))
+  if (!(await claim(address, dataFolder, (socket) => welcome(socket)))) return
   const own = { program: process.execPath, script: fileURLToPath(new URL('cli.cjs', import.meta.url)) }
   const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env
   const host = new Host({ dataFolder, env, own })
@@ -52,13 +53,14 @@ async function run(dataFolder: string): Promise<void> {
     isExpectingClient = false
     host.conditions.touch()
   }
-  server.on('connection', (socket) => {
+  welcome = (socket) => {
     // The address stays taken until all is saved, so that no second host reads stale files. The client tries again.
     if (host.ending) return void socket.destroy()
     sockets.add(socket.on('close', () => sockets.delete(socket)))
     serve(host, socket)
     expectNoMore()
-  })
+  }
+  for (const socket of early.splice(0)) if (!socket.destroyed) welcome(socket)
   setTimeout(expectNoMore, FIRST_CLIENT_MS)
   void makePrivate(address)
   const isSocketOurs = watchSocket(host, address)

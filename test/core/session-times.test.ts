@@ -36,3 +36,15 @@ test('our own agent stops counting when we quit, and nothing is counted twice', 
   const memory = (await replayed(undefined, BEGUN)).memory(12_000, false)
   expect(secondsIn(await replayed(memory, BEGUN, at(500, prompt('On')), at(503, wrote('x Dig'))))).toEqual([5])
 })
+
+test('who began a task is kept, even if the folder has not been read again since the call', async () => {
+  const tasks = await replayed(undefined)
+  const listed = { id: '1', content: 'Dig', status: 'in_progress', blockedBy: [] }
+  tasks.readFolder({ key: 's1', scope: 'session' }, { tasks: [listed], hasHighWaterMark: false }, 0, true)
+  tasks.onTaskCall = () => {}
+  const data = { success: true, taskId: '1', statusChange: { from: 'pending', to: 'in_progress' } }
+  for (const record of [at(5, tool('TaskUpdate', { taskId: '1', status: 'in_progress' }, { data }))].flat())
+    for (const event of readEvents({ ...record, sessionId: 's1' })) tasks.read(event, event.writtenAt)
+  expect(tasks.lists[0].tasks[0].claim).toBeUndefined()
+  expect(tasks.memory(6_000, true).lists[0].tasks[0].claim).toMatchObject({ sessionId: 's1' })
+})

@@ -10,7 +10,7 @@ import {
   type TaskFields,
   type TaskList,
 } from '../../tasks/model'
-import { boardOf, stopAll, type Board } from '../../tasks/reducer'
+import { boardOf, reduce, stopAll, type Board } from '../../tasks/reducer'
 import { teammateId } from '../../team/mail'
 import { ClaudeReader } from './claude-reader'
 import { taskListRef, todoListRef, type ListName } from './list-names'
@@ -37,6 +37,13 @@ export interface FolderContents {
 }
 
 const isTaskCall = (event: TaskEvent): event is ListEvent => 'list' in event && event.list.source === TASKS_SOURCE
+
+/** Where the call shows that work on its task began. */
+function beginningIn(event: ListEvent): TaskEvent[] {
+  if (event.type !== 'updated' || !['in_progress', 'completed'].includes(event.fields.status ?? '')) return []
+  const { id, list, callId, by, at, claim } = event
+  return [{ type: 'began', id, list, callId, by, at, claim }]
+}
 
 /** Takes up the lists that were kept. */
 export function boardIn({ lists, delegations = {} }: TaskMemory): Board {
@@ -68,6 +75,8 @@ export class SessionTasks {
   #pausedAt?: number
   /** Set while we replay a session whose folder we already read: its old records then only add where each task began. */
   #onlyMarks = false
+  /** The calls that wait for the folder to be read again before their beginnings are marked. */
+  readonly #unmarked = new Set<ListEvent>()
   /** Set once the linked folder has been read. From then on it is the truth, and calls only say who acted. */
   hasFolder = false
 
@@ -121,8 +130,10 @@ export class SessionTasks {
   /** What to store of the tasks, as they would be if everything stopped now. */
   memory(now: number, goesOn: boolean): TaskMemory {
     const seenUntil = Object.fromEntries(this.#seenUntil)
+    // A call that counts as seen is never read again, so its mark cannot wait.
+    const board = [...this.#unmarked].flatMap(beginningIn).reduce(reduce, this.#board)
     return {
-      lists: stopAll(this.#board, now).lists,
+      lists: stopAll(board, now).lists,
       seenUntil,
       pausedAt: goesOn && this.activity.isBusy ? now : undefined,
       delegations: Object.fromEntries([...this.#board.delegations].filter(([id]) => this.activity.subagents.has(id))),
@@ -161,8 +172,10 @@ export class SessionTasks {
     for (const taskEvent of events) {
       // Without the folder, a shared list lacks the tasks that others made, so mark the beginning again once it is read.
       const isPlaced = isFolded && !(isTaskCall(taskEvent) && taskEvent.list.scope === 'namespace')
-      if (isTaskCall(taskEvent))
+      if (isTaskCall(taskEvent)) {
+        if (!isPlaced && this.hasFolder) this.#unmarked.add(taskEvent)
         this.onTaskCall(() => isPlaced || this.#markBeginning(taskEvent), 'id' in taskEvent ? taskEvent.id : undefined)
+      }
       // The sub-agent's task may be in the folder but not yet read, so apply the event again after the next read.
       if (taskEvent.type === 'delegated' && !isFolded) this.onTaskCall(() => this.#apply([taskEvent]))
     }
@@ -269,9 +282,8 @@ export class SessionTasks {
   }
 
   #markBeginning(event: ListEvent): void {
-    if (event.type !== 'updated' || !['in_progress', 'completed'].includes(event.fields.status ?? '')) return
-    const { id, list, callId, by, at, claim } = event
-    if (this.hasFolder) this.#apply([{ type: 'began', id, list, callId, by, at, claim }])
+    this.#unmarked.delete(event)
+    if (this.hasFolder) this.#apply(beginningIn(event))
   }
 
   #apply(events: TaskEvent[]): void {

@@ -10,7 +10,7 @@ async function streamToScreen(app, world) {
   await app.page.getByText('stamp-').first().waitFor()
   await delay(1_000)
   const lags = await app.page.evaluate(async () => {
-    const log = document.getElementById('log')
+    const log = document.querySelector('.log')
     const stampsIn = () => log.textContent.match(/(?<=stamp-)[\d.]+(?=!)/g) ?? []
     const [seen, found] = [new Set(stampsIn()), []]
     const note = () => {
@@ -59,7 +59,7 @@ async function typeUnderLoad(app, world) {
   // Each step prints four lines.
   for (let agent = 0; agent < 20; agent++) await startAgent(app, world.home, { work: 'mixed', perSecond: 25 })
   await app.page.waitForFunction(() => document.querySelectorAll('.tab-count').length === 20)
-  await app.page.locator('#prompt').focus()
+  await app.page.locator('[data-prompt]').focus()
   await delay(3_000)
   const times = []
   for (let key = 0; key < 150; key++) {

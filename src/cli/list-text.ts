@@ -3,7 +3,7 @@ import { styleText } from 'node:util'
 import type { LogContents } from '../core/tasks/report'
 import { caveatsOf } from '../core/tasks/caveats'
 import { tasksInHand } from '../core/tasks/headline'
-import { activityOf, estimateOf, TASKS_SOURCE, titleOf, type TaskList } from '../core/tasks/model'
+import { activityOf, estimateOf, TASKS_SOURCE, titleOf, wholeTitleOf, type TaskList } from '../core/tasks/model'
 import { phaseCompletion, phaseCount, phaseLine } from '../core/tasks/phase'
 import { fraction, mainList, progressOf } from '../core/tasks/progress'
 import { isWorthTelling, publicId } from '../core/tasks/report'
@@ -52,7 +52,7 @@ function taskLine(standing: Standing, { source }: TaskList): string {
   const noted = oneLine(notes.filter(Boolean).join(', '))
   const [mark, style] = MARKS[state]
   // Only the Task tools have ids that other tasks refer to.
-  const title = oneLine(`${source === TASKS_SOURCE ? task.id : ''} ${titleOf(task)}`)
+  const title = oneLine(`${source === TASKS_SOURCE ? task.id : ''} ${wholeTitleOf(task)}`)
   return (
     '  '.repeat(depth + 1) +
     [styled(style, mark), title, styled('dim', noted && `(${noted})`)].filter(Boolean).join(' ')

@@ -9,6 +9,15 @@ const DIRECTION_MARKS = /[\u061c\u200e\u200f]/g
 
 export const withoutEscapeCodes = (text: string) => text.replace(ESCAPE_CODES, '')
 
+/** A program's output as a terminal would leave it, with no escape code but those of colours and styles. */
+export function withColoursOnly(output: string): string {
+  const coloured = output.replace(ESCAPE_CODES, (code) => (/^.\[[\d;]*m$/.test(code) ? code : ''))
+  if (!coloured.includes('\r')) return coloured
+  // A progress bar draws over its own line.
+  const lastDrawn = (line: string) => line.split('\r').findLast((drawn) => withoutEscapeCodes(drawn) !== '') ?? ''
+  return coloured.split('\n').map(lastDrawn).join('\n')
+}
+
 /** Makes anyone's text safe for one line of a terminal, a title or a notification. */
 export function oneLine(text: string): string {
   return withoutEscapeCodes(text).replace(DIRECTION_MARKS, '').replace(CONTROLS_AND_OVERRIDES, ' ').trim()
@@ -22,6 +31,12 @@ export const holdsText = (text: string, typed: string) => text.toLowerCase().inc
 export function clip(text: string, length: number): string {
   if (text.length <= length) return text
   return `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`
+}
+
+export function lineCountOf(text: string): number {
+  let count = 1
+  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) count++
+  return count
 }
 
 /** `3:05`, or `1:03:05` from an hour on. */

@@ -1,5 +1,6 @@
 import { ActDialog } from './acts/ActDialog'
 import { AgentView } from './agent/AgentView'
+import { useShownIds } from './agent/panes'
 import { KeysDialog } from './commands/KeysDialog'
 import { useShortcuts } from './commands/shortcuts'
 import { Confirmation } from './common/Confirmation'
@@ -12,12 +13,14 @@ import { SettingsDialog } from './settings/SettingsDialog'
 import { useShell } from './shell/useShell'
 import { useSetting } from './state/settings'
 import { useUi } from './state/ui'
-import { useHostState } from './state/host-state'
 import { Switcher } from './switcher/Switcher'
+import { useHasSidebar } from './tabs/order'
+import { Sidebar } from './tabs/Sidebar'
 import { TabBar } from './tabs/TabBar'
 
 export function App() {
-  const selectedId = useHostState((state) => state.selectedId)
+  const shownIds = useShownIds()
+  const hasSidebar = useHasSidebar()
   const dialog = useUi((ui) => ui.dialog)
   useShortcuts()
   useShell()
@@ -26,10 +29,19 @@ export function App() {
 
   return (
     <>
-      {selectedId && <TabBar />}
-      <Notices />
-      <TablessLinkBars />
-      <main>{selectedId ? <AgentView key={selectedId} agentId={selectedId} /> : <Welcome />}</main>
+      <div className="window" data-sidebar={hasSidebar || undefined}>
+        {shownIds.length > 0 && (hasSidebar ? <Sidebar /> : <TabBar />)}
+        <div className="beside-tabs">
+          <Notices />
+          <TablessLinkBars />
+          <main>
+            {shownIds.map((id) => (
+              <AgentView key={id} agentId={id} isPaired={shownIds.length > 1} />
+            ))}
+            {shownIds.length === 0 && <Welcome />}
+          </main>
+        </div>
+      </div>
       {dialog === 'launcher' && <LauncherDialog />}
       {dialog === 'switcher' && <Switcher />}
       {dialog === 'keys' && <KeysDialog />}

@@ -1,5 +1,7 @@
 import '@fontsource-variable/inter'
 import '@fontsource-variable/jetbrains-mono'
+import '@fontsource/noto-sans-symbols/symbols-400.css'
+import '@fontsource/noto-sans-symbols-2/symbols-400.css'
 import './common/tokens.css'
 import './common/base.css'
 import { createRoot } from 'react-dom/client'

@@ -23,6 +23,15 @@ function programFor(sandbox) {
   return path
 }
 
+/** Runs in the page. Gives each tab's name, which unlike its title is the test's to choose, with its machine, state and count. */
+const tabLines = (tabs) =>
+  tabs.map((tab) =>
+    [
+      tab.dataset.name,
+      ...[...tab.querySelectorAll('.tab-machine, .tab-status, .tab-count')].map((part) => part.textContent),
+    ].join(' '),
+  )
+
 /** Opens the built app, and names the parts of its window. */
 export async function openApp(sandbox, args = []) {
   const app = await _electron.launch({
@@ -69,8 +78,9 @@ export async function openApp(sandbox, args = []) {
         ),
       ),
     tab: (name) => page.getByRole('tab', { name }),
-    tabTexts: async () => (await page.getByRole('tab').allTextContents()).map((text) => text.trim()),
-    selectedTab: async () => (await page.getByRole('tab', { selected: true }).textContent()).trim(),
+    tabNamed: (name) => page.locator(`[role=tab][data-name="${name}"]`),
+    tabTexts: () => page.getByRole('tab').evaluateAll(tabLines),
+    selectedTab: async () => (await page.getByRole('tab', { selected: true }).evaluateAll(tabLines))[0],
     progress: () => page.getByRole('progressbar').getAttribute('aria-valuetext'),
     taskNames: () => overlay.getByRole('treeitem').evaluateAll(spokenNames),
     hasFocus: (locator) => locator.evaluate((element) => element === document.activeElement),
@@ -85,10 +95,12 @@ export async function openApp(sandbox, args = []) {
       await page.locator('.xterm-rows', { hasText: text }).waitFor()
       await page.keyboard.press('Enter')
     },
+    showOptions: () => page.locator('.launcher-options > summary').click(),
     async launchAgent(folder, taskTools, listName) {
       await page.keyboard.press('Control+Shift+n')
       const launcher = page.getByRole('dialog', { name: 'New agent' })
       await launcher.getByLabel('Folder', { exact: true }).fill(folder)
+      if (taskTools || listName) await this.showOptions()
       if (taskTools) await launcher.getByLabel('Task tools').selectOption(taskTools)
       if (listName) await launcher.getByLabel('Shared list').fill(listName)
       await launcher.getByRole('button', { name: 'Start agent' }).press('Enter')

@@ -101,7 +101,7 @@ export class Machine {
       return type === 'take-back' ? this.messages.takeBack(messageId) : this.messages.sendAgain(messageId, client)
     }
     if (request.type === 'attach-terminal' || request.type === 'resize-terminal')
-      this.#terminalRequests.set(`${request.type} ${request.agentId}`, request)
+      this.#terminalRequests.set(`${request.type} ${request.agentId} ${request.isShell}`, request)
     // `shell` holds this machine's environment.
     const reply = (await client?.forward(this.isFar ? { ...request, shell: undefined } : request)) ?? this.link.refusal
     if (this.isFar && !('error' in reply) && FAR_RESULTS[request.type]?.safeParse(reply.result).success === false)

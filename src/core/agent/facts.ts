@@ -12,6 +12,10 @@ export interface SlashCommand {
 export interface ModelChoice {
   value: string
   label: string
+  /** The model's own name, where `value` is an alias. */
+  resolved?: string
+  /** The levels of effort that it has. */
+  efforts?: string[]
 }
 
 export interface Facts {
@@ -28,11 +32,17 @@ export interface Facts {
   /** The model that answers in place of `model`, until the turn ends. */
   fallbackModel?: string
   mode?: string
+  effort?: string
+  /** What Claude Code calls the session: by a person's choice, and by its own. */
+  chosenTitle?: string
+  madeTitle?: string
   /** Which task tools the agent has. Known from its first turn on. */
   taskTools?: 'tasks' | 'todos' | 'none'
   costUsd?: number
   contextTokens?: number
   contextWindow?: number
+  /** How much of that window Claude Code uses before it compacts. It can be far less. */
+  contextLimit?: number
   isCompacting?: boolean
   commands?: SlashCommand[]
   models?: ModelChoice[]
@@ -51,7 +61,7 @@ export const modeOr = (fallback: string | undefined, mode: string | undefined) =
   mode ? canonicalMode(mode) : fallback
 
 export function modelChange(facts: Facts, model: string | undefined): Facts {
-  return model && model !== facts.model ? { model, contextWindow: undefined } : {}
+  return model && model !== facts.model ? { model, contextWindow: undefined, contextLimit: undefined } : {}
 }
 
 /** Whether a transcript's answer from this model is no sign of a switch. */
@@ -101,6 +111,8 @@ export function factsFromEvent(facts: Facts, event: ConversationEvent): Facts | 
       }
     case 'usage':
       return { contextTokens: event.input + event.output, fallbackModel: standIn(facts, event.model) }
+    case 'title':
+      return event.isChosen ? { chosenTitle: event.title } : { madeTitle: event.title }
     case 'mode':
       return { mode: canonicalMode(event.mode) }
     case 'fallback':
@@ -114,7 +126,7 @@ export function factsFromEvent(facts: Facts, event: ConversationEvent): Facts | 
     case 'compacted':
       return { isCompacting: false, contextTokens: event.contextTokens }
     case 'cleared':
-      return { sessionId: undefined, contextTokens: undefined, costUsd: undefined }
+      return { sessionId: undefined, contextTokens: undefined, costUsd: undefined, madeTitle: undefined }
     default:
       return undefined
   }

@@ -61,8 +61,10 @@ export class AgentFold {
     return asSeenBy(this.options.memberId, event, this.#hasCall)
   }
 
-  take(event: AgentEvent): void {
+  /** `at` is when it happened, where that is known. */
+  take(event: AgentEvent, at?: number): void {
     if ('type' in event) return void (this.board = reduce(this.board, event))
+    this.log.now = at
     this.#plain.retract()
     if (event.kind === 'plain') return this.#plain.add(event.line)
     this.#plain.flush()

@@ -1,5 +1,6 @@
 // How an agent stands, beside its log and its lists. A part that its source does not have is absent.
 import type { ReviewInfo } from '../changes/review'
+import type { Ran } from '../formats/events'
 import type { ListName } from '../formats/claude/list-names'
 import type { Problem } from '../log/problems'
 import type { AgentRequest } from '../requests/requests'
@@ -14,7 +15,10 @@ export type AgentStatus = 'working' | 'needs-you' | 'idle' | 'failed' | 'ended'
 
 export interface AgentInfo {
   id: string
+  /** What scripts call it, and what it owns tasks under. No two tabs have the same. */
   name: string
+  /** What it is shown as, until the user names it. */
+  title?: string
   kind: RunnableKind | 'watched' | 'command'
   folder: string
   status: AgentStatus
@@ -43,12 +47,32 @@ export interface AgentInfo {
   untold?: number
   /** The entries of its log that hold a message from which it can be rewound or forked, oldest first. */
   returnPoints?: number[]
+  news?: News
+  /** A shell is open beside it. */
+  hasShell?: boolean
+  /** The commands that the user has run with `!`, and that it has not been shown yet. */
+  typedCommands?: TypedCommand[]
   session?: SessionInfo
   controls?: ControlsInfo
   review?: ReviewInfo
   /** Absent while it has no teammate. */
   team?: Team & { messages: TeamMessage[] }
 }
+
+export interface News {
+  /** When the user last had it in view. */
+  seenAt: number
+  /** When its turn began or, if it waits, when it began to. */
+  since?: number
+  /** The first entry since `seenAt`, unless that lies very far back. */
+  firstNewId?: number
+  /** How it has finished since `seenAt`. */
+  unseen?: 'reply' | 'failure'
+  /** The end of its reply, once it has finished. */
+  lastWords?: string
+}
+
+export type TypedCommand = Ran & { id: string; isRunning?: boolean }
 
 /** Of an agent that shows a Claude Code session. */
 export interface SessionInfo {
@@ -64,6 +88,10 @@ export interface SessionInfo {
   asker?: { name: string; action: string }
   /** What runs beside its turn, in words. */
   backgroundWork?: string
+  /** Its turn is over, and only commands run on, such as a server. */
+  isBetweenTurns?: boolean
+  /** The commands that run in the background, each by the call that started it. */
+  commands?: { callId: string; command: string }[]
   /** The part of `backgroundWork` that an interrupt would end. */
   endedByInterrupt?: string
   background?: BackgroundInfo
@@ -122,6 +150,8 @@ export type Omission = 'folder-settings' | 'subagent-lists'
 /** Always the same array, so that a view of nothing is not drawn again. */
 const NONE: never[] = []
 
+/** What the agent is called on screen. */
+export const labelOf = ({ title, name }: Pick<AgentInfo, 'title' | 'name'>) => title ?? name
 export const requestsOf = ({ controls }: AgentInfo) => controls?.requests ?? NONE
 export const outboxOf = ({ controls }: AgentInfo) => controls?.outbox ?? NONE
 export const subagentsOf = ({ session }: AgentInfo) => session?.subagents ?? NONE

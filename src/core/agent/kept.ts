@@ -2,7 +2,7 @@
 import { isolated } from '../invisibles'
 import { groupBy } from '../group-by'
 import { commandLine, oneLine } from '../text'
-import type { AgentInfo } from './info'
+import { labelOf, type AgentInfo } from './info'
 import { hasWorkToLose } from './status'
 
 const outlivesWindow = ({ isKept, machine }: AgentInfo) => isKept === true || machine !== undefined
@@ -18,7 +18,7 @@ export const stopAllCommand = (machine?: string) =>
 export function keptRunningText(agents: AgentInfo[]): string | undefined {
   const running = agents.filter((agent) => agent.isConnected && !agent.isDemo && outlivesWindow(agent))
   const lines = [...groupBy(running, ({ machine }) => machine)].map(([machine, there]) => {
-    const names = there.map(({ name }) => isolated(oneLine(name))).join(', ')
+    const names = there.map((agent) => isolated(oneLine(labelOf(agent)))).join(', ')
     return `Still running${machine ? ` on ${machine}` : ''}: ${names}. To stop: ${stopAllCommand(machine)}`
   })
   return lines.join('\n') || undefined

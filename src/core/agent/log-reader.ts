@@ -112,7 +112,7 @@ export class LogReader {
   #emit(event: FormatEvent): void {
     const { at, writtenAt } = event as { at?: number; writtenAt?: number }
     this.lastAt = at ?? writtenAt ?? this.lastAt
-    this.fold.take(event)
+    this.fold.take(event, writtenAt ?? this.options.now?.())
   }
 
   #warn(warning: string): void {

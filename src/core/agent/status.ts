@@ -33,6 +33,8 @@ export const STATUS_WORDS: Record<AgentStatus, string> = {
 /** Whether the tab is a Claude Code of ours, running or not, which can be sent messages. */
 export const isClaude = ({ kind }: AgentInfo) => kind === 'conversation' || kind === 'terminal'
 
+export const isLiveConversation = ({ kind, isConnected }: AgentInfo) => kind === 'conversation' && isConnected === true
+
 export const isLiveTerminal = (agent?: AgentInfo) =>
   agent?.kind === 'terminal' && agent.isConnected === true && !asksForTrust(agent)
 

@@ -1,6 +1,6 @@
 // Changes as the editing calls tell them, for work that no checkpoint saw.
 import { groupBy } from '../group-by'
-import type { DiffLine } from '../log/diffs'
+import { unpacked, type DiffLine } from '../log/diffs'
 import { pathOfEdit, type OwnedWork } from './attribution'
 import type { FileChange, Hunk } from './files'
 import type { Work } from './ledger'
@@ -22,7 +22,7 @@ export function changesFromCalls(works: OwnedWork[], root: string): { change: Fi
 
 export function hunksIn(diff: DiffLine[]): Hunk[] {
   const parts: DiffLine[][] = [[]]
-  for (const line of diff) {
+  for (const line of unpacked(diff)) {
     if (line.kind === 'gap') parts.push([])
     else if (line.kind !== 'note') parts.at(-1)?.push(line)
   }

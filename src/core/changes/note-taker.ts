@@ -3,7 +3,7 @@ import { isTaskTool } from '../formats/claude/task-calls'
 import { editedFileIn } from '../formats/claude/work-in-hand'
 import type { ConversationEvent, ToolCall, ToolResult } from '../formats/events'
 import { asText } from '../json'
-import { appliedDiff, proposedDiff } from '../log/diffs'
+import { appliedDiff, countIn, proposedDiff } from '../log/diffs'
 import type { ListEvent, TaskEvent } from '../tasks/events'
 import { latestList } from '../tasks/list-index'
 import { isInternal, type TaskList } from '../tasks/model'
@@ -107,8 +107,7 @@ export class NoteTaker {
     const edit = this.#openEdits.get(work.id)
     this.#openEdits.delete(work.id)
     const diff = edit && (appliedDiff(edit.name, edit.input, result) ?? proposedDiff(edit.name, edit.input))
-    for (const side of diff ? (['added', 'removed'] as const) : [])
-      work[side] = diff?.filter(({ kind }) => kind === side).length
+    for (const side of diff ? (['added', 'removed'] as const) : []) work[side] = diff && countIn(diff, side)
     this.source.changed()
   }
 

@@ -51,7 +51,7 @@ export class Channel {
     for (const message of this.#isOpen ? outbox.at('held') : []) {
       if (!this.#hasQueue && (this.listener.inTurn() || outbox.at('starting').length > 0)) return
       outbox.move([message], this.#hasQueue ? 'queued' : 'starting')
-      this.write(userMessage(message, message.id))
+      this.write(userMessage(message, message.id, outbox.load(message)))
     }
   }
 

@@ -58,8 +58,8 @@ export class Conversation {
     const seen = this.fold.seen(event)
     if (seen?.kind === 'servers')
       for (const news of serverNews(this.fold.facts.servers, seen.servers)) this.fold.take(news)
-    this.fold.take(event)
-    if (seen) this.#followTurn(seen, isLive)
+    this.fold.take(event, at)
+    if (seen) this.#followTurn(seen, isLive, at)
     return event
   }
 
@@ -109,7 +109,7 @@ export class Conversation {
     return reported + this.#uncountedCost
   }
 
-  #followTurn(event: ConversationEvent, isLive: boolean): void {
+  #followTurn(event: ConversationEvent, isLive: boolean, at: number | undefined): void {
     const { turn } = this
     switch (event.kind) {
       case 'prompt':
@@ -128,21 +128,21 @@ export class Conversation {
       case 'limit-reached':
         return void (turn.usageLimit = { resetsAt: event.resetsAt })
       case 'turn-end':
-        return this.#endTurn(event, isLive)
+        return this.#endTurn(event, isLive, at)
     }
   }
 
-  #endTurn({ outcome, text, isStoppedByHook }: TurnEnd, isLive: boolean): void {
+  #endTurn({ outcome, text, isStoppedByHook }: TurnEnd, isLive: boolean, at: number | undefined): void {
     const { fold } = this
     const { hasSaidSomething, isCommand, hasHookStopped } = this.turn
     // A process killed in its first moments leaves a transcript that can be neither resumed nor replaced.
     if (outcome === 'failed' && text.startsWith('No conversation found')) this.learn({ sessionId: undefined })
     if (outcome !== 'failed') fold.take({ kind: 'problem' })
-    else if (!fold.problem) fold.take({ kind: 'problem', problem: failedTurn(text) })
+    else if (!fold.problem) fold.take({ kind: 'problem', problem: failedTurn(text) }, at)
     if (isStoppedByHook && !hasHookStopped) fold.take(warning('A hook stopped the turn.'))
     // Some slash commands answer only here.
     if (outcome === 'done' && !hasSaidSomething) {
-      if (text !== '') fold.take({ kind: 'entry', entry: { kind: 'output', text } })
+      if (text !== '') fold.take({ kind: 'entry', entry: { kind: 'output', text } }, at)
       else if (isCommand && isLive) fold.take(notice('Claude Code gave no answer to that command.'))
     }
     this.turn = {}

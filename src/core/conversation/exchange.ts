@@ -1,6 +1,7 @@
 import { SHAPES } from '../formats'
 import { readEvents, unknownTypeOf } from '../formats/claude/read-events'
 import { warning } from '../formats/claude/read-notices'
+import { splitRan } from '../formats/claude/typed-commands'
 import { textOf } from '../formats/content'
 import type { ConversationEvent } from '../formats/events'
 import { asObject, asText, type JsonObject } from '../json'
@@ -28,6 +29,8 @@ export interface Pipes extends RequestContext {
 export class Exchange {
   readonly channel: Channel
   readonly #records: RecordReader
+  /** Whether the size of the context has been asked for in this turn. */
+  #isMeasured = false
 
   constructor(
     private readonly conversation: Conversation,
@@ -74,13 +77,18 @@ export class Exchange {
     const { outbox, tasks } = conversation
     const hasTurn = () => tasks.activity.inTurn || outbox.pending.length > 0
     conversation.turn.isInterrupted ||= tasks.activity.inTurn || outbox.at('starting').length > 0
-    for (const [callId, { workId, isWorkflow }] of hasTurn() ? [] : tasks.activity.jobs) {
-      // The interrupt itself ends a workflow. Version 2.1.63 does not announce the end of a job that is stopped.
-      const noteEnd = ({ body }: ControlResponse) => body && this.#read({ kind: 'work-end', callId, status: 'stopped' })
-      if (!isWorkflow) void this.channel.control({ subtype: 'stop_task', task_id: workId }).then(noteEnd)
-    }
+    // The interrupt itself ends a workflow.
+    for (const [callId, { isWorkflow }] of hasTurn() ? [] : tasks.activity.jobs)
+      if (!isWorkflow) void this.stopJob(callId)
     await this.channel.interrupt()
     if (!hasTurn()) conversation.turn = {}
+  }
+
+  async stopJob(callId: string): Promise<void> {
+    const task_id = this.conversation.tasks.activity.jobs.get(callId)?.workId ?? ''
+    const { body } = await this.channel.control({ subtype: 'stop_task', task_id })
+    // Version 2.1.63 does not announce the end of a job that is stopped.
+    if (body) this.#read({ kind: 'work-end', callId, status: 'stopped' })
   }
 
   /** Returns the standing permission that went with the answer, if one did. A request that is over takes no answer. */
@@ -102,7 +110,13 @@ export class Exchange {
   #read(received: ConversationEvent): void {
     const { fold, tasks } = this.conversation
     this.channel.read(received)
+    const wasCommand = this.conversation.turn.isCommand
     const event = this.conversation.read(received, this.pipes.now(), true)
+    if (event.kind === 'turn-start') this.#isMeasured = false
+    if (event.kind === 'usage' && !this.#isMeasured) this.#measureContext()
+    // `/effort` says nothing of what it has set.
+    if (event.kind === 'turn-end' && wasCommand && fold.facts.effort)
+      void this.channel.control({ subtype: 'get_settings', only: 'effort' })
     if (event.kind === 'request') this.#openRequest(event.id, event.request)
     if (event.kind === 'link-completed') {
       const link = fold.requests.find((some) => some.kind === 'link' && some.elicitationId === event.elicitationId)
@@ -113,6 +127,12 @@ export class Exchange {
       const mayStillAsk = backgroundCount > 0 || backgroundJobs.some(({ isWorkflow }) => isWorkflow)
       for (const { id } of mayStillAsk ? [] : fold.requests) fold.take({ kind: 'request-withdrawn', id })
     }
+  }
+
+  /** A stream tells only the model's window, and only as a turn ends. Claude Code settles its own limit at the first answer. */
+  #measureContext(): void {
+    this.#isMeasured = true
+    void this.channel.control({ subtype: 'get_context_usage', detail: 'summary' })
   }
 
   #openRequest(id: string, body: JsonObject): void {
@@ -131,13 +151,11 @@ export class Exchange {
   }
 
   #showPrompt(message: Unsent): void {
-    const { fold, tasks, turn } = this.conversation
-    const text = textOf(contentOf(message))
-    fold.take({
-      kind: 'entry',
-      entry: { kind: 'prompt', text },
-      turnId: tasks.activity.inTurn ? undefined : message.id,
-    })
+    const { fold, tasks, turn, outbox } = this.conversation
+    const { ran, rest } = splitRan(contentOf(message, outbox.unload(message.id)))
+    const text = textOf(rest)
+    const turnId = tasks.activity.inTurn ? undefined : message.id
+    fold.take({ kind: 'entry', entry: { kind: 'prompt', text, ran }, turnId }, this.pipes.now())
     turn.isCommand ||= !tasks.activity.inTurn && text.startsWith('/')
   }
 

@@ -1,4 +1,4 @@
-import type { PendingMessage } from '../agent/info'
+import type { PendingMessage, TypedCommand } from '../agent/info'
 import type { Outgoing } from './input'
 
 export interface Unsent extends Outgoing {
@@ -17,11 +17,15 @@ export type Stage = 'held' | 'queued' | 'starting' | 'not-sent'
 /** An agent's messages, from when they are sent until it takes them. Only then do they join its log. */
 export class Outbox {
   readonly #stages = new Map<string, Stage>()
+  /** By the id of a typed command, the message that it was last handed over with. */
+  readonly #carriers = new Map<string, string>()
 
   /** `messages` is replaced at each change, oldest first. Any passed in are from an earlier run, and start `not-sent`. */
   constructor(
     public messages: Unsent[] = [],
     private readonly changed: () => void,
+    /** The commands that the user has run with `!`, which go with the next message. */
+    public ran: TypedCommand[] = [],
   ) {
     for (const { id } of messages) this.#stages.set(id, 'not-sent')
   }
@@ -47,6 +51,28 @@ export class Outbox {
 
   move(messages: Pick<Unsent, 'id'>[], stage: Stage): void {
     for (const { id } of messages) if (this.#stages.has(id)) this.#stages.set(id, stage)
+  }
+
+  setRan(ran: TypedCommand[]): void {
+    this.ran = ran
+    this.changed()
+  }
+
+  /** The commands that are to go with this message: all that are not on their way with another. A slash command takes none. */
+  load({ id, text }: Unsent): TypedCommand[] {
+    const isUnderWay = (carrier: string | undefined) =>
+      carrier !== id && this.pending.some((some) => some.id === carrier)
+    const free = text.startsWith('/') ? [] : this.ran.filter((command) => !isUnderWay(this.#carriers.get(command.id)))
+    for (const command of free) this.#carriers.set(command.id, id)
+    return free
+  }
+
+  /** Removes the commands that went with a message which the agent has taken, and returns them. */
+  unload(messageId: string): TypedCommand[] {
+    const carried = this.ran.filter(({ id }) => this.#carriers.get(id) === messageId)
+    for (const { id } of carried) this.#carriers.delete(id)
+    if (carried.length > 0) this.setRan(this.ran.filter((command) => !carried.includes(command)))
+    return carried
   }
 
   /** Removes a message, and returns it. */

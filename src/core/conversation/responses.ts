@@ -4,7 +4,7 @@ import type { Meaning, Notice } from '../formats/events'
 import { canonicalMode, modeName } from '../launch/modes'
 import { serversIn, warning } from '../formats/claude/read-notices'
 import { withMarks } from '../invisibles'
-import { asObject, asText, objectsIn, type JsonObject } from '../json'
+import { asNumber, asObject, asText, objectsIn, textsIn, type JsonObject } from '../json'
 import { oneLine } from '../text'
 import type { ControlResponse } from './channel'
 import { MODEL_BY_MODE, modelChange, modeOr, readCommand, type Facts } from '../agent/facts'
@@ -15,6 +15,8 @@ const ASKED_BY_USER: Partial<Record<ControlRequest['subtype'], string>> = {
   interrupt: 'interrupt',
   set_model: 'change the model',
   set_permission_mode: 'change the permission mode',
+  apply_flag_settings: 'change the effort',
+  background_tasks: 'send the command to the background',
   mcp_reconnect: 'reconnect the MCP server',
   stop_task: 'stop its background work',
 }
@@ -70,17 +72,31 @@ export function factsFromResponse(facts: Facts, request: ControlRequest, body: J
       return {
         mode: modeOr(facts.mode, asText(body.current_permission_mode)),
         commands: objectsIn(body.commands).map(readCommand),
-        models: objectsIn(body.models).flatMap(({ value, displayName }) =>
-          typeof value === 'string' ? [{ value, label: asText(displayName) ?? value }] : [],
+        models: objectsIn(body.models).flatMap(({ value, displayName, resolvedModel, supportedEffortLevels }) =>
+          typeof value === 'string'
+            ? [
+                {
+                  value,
+                  label: asText(displayName) ?? value,
+                  resolved: asText(resolvedModel),
+                  efforts: textsIn(supportedEffortLevels),
+                },
+              ]
+            : [],
         ),
       }
     case 'get_settings': {
+      const effort = asText(asObject(body.applied).effort)
+      if (request.only) return { effort }
       const isByMode = facts.model === undefined && asObject(body.effective).model === MODEL_BY_MODE
       return {
+        effort,
         ...modelChange(facts, asText(asObject(body.applied).model)),
         ...(isByMode && { chosenModel: MODEL_BY_MODE }),
       }
     }
+    case 'get_context_usage':
+      return { contextLimit: asNumber(body.maxTokens) }
     case 'set_model':
       return { ...modelChange(facts, asText(body.model) ?? request.model), chosenModel: request.model }
     case 'set_permission_mode':

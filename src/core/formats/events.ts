@@ -76,6 +76,14 @@ export interface Branching {
   move?: { live: string[]; left: string[] }
 }
 
+/** A command that the user ran with `!`. */
+export interface Ran {
+  command: string
+  output: string
+  /** How it ended, unless that was well. */
+  failure?: string
+}
+
 export interface McpServer {
   name: string
   status: string
@@ -95,7 +103,9 @@ export type Meaning =
   /** The final count for the model call under way. */
   | { kind: 'output-tokens'; output: number }
   /** What a person sent, as a log has it, or what a member of the team did. `turnId` is the turn that it begins. */
-  | { kind: 'prompt'; text: string; isMidTurn: boolean; mail?: Mail; turnId?: string }
+  | { kind: 'prompt'; text: string; isMidTurn: boolean; mail?: Mail; turnId?: string; ran?: Ran[] }
+  /** What Claude Code calls the session. `isChosen`: a person named it. */
+  | { kind: 'title'; title: string; isChosen: boolean }
   | Branching
   /** A teammate has finished its turn. */
   | { kind: 'rest' }

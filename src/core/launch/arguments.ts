@@ -16,6 +16,7 @@ export const launchOptionsSchema = z.object({
   /** Absent: the user's own Claude settings decide. */
   model: flagValueSchema.optional(),
   mode: flagValueSchema.optional(),
+  effort: flagValueSchema.optional(),
   /** `unchanged` adds nothing, which on current models means no task tools. */
   taskTools: z.enum(['tasks', 'todos', 'unchanged']),
   askForList: z.boolean(),
@@ -125,6 +126,7 @@ function commonArguments(plan: LaunchPlan, hooks?: object): string[] {
     ...policyArguments(policy),
     ...[session.resume ? '--resume' : '--session-id', session.id],
     ...valued('--model', options.model),
+    ...valued('--effort', options.effort),
     ...valued('--permission-mode', mode),
     ...valued('--settings', settingsFor(options, { ...(servesLists && subagentHooks(own)), ...hooks }, policy)),
     ...valued('--append-system-prompt', systemPrompt),

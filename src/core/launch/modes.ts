@@ -24,3 +24,6 @@ export const modeName = (mode: string) => MODE_NAMES.get(mode) ?? mode
 export function modesAmong(listed: string[]): string[] {
   return ALL_MODES.filter((mode) => EVERYDAY_MODES.includes(mode) || listed.includes(mode))
 }
+
+/** Offered until Claude Code has said which levels the model has. */
+export const EFFORT_LEVELS = ['low', 'medium', 'high', 'xhigh', 'max']

@@ -1,10 +1,12 @@
 import { diffArrays, structuredPatch } from 'diff'
 import type { ToolResult } from '../formats/events'
 import { asNumber, asText, objectsIn, textsIn, type JsonObject } from '../json'
+import { lineCountOf } from '../text'
 
 export interface DiffLine {
   /** A `note` is in our words: it says what the diff cannot show. */
   kind: 'added' | 'removed' | 'same' | 'gap' | 'note'
+  /** In a long diff this holds a run of lines, since so many objects would be slow to send. `unpacked` gives them singly. */
   text: string
   /** In the new file, or in the old one for a removed line. Known only where the whole file is. */
   number?: number
@@ -12,11 +14,36 @@ export interface DiffLine {
 
 /** Finding the smallest diff is quadratic, so past this many changes the old and new text are shown whole. */
 const MAX_EDIT_LENGTH = 1_000
+const MAX_SINGLE_LINES = 1_000
+const RUN_LINES = 100
 const GAP: DiffLine = { kind: 'gap', text: '' }
 
 const linesOf = (text: string) => (text === '' ? [] : text.replace(/\n$/, '').split('\n'))
 const marked = (kind: DiffLine['kind'], lines: string[]) => lines.map((text): DiffLine => ({ kind, text }))
 const joined = (parts: DiffLine[][]) => parts.flatMap((lines, index) => (index === 0 ? lines : [GAP, ...lines]))
+
+function packed(lines: DiffLine[]): DiffLine[] {
+  if (lines.length <= MAX_SINGLE_LINES) return lines
+  const runs: DiffLine[] = []
+  let count = 0
+  for (const line of lines) {
+    const run = runs.at(-1)
+    const joins = run?.kind === line.kind && count < RUN_LINES
+    if (joins) run.text += `\n${line.text}`
+    else runs.push({ ...line })
+    count = joins ? count + 1 : 1
+  }
+  return runs
+}
+
+export const unpacked = (diff: DiffLine[]): DiffLine[] =>
+  diff.flatMap(({ kind, text, number }) =>
+    text.split('\n').map((line, index) => ({ kind, text: line, number: number && number + index })),
+  )
+
+/** How many lines of that kind the diff has or, with no kind, of any. */
+export const countIn = (diff: DiffLine[], kind?: DiffLine['kind']) =>
+  diff.reduce((count, line) => count + (kind && line.kind !== kind ? 0 : lineCountOf(line.text)), 0)
 
 function diffOfEdit({ old_string, new_string }: JsonObject): DiffLine[] {
   const before = linesOf(asText(old_string) ?? '')
@@ -45,9 +72,9 @@ function diffOfWrite(content: string, before: FileBefore | undefined): DiffLine[
 
 /** What a call proposes to change, or undefined if it edits no file. */
 export function proposedDiff(name: string, input: JsonObject, before?: FileBefore): DiffLine[] | undefined {
-  if (name === 'Edit') return diffOfEdit(input)
-  if (name === 'MultiEdit') return joined(objectsIn(input.edits).map(diffOfEdit))
-  return name === 'Write' ? diffOfWrite(asText(input.content) ?? '', before) : undefined
+  if (name === 'Edit') return packed(diffOfEdit(input))
+  if (name === 'MultiEdit') return packed(joined(objectsIn(input.edits).map(diffOfEdit)))
+  return name === 'Write' ? packed(diffOfWrite(asText(input.content) ?? '', before)) : undefined
 }
 
 function linesOfHunk(hunk: JsonObject): DiffLine[] {
@@ -67,7 +94,7 @@ function linesOfHunk(hunk: JsonObject): DiffLine[] {
 /** What a result says was changed, with context and line numbers. Undefined if it does not say. */
 export function appliedDiff(name: string, input: JsonObject, { data, text }: ToolResult): DiffLine[] | undefined {
   const hunks = objectsIn(data?.structuredPatch)
-  if (hunks.length > 0) return joined(hunks.map(linesOfHunk))
+  if (hunks.length > 0) return packed(joined(hunks.map(linesOfHunk)))
   // A sub-agent's result has only its text.
   if (data?.type === 'create' || text.startsWith('File created')) return proposedDiff(name, input, 'absent')
   const original = asText(data?.originalFile)
@@ -75,7 +102,7 @@ export function appliedDiff(name: string, input: JsonObject, { data, text }: Too
 }
 
 export function diffSize(diff: DiffLine[]): string {
-  const count = (kind: DiffLine['kind']) => diff.filter((line) => line.kind === kind).length
+  const count = (kind: DiffLine['kind']) => countIn(diff, kind)
   if (count('note') > 0 && count('added') > 0) return `+${count('added')}, in place of what it held`
   return count('removed') === 0 ? `+${count('added')}` : `+${count('added')} -${count('removed')}`
 }

@@ -1,4 +1,4 @@
-import type { Notice } from '../formats/events'
+import type { Notice, Ran } from '../formats/events'
 import type { JsonObject } from '../json'
 import type { DiffLine } from './diffs'
 import type { Problem } from './problems'
@@ -12,6 +12,12 @@ export interface ToolUse {
   state: 'running' | 'waiting' | 'done' | 'failed' | 'denied' | 'stopped'
   /** What it acts on: a path, a command, a pattern. */
   target: string
+  /** The file that it reads or writes, as the call names it, and the line at which it does. */
+  file?: { path: string; line?: number }
+  /** Of a command that Claude Code has said is slow, or runs in the background. `end` is its status once it is over. */
+  job?: { id: string; end?: string }
+  /** The last lines of a command that failed. */
+  tail?: { text: string; earlierLines: number }
   /** The call only reads or writes the agent's task list. */
   isBookkeeping?: boolean
   /** The result in a few words. */
@@ -25,7 +31,7 @@ export interface ToolUse {
 export type ToolDetail = Pick<ToolUse, 'input' | 'diff' | 'result'>
 
 export type EntryBody =
-  | { kind: 'prompt'; text: string }
+  | { kind: 'prompt'; text: string; ran?: Ran[] }
   /** From another member of its team. */
   | { kind: 'mail'; from: string; text: string }
   | { kind: 'text' | 'thinking'; text: string; streaming: boolean }
@@ -40,6 +46,8 @@ export type EntryBody =
 export type Entry = EntryBody & {
   /** Its index in the log, which only grows. */
   id: number
+  /** When it came or, for a text, when that was finished. Absent if its source does not say. */
+  at?: number
   /** On a sub-agent's entries, the call that started it. */
   parentCallId?: string
   /** Set on an entry that a rewind has left behind: the id of the first entry that went with it. */

@@ -10,7 +10,10 @@ const safeLine = (line: string) => (/^[ \t]*/.exec(line)?.[0] ?? '') + oneLine(l
 function piecesOf(entry: Entry): string[] {
   switch (entry.kind) {
     case 'prompt':
-      return [entry.text.replace(/^/gm, '> ')]
+      return [
+        ...(entry.ran ?? []).flatMap(({ command, output, failure = '' }) => [`> ! ${command}`, output, failure]),
+        entry.text.replace(/^/gm, '> '),
+      ]
     case 'mail':
       return [`From ${entry.from}: ${entry.text}`]
     case 'thinking':

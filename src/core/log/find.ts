@@ -2,7 +2,9 @@ import type { ToolDetail } from './entries'
 
 export interface Match {
   entryId: number
-  /** Which of that entry's matches this is, from 0. */
+  /** The part of a long reply that holds it. */
+  part?: number
+  /** Which of the matches of that entry, or of that part, this is, from 0. */
   nth: number
   /** The match is visible only while its entry is opened. */
   isFolded: boolean

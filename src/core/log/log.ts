@@ -8,12 +8,13 @@ import {
 } from '../formats/events'
 import { isTaskTool } from '../formats/claude/task-calls'
 import { defined } from '../json'
-import { clip, plural, withoutEscapeCodes } from '../text'
+import { plural } from '../text'
 import { appliedDiff, proposedDiff, type DiffLine } from './diffs'
 import type { Entry, EntryBody, ToolDetail, ToolEntry, ToolUse } from './entries'
 import { retryNotice } from './problems'
+import { shownResult, tailOf } from './results'
 import { ReturnPoints } from './return-points'
-import { outcomeOf, targetOf } from './tool-summary'
+import { fileOf, isCommand, outcomeOf, targetOf } from './tool-summary'
 import { Turns } from './turns'
 
 type Prose = Extract<Entry, { kind: 'text' | 'thinking' }>
@@ -29,19 +30,18 @@ export interface DetailStore {
 
 const MAX_WARNINGS = 100
 const MAX_DETAIL_IN_MEMORY = 500
-/** More than this of one result helps nobody read. */
-const MAX_RESULT = 100_000
-
-function shownResult(text: string): string {
-  const plain = withoutEscapeCodes(text)
-  if (plain.length <= MAX_RESULT) return plain
-  return `${clip(plain, MAX_RESULT)}\n[${plural(plain.length - MAX_RESULT + 1, 'more character')} not shown]`
-}
 
 /** Events in, log entries out. An entry is replaced, never changed, and never removed. */
 export class Log {
   readonly entries: Entry[] = []
   readonly returnPoints = new ReturnPoints(this.entries)
+  /** The time of the event that is being read, if it has one. */
+  now?: number
+  /** The first words that a person sent in the current session. */
+  firstPrompt?: string
+  /** When a person last sent something. */
+  promptedAt?: number
+  #latestId = -1
   readonly #touched = new Set<number>()
   readonly #entryOfCall = new Map<string, number>()
   readonly #runningCalls = new Set<string>()
@@ -62,6 +62,11 @@ export class Log {
     private readonly details?: DetailStore,
   ) {}
 
+  /** The main agent's last entry that has a time, notices aside. */
+  get latest(): Entry | undefined {
+    return this.entries[this.#latestId]
+  }
+
   /** The entries added or replaced since the last call, oldest first. */
   takeTouched(): Entry[] {
     const ids = [...this.#touched].sort((a, b) => a - b)
@@ -73,7 +78,12 @@ export class Log {
     const isItsCommand = body.kind === 'prompt' && body.text.startsWith('/compact')
     if (!isItsCommand) this.#showCompaction()
     const id = this.entries.length
-    this.#put(defined({ ...body, id, parentCallId }))
+    this.#put(defined({ ...body, id, parentCallId, at: this.now }))
+    if (!parentCallId && body.kind !== 'notice' && this.now !== undefined) this.#latestId = id
+    if (body.kind === 'prompt') {
+      this.promptedAt = this.now
+      if (!/^(\/[\w:-]+(\s|$)|! )/.test(body.text)) this.firstPrompt ??= body.text
+    }
     this.#showCompaction()
     this.#hasConversation ||= body.kind === 'prompt' ? !body.text.startsWith('/') : ['text', 'tool'].includes(body.kind)
     return id
@@ -132,7 +142,7 @@ export class Log {
       case 'prompt':
         if (!event.isMidTurn) this.#settle(isRunning)
         if (event.mail) return void this.add({ kind: 'mail', from: event.mail.from, text: event.text })
-        return this.returnPoints.note(this.add({ kind: 'prompt', text: event.text }), event.turnId)
+        return this.returnPoints.note(this.add({ kind: 'prompt', text: event.text, ran: event.ran }), event.turnId)
       case 'branching':
         return this.#turns.follow(event, this.entries).forEach((entry) => this.#put(entry))
       case 'notice':
@@ -154,9 +164,15 @@ export class Log {
         if (!this.call(event.callId)) return
         this.#runningCalls.add(event.callId)
         return this.setCallState(event.callId, 'running')
+      case 'job-start': {
+        const call = this.call(event.callId)
+        return call && !event.isWorkflow ? this.#put({ ...call, job: { id: event.workId } }) : undefined
+      }
       case 'work-end': {
+        const call = this.call(event.callId)
+        if (call?.job) this.#put({ ...call, job: { ...call.job, end: event.status } })
         const state = event.status === 'completed' ? 'done' : event.status === 'failed' ? 'failed' : 'stopped'
-        const isSubagent = startsSubagent(this.call(event.callId)?.name ?? '')
+        const isSubagent = startsSubagent(call?.name ?? '')
         if (isSubagent && this.#runningCalls.has(event.callId))
           this.#endCall(event.callId, { state, result: event.summary })
         return this.#settle(isRunning, event.callId)
@@ -174,6 +190,7 @@ export class Log {
       case 'cleared':
         if (this.#hasConversation)
           this.add({ kind: 'notice', text: 'Cleared. The agent remembers nothing above this line.' })
+        this.firstPrompt = undefined
         return void (this.#hasConversation = false)
       case 'turn-end':
         this.#settle(isRunning)
@@ -205,7 +222,7 @@ export class Log {
     if (this.#streamOf(parent)?.kind !== kind) this.#endStream(parent)
     const open = this.#streamOf(parent)
     const text = next(open?.text ?? '')
-    if (open) this.#put({ ...open, text, streaming })
+    if (open) this.#put(streaming ? { ...open, text } : defined({ ...open, text, streaming, at: this.now ?? open.at }))
     else if (text.trim() !== '') this.#streaming.set(parent, this.add({ kind, text, streaming }, parent))
     if (!streaming) this.#streaming.delete(parent)
   }
@@ -222,7 +239,7 @@ export class Log {
     const isBookkeeping = writes !== undefined || isTaskTool(name) || undefined
     const diff = proposedDiff(name, input)
     const id = this.add(
-      { kind: 'tool', callId, name, input, target, diff, isBookkeeping, state: 'running' },
+      { kind: 'tool', callId, name, input, target, file: fileOf(input, diff), diff, isBookkeeping, state: 'running' },
       parentCallId,
     )
     this.#entryOfCall.set(callId, id)
@@ -236,12 +253,15 @@ export class Log {
     const state = call.state === 'denied' || result.isDenied ? 'denied' : failed ? 'failed' : 'done'
     const diff = (call.diff && !failed && appliedDiff(call.name, call.input, result)) || call.diff
     const outcome = outcomeOf({ ...call, state, diff }, result)
-    const detail = { input: call.input, diff, result: shownResult(result.text) }
+    const detail = { input: call.input, diff, result: shownResult(result.text, isCommand(call.name)) }
+    // The outcome has the first line already.
+    const tail = state === 'failed' && isCommand(call.name) ? tailOf(detail.result.replace(/^.*\n?/, '')) : undefined
+    const file = fileOf(call.input, diff) ?? call.file
     // A sub-agent's call gets another result each time that it is woken.
     const json = this.details && !call.storedAt && !startsSubagent(call.name) ? JSON.stringify(detail) : ''
     const storedAt = json.length > MAX_DETAIL_IN_MEMORY ? this.details?.put(json) : undefined
     if (storedAt) this.#put({ ...call, input: {}, diff: undefined, storedAt })
-    this.#endCall(result.id, { state, outcome, ...(!storedAt && detail) })
+    this.#endCall(result.id, { state, outcome, tail, file, ...(!storedAt && detail) })
   }
 
   #endCall(callId: string, fields: Partial<ToolEntry>): void {

@@ -1,4 +1,4 @@
-import { clip, withoutEscapeCodes } from '../text'
+import { clip, withColoursOnly, withoutEscapeCodes } from '../text'
 import type { Entry } from './entries'
 import type { Log } from './log'
 
@@ -71,7 +71,7 @@ export class PlainText {
 
   /** Returns the entry that it wrote to, as that was before. */
   #write({ text: raw, isError, overwrites }: PlainLine): PlainEntry | undefined {
-    const text = withoutEscapeCodes(clip(raw, MAX_LINE))
+    const text = withColoursOnly(clip(raw, MAX_LINE))
     const { entries } = this.log
     const isTail = this.#tailId !== undefined
     // An entry is never removed, so one that was retracted is blank, and is used again.
@@ -87,7 +87,7 @@ export class PlainText {
       this.log.replace({ ...last, text: isCut ? longer.slice(-2 * ENTRY_LENGTH) : longer })
       return last
     }
-    if (text.trim() === '') return undefined
+    if (withoutEscapeCodes(text).trim() === '') return undefined
     const entry = { kind: 'plain', id: end, text, isError } as const
     this.log.replace(entry)
     return { ...entry, text: '' }

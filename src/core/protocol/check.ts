@@ -34,7 +34,9 @@ const isTask = (task: unknown) =>
 
 const agent = z.looseObject({
   info: agentHeadSchema.extend({
+    title: text.optional(),
     facts: z.looseObject({}),
+    news: z.object({ since: z.number().optional(), lastWords: text.optional() }).optional(),
     controls: z.object({ outbox: z.array(withId) }).optional(),
   }),
   lists: z.array(withId.extend({ tasks: z.custom((tasks) => Array.isArray(tasks) && tasks.every(isTask)) })),
@@ -72,6 +74,8 @@ const preview = z.object({
 /** The results that are drawn outside any agent's view, where a fault would take the whole page with it. */
 export const FAR_RESULTS: Partial<Record<RequestType, z.ZodType>> = {
   'complete-folder': texts,
+  'complete-path-in': texts,
+  'find-said': z.array(z.object({ agentId, entryId: z.int(), excerpt: text })),
   'list-names': texts,
   'list-sessions': z.array(session),
   'summarise-session': summary.optional(),

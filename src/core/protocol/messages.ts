@@ -4,11 +4,17 @@ import type { PageRequest, ResultOf } from './requests'
 import type { ChangeBatch } from './state'
 
 /** Raise it with any new request, and any change to a request, a result or a message: a host outlives an upgrade. */
-export const PROTOCOL_VERSION = 4
+export const PROTOCOL_VERSION = 5
 
 /** Goes straight to a terminal, past the store. A `screen` replaces all that the terminal shows. */
 export type ScreenOutput = { data: string } & ({ type: 'data' } | { type: 'screen'; columns: number; rows: number })
-export type TerminalOutput = ScreenOutput & { agentId: string }
+export type TerminalOutput = ScreenOutput & TerminalName
+
+/** An agent's own terminal, or the shell beside it. */
+export interface TerminalName {
+  agentId: string
+  isShell?: boolean
+}
 
 /** Something that a person who is looking elsewhere should hear of. */
 export interface Attention {

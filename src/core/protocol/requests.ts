@@ -11,6 +11,7 @@ import { flagValueSchema, launchOptionsSchema } from '../launch/arguments'
 import { MAX_IMAGES, MAX_LIST_NAME } from '../limits'
 import type { ToolDetail } from '../log/entries'
 import type { Match } from '../log/find'
+import type { Said } from '../log/said'
 import { answerSchema } from '../requests/requests'
 import { settingsSchema } from '../settings/schema'
 import { editSchema, seenSchema, wantedEditSchema } from '../steering/edits'
@@ -31,6 +32,8 @@ const kind = z.enum(['conversation', 'terminal'])
 const cells = z.int().min(2).max(2_000)
 const someText = z.string().regex(/\S/, 'must not be empty')
 const task = { agentId, listId: z.string(), taskId: z.string() }
+const call = { agentId, callId: z.string() }
+const terminal = { agentId, isShell: z.boolean().optional() }
 const scope = z.string()
 const file = { agentId, scope, fileId: z.string() }
 /** `added` names files in doubt that are to go in too. */
@@ -82,6 +85,10 @@ export const REQUESTS = {
   ping: request({}, gives<number>()),
 
   'complete-folder': request({ typed: z.string() }, gives<string[]>()),
+  /** The paths that `@` offers in the first prompt of an agent in that folder. */
+  'complete-path-in': request({ folder: someText, typed: z.string() }, gives<string[]>()),
+  /** Gives, for each tab, the latest prompt or reply that holds all the words. */
+  'find-said': request({ text: someText }, gives<Said[]>()),
   'list-names': request({}, gives<string[]>()),
   /** Gives the newest sessions, and all that are running. */
   'list-sessions': request({ limit: z.int().positive().optional() }, gives<SessionHead[]>()),
@@ -100,6 +107,8 @@ export const REQUESTS = {
   'open-log': request({ path: someText, shell }),
   'open-session': request({ sessionId: z.string(), resumeAs: kind.optional() }),
   select: request({ agentId }),
+  /** The user has the agent in view, so nothing in it is new. */
+  'mark-seen': request({ agentId }),
   rename: request({ agentId, name: someText }),
   move: request({ agentId, index: z.int().nonnegative() }),
   close: request({ agentId }),
@@ -111,7 +120,11 @@ export const REQUESTS = {
    * of it, even after it is loaded afresh. What is missing is sent before the reply, or when the agent has loaded.
    */
   'show-log': request({ agentId, before: z.number().optional() }),
-  'read-call': request({ agentId, callId: z.string() }, gives<ToolDetail>()),
+  'read-call': request(call, gives<ToolDetail>()),
+  /** The end of what a slow or background command has printed. Gives nothing where Claude Code cannot tell. */
+  'read-output': request(call, gives<string | undefined>()),
+  'send-to-background': request(call),
+  'stop-command': request(call),
   'find-in-log': request({ agentId, text: z.string().min(1) }, gives<Match[]>()),
   'save-draft': request({ agentId, text: z.string().optional(), images: imagesSchema.optional() }),
   'complete-path': request({ agentId, typed: z.string() }, gives<string[]>()),
@@ -128,6 +141,7 @@ export const REQUESTS = {
   reopen: request({ agentId, kind }),
   'set-model': request({ agentId, model: flagValueSchema }),
   'set-mode': request({ agentId, mode: flagValueSchema }),
+  'set-effort': request({ agentId, effort: flagValueSchema }),
   'reconnect-server': request({ agentId, name: z.string() }),
   /** Restarts an agent that runs without its folder's settings, with the question asked again. */
   'review-trust': request({ agentId }),
@@ -199,13 +213,21 @@ export const REQUESTS = {
   /** Answers the oldest request, and gives what that was. */
   'answer-waiting': request({ agentId, isAllowed: z.boolean() }, gives<string>()),
 
-  'attach-terminal': request({ agentId }),
-  'write-terminal': request({ agentId, data: z.string() }),
+  /** Starts the user's shell in the agent's folder, unless one runs there. */
+  'open-shell': request({ agentId }),
+  'close-shell': request({ agentId }),
+  /** Runs a line in the agent's folder. The agent is shown it, and its output, with the next message. */
+  'run-typed': request({ agentId, command: someText }),
+  /** Stops it if it runs. Otherwise takes it back, so that the agent is not shown it. */
+  'drop-typed': request({ agentId, commandId: z.string(), isRunning: z.boolean() }),
+
+  'attach-terminal': request(terminal),
+  'write-terminal': request({ ...terminal, data: z.string() }),
   /** Stores the image beside the agent, and pastes its path. */
   'paste-images': request({ agentId, images: imagesSchema.max(MAX_IMAGES) }),
-  'resize-terminal': request({ agentId, columns: cells, rows: cells }),
+  'resize-terminal': request({ ...terminal, columns: cells, rows: cells }),
   /** The terminal has drawn this many more characters. */
-  'acknowledge-output': request({ agentId, length: z.int().nonnegative() }),
+  'acknowledge-output': request({ ...terminal, length: z.int().nonnegative() }),
 }
 
 const machine = z.string()

@@ -50,7 +50,7 @@ export interface Edited {
 }
 
 /** An agent as `taskdeck agent list --json` prints it. The fields are a public contract: add to them, never rename. */
-export interface AgentRow extends Pick<AgentInfo, 'id' | 'name' | 'folder' | 'kind' | 'status'> {
+export interface AgentRow extends Pick<AgentInfo, 'id' | 'name' | 'title' | 'folder' | 'kind' | 'status'> {
   /** Whether Taskdeck has a process for it. */
   running: boolean
   /** Whether it goes on with no window. */

@@ -7,7 +7,7 @@ import type { Finding } from '../trust/findings'
 import { proposedDiff, type DiffLine, type FileBefore } from '../log/diffs'
 import { formValuesSchema, readFormFields, type FormField } from './form-fields'
 import { grantsFrom, type Grant } from './grants'
-import { targetOf } from '../log/tool-summary'
+import { labelOfTool, targetOf } from '../log/tool-summary'
 
 export interface Question {
   question: string
@@ -145,7 +145,7 @@ export function responseTo(request: AgentRequest, answer: Answer): JsonObject {
 export function summaryOf(request: AgentRequest): string {
   switch (request.kind) {
     case 'permission':
-      return `Allow ${request.tool} ${request.target}?`
+      return `${`Allow ${labelOfTool(request.tool)} ${request.target}`.trim()}?`
     case 'question':
       return request.questions[0]?.question ?? ''
     case 'plan':

@@ -7,11 +7,13 @@ export const DEFAULT_SETTINGS: Settings = {
   editor: '',
   runAs: 'conversation',
   launch: { taskTools: 'tasks', askForList: true },
+  projects: [],
   notifications: { needsYou: true, failed: true, finished: true },
   keepsAgents: false,
   idleMinutes: 60,
   checkpointFileMb: 10,
   checkpointTotalMb: 1000,
+  tabs: 'side',
   pinsTasks: false,
   keys: {},
 }

@@ -5,6 +5,8 @@ import { FONT_SIZES } from '../limits'
 /** In the notation of tinykeys: one press, with no pattern in it. */
 const binding = z.string().regex(/^((\$mod|Control|Alt|Shift|Meta)\+){0,4}([A-Za-z\d]+|[^\s+()])$/, 'is no key')
 
+const runAs = z.enum(['conversation', 'terminal'])
+
 export const settingsSchema = z.object({
   theme: z.enum(['system', 'light', 'dark']),
   /** Of conversations, prompts and terminals, in pixels. */
@@ -13,8 +15,17 @@ export const settingsSchema = z.object({
   claudeProgram: z.string(),
   /** A command line, with `{file}` and `{line}` in it. Empty: the first known editor that is found. */
   editor: z.string(),
-  runAs: z.enum(['conversation', 'terminal']),
+  runAs,
   launch: launchOptionsSchema.omit({ folder: true, teams: true, listName: true, worktree: true }),
+  /** The choices that an agent was last started with in each project, newest first. */
+  projects: z.array(
+    z.object({
+      machine: z.string(),
+      folder: z.string(),
+      runAs,
+      launch: launchOptionsSchema.omit({ folder: true, worktree: true }),
+    }),
+  ),
   notifications: z.object({ needsYou: z.boolean(), failed: z.boolean(), finished: z.boolean() }),
   /** Whether every agent goes on when the window closes. */
   keepsAgents: z.boolean(),
@@ -24,6 +35,8 @@ export const settingsSchema = z.object({
   checkpointFileMb: z.number().positive(),
   /** The most that checkpoints may take in all. */
   checkpointTotalMb: z.number().positive(),
+  /** Where the tabs are. In a narrow window they are at the top in any case. */
+  tabs: z.enum(['side', 'top']),
   pinsTasks: z.boolean(),
   /** By command, for those that have been rebound. */
   keys: z.record(z.string(), z.array(binding)),

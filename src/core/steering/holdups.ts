@@ -107,6 +107,8 @@ export function holdupsOf(info: AgentInfo, list: TaskList | undefined): Holdup[]
   const missing = [...new Set(lacking.flatMap((standing) => standing.missing))]
   const byOwners = info.team ? inTeam(info.team, open, list) : abandoned(info, open)
   const isAtRest = info.status === 'idle' && !list.working && byOwners.every(({ kind }) => kind === 'owner-gone')
+  // Of an agent on its own, the strip says as much.
+  const hasTeammates = info.team?.members.some(({ name, hasLeft }) => name !== LEAD && !hasLeft)
   return [
     ...waits(info),
     ...byOwners,
@@ -121,12 +123,11 @@ export function holdupsOf(info: AgentInfo, list: TaskList | undefined): Holdup[]
       const absent = `${idList(missing)}, which ${verb(missing, 'is', 'are')} missing from the list`
       return `${capitalised(named(lacking))} ${verb(lacking, 'waits', 'wait')} for ${absent}.`
     }),
-    ...line('turn-ended', isAtRest && info.facts.contextTokens !== undefined ? open : [], () => {
-      const who = info.team?.members.some(({ name, hasLeft }) => name !== LEAD && !hasLeft)
-        ? 'Every member'
-        : 'The agent'
-      // The user may have added or undone a task since, so this does not say who left it open.
-      return `${who} has finished its turn, and ${plural(open.length, 'task')} ${verb(open, 'is', 'are')} open.`
-    }),
+    // The user may have added or undone a task since, so this does not say who left it open.
+    ...line(
+      'turn-ended',
+      isAtRest && hasTeammates ? open : [],
+      () => `Every member has finished its turn, and ${plural(open.length, 'task')} ${verb(open, 'is', 'are')} open.`,
+    ),
   ]
 }

@@ -1,6 +1,6 @@
 // A checklist for a pull request.
 import { oneLine } from '../text'
-import { titleOf, type TaskList } from './model'
+import { wholeTitleOf, type TaskList } from './model'
 import { phaseCount, phaseLine, type Phase } from './phase'
 import { fraction, progressOf } from './progress'
 import { standingsOf, stateText, type Standing } from './standing'
@@ -14,7 +14,7 @@ function asText(text: string): string {
 
 function itemOf(standing: Standing): string {
   const { task, state, depth, rollUp } = standing
-  const title = asText(titleOf(task))
+  const title = asText(wholeTitleOf(task))
   const word = stateText(standing)
   const isPlain = rollUp ?? ['pending', 'done', 'ready'].includes(word)
   // A pull request outlasts the moment, so whether the agent is running just now is left out.

@@ -1,6 +1,6 @@
 import { withoutDirectionControls } from '../invisibles'
 import { asId, type JsonObject } from '../json'
-import { withoutEscapeCodes } from '../text'
+import { clip, withoutEscapeCodes } from '../text'
 
 /** As the source says it. An unknown word is kept, and counts as open. */
 export type TaskStatus = 'pending' | 'in_progress' | 'completed' | 'cancelled' | 'blocked' | (string & {})
@@ -141,7 +141,11 @@ export function estimateOf({ metadata }: TaskFields): string | undefined {
 /** Scripts that write task files colour their titles for a terminal. */
 const plain = (text: string) => withoutDirectionControls(withoutEscapeCodes(text)).trim()
 
-export const titleOf = ({ content }: TaskFields) => plain(content) || '(no title)'
+/** To lay out a title of a megabyte would stall a window. */
+const MAX_SHOWN_TITLE = 1_000
+
+export const wholeTitleOf = ({ content }: TaskFields) => plain(content) || '(no title)'
+export const titleOf = ({ content }: TaskFields) => plain(clip(content, MAX_SHOWN_TITLE)) || '(no title)'
 
 /** What is being done, while the task is in progress. */
-export const activityOf = (task: TaskFields) => plain(task.activeForm ?? '') || titleOf(task)
+export const activityOf = (task: TaskFields) => plain(clip(task.activeForm ?? '', MAX_SHOWN_TITLE)) || titleOf(task)

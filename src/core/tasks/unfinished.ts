@@ -1,7 +1,7 @@
 import { isolated } from '../invisibles'
 import { oneLine, withoutMentions } from '../text'
 import { headlineOf, type Viewpoint } from './headline'
-import { isClosed, titleOf, type Task, type TaskList } from './model'
+import { isClosed, titleOf, wholeTitleOf, type Task, type TaskList } from './model'
 import { countedTasks, earlierLists, mainList, progressOf, type Progress } from './progress'
 
 export interface ListSummary extends Progress {
@@ -31,7 +31,9 @@ export function carryOnMessage(tasks: Task[]): string {
   const lines = tasks.map((task) => {
     const after = task.blockedBy.filter((id) => ids.has(id))
     const details = task.description ? `: ${task.description}` : ''
-    return oneLine(`${task.id}. ${titleOf(task)}${details}${after.length > 0 ? ` (after ${after.join(', ')})` : ''}`)
+    return oneLine(
+      `${task.id}. ${wholeTitleOf(task)}${details}${after.length > 0 ? ` (after ${after.join(', ')})` : ''}`,
+    )
   })
   return [
     'These tasks were left unfinished. Put them on your task list, and carry on with them:',

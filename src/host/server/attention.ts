@@ -1,4 +1,4 @@
-import { requestsOf } from '../../core/agent/info'
+import { labelOf, requestsOf } from '../../core/agent/info'
 import type { Attention } from '../../core/protocol/messages'
 import type { AgentState } from '../../core/protocol/state'
 import { summaryOf } from '../../core/requests/requests'
@@ -31,7 +31,7 @@ export function attentionBetween(before: AgentState, after: AgentState): Attenti
   if (after.info.session?.memberId) return undefined
   const [kind, body = ''] = news(before, after) ?? []
   if (!kind) return undefined
-  const { id, name, isDemo } = after.info
-  const title = `${isDemo ? 'Demo: ' : ''}${isolated(oneLine(name))} ${HEADLINES[kind]}`
+  const { id, isDemo } = after.info
+  const title = `${isDemo ? 'Demo: ' : ''}${isolated(oneLine(labelOf(after.info)))} ${HEADLINES[kind]}`
   return { kind, agentId: id, title, body: clip(oneLine(body), MAX_BODY) }
 }

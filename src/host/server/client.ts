@@ -1,4 +1,4 @@
-import type { HostMessage } from '../../core/protocol/messages'
+import type { HostMessage, TerminalName } from '../../core/protocol/messages'
 import { patchBetween } from '../../core/protocol/patch'
 import type { Change, HostInfo, Snapshot } from '../../core/protocol/state'
 import type { Environment } from '../system/environment'
@@ -23,8 +23,7 @@ export class Client implements View {
   #wentTo?: string
   #batches = 0
   #sentInfo: Partial<HostInfo> = {}
-  /** By agent id. */
-  readonly #terminals = new Map<string, { screen: Screen; viewer: Viewer }>()
+  readonly #terminals = new Map<Screen, { agentId: string; viewer: Viewer }>()
 
   constructor(
     private readonly tabs: Tabs,
@@ -53,7 +52,7 @@ export class Client implements View {
   /** Lets go of a tab that has been closed. */
   forget({ id }: Tab, next: Tab | undefined): void {
     if (this.#selectedId === id && next) this.look(next)
-    this.#detach(id)
+    this.detachTerminals(id)
   }
 
   sendChanges(ofAgents: Change[], hostInfo: HostInfo): void {
@@ -77,21 +76,20 @@ export class Client implements View {
   }
 
   /** This client's terminal for that screen. */
-  viewerOf(screen: Screen, agentId: string): Viewer {
+  viewerOf(screen: Screen, { agentId, isShell }: TerminalName): Viewer {
     const viewer: Viewer =
-      this.#terminals.get(agentId)?.viewer ??
-      ((output) => this.send({ type: 'terminal', output: { ...output, agentId } }))
-    this.#terminals.set(agentId, { screen, viewer })
+      this.#terminals.get(screen)?.viewer ??
+      ((output) => this.send({ type: 'terminal', output: { ...output, agentId, isShell } }))
+    this.#terminals.set(screen, { agentId, viewer })
     return viewer
   }
 
-  detachTerminals(): void {
-    for (const agentId of this.#terminals.keys()) this.#detach(agentId)
-  }
-
-  #detach(agentId: string): void {
-    const terminal = this.#terminals.get(agentId)
-    terminal?.screen.detach(terminal.viewer)
-    this.#terminals.delete(agentId)
+  /** Those of one agent, or all. */
+  detachTerminals(ofAgentId?: string): void {
+    for (const [screen, { agentId, viewer }] of this.#terminals) {
+      if (ofAgentId !== undefined && agentId !== ofAgentId) continue
+      screen.detach(viewer)
+      this.#terminals.delete(screen)
+    }
   }
 }

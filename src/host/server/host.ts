@@ -117,8 +117,8 @@ export class Host {
     const { tabs, clients } = this
     if (this.ending || [...clients].some(({ isWindow }) => isWindow)) return
     for (const demo of tabs.all.filter(({ isDemo }) => isDemo)) tabs.close(demo)
-    const ending = tabs.all.filter(({ isKept, isRunning }) => isRunning && !isKept)
-    await Promise.all(ending.map((tab) => tab.need('process').stop()))
+    const ending = tabs.all.filter(({ isKept }) => !isKept)
+    await Promise.all(ending.flatMap((tab) => [tab.endOwnPrograms(), tab.isRunning && tab.need('process').stop()]))
   }
 
   /** Resolves when everything is saved, and no process of any agent is left. */

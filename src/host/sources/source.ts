@@ -2,7 +2,7 @@
 import type { AgentFold } from '../../core/agent/fold'
 import type { AgentInfo, RunnableKind } from '../../core/agent/info'
 import type { Outgoing } from '../../core/conversation/input'
-import type { Outbox, Unsent } from '../../core/conversation/outbox'
+import type { Outbox } from '../../core/conversation/outbox'
 import type { OwnCommand } from '../../core/launch/wiring'
 import type { Answer } from '../../core/requests/requests'
 import type { Neighbours } from '../changes/neighbours'
@@ -13,10 +13,12 @@ import type { RotatedLog } from '../storage/error-log'
 import type { Recents } from '../storage/recents'
 import type { SettingsStore } from '../storage/settings-store'
 import type { ClaudeTab, StoredTab } from '../storage/tab-format'
+import type { StoredUnsent } from '../storage/unsent-format'
 import type { Troubles } from '../storage/versioned-file'
 import type { Environment } from '../system/environment'
 import type { Screen } from '../system/screen'
 import type { TrustStore } from '../trust/trust-store'
+import type { AgentCommands } from './claude/agent-commands'
 
 export type SourceInfo = Omit<AgentInfo, 'id' | 'name'>
 
@@ -51,6 +53,8 @@ export interface ProcessControls {
   interrupt(): Promise<Outgoing[]> | Outgoing[]
 }
 
+export type Choice = { model: string } | { mode: string } | { effort: string }
+
 /** For an agent that takes messages and answers. */
 export interface Controls {
   readonly outbox: Outbox
@@ -62,7 +66,8 @@ export interface Controls {
   takeBack(messageId: string): Promise<Outgoing>
   answer(requestId: string, answer: Answer): void
   /** Resolves once the change is in force. For an agent that has stopped, it holds from the next start. */
-  choose(choice: { model: string } | { mode: string }): Promise<void>
+  choose(choice: Choice): Promise<void>
+  readonly commands: AgentCommands
   reconnectServer(name: string): Promise<void>
   reviewTrust(): Promise<void>
   /** Goes on with the same session as that kind. As a Terminal, a background session is attached to. */
@@ -103,8 +108,8 @@ export interface SourceContext extends Services {
   env: () => Environment
   /** Marks this agent's processes, apart from those of any other agent or data folder. */
   mark: string
-  /** The messages that an earlier run left unsent. */
-  unsent?: Unsent[]
+  /** What an earlier run left unsent. */
+  unsent?: StoredUnsent
   /** The name of the agent's tab, which the user can change. */
   name: () => string
   /** That name and its earlier ones: the owners of tasks that stand for the agent. */

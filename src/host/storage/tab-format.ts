@@ -62,7 +62,13 @@ const member = z.object({
   hasLeft: flag,
 })
 
-const tab = z.object({ id: z.string().regex(/^[\w-]+$/), name: z.string(), isKept: flag })
+const tab = z.object({
+  id: z.string().regex(/^[\w-]+$/),
+  name: z.string(),
+  isKept: flag,
+  /** When the user last had it in view. */
+  seenAt: number,
+})
 
 const problem = z.object({
   kind: z.enum(PROBLEM_KINDS),
@@ -102,6 +108,10 @@ const claudeTab = tab.extend({
   /** The sessions in which that member's earlier work lies. */
   earlierSessions: z.array(z.string()).optional(),
   knownTeam: z.object({ name: z.string(), members: z.array(member) }).optional(),
+  /** The user has named it, so it has no title. */
+  isNamed: flag,
+  /** Shown until its transcript has been read. */
+  title: text,
   /** What the tab was called before. Tasks that were assigned to it then still bear those names. */
   formerNames: z.array(z.string()).optional(),
   /** The person's edits to the list `key` that the agent has not been told of, a line for each. */

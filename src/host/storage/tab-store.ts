@@ -57,9 +57,9 @@ export class TabStore {
 
   writeUnsent(id: string, unsent: StoredUnsent): void {
     const files = this.#filesOf(id)
-    const { messages, draftImages } = files.lastUnsent ?? {}
-    const kept = unsent.messages.length + unsent.draftImages.length > 0 ? unsent : undefined
-    if (messages === kept?.messages && draftImages === kept?.draftImages) return
+    const { messages, draftImages, ran } = files.lastUnsent ?? {}
+    const kept = unsent.messages.length + unsent.draftImages.length + (unsent.ran?.length ?? 0) > 0 ? unsent : undefined
+    if (messages === kept?.messages && draftImages === kept?.draftImages && ran === kept?.ran) return
     files.lastUnsent = kept
     if (kept) files.unsent.write(kept)
     else files.unsent.remove()

@@ -6,6 +6,10 @@ import { imagesSchema } from '../../core/conversation/input'
 const schema = z.object({
   messages: z.array(z.object({ id: z.string(), text: z.string(), images: imagesSchema.optional() })),
   draftImages: imagesSchema,
+  /** The commands that were run with `!`, and wait to go with a message. */
+  ran: z
+    .array(z.object({ id: z.string(), command: z.string(), output: z.string(), failure: z.string().optional() }))
+    .optional(),
 })
 
 export type StoredUnsent = z.infer<typeof schema>

@@ -1,5 +1,6 @@
 // Goes on from one of an agent's messages in a new tab, with a copy of its list. The agent itself stays as it is.
 import { randomUUID } from 'node:crypto'
+import { labelOf } from '../../core/agent/info'
 import { namedList, sessionList } from '../../core/formats/claude/list-names'
 import { withoutBypass } from '../../core/launch/extra-arguments'
 import { BYPASS } from '../../core/launch/modes'
@@ -9,7 +10,7 @@ import { taskFolderPath } from '../claude/task-folder'
 import { runRewind } from '../sources/claude/rewind-process'
 import type { ClaudeTab } from '../storage/tab-format'
 import { whyFileFailed } from '../system/file-errors'
-import { newTab } from './new-tabs'
+import { newTab, shortName } from './new-tabs'
 import { finishRewind, newsOfFiles, prepare, sendInItsPlace } from './rewinding'
 import type { Tab, View } from './tab'
 import type { Tabs } from './tabs'
@@ -33,7 +34,7 @@ function forkOf(from: Tab): ClaudeTab {
   return {
     ...newTab(kind, own, {}),
     ...{ claudeFolder, lastModel, renewsSystemPrompt },
-    name: `${from.name} fork`,
+    name: `${shortName(labelOf(from.info))} fork`,
     lastMode: lastMode === BYPASS ? undefined : lastMode,
   }
 }

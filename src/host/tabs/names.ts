@@ -34,6 +34,7 @@ export function giveName(tab: Tab, wanted: string, all: Tab[]): Tab[] {
 /** Like `giveName`, for a tab that keeps what was assigned to it so far. */
 export function rename(tab: Tab, wanted: string, all: Tab[]): Tab[] {
   const { names, source } = tab
+  tab.isNamed = true
   // A member's own tab owns nothing under the tab's name.
   if (source.claude && !source.claude.session.owner.memberId)
     tab.formerNames = names.filter((name, age) => age < MAX_FORMER_NAMES || hasOwnerOnList(tab, name))

@@ -20,13 +20,15 @@ const MAX_LIST_TAB_NAME = 60
 
 export const shortName = (text: string) => clip(oneLine(text), MAX_NAME)
 
+export const defaultName = ({ worktree, folder }: LaunchOptions) => worktree ?? withMarks(basename(folder) || folder)
+
 export function newTab(kind: ClaudeTab['kind'], options: LaunchOptions, env: Environment): ClaudeTab {
   return {
     id: randomUUID(),
     kind,
     options,
     draft: '',
-    name: options.worktree ?? withMarks(basename(options.folder) || options.folder),
+    name: defaultName(options),
     sessionId: randomUUID(),
     claudeFolder: claudeFolder(env),
     listFromEnvironment: kind === 'watched' ? undefined : env[LIST_VARIABLE],

@@ -21,7 +21,7 @@ export async function openAgent(tabs: Tabs, { kind, options, starter, name }: St
   // Teams form only in a terminal.
   const stored = newTab(options.teams ? 'terminal' : kind, options, starter.env)
   if (options.worktree) stored.worktreeFolder = await worktreeFolder(options.folder, options.worktree, starter.env)
-  const tab = tabs.open({ ...stored, name: name ?? stored.name }, starter)
+  const tab = tabs.open({ ...stored, name: name ?? stored.name, isNamed: name !== undefined || undefined }, starter)
   tabs.services.recents.addFolder(options.folder)
   return tab
 }

@@ -1,4 +1,5 @@
 import type { AgentInfo } from '../../core/agent/info'
+import { newsOf } from '../../core/agent/news'
 import type { Image, Outgoing } from '../../core/conversation/input'
 import { whyNoRewind } from '../../core/conversation/rewind'
 import { sameJson } from '../../core/json'
@@ -8,6 +9,9 @@ import type { Source } from '../sources/source'
 import type { ClaudeTab, StoredTab } from '../storage/tab-format'
 import type { StoredUnsent } from '../storage/unsent-format'
 import type { Environment } from '../system/environment'
+import { Shell } from './shell'
+import { isUnnamed, titleIn } from './titles'
+import { TypedCommands } from './typed-commands'
 
 const MAX_MESSAGE_IDS = 20
 
@@ -24,12 +28,20 @@ type Capability = 'process' | 'controls' | 'claude'
 export class Tab {
   readonly id: string
   readonly source: Source
+  readonly shell: Shell
+  /** Absent for an agent that takes no messages. */
+  readonly typed?: TypedCommands
   name: string
+  /** Its name says more than which folder it is in, so it needs no title. */
+  isNamed: boolean
+  /** When the user last had it in view. What came before the tab was opened is no news. */
+  seenAt: number
   draft: string
   draftImages: Image[]
   formerNames: string[]
   claimed: ClaudeTab['claimed']
   rewinding: ClaudeTab['rewinding']
+  readonly #storedTitle?: string
   #isKept: boolean
   #messageIds: string[]
   #untold: ClaudeTab['untold']
@@ -44,6 +56,9 @@ export class Tab {
   ) {
     this.id = stored.id
     this.name = stored.name
+    this.isNamed = !('sessionId' in stored && isUnnamed(stored))
+    this.#storedTitle = 'sessionId' in stored ? stored.title : undefined
+    this.seenAt = stored.seenAt ?? Date.now()
     this.draft = 'draft' in stored ? stored.draft : ''
     this.draftImages = unsent?.draftImages ?? []
     const { formerNames = [], messageIds = [], untold, claimed, rewinding } = 'sessionId' in stored ? stored : {}
@@ -54,14 +69,38 @@ export class Tab {
     this.#messageIds = messageIds
     this.#isKept = stored.isKept ?? false
     const current = { name: () => this.name, names: () => this.names, env: () => this.starter.env }
-    this.source = sourceFor(stored, { ...context, ...current, unsent: unsent?.messages })
+    this.source = sourceFor(stored, { ...context, ...current, unsent })
+    this.shell = new Shell(context)
+    this.typed = this.source.controls && new TypedCommands(this.source.controls.outbox, context)
   }
 
   get info(): AgentInfo {
     const { id, name, source, isKept } = this
-    const info = { id, name, ...source.info, isKept: isKept || undefined, untold: this.untold.length || undefined }
+    const own = source.info
+    const typedCommands = this.typed?.all ?? []
+    const info: AgentInfo = {
+      ...{ id, name, ...own },
+      title: this.#titleWhile(own.isLoading),
+      isKept: isKept || undefined,
+      untold: this.untold.length || undefined,
+      news: own.isLoading ? undefined : newsOf(this.log, own, this.seenAt),
+      hasShell: this.shell.isOpen || undefined,
+      typedCommands: typedCommands.length > 0 ? typedCommands : undefined,
+    }
     const { entryIds } = this.log.returnPoints
     return entryIds.length > 0 && !whyNoRewind(info) ? { ...info, returnPoints: entryIds } : info
+  }
+
+  #titleWhile(isLoading: boolean | undefined): string | undefined {
+    const { fold, controls } = this.source
+    if (this.isNamed) return undefined
+    const unsent = controls?.outbox.messages.find(({ text }) => !text.startsWith('/'))?.text
+    return (isLoading ? undefined : titleIn(fold, unsent)) ?? this.#storedTitle
+  }
+
+  /** Ends what the user runs beside the agent. Resolves when that has gone. */
+  async endOwnPrograms(): Promise<void> {
+    await Promise.all([this.typed?.stop(), this.shell.close()])
   }
 
   get isRunning(): boolean {
@@ -143,16 +182,22 @@ export class Tab {
     const { name, draft, formerNames, claimed, rewinding } = this
     if (!stored) return undefined
     // The person has seen any other agent fail, since it ran only while its window was open.
-    const common = { name, isKept: this.#isKept || undefined, ...(!this.isKept && { problem: undefined }) }
+    const common = {
+      name,
+      seenAt: this.seenAt,
+      isKept: this.#isKept || undefined,
+      ...(!this.isKept && { problem: undefined }),
+    }
     if (!('sessionId' in stored)) return { ...stored, ...common }
     const own = { draft, formerNames, claimed, rewinding, untold: this.#untold, messageIds: this.#messageIds }
-    return { ...stored, ...common, ...own }
+    const title = this.#titleWhile(this.source.claude?.session.isLoading)
+    return { ...stored, ...common, ...own, title, isNamed: this.isNamed || undefined }
   }
 
   /** Undefined for an agent that takes no messages. */
   get unsent(): StoredUnsent | undefined {
     const { controls } = this.source
-    return controls && { messages: controls.outbox.messages, draftImages: this.draftImages }
+    return controls && { messages: controls.outbox.messages, draftImages: this.draftImages, ran: controls.outbox.ran }
   }
 
   /** Throws a refusal for the user if the source does not have it. */

@@ -124,10 +124,11 @@ export class Tabs {
     const index = this.all.indexOf(tab)
     this.all = this.all.toSpliced(index, 1)
     this.listener.closed(tab, this.all[index] ?? this.all.at(-1))
+    const ended = tab.endOwnPrograms()
     this.#store.remove(tab.id)
     const { dataFolder } = this.services
     const ownLists = new TodoStore(dataFolder, tab.id, this.troubles)
-    const gone: Promise<unknown> = Promise.resolve(tab.source.close())
+    const gone: Promise<unknown> = Promise.all([tab.source.close(), ended])
       .then(() =>
         Promise.all([ownLists.removeAll(), removePastedImages(dataFolder, tab.id), removeChanges(dataFolder, tab.id)]),
       )
@@ -140,8 +141,10 @@ export class Tabs {
     this.#isShutDown = true
     this.outsideLists.close()
     this.#sharing.close()
+    // A command that is stopped here is saved with what it has printed.
+    const ended = this.all.map((tab) => tab.endOwnPrograms())
     const saved = this.#autosave.close()
-    await Promise.allSettled([saved, ...this.#closing, ...this.all.map(async ({ source }) => source.close())])
+    await Promise.allSettled([saved, ...ended, ...this.#closing, ...this.all.map(async ({ source }) => source.close())])
   }
 
   /** Trusts the folder of a tab from the first release, which never asked: the user has been working there already. */

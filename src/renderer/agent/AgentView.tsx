@@ -12,21 +12,28 @@ import { Prompt } from '../prompt/Prompt'
 import { RequestCard } from '../requests/RequestCard'
 import { useSetting } from '../state/settings'
 import { changeView, NEW_OVERLAY, useUi, useView } from '../state/ui'
-import { useAgent } from '../state/host-state'
+import { useAgent, useHostState } from '../state/host-state'
 import { Strip } from '../tasks/Strip'
 import { TaskOverlay } from '../tasks/TaskOverlay'
 import { LazyTerminalView } from '../terminal/LazyTerminalView'
+import { ShellPanel } from '../terminal/ShellPanel'
+import { AgentId } from './agent-id'
 import { Announcer } from './Announcer'
 import { BackgroundBar } from './BackgroundBar'
+import { BackgroundCommands } from './BackgroundCommands'
 import { Footer } from './Footer'
+import { PaneTitle } from './PaneTitle'
+import { selectPane } from './panes'
 import { ArrivalBar, CommandBar, StoppedBar, TranscriptBar } from './StatusBar'
+import { useSeeing } from './useSeeing'
 
 function ProcessBar({ info }: { info: AgentInfo }) {
   if (info.command) return <CommandBar info={info} />
   return canAttach(info) ? <BackgroundBar info={info} /> : !info.isConnected && <StoppedBar info={info} />
 }
 
-export function AgentView({ agentId }: { agentId: string }) {
+export function AgentView({ agentId, isPaired }: { agentId: string; isPaired?: boolean }) {
+  const isSelected = useHostState((state) => state.selectedId === agentId)
   const info = useAgent(agentId, (agent) => agent.info)
   const lists = useAgent(agentId, (agent) => agent.lists)
   const overlay = useView(agentId, (view) => view.overlay)
@@ -36,7 +43,8 @@ export function AgentView({ agentId }: { agentId: string }) {
     if (isPinned && !overlay) changeView(agentId, { overlay: NEW_OVERLAY })
   }, [agentId, isPinned, overlay])
   // Close the find bar on leaving the tab, or it would take the focus each time that the tab comes back.
-  useLayoutEffect(() => () => useUi.setState({ findingId: undefined }), [])
+  useLayoutEffect(() => (isSelected ? () => useUi.setState({ findingId: undefined }) : undefined), [isSelected])
+  useSeeing(agentId, info)
   // A detach takes away the terminal that had the focus, and brings no prompt to take it.
   const isAttached = info?.isAttached
   useEffect(() => {
@@ -48,39 +56,52 @@ export function AgentView({ agentId }: { agentId: string }) {
   const hasTerminal = isLiveTerminal(info)
 
   return (
-    <section
-      className="agent"
-      role="tabpanel"
-      aria-labelledby={`tab-${agentId}`}
-      data-out-of-reach={isOutOfReach || undefined}
-    >
-      {info.isDemo && (
-        <p className="demo-label">
-          <strong>Demo</strong> A replay with made-up content. No model runs, and none of your files change.
-        </p>
-      )}
-      <LinkBar machine={info.machine ?? THIS_MACHINE} lastHeardAt={info.lastHeardAt} />
-      <ArrivalBar agentId={agentId} />
-      <div className="stage-and-tasks" data-pinned={isPinned || undefined}>
-        <div className="stage">
-          {hasTerminal && !showsTranscript ? <LazyTerminalView agentId={agentId} /> : <Log info={info} lists={lists} />}
-          {hasTerminal && !showsTranscript && (
-            <Outbox
-              agentId={agentId}
-              messages={outboxOf(info).filter(({ state }) => state === 'not-sent')}
-              canEdit={false}
-            />
-          )}
-          {request && <RequestCard key={request.id} agentId={agentId} request={request} others={others.length} />}
+    <AgentId value={agentId}>
+      <section
+        className="agent"
+        role="tabpanel"
+        aria-labelledby={`tab-${agentId}`}
+        data-selected={isSelected || undefined}
+        data-out-of-reach={isOutOfReach || undefined}
+        onPointerDownCapture={isPaired ? () => selectPane(agentId) : undefined}
+        onFocusCapture={isPaired ? () => selectPane(agentId) : undefined}
+        onDragEnter={isPaired ? () => selectPane(agentId) : undefined}
+      >
+        {isPaired && <PaneTitle info={info} />}
+        {info.isDemo && (
+          <p className="demo-label">
+            <strong>Demo</strong> A replay with made-up content. No model runs, and none of your files change.
+          </p>
+        )}
+        <LinkBar machine={info.machine ?? THIS_MACHINE} lastHeardAt={info.lastHeardAt} />
+        <ArrivalBar agentId={agentId} />
+        <div className="stage-and-tasks" data-pinned={isPinned || undefined}>
+          <div className="stage">
+            {hasTerminal && !showsTranscript ? (
+              <LazyTerminalView agentId={agentId} />
+            ) : (
+              <Log info={info} lists={lists} />
+            )}
+            {hasTerminal && !showsTranscript && (
+              <Outbox
+                agentId={agentId}
+                messages={outboxOf(info).filter(({ state }) => state === 'not-sent')}
+                canEdit={false}
+              />
+            )}
+            {request && <RequestCard key={request.id} agentId={agentId} request={request} others={others.length} />}
+          </div>
+          {overlay && isSelected && <TaskOverlay info={info} lists={lists} view={overlay} isPinned={isPinned} />}
         </div>
-        {overlay && <TaskOverlay info={info} lists={lists} view={overlay} isPinned={isPinned} />}
-      </div>
-      {hasTerminal && showsTranscript && <TranscriptBar agentId={agentId} />}
-      {!isOutOfReach && <ProcessBar info={info} />}
-      <Strip info={info} lists={lists} />
-      {!hasTerminal && isClaude(info) && <Prompt info={info} />}
-      <Footer info={info} />
-      <Announcer info={info} lists={lists} />
-    </section>
+        <ShellPanel info={info} />
+        <BackgroundCommands info={info} />
+        {hasTerminal && showsTranscript && <TranscriptBar agentId={agentId} />}
+        {!isOutOfReach && <ProcessBar info={info} />}
+        <Strip info={info} lists={lists} />
+        {!hasTerminal && isClaude(info) && <Prompt info={info} />}
+        <Footer info={info} />
+        <Announcer info={info} lists={lists} />
+      </section>
+    </AgentId>
   )
 }

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react'
-import { requestsOf } from '../../core/agent/info'
+import { labelOf, requestsOf } from '../../core/agent/info'
 import { summaryOf } from '../../core/requests/requests'
 import { mainList, progressOf } from '../../core/tasks/progress'
 import type { AgentProps } from './agent-props'
@@ -9,12 +9,12 @@ const GATHER_MS = 1_000
 
 function newsOf({ info, lists }: AgentProps): string {
   const [request] = requestsOf(info)
-  if (info.lastHeardAt !== undefined) return `${info.name} is out of reach`
+  if (info.lastHeardAt !== undefined) return `${labelOf(info)} is out of reach`
   if (request) return summaryOf(request)
   if (info.problem) return info.problem.cause
   const { completed, total } = progressOf(mainList(lists)?.tasks ?? [])
   const tasks = total > 0 ? `, ${completed} of ${total} done` : ''
-  return `${info.name} ${info.status === 'needs-you' ? 'needs you' : `is ${info.status}`}${tasks}`
+  return `${labelOf(info)} ${info.status === 'needs-you' ? 'needs you' : `is ${info.status}`}${tasks}`
 }
 
 /** Tells a screen reader of changes in state once they have settled, and never of streamed text. */

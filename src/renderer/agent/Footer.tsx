@@ -1,9 +1,9 @@
 import { GitBranch, Server } from 'lucide-react'
 import type { Facts } from '../../core/agent/facts'
 import type { AgentInfo } from '../../core/agent/info'
-import { MODEL_ALIASES, modeName } from '../../core/launch/modes'
+import { EFFORT_LEVELS, MODEL_ALIASES, modeName } from '../../core/launch/modes'
 import { canChoose, canReopen, isBusy, isClaude, isLiveTerminal } from '../../core/agent/status'
-import { compactNumber } from '../../core/text'
+import { capitalised, plural } from '../../core/text'
 import { interrupt } from '../commands/actions'
 import { focusPrompt } from '../common/focus'
 import { tooltipOf } from '../commands/bindings'
@@ -12,6 +12,7 @@ import { onKeys } from '../common/keys'
 import { Literal } from '../common/Literal'
 import { tell } from '../state/host'
 import { useShortFolder } from '../state/host-state'
+import { ContextMeter } from './ContextMeter'
 
 interface PickerProps {
   label: string
@@ -52,20 +53,23 @@ function open(): void {
   if (document.activeElement instanceof HTMLSelectElement) document.activeElement.showPicker()
 }
 
-function contextUsed({ contextTokens, contextWindow }: Facts): string | undefined {
-  if (contextTokens === undefined) return undefined
-  return `${compactNumber(contextTokens)}${contextWindow ? ` of ${compactNumber(contextWindow)}` : ''} context`
+/** The levels of effort that the model has. Until a process has listed its models, they are the usual ones. */
+function effortsOf({ model = '', models }: Facts): string[] {
+  const own = models?.find(({ value, resolved }) => value === model || (resolved && model.startsWith(resolved)))
+  return own?.efforts ?? EFFORT_LEVELS
 }
 
 export function Footer({ info }: { info: AgentInfo }) {
   const shorten = useShortFolder(info.machine)
   const { id: agentId, kind, facts } = info
-  const { model, mode, fallbackModel, models = [], costUsd } = facts
-  const { branch, backgroundWork } = info.session ?? {}
+  const { model, mode, effort, fallbackModel, models = [], costUsd } = facts
+  const { branch, backgroundWork, commands = [] } = info.session ?? {}
   const { modes = [], omissions = [] } = info.controls ?? {}
   const isFixed = !canChoose(info)
   const folder = facts.workFolder ?? info.folder
-  const context = contextUsed(facts)
+  const efforts = effortsOf(facts)
+  // Commands have a list of their own, above the strip.
+  const isListed = kind === 'conversation' && backgroundWork === plural(commands.length, 'background command')
 
   return (
     <footer className="agent-footer">
@@ -75,11 +79,11 @@ export function Footer({ info }: { info: AgentInfo }) {
           <span className="truncate selectable">{info.machine}</span>
         </span>
       )}
-      <span className="agent-folder truncate selectable" title={folder}>
+      <span className="agent-folder when-whole truncate selectable" title={folder}>
         <Literal text={shorten(folder)} />
       </span>
       {branch && (
-        <span className="agent-branch" title={`Branch ${branch}`}>
+        <span className="agent-branch when-whole" title={`Branch ${branch}`}>
           <GitBranch size={12} role="img" aria-label="Branch" />
           <span className="truncate selectable">{branch}</span>
         </span>
@@ -95,6 +99,15 @@ export function Footer({ info }: { info: AgentInfo }) {
         disabled={isFixed}
         onPick={(model) => void tell({ type: 'set-model', agentId, model })}
       />
+      {effort && efforts.length > 0 && (
+        <Picker
+          label="Effort"
+          current={`${capitalised(effort)} effort`}
+          choices={efforts.map((value) => ({ value, label: capitalised(value) }))}
+          disabled={isFixed}
+          onPick={(effort) => void tell({ type: 'set-effort', agentId, effort })}
+        />
+      )}
       <Picker
         label="Permission mode"
         current={mode ? modeName(mode) : isClaude(info) ? 'Mode as in your settings' : ''}
@@ -123,34 +136,35 @@ export function Footer({ info }: { info: AgentInfo }) {
         </span>
       )}
       {costUsd !== undefined && (
-        <span className="when-roomy" title="Cost so far, as Claude Code estimates it">
+        <span className="when-wide" title="Cost so far, as Claude Code estimates it">
           ${costUsd.toFixed(2)}
         </span>
       )}
-      {context && (
-        <span className="when-wide" title="Tokens in the context window">
-          {context}
-        </span>
-      )}
+      <ContextMeter info={info} />
       <span className="spacer" />
-      {backgroundWork && <span className="truncate">{backgroundWork}</span>}
+      {info.hasShell && (
+        <button className="chip" title={tooltipOf(COMMANDS.shell)} onClick={COMMANDS.shell.run}>
+          Shell
+        </button>
+      )}
+      {backgroundWork && !isListed && <span className="truncate">{backgroundWork}</span>}
       {info.isAttached && (
         <button title={tooltipOf(COMMANDS.detach)} onClick={COMMANDS.detach.run}>
           <span className="when-wide">Background session</span> <kbd>Ctrl Z</kbd> detach
         </button>
       )}
       {canReopen(info) && !isBusy(info.status) && (
-        <button className="when-wide" title={tooltipOf(COMMANDS.reopen)} onClick={COMMANDS.reopen.run}>
+        <button className="when-widest" title={tooltipOf(COMMANDS.reopen)} onClick={COMMANDS.reopen.run}>
           Open as {kind === 'terminal' ? 'Conversation' : 'Terminal'}
         </button>
       )}
       {info.status === 'working' && kind === 'conversation' && info.isConnected && info.lastHeardAt === undefined && (
         <button className="interrupt" onClick={() => interrupt(info)}>
           <span className="pulse" />
-          {facts.isCompacting ? 'Compacting' : 'Working'} <kbd>Esc</kbd> interrupt
+          {facts.isCompacting ? 'Compacting' : 'Working'} <kbd>Esc</kbd> <span className="when-widest">interrupt</span>
         </button>
       )}
-      <button className="when-roomy" title={tooltipOf(COMMANDS.keys)} onClick={COMMANDS.keys.run}>
+      <button className="when-wide" title={tooltipOf(COMMANDS.keys)} onClick={COMMANDS.keys.run}>
         Keys
       </button>
     </footer>

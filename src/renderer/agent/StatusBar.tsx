@@ -1,6 +1,6 @@
 import { ArrowLeft, Eye, ScrollText } from 'lucide-react'
 import { useEffect } from 'react'
-import type { AgentInfo } from '../../core/agent/info'
+import { labelOf, type AgentInfo } from '../../core/agent/info'
 import { isolated } from '../../core/invisibles'
 import { goBack, showTranscript } from '../commands/actions'
 import { focusPrompt } from '../common/focus'
@@ -79,7 +79,7 @@ export function TranscriptBar({ agentId }: { agentId: string }) {
 /** The way back after a jump from another tab. It goes when the person leaves this tab in any way. */
 export function ArrivalBar({ agentId }: { agentId: string }) {
   const arrival = useUi((ui) => (ui.arrival?.toId === agentId ? ui.arrival : undefined))
-  const origin = useAgent(arrival?.fromId ?? '', ({ info }) => info.name)
+  const origin = useAgent(arrival?.fromId ?? '', ({ info }) => labelOf(info))
   useEffect(() => () => useUi.setState((ui) => (ui.arrival?.toId === agentId ? { arrival: undefined } : ui)), [agentId])
   if (origin === undefined) return null
   return (

@@ -3,35 +3,21 @@ import { memo, useState, type MouseEvent } from 'react'
 import { clip, plural } from '../../core/text'
 import { Literal } from '../common/Literal'
 import { Spoken } from '../common/Spoken'
-import type { Token } from '../common/syntax/protocol'
+import { Coloured } from '../common/syntax/Coloured'
 import { useTokens } from '../common/syntax/useTokens'
+import { changedWords } from '../common/syntax/words'
 import type { DiffActions } from './actions'
 import { Cell, RowButton } from './Cell'
 import type { Line } from './lines'
-import { changedWords, type Stretch } from './words'
 
 /** Laying out a line of a megabyte would stall the window, so a long one comes in steps. */
 const FIRST_CHARACTERS = 1_000
 const MORE_CHARACTERS = 10_000
 const SIGN_WORDS = { ' ': undefined, '+': 'added', '-': 'removed' }
 
-/** Cuts a line wherever its colour changes, or a changed stretch begins or ends. */
-function piecesOf(text: string, tokens: Token[], changed: Stretch[]) {
-  let end = 0
-  const coloured = tokens.map(({ length, kind }) => ({ kind, end: (end += length) }))
-  const cuts = [...new Set([0, ...coloured.map((token) => token.end), ...changed.flat(), text.length])].sort(
-    (a, b) => a - b,
-  )
-  return cuts.slice(0, -1).map((start, index) => ({
-    text: text.slice(start, cuts[index + 1]),
-    kind: coloured.find((token) => token.end > start)?.kind,
-    isChanged: changed.some(([from, to]) => from <= start && start < to),
-  }))
-}
-
 const LineText = memo(function LineText({ line }: { line: Line }) {
   const { text, code, indexInCode } = line
-  const tokens = useTokens(code)?.[indexInCode] ?? []
+  const tokens = useTokens(code)?.[indexInCode]
   const [length, setLength] = useState(FIRST_CHARACTERS)
   if (text.length > FIRST_CHARACTERS)
     return (
@@ -44,15 +30,7 @@ const LineText = memo(function LineText({ line }: { line: Line }) {
         )}
       </>
     )
-  return piecesOf(text, tokens, changedWords(line)).map(({ text: piece, kind, isChanged }, index) => {
-    const Tag = isChanged ? 'mark' : 'span'
-    // Not every colour of the syntax can be read on a mark.
-    return (
-      <Tag key={index} data-token={isChanged ? undefined : kind}>
-        <Literal text={piece} by="phrase" />
-      </Tag>
-    )
-  })
+  return <Coloured text={text} tokens={tokens} changed={changedWords(line)} />
 })
 
 interface Props {

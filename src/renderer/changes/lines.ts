@@ -3,18 +3,13 @@ import type { Hunk } from '../../core/changes/files'
 import type { ChangedFile } from '../../core/changes/review'
 import type { Code } from '../common/syntax/protocol'
 import { languageOf } from '../common/syntax/useTokens'
+import type { Change } from '../common/syntax/words'
 
 /** How many unchanged lines git puts after a change. With fewer, the file has ended. */
 const CONTEXT_LINES = 3
 const MORE_CONTEXT = 20
 /** Colours come for this many lines at a time, so that the top of a long file does not wait for its end. */
 const CODE_LINES = 1_000
-
-/** Removed lines, and the added ones that follow them. */
-export interface Change {
-  removed: Line[]
-  added: Line[]
-}
 
 export interface Line {
   kind: 'line'
@@ -27,7 +22,7 @@ export interface Line {
   /** Where to open the file. A removed line has no number there, so this is the line that follows it. */
   place?: number
   lacksNewline?: boolean
-  change?: Change
+  change?: Change<Line>
   code: Code
   indexInCode: number
 }

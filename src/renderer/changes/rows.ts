@@ -5,7 +5,7 @@ import { linesUnder, type Remark } from './comments'
 import { hasHunks, type Read, type ShownFile } from './diff-store'
 import { factsOf, whyFolded } from './facts'
 import type { Diff, Gap, Line } from './lines'
-import { sideBySide } from './words'
+import { sideBySide } from '../common/syntax/words'
 
 export interface Note {
   text: string

@@ -1,8 +1,9 @@
 // What a person can do to agents, by key or by pointer.
-import { outboxOf, requestsOf, type AgentInfo } from '../../core/agent/info'
+import { labelOf, outboxOf, requestsOf, type AgentInfo } from '../../core/agent/info'
 import { endsWithWindow } from '../../core/agent/kept'
+import { nextInNeed } from '../../core/agent/news'
 import { EVERYDAY_MODES } from '../../core/launch/modes'
-import { DETACH_KEY, hasWorkToLose, isBusy } from '../../core/agent/status'
+import { DETACH_KEY, hasWorkToLose, isBusy, isLiveConversation } from '../../core/agent/status'
 import { isolated } from '../../core/invisibles'
 import { plural } from '../../core/text'
 import { withDrafts } from '../changes/comments'
@@ -14,24 +15,24 @@ import { ask, showError, tell } from '../state/host'
 import { currentSettings } from '../state/settings'
 import { changeView, useUi, viewOf, type Question } from '../state/ui'
 import { agentsOf, useHostState } from '../state/host-state'
+import { tabOrder } from '../tabs/order'
 import { focusOverlay } from '../tasks/focus'
 import { isInTasks, toggleTasks } from '../tasks/showing'
 
+/** A call that still runs is among this many of the last entries. */
+const RECENT_ENTRIES = 100
+
 export const askFirst = (question: Question) => useUi.setState({ question })
 const allAgents = () => agentsOf(useHostState.getState()).map(({ info }) => info)
-const namesOf = (agents: AgentInfo[]) => agents.map(({ name }) => isolated(name)).join(', ')
+const namesOf = (agents: AgentInfo[]) => agents.map((agent) => isolated(labelOf(agent))).join(', ')
 
 export function select(agentId: string | undefined): void {
   if (agentId) void tell({ type: 'select', agentId })
 }
 
 export function selectNeighbour(agentId: string, step: number): void {
-  const { order } = useHostState.getState()
+  const order = tabOrder()
   select(stepThrough(order, order.indexOf(agentId), step))
-}
-
-export function moveTab(agentId: string, step: number): void {
-  void tell({ type: 'move', agentId, index: Math.max(0, useHostState.getState().order.indexOf(agentId) + step) })
 }
 
 /** What closing an agent would lose, a sentence for each thing. */
@@ -45,32 +46,54 @@ function lossesAtClose(agent: AgentInfo): string[] {
     hasWorkToLose(agent)
       ? `It is still at work${beside}. Closing ends it and all that it started.`
       : hasMessage && 'It has a message that you have not sent.',
+    (agent.hasShell || agent.typedCommands?.some(({ isRunning }) => isRunning) || false) &&
+      'What you run in its shell ends too.',
     comments.length > 0 && `Closing deletes ${plural(comments.length, 'comment')} that you have not sent.`,
     undos.length > 0 &&
       `Closing deletes its checkpoints, so what ${plural(undos.length, 'undo')} took away cannot be brought back.`,
-  ].filter((loss) => loss !== false)
+  ].filter((loss) => typeof loss === 'string')
 }
 
 export function closeAgent(agent: AgentInfo): void {
   const confirm = () =>
     void tell({ type: 'close', agentId: agent.id }).then((isClosed) => isClosed && dropDrafts(agent.id))
   const body = lossesAtClose(agent).join(' ')
-  if (body) askFirst({ title: `Close ${isolated(agent.name)}?`, body, action: 'Close agent', confirm })
+  if (body) askFirst({ title: `Close ${isolated(labelOf(agent))}?`, body, action: 'Close agent', confirm })
   else confirm()
 }
 
-export function interrupt({ id: agentId, name, status, session }: AgentInfo): void {
+export function interrupt(agent: AgentInfo): void {
+  const { id: agentId, status, session } = agent
   const endedByInterrupt = session?.endedByInterrupt
   if (!isBusy(status) && !endedByInterrupt) return
   const confirm = () =>
     void ask({ type: 'interrupt', agentId }).then((waiting) => returnToDraft(agentId, waiting), showError)
   if (!endedByInterrupt) return confirm()
   askFirst({
-    title: `Interrupt ${isolated(name)}?`,
+    title: `Interrupt ${isolated(labelOf(agent))}?`,
     body: `This ends its ${endedByInterrupt}.`,
     action: 'Interrupt',
     confirm,
   })
+}
+
+export function compact(agent: AgentInfo): void {
+  const isUnderWay = agent.facts.isCompacting || outboxOf(agent).some(({ text }) => text === '/compact')
+  showLatest(agent.id)
+  if (!isUnderWay) void tell({ type: 'send', agentId: agent.id, text: '/compact' })
+}
+
+/** The ids of the calls that the agent has been waiting for long enough for Claude Code to say so. */
+export function slowCommandsOf(agentId: string): string[] {
+  const { entries = [], info } = useHostState.getState().agents[agentId] ?? {}
+  if (info?.status !== 'working' || !isLiveConversation(info)) return []
+  return entries
+    .slice(-RECENT_ENTRIES)
+    .flatMap((entry) => (entry.kind === 'tool' && entry.job && entry.state === 'running' ? entry.callId : []))
+}
+
+export function sendToBackground({ id: agentId }: AgentInfo): void {
+  for (const callId of slowCommandsOf(agentId)) void tell({ type: 'send-to-background', agentId, callId })
 }
 
 export function reconnectServer(agentId: string, name: string): void {
@@ -172,14 +195,10 @@ export function nextMode({ id }: AgentInfo): void {
   modeChanges.set(id, modeChanges.get(id)?.then(step) ?? step())
 }
 
-/** Starts with the agent in view, unless the person is at its request already. Failed agents come last. */
+/** Starts with the agent in view, unless the person is at its request already. */
 export function goToNextInNeed(current: AgentInfo): void {
-  const agents = allAgents()
   const isAtRequest = Boolean(document.activeElement?.closest('[data-request]'))
-  const start =
-    agents.findIndex(({ id }) => id === current.id) + (requestsOf(current).length > 0 && !isAtRequest ? 0 : 1)
-  const inTurn = [...agents.slice(start), ...agents.slice(0, start)]
-  const next = inTurn.find(({ status }) => status === 'needs-you') ?? inTurn.find(({ status }) => status === 'failed')
+  const next = requestsOf(current).length > 0 && !isAtRequest ? current : nextInNeed(allAgents(), current)
   if (!next) return
   if (next.status === 'needs-you') {
     changeView(next.id, { overlay: undefined, showsTranscript: false })

@@ -1,6 +1,7 @@
 // Which keys a command has now, and how they are written.
 import { matchKeyBindingPress, parseKeybinding } from 'tinykeys'
 import { isLiveTerminal } from '../../core/agent/status'
+import { isInShell } from '../common/focus'
 import { currentSettings } from '../state/settings'
 import { selectedAgent } from '../state/host-state'
 import type { Command } from './commands'
@@ -42,7 +43,7 @@ export function formsOf(binding: string, isInTerminal = false): string[] {
 }
 
 export function keysOf(command: Command): string[] {
-  const isInTerminal = isLiveTerminal(selectedAgent()?.info)
+  const isInTerminal = isLiveTerminal(selectedAgent()?.info) || isInShell()
   return boundKeys(command).flatMap((binding) => formsOf(binding, isInTerminal))
 }
 

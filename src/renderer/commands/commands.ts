@@ -2,17 +2,21 @@
 import { outboxOf, type AgentInfo } from '../../core/agent/info'
 import type { MenuEntry } from '../../core/protocol/bridge'
 import { failedAmong } from '../../core/agent/servers'
-import { canAttach, canChoose, canReopen, isLiveTerminal } from '../../core/agent/status'
+import { canAttach, canChoose, canReopen, isLiveConversation, isLiveTerminal } from '../../core/agent/status'
 import { THIS_MACHINE } from '../../core/protocol/links'
+import { goToOtherPane, togglePair } from '../agent/panes'
 import { showChanges } from '../changes/show'
+import { isInShell } from '../common/focus'
 import { connect } from '../machines/actions'
 import { sendAgain } from '../outbox/actions'
 import { offersRewind, openLatestRewind } from '../rewind/open'
 import { tell } from '../state/host'
-import { currentSettings } from '../state/settings'
+import { changeSettings, currentSettings } from '../state/settings'
 import { useUi, viewOf } from '../state/ui'
 import { selectedAgent, useHostState } from '../state/host-state'
+import { moveTab, tabOrder } from '../tabs/order'
 import { isInTasks, pinTasks, toggleTasks } from '../tasks/showing'
+import { toggleShell } from '../terminal/shell'
 import * as actions from './actions'
 
 export interface Command {
@@ -45,10 +49,9 @@ function forAgent(act: (agent: AgentInfo) => void, suits: Command['suits'] = () 
 function selectByNumber(cause?: object): void {
   if (!(cause instanceof KeyboardEvent)) return
   const number = Number(cause.code.at(-1))
-  actions.select(useHostState.getState().order.at(number === 9 ? -1 : number - 1))
+  actions.select(tabOrder().at(number === 9 ? -1 : number - 1))
 }
 
-const isLiveConversation = ({ kind, isConnected }: AgentInfo) => kind === 'conversation' && isConnected === true
 const notSent = (agent: AgentInfo) => outboxOf(agent).filter(({ state }) => state === 'not-sent')
 const hasSomethingOpen = ({ id }: AgentInfo) =>
   isInTasks(id) || useUi.getState().findingId === id || viewOf(id).showsTranscript === true
@@ -73,7 +76,7 @@ const TABLE = {
     run: () => useUi.setState({ dialog: 'switcher' }),
   },
   needsYou: {
-    title: 'Go to the next agent that needs you',
+    title: 'Go to the next agent that needs you, has failed or has replied',
     menu: 'tabs',
     keys: ['$mod+j'],
     ...forAgent(actions.goToNextInNeed),
@@ -85,7 +88,7 @@ const TABLE = {
     isKeyOnly: true,
     ...forAgent(
       actions.escape,
-      (agent) => hasSomethingOpen(agent) || actions.canGoBack(agent) || isLiveConversation(agent),
+      (agent) => !isInShell() && (hasSomethingOpen(agent) || actions.canGoBack(agent) || isLiveConversation(agent)),
     ),
   },
   back: {
@@ -99,6 +102,51 @@ const TABLE = {
     menu: 'agent',
     keys: ['$mod+Shift+m'],
     ...forAgent(actions.nextMode, canChoose),
+  },
+  compact: {
+    title: 'Compact the conversation',
+    menu: 'agent',
+    keys: [],
+    ...forAgent(
+      actions.compact,
+      (agent) => agent.kind === 'conversation' && canChoose(agent) && agent.facts.contextTokens !== undefined,
+    ),
+  },
+  background: {
+    title: 'Send the running command to the background',
+    menu: 'agent',
+    keys: ['$mod+b'],
+    ...forAgent(actions.sendToBackground, ({ id }) => actions.slowCommandsOf(id).length > 0),
+  },
+  shell: {
+    title: "Show or hide a shell in the agent's folder",
+    menu: 'view',
+    keys: ['Control+Backquote'],
+    ...forAgent(toggleShell, ({ isDemo }) => !isDemo),
+  },
+  beside: {
+    title: 'Show two agents side by side, or only one',
+    menu: 'view',
+    keys: ['$mod+Shift+s'],
+    ...forAgent(
+      ({ id }) => togglePair(id),
+      () => tabOrder().length > 1,
+    ),
+  },
+  otherPane: {
+    title: 'Go to the agent beside this one',
+    menu: 'view',
+    keys: ['F6'],
+    ...forAgent(
+      ({ id }) => goToOtherPane(id),
+      () => useUi.getState().pair !== undefined,
+    ),
+  },
+  tabsPlace: {
+    title: 'Put the tabs at the top, or at the side',
+    menu: 'view',
+    keys: [],
+    run: () => void changeSettings({ tabs: currentSettings().tabs === 'side' ? 'top' : 'side' }),
   },
   sendAgain: {
     title: 'Send the messages that were not sent',
@@ -255,16 +303,16 @@ const TABLE = {
     run: selectByNumber,
   },
   moveLeft: {
-    title: 'Move the tab left',
+    title: 'Move the tab up or left',
     menu: 'tabs',
     keys: ['Control+Shift+PageUp'],
-    ...forAgent(({ id }) => actions.moveTab(id, -1)),
+    ...forAgent(({ id }) => moveTab(id, -1)),
   },
   moveRight: {
-    title: 'Move the tab right',
+    title: 'Move the tab down or right',
     menu: 'tabs',
     keys: ['Control+Shift+PageDown'],
-    ...forAgent(({ id }) => actions.moveTab(id, 1)),
+    ...forAgent(({ id }) => moveTab(id, 1)),
   },
   demo: { title: 'Watch a demo', menu: 'help', keys: [], run: () => void tell({ type: 'start-demo' }) },
   settings: { title: 'Settings', menu: 'file', keys: ['$mod+,'], run: () => useUi.setState({ dialog: 'settings' }) },

@@ -1,26 +1,65 @@
 import './markdown.css'
-import { memo, type ReactNode } from 'react'
-import ReactMarkdown, { type Components } from 'react-markdown'
+import { createContext, memo, use, useMemo, type ReactElement, type ReactNode } from 'react'
+import ReactMarkdown, { type Components, type ExtraProps } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
 import { withMarks, withoutDirectionControls } from '../../core/invisibles'
+import { markdownParts, type Part } from '../../core/log/parts'
 import { isWebLink } from '../../core/text'
+import { CodeBlock } from './CodeBlock'
+import { Deferred } from './Deferred'
+import { FileLink } from './FileLink'
 import { Guarded } from './Guarded'
 import { Literal } from './Literal'
+
+const IsInLink = createContext(false)
+const WholeCode = createContext<Part['wholeCode']>(undefined)
 
 function WebLink({ href = '', children }: { href?: string; children?: ReactNode }) {
   if (!isWebLink(href)) return children
   return (
     <a href={href} title={withMarks(href)} target="_blank" rel="noreferrer">
-      {children}
+      <IsInLink value>{children}</IsInLink>
     </a>
   )
 }
 
 const Heading = ({ children }: { children?: ReactNode }) => <h2>{children}</h2>
 
+/** A file with an extension, after a folder or before a line's number: `src/limit.ts`, `limit.ts:12`. */
+const PATH = /^(?=.*[/:])(?<path>\/?(?:[\p{L}\d_@.-]+\/)*[\p{L}\d_.-]+\.[a-z]\w*)(?::(?<line>\d+)(?:[:-]\d+)?)?$/u
+const MAX_PATH = 300
+
+function InlineCode({ children }: { children?: ReactNode }) {
+  const text = typeof children === 'string' ? children : ''
+  const { path, line } = (text.length < MAX_PATH && !use(IsInLink) && PATH.exec(text)?.groups) || {}
+  const code = (
+    <code>
+      <Literal text={text} by="phrase" />
+    </code>
+  )
+  return path ? (
+    <FileLink path={path} line={Number(line) || undefined}>
+      {code}
+    </FileLink>
+  ) : (
+    code
+  )
+}
+
+function Fenced({ node }: ExtraProps) {
+  const [code] = node?.children ?? []
+  const { properties, children: [content] = [] } = code?.type === 'element' ? code : {}
+  const text = content?.type === 'text' ? content.value.replace(/\n$/, '') : ''
+  const language = String(properties?.className ?? '')
+    .replace('language-', '')
+    .toLowerCase()
+  return <CodeBlock text={text} language={language} whole={use(WholeCode)} />
+}
+
 const COMPONENTS: Components = {
   a: WebLink,
-  code: ({ children }) => <code>{typeof children === 'string' && <Literal text={children} by="phrase" />}</code>,
+  code: InlineCode,
+  pre: Fenced,
   // The only input that Markdown has is the box of a checklist.
   input: ({ checked }) => <input type="checkbox" aria-label="Done" checked={checked} disabled />,
   // The model picks heading levels at will, so all are drawn alike, one level below the page's own.
@@ -46,15 +85,49 @@ function dropDirectionControls(node: Node): void {
 
 const PLUGINS = [remarkGfm, () => dropDirectionControls]
 
+const MAX_PARSED_KEPT = 300
+/** By source, the one that was used longest ago first. A row that comes back into view is not parsed again. */
+const parsedParts = new Map<string, ReactElement>()
+
+function Parsed({ source, isGrowing }: { source: string; isGrowing?: boolean }) {
+  const parsed =
+    parsedParts.get(source) ?? ReactMarkdown({ children: source, remarkPlugins: PLUGINS, components: COMPONENTS })
+  parsedParts.delete(source)
+  if (!isGrowing) parsedParts.set(source, parsed)
+  const [oldest = ''] = parsedParts.keys()
+  if (parsedParts.size > MAX_PARSED_KEPT) parsedParts.delete(oldest)
+  return parsed
+}
+
+interface PartProps extends Part {
+  /** The next part goes on with its last block. */
+  goesOn?: boolean
+  /** It is being streamed, so there is no use in keeping it as it is now. */
+  isGrowing?: boolean
+}
+
 /** HTML in the text is shown as text. */
+export const MarkdownPart = memo(
+  function MarkdownPart({ source, isContinued, goesOn, wholeCode, isGrowing }: PartProps) {
+    return (
+      <div className="markdown" data-continued={isContinued || undefined} data-goes-on={goesOn || undefined}>
+        <Guarded fallback={<p>{withoutDirectionControls(source)}</p>}>
+          <WholeCode value={wholeCode}>
+            <Parsed source={source} isGrowing={isGrowing} />
+          </WholeCode>
+        </Guarded>
+      </div>
+    )
+  },
+  (a, b) => a.source === b.source && a.goesOn === b.goesOn && a.wholeCode?.length === b.wholeCode?.length,
+)
+
+/** For a text of any length outside the log, which has a row for each part. */
 export const Markdown = memo(function Markdown({ text }: { text: string }) {
-  return (
-    <div className="markdown">
-      <Guarded fallback={<p>{withoutDirectionControls(text)}</p>}>
-        <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
-          {text}
-        </ReactMarkdown>
-      </Guarded>
-    </div>
-  )
+  const parts = useMemo(() => markdownParts(text), [text])
+  return parts.map((part, index) => (
+    <Deferred key={index} text={part.source} isFirst={index === 0}>
+      {() => <MarkdownPart {...part} goesOn={parts[index + 1]?.isContinued} />}
+    </Deferred>
+  ))
 })

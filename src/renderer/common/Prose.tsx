@@ -1,6 +1,11 @@
 import { withoutDirectionControls } from '../../core/invisibles'
+import { InParts } from './Deferred'
 
 /** Anyone's plain sentences, with their line breaks. */
 export function Prose({ text, className = '' }: { text: string; className?: string }) {
-  return <pre className={`prose ${className}`}>{withoutDirectionControls(text)}</pre>
+  return (
+    <pre className={`prose ${className}`}>
+      <InParts text={text} draw={withoutDirectionControls} />
+    </pre>
+  )
 }

@@ -7,6 +7,7 @@ import {
   CircleMinus,
   CirclePause,
   CircleSlash,
+  CircleSmall,
   CircleX,
   Contrast,
   Lock,
@@ -33,13 +34,18 @@ const ICONS = {
   working: Contrast,
   'needs-you': TriangleAlert,
   idle: Circle,
+  replied: CircleSmall,
   failed: CircleX,
   ended: CircleMinus,
   left: LogOut,
   unknown: CircleHelp,
 }
 
-export const StateIcon = memo(function StateIcon({ state }: { state: TaskState | AgentStatus | MemberState }) {
+export const StateIcon = memo(function StateIcon({
+  state,
+}: {
+  state: TaskState | AgentStatus | MemberState | 'replied'
+}) {
   const Icon = ICONS[state]
   return <Icon className="state-icon" data-state={state} size={14} strokeWidth={2.4} aria-hidden />
 })

@@ -1,53 +1,46 @@
 import './tool-input.css'
 import type { DiffLine } from '../../core/log/diffs'
 import { fieldsOf } from '../../core/log/find'
-import type { JsonObject } from '../../core/json'
-import { plural } from '../../core/text'
+import { asText, type JsonObject } from '../../core/json'
+import { InParts } from './Deferred'
+import { Diff } from './Diff'
 import { Literal } from './Literal'
 
-/** More lines than this as elements would stall the window. The rest follow as plain text. */
-const MAX_DRAWN_LINES = 2_000
-const SIGNS = { added: '+', removed: '-', same: ' ', gap: '⋯', note: ' ' }
 /** These hold sentences. In any other field, a space may part two arguments. */
 const PROSE_FIELDS = ['description', 'prompt', 'subject', 'activeForm', 'message', 'summary', 'query']
 
-function Diff({ lines }: { lines: DiffLine[] }) {
-  const rest = lines.slice(MAX_DRAWN_LINES)
-  return (
-    <div className="diff" role="group" aria-label={`Diff, ${plural(lines.length, 'line')}`}>
-      {lines.slice(0, MAX_DRAWN_LINES).map(({ kind, text, number }, index) => (
-        <pre key={index} className={kind} data-number={number}>
-          {SIGNS[kind]} <Literal text={text} by="phrase" />
-        </pre>
-      ))}
-      {rest.length > 0 && (
-        <pre>
-          <Literal text={rest.map(({ kind, text }) => `${SIGNS[kind]} ${text}`).join('\n')} by="phrase" />
-        </pre>
-      )}
-    </div>
-  )
+interface Props {
+  input: JsonObject
+  diff?: DiffLine[]
+  /** The file that the diff is of, if `input` leaves that out. */
+  path?: string
 }
 
-/** All of a call's input, with an edit drawn as a diff. */
-export function ToolInput({ input, diff }: { input: JsonObject; diff?: DiffLine[] }) {
+/** A call's input, with an edit drawn as a diff. */
+export function ToolInput({ input, diff, path = asText(input.file_path) ?? '' }: Props) {
+  const fields = fieldsOf({ input, diff })
   return (
     <>
-      <dl className="tool-input">
-        {fieldsOf({ input, diff }).map(([name, text]) => (
-          <div key={name}>
-            <dt>
-              <Literal text={name} />
-            </dt>
-            <dd>
-              <pre>
-                <Literal text={text} by={PROSE_FIELDS.includes(name) ? 'phrase' : 'word'} />
-              </pre>
-            </dd>
-          </div>
-        ))}
-      </dl>
-      {diff && <Diff lines={diff} />}
+      {fields.length > 0 && (
+        <dl className="tool-input">
+          {fields.map(([name, text]) => (
+            <div key={name}>
+              <dt>
+                <Literal text={name} />
+              </dt>
+              <dd>
+                <pre>
+                  <InParts
+                    text={text}
+                    draw={(part) => <Literal text={part} by={PROSE_FIELDS.includes(name) ? 'phrase' : 'word'} />}
+                  />
+                </pre>
+              </dd>
+            </div>
+          ))}
+        </dl>
+      )}
+      {diff && <Diff diff={diff} path={path} />}
     </>
   )
 }

@@ -1,9 +1,10 @@
 import { useCallback, useEffect, useState } from 'react'
 import { patternFor, type Match } from '../../core/log/find'
 import { MAX_MATCHES } from '../../core/limits'
+import { inSelectedAgent } from '../common/focus'
 import { useLatestAnswer } from '../common/useLatestAnswer'
 import { showEntry } from '../log/jump'
-import { entryKey } from '../log/rows'
+import { partKey } from '../log/rows'
 import { ask, showError } from '../state/host'
 import { changeView } from '../state/ui'
 import { FindBar } from './FindBar'
@@ -21,18 +22,20 @@ interface Found {
 /** The log grows, so each step searches again, and goes on from the match in view. */
 async function search(agentId: string, text: string, from?: Match, step = -1): Promise<Found> {
   const matches = text ? await ask({ type: 'find-in-log', agentId, text }) : []
-  const at = matches.findIndex(({ entryId, nth }) => entryId === from?.entryId && nth === from.nth)
+  const at = matches.findIndex(
+    ({ entryId, part, nth }) => entryId === from?.entryId && part === from.part && nth === from.nth,
+  )
   return { text, matches, index: at === -1 ? matches.length - 1 : (at + step + matches.length) % matches.length }
 }
 
 function useShownMatch(agentId: string, found: Found | undefined): void {
   useEffect(() => {
-    const log = document.getElementById('log')
+    const log = inSelectedAgent('.log')
     const match = found?.matches[found.index]
     if (!log || !found || !match) return
-    const rowKey = entryKey({ id: match.entryId })
+    const rowKey = partKey(match.entryId, match.part)
     const above = log.clientHeight * SHARE_ABOVE
-    showEntry(agentId, match.entryId, match.isFolded, -above)
+    showEntry(agentId, match, -above)
 
     // A row is drawn a moment later, and an opened call's text later still.
     let rangesSeen = 0

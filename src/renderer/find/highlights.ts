@@ -41,7 +41,7 @@ export const clearHighlights = () => CSS.highlights.clear()
 export function bringOut(range: Range): number {
   const element = range.startContainer.parentElement
   const below = (outer: Element) => range.getBoundingClientRect().top - outer.getBoundingClientRect().top
-  const inner = element?.closest('.tool-result, .diff')
+  const inner = element?.closest('.tool-result')
   if (inner) inner.scrollTop += below(inner) - inner.clientHeight / 2
   const row = element?.closest('.log-row')
   return row ? below(row) : 0

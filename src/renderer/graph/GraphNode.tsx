@@ -5,7 +5,7 @@ import { Spoken } from '../common/Spoken'
 import { StateIcon } from '../common/StateIcon'
 import type { Placed } from '../tasks/placed'
 import { TaskTime } from '../tasks/TaskTime'
-import { OwnerBadge } from '../team/OwnerBadge'
+import { TaskOwner } from '../team/OwnerBadge'
 import { NODE, type Point } from './layout'
 
 interface Props {
@@ -52,7 +52,7 @@ export function GraphNode({ id, info, placed, corner, isSelected, isInChain, isD
         </span>
       </div>
       <div>
-        {owner && <OwnerBadge name={owner} team={info.team} />}
+        {owner && <TaskOwner name={owner} team={info.team} />}
         <span className="graph-note truncate" title={note}>
           {showsTime ? <TaskTime tasks={[task]} isSilent /> : note}
         </span>

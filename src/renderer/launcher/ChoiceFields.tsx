@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import type { LaunchOptions } from '../../core/launch/arguments'
-import { MODEL_ALIASES, modeName } from '../../core/launch/modes'
+import { EFFORT_LEVELS, MODEL_ALIASES, modeName } from '../../core/launch/modes'
+import { capitalised } from '../../core/text'
 import { SelectField, Switch, TextField } from '../common/fields'
 
 export type Choices = Omit<LaunchOptions, 'folder'>
@@ -28,7 +29,7 @@ interface Props {
 
 /** The choices that the launcher and the settings share. */
 export function ChoiceFields({ choices, modes, onChange: choose, isStored, children }: Props) {
-  const { mode, taskTools, teams, askForList, subagentLists, checkpoints } = choices
+  const { mode, effort, taskTools, teams, askForList, subagentLists, checkpoints } = choices
   const modeNames = Object.fromEntries([...modes, ...(mode ? [mode] : [])].map((name) => [name, modeName(name)]))
   const typedInto = (name: 'model' | 'extraArguments') => ({
     defaultValue: choices[name],
@@ -37,6 +38,12 @@ export function ChoiceFields({ choices, modes, onChange: choose, isStored, child
   return (
     <>
       <TextField label="Model" placeholder={OWN_SETTINGS} suggestions={MODEL_ALIASES} {...typedInto('model')} />
+      <SelectField<string>
+        label="Effort"
+        value={effort ?? ''}
+        choices={{ '': OWN_SETTINGS, ...Object.fromEntries(EFFORT_LEVELS.map((level) => [level, capitalised(level)])) }}
+        onChange={(level) => choose({ effort: unlessBlank(level) })}
+      />
       <SelectField<string>
         label="Permission mode"
         value={mode ?? ''}

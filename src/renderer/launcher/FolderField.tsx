@@ -41,6 +41,7 @@ interface Props {
   /** Undefined while it cannot be asked. */
   machine?: string
   recents: string[]
+  takesFocus: boolean
   onChange: (folder: string) => void
 }
 
@@ -54,7 +55,7 @@ function useCompletions(typed: string, machine: string | undefined): string[] {
   return useLatestAnswer(complete)?.filter((path) => path !== typed && path.toLowerCase().startsWith(lower)) ?? []
 }
 
-export function FolderField({ folder, machine, recents, onChange }: Props) {
+export function FolderField({ folder, machine, recents, takesFocus, onChange }: Props) {
   const shorten = useShortFolder(machine)
   const id = useId()
   const [isTyping, setTyping] = useState(false)
@@ -84,7 +85,7 @@ export function FolderField({ folder, machine, recents, onChange }: Props) {
           value={folder}
           placeholder="~/code/project"
           required
-          autoFocus
+          autoFocus={takesFocus}
           onFocus={({ target }) => target.select()}
           onChange={({ target }) => choose(target.value, true)}
           onKeyDown={(event) =>

@@ -16,8 +16,10 @@ import { closeDialog } from '../state/ui'
 import { useShortFolder, useHostState, useMachine } from '../state/host-state'
 import { ChoiceFields, RUN_AS, unlessBlank, type Choices } from './ChoiceFields'
 import { ContinueOffer } from './ContinueOffer'
+import { FirstPrompt } from './FirstPrompt'
 import { FolderField } from './FolderField'
 import { MachineField } from './MachineField'
+import { remember, setupOf, summaryOf, withoutLastSlash, type Setup } from './projects'
 import { useListNames } from './useListNames'
 import { usePreview } from './usePreview'
 
@@ -29,21 +31,39 @@ const KINDS = {
   command: 'Command (any other program)',
 }
 
+/** The machine of a project that has been started in before, unless this machine has a folder of that name too. */
+function usualMachineOf(folder: string | undefined): string {
+  const { recentFolders, homeFolder } = useHostState.getState()
+  const typed = withoutLastSlash(folder ?? '')
+  const isHere = recentFolders.includes(typed.replace(/^~/, homeFolder))
+  return (!isHere && currentSettings().projects.find((project) => project.folder === typed)?.machine) || THIS_MACHINE
+}
+
 /** The form that starts an agent. `children` are the buttons that go beside its own. */
 export function Launcher({ children }: { children: ReactNode }) {
-  const [machine, setMachine] = useState(THIS_MACHINE)
+  const [typedFolder, setFolder] = useState<string>()
+  const [typedMachine, setMachine] = useState<string>()
+  const machine = typedMachine ?? usualMachineOf(typedFolder)
   const there = useMachine(machine)
   const isReached = machine === THIS_MACHINE || there?.reach.state === 'connected'
   const shorten = useShortFolder(machine)
   const recents = useHostState(({ recentFolders }) => (machine ? there?.recentFolders : recentFolders))
-  const [typedFolder, setFolder] = useState<string>()
   const folder = typedFolder ?? shorten(recents?.[0] ?? '')
   /** Asking a machine connects to it, so nothing is asked of a name that is still being typed. */
   const reached = isReached ? machine : undefined
-  const [choices, setChoices] = useState<Choices>(currentSettings().launch)
+  const place = { machine, folder: shorten(withoutLastSlash(folder)) }
+  /** Once the person has changed a choice, another folder no longer brings its own. `key` keeps the fields as they are. */
+  const [changed, setChanged] = useState<Setup & { key: string }>()
+  const usual = setupOf(
+    place,
+    useHostState((state) => state.settings),
+  )
+  const setup = changed ?? { ...usual, key: JSON.stringify(usual) }
+  const { runAs, choices } = setup
+  const [prompt, setPrompt] = useState('')
+  const [hasFolder] = useState(folder !== '')
   const [error, setError] = useState<string>()
   const [isStarting, setStarting] = useState(false)
-  const [runAs, setRunAs] = useState<keyof typeof KINDS>(currentSettings().runAs)
   const [line, setLine] = useState('')
   const isCommand = runAs === 'command'
   const kind = runAs === 'team' || runAs === 'terminal' ? 'terminal' : 'conversation'
@@ -51,15 +71,15 @@ export function Launcher({ children }: { children: ReactNode }) {
   const found = isReached && preview && 'command' in preview ? preview : undefined
   const listNames = useListNames(reached)
 
-  const choose = (change: Partial<Choices>) => setChoices({ ...choices, ...change })
+  const choose = (change: Partial<Choices>) => setChanged({ ...setup, choices: { ...choices, ...change } })
   const chooseMachine = (name: string) => {
     setMachine(name)
     setError(undefined)
   }
   const chooseKind = (chosen: typeof runAs) => {
-    setRunAs(chosen)
     // A team shares a Task list.
-    choose(chosen === 'team' ? { teams: true, taskTools: 'tasks' } : { teams: undefined })
+    const change: Partial<Choices> = chosen === 'team' ? { teams: true, taskTools: 'tasks' } : { teams: undefined }
+    setChanged({ ...setup, runAs: chosen, choices: { ...choices, ...change } })
   }
 
   const start = async () => {
@@ -68,8 +88,9 @@ export function Launcher({ children }: { children: ReactNode }) {
       await ask(
         isCommand
           ? { type: 'start-command', machine, folder, command: line }
-          : { type: 'start', machine, kind, options: { ...choices, folder } },
+          : { type: 'start', machine, kind, options: { ...choices, folder }, prompt: unlessBlank(prompt) },
       )
+      if (!isCommand) remember(place, kind, choices)
       leave()
     } catch (refusal) {
       setError(messageOf(refusal))
@@ -79,6 +100,7 @@ export function Launcher({ children }: { children: ReactNode }) {
 
   return (
     <form
+      className="launcher"
       // Enter submits from a select, as from every other field. Space still opens its list.
       onKeyDown={(event) =>
         event.target instanceof HTMLSelectElement && onKeys(event, { Enter: () => event.currentTarget.requestSubmit() })
@@ -89,52 +111,78 @@ export function Launcher({ children }: { children: ReactNode }) {
       }}
     >
       <div className="fields">
-        <FolderField folder={folder} machine={reached} recents={recents ?? []} onChange={setFolder} />
-
-        {!isCommand && isReached && (
-          <ContinueOffer key={machine} machine={machine} folder={folder} kind={kind} onOpened={leave} />
-        )}
-
-        <MachineField machine={machine} isRefused={error !== undefined} onChange={chooseMachine} />
-
-        <SelectField label="Run as" value={runAs} choices={KINDS} onChange={chooseKind} />
+        <FolderField
+          folder={folder}
+          machine={reached}
+          recents={recents ?? []}
+          takesFocus={!hasFolder}
+          onChange={setFolder}
+        />
 
         {isCommand ? (
           <TextField label="Command" value={line} placeholder="python agent.py" required onChange={setLine} />
         ) : (
-          <ChoiceFields choices={choices} modes={found?.modes ?? EVERYDAY_MODES} onChange={choose}>
-            {choices.taskTools !== 'todos' && (
-              <TextField
-                label="Shared list"
-                placeholder="None, unless your settings name one"
-                suggestions={listNames}
-                maxLength={MAX_LIST_NAME}
-                defaultValue={choices.listName}
-                onChange={(text) => choose({ listName: unlessBlank(text) })}
-              />
-            )}
-            <TextField
-              label="Worktree"
-              placeholder="None. Name one to work on a branch of its own"
-              defaultValue={choices.worktree}
-              onChange={(text) => choose({ worktree: unlessBlank(text) })}
-            />
-          </ChoiceFields>
+          <FirstPrompt
+            folder={folder}
+            machine={reached}
+            text={prompt}
+            takesFocus={hasFolder && !changed}
+            onChange={setPrompt}
+          />
+        )}
+
+        {!isCommand && isReached && (
+          <ContinueOffer key={machine} machine={machine} folder={folder} kind={kind} onOpened={leave} />
         )}
       </div>
 
-      <div className="launcher-command" hidden={isCommand || !isReached}>
-        {!preview && <p className="muted">Looking for Claude Code…</p>}
-        {preview && 'problem' in preview && <ProblemText problem={preview.problem} />}
-        {found && (
-          <details>
-            <summary className="muted">Claude Code {found.version}: the exact command</summary>
-            <pre className="selectable">
-              <Literal text={commandLine(found.command)} />
-            </pre>
-          </details>
-        )}
-      </div>
+      <details className="launcher-options">
+        <summary>
+          Options{' '}
+          <span className="muted">
+            <Literal text={summaryOf(machine, setup)} />
+          </span>
+        </summary>
+        <div className="fields">
+          <MachineField machine={machine} isRefused={error !== undefined} onChange={chooseMachine} />
+
+          <SelectField label="Run as" value={runAs} choices={KINDS} onChange={chooseKind} />
+
+          {!isCommand && (
+            <ChoiceFields key={setup.key} choices={choices} modes={found?.modes ?? EVERYDAY_MODES} onChange={choose}>
+              {choices.taskTools !== 'todos' && (
+                <TextField
+                  label="Shared list"
+                  placeholder="None, unless your settings name one"
+                  suggestions={listNames}
+                  maxLength={MAX_LIST_NAME}
+                  defaultValue={choices.listName}
+                  onChange={(text) => choose({ listName: unlessBlank(text) })}
+                />
+              )}
+              <TextField
+                label="Worktree"
+                placeholder="None. Name one to work on a branch of its own"
+                defaultValue={choices.worktree}
+                onChange={(text) => choose({ worktree: unlessBlank(text) })}
+              />
+            </ChoiceFields>
+          )}
+        </div>
+
+        <div className="launcher-command" hidden={isCommand || !isReached}>
+          {!preview && <p className="muted">Looking for Claude Code…</p>}
+          {found && (
+            <details>
+              <summary className="muted">Claude Code {found.version}: the exact command</summary>
+              <pre className="selectable">
+                <Literal text={commandLine(found.command)} />
+              </pre>
+            </details>
+          )}
+        </div>
+      </details>
+      {!isCommand && isReached && preview && 'problem' in preview && <ProblemText problem={preview.problem} />}
 
       <div className="dialog-actions">
         <FormError text={error} />

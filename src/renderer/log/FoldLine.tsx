@@ -4,14 +4,17 @@ import type { ReactNode } from 'react'
 interface Props {
   isOpen: boolean
   onToggle: () => void
+  /** Its name, where it shows only the start of its line. */
+  label?: string
   children: ReactNode
 }
 
 /** One line that opens to more. Its text can still be selected. */
-export function FoldLine({ isOpen, onToggle, children }: Props) {
+export function FoldLine({ isOpen, onToggle, label, children }: Props) {
   return (
     <button
       className="fold-line"
+      aria-label={label}
       aria-expanded={isOpen}
       onClick={({ detail, currentTarget }) => {
         const selection = getSelection()
@@ -20,7 +23,7 @@ export function FoldLine({ isOpen, onToggle, children }: Props) {
       }}
     >
       {children}
-      <ChevronRight size={12} aria-hidden />
+      {label === undefined && <ChevronRight size={12} aria-hidden />}
     </button>
   )
 }

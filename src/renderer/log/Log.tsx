@@ -10,17 +10,17 @@ import { COMMANDS } from '../commands/commands'
 import { toggled } from '../common/toggled'
 import { LogFind } from '../find/LogFind'
 import { Outbox } from '../outbox/Outbox'
+import { TypedCommands } from '../outbox/TypedCommands'
 import { useDraft, useImages } from '../state/drafts'
 import { changeView, useUi, useView, viewOf } from '../state/ui'
 import { useAgent } from '../state/host-state'
 import { LogRow } from './LogRow'
+import { estimatedHeight } from './row-sizes'
 import { layOutLog } from './rows'
 import { useEarlierEntries } from './useEarlierEntries'
 import { useFirstEntry } from './useFirstEntry'
 import { useLogAnchor } from './useLogAnchor'
 import { useSelectedRows } from './useSelectedRows'
-
-const ROW_ESTIMATE_PX = 28
 
 export function Log({ info, lists }: AgentProps) {
   const { id: agentId, kind, isLoading } = info
@@ -28,20 +28,23 @@ export function Log({ info, lists }: AgentProps) {
   const entries = useAgent(agentId, (agent) => agent.entries)
   const logFrom = useAgent(agentId, (agent) => agent.logFrom)
   const opened = useView(agentId, (view) => view.opened)
+  const firstNewId = useView(agentId, (view) => view.fresh?.entryId)
   const jump = useUi((ui) => ui.jump)
   const isFinding = useUi((ui) => ui.findingId === agentId)
   const layoutStart = useFirstEntry(agentId, entries ?? [], logFrom)
   const skipped = layoutStart.first - (logFrom ?? 0)
-  const rows = useMemo(() => layOutLog(entries?.slice(skipped) ?? [], lists, opened), [entries, skipped, lists, opened])
+  const rows = useMemo(
+    () => layOutLog(entries?.slice(skipped) ?? [], lists, opened, firstNewId),
+    [entries, skipped, lists, opened, firstNewId],
+  )
   const scroller = useRef<HTMLDivElement>(null)
 
   const virtualizer = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => rows[index]?.key ?? index, [rows]),
-    estimateSize: () => ROW_ESTIMATE_PX,
+    estimateSize: (index) => estimatedHeight(rows[index]),
     rangeExtractor: useSelectedRows(rows),
-    overscan: 12,
     paddingStart: 12,
     paddingEnd: 12,
   })
@@ -65,7 +68,6 @@ export function Log({ info, lists }: AgentProps) {
     <div className="log-frame" data-following={isFollowing}>
       <div
         ref={scroller}
-        id="log"
         className="log"
         role="log"
         aria-label="Conversation"
@@ -74,7 +76,7 @@ export function Log({ info, lists }: AgentProps) {
         onScroll={onScroll}
         onWheel={bringEarlier}
       >
-        {rows.length + outbox.length + requests.length === 0 && logFrom === 0 && !isLoading && (
+        {rows.length + outbox.length + requests.length === 0 && !info.typedCommands && logFrom === 0 && !isLoading && (
           <p className="log-empty">
             {kind === 'conversation'
               ? 'Tell the agent what to do. Its tasks will show below.'
@@ -94,6 +96,7 @@ export function Log({ info, lists }: AgentProps) {
                   className="log-row"
                   data-index={index}
                   data-key={key}
+                  data-kind={row.kind}
                   data-jumped-to={jump?.rowKey === key || undefined}
                   style={{ top: start, '--depth': row.depth } as CSSProperties}
                 >
@@ -103,6 +106,7 @@ export function Log({ info, lists }: AgentProps) {
             )
           })}
         </div>
+        <TypedCommands agentId={agentId} commands={info.typedCommands} />
         <Outbox agentId={agentId} messages={outbox} />
       </div>
       {isFinding && <LogFind agentId={agentId} />}

@@ -1,25 +1,53 @@
-import { memo, useDeferredValue } from 'react'
+import { memo } from 'react'
 import { isolated } from '../../core/invisibles'
-import { titleOf } from '../../core/tasks/model'
-import { stateWord } from '../../core/tasks/standing'
-import { clip, oneLine, plural } from '../../core/text'
-import { Literal } from '../common/Literal'
-import { Markdown } from '../common/Markdown'
+import { clip, oneLine, plural, withoutEscapeCodes } from '../../core/text'
+import { useAgentId } from '../agent/agent-id'
+import { CopyButton } from '../common/CopyButton'
+import { InParts } from '../common/Deferred'
+import { Markdown, MarkdownPart } from '../common/Markdown'
+import { Output } from '../common/Output'
 import { ProblemText } from '../common/ProblemText'
 import { Prose } from '../common/Prose'
-import { StateIcon } from '../common/StateIcon'
+import { WithCode } from '../common/WithCode'
 import { RewindButton } from '../rewind/RewindButton'
-import { TaskTime } from '../tasks/TaskTime'
+import { useView } from '../state/ui'
+import { ClockTime } from './ClockTime'
 import { FoldLine } from './FoldLine'
 import { NoticeRow } from './NoticeRow'
+import { RanCommand } from './RanCommand'
 import { entryKey, type Row } from './rows'
+import { TaskMark } from './TaskMark'
 import { ToolRow } from './ToolRow'
 
 const MAX_PROMPT_SHOWN = 200
 
-/** Parsing a long answer on every token would hold up typing. */
-function StreamedText({ text }: { text: string }) {
-  return <Markdown text={useDeferredValue(text)} />
+const ReplyPart = memo(function ReplyPart({
+  reply,
+  parts,
+  index,
+}: Pick<Extract<Row, { kind: 'reply' }>, 'reply' | 'parts' | 'index'>) {
+  const [part, next] = [parts[index], parts[index + 1]]
+  return (
+    <div className="log-reply">
+      {part && <MarkdownPart {...part} goesOn={next?.isContinued} isGrowing={reply.streaming && !next} />}
+      <span className="log-margin">
+        {(index === 0 || !next) && !reply.streaming && <CopyButton what="reply" text={() => reply.text} />}
+        {index === 0 && <ClockTime at={reply.at} />}
+      </span>
+    </div>
+  )
+})
+
+function NewLine() {
+  const since = useView(useAgentId(), ({ fresh }) => fresh?.since)
+  return (
+    <div className="task-mark log-new">
+      <span>
+        New since <ClockTime at={since} />
+      </span>
+      <hr />
+    </div>
+  )
 }
 
 type EntryProps = Pick<Extract<Row, { kind: 'entry' }>, 'entry' | 'isOpen' | 'ownList'> & {
@@ -32,20 +60,28 @@ const EntryRow = memo(function EntryRow({ entry, isOpen, ownList, onToggle: togg
   switch (entry.kind) {
     case 'prompt':
       return (
-        <div className="log-prompt">
-          <Prose text={entry.text} />
-          {entry.abandonedWith === undefined && <RewindButton entryId={entry.id} />}
-        </div>
+        <>
+          {entry.ran?.map((ran, index) => (
+            <RanCommand key={index} ran={ran} />
+          ))}
+          <div className="log-prompt">
+            <Prose text={entry.text} />
+            <span className="log-margin">
+              {entry.abandonedWith === undefined && <RewindButton entryId={entry.id} />}
+              <ClockTime at={entry.at} />
+            </span>
+          </div>
+        </>
       )
     case 'mail':
       return (
         <div className="log-mail">
-          <span className="muted">From {isolated(entry.from)}</span>
+          <span className="muted">
+            From {isolated(entry.from)} <ClockTime at={entry.at} />
+          </span>
           <Prose text={entry.text} />
         </div>
       )
-    case 'text':
-      return <StreamedText text={entry.text} />
     case 'thinking':
       return (
         <div className="muted">
@@ -58,11 +94,17 @@ const EntryRow = memo(function EntryRow({ entry, isOpen, ownList, onToggle: togg
     case 'tool':
       return <ToolRow call={entry} ownList={ownList} isOpen={isOpen} onToggle={onToggle} />
     case 'output':
-      return entry.text.startsWith('#') ? <Markdown text={entry.text} /> : <Prose className="muted" text={entry.text} />
+      return entry.text.startsWith('#') ? (
+        <Markdown text={withoutEscapeCodes(entry.text)} />
+      ) : (
+        <pre className="muted">
+          <InParts text={withoutEscapeCodes(entry.text)} draw={(part) => <WithCode text={part} />} />
+        </pre>
+      )
     case 'plain':
       return (
         <pre className={entry.isError ? 'log-stderr' : undefined}>
-          <Literal text={entry.text} by="phrase" />
+          <Output text={entry.text} />
         </pre>
       )
     case 'notice':
@@ -75,6 +117,9 @@ const EntryRow = memo(function EntryRow({ entry, isOpen, ownList, onToggle: togg
 export function LogRow({ row, onToggle }: { row: Row; onToggle: (key: string) => void }) {
   if (row.kind === 'entry')
     return <EntryRow entry={row.entry} isOpen={row.isOpen} ownList={row.ownList} onToggle={onToggle} />
+
+  if (row.kind === 'reply') return <ReplyPart reply={row.reply} parts={row.parts} index={row.index} />
+  if (row.kind === 'new') return <NewLine />
 
   if (row.kind === 'abandoned') {
     return (
@@ -90,21 +135,14 @@ export function LogRow({ row, onToggle }: { row: Row; onToggle: (key: string) =>
   const { fold } = row
   const calls = fold && (
     <FoldLine isOpen={fold.isOpen} onToggle={() => onToggle(fold.key)}>
-      <span className="muted">{plural(fold.count, 'task call')}</span>
+      <span className="muted">{(row.kind === 'fold' && row.summary) || plural(fold.count, 'task call')}</span>
     </FoldLine>
   )
-  if (row.kind === 'fold') return calls
-
-  const { standing } = row
-  return (
-    <div className="task-mark">
-      <StateIcon state={standing.state} />
-      <h2 className="truncate" title={`${isolated(titleOf(standing.task))}: ${stateWord(standing)}`}>
-        {titleOf(standing.task)}
-      </h2>
-      {!standing.rollUp && <TaskTime tasks={[standing.task]} prefix="· " />}
-      <hr />
+  return row.kind === 'fold' ? (
+    calls
+  ) : (
+    <TaskMark listId={row.listId} standing={row.standing}>
       {calls}
-    </div>
+    </TaskMark>
   )
 }

@@ -1,14 +1,14 @@
 import { TriangleAlert } from 'lucide-react'
 import type { Notice } from '../../core/formats/events'
 import { failedAmong } from '../../core/agent/servers'
-import { withoutDirectionControls } from '../../core/invisibles'
+import { useAgentId } from '../agent/agent-id'
 import { reconnectServer } from '../commands/actions'
-import { Literal } from '../common/Literal'
 import { resetSentence } from '../common/reset-time'
-import { useAgent, useHostState } from '../state/host-state'
+import { Quoted, WithCode } from '../common/WithCode'
+import { useAgent } from '../state/host-state'
 
 function Reconnect({ server }: { server: string }) {
-  const agentId = useHostState((state) => state.selectedId) ?? ''
+  const agentId = useAgentId()
   const hasFailed = useAgent(agentId, ({ info }) => failedAmong(info.facts.servers).includes(server))
   return (
     hasFailed && (
@@ -25,12 +25,12 @@ export function NoticeRow({ notice: { text, detail, isWarning, resetsAt, server 
       {isWarning && <TriangleAlert size={13} role="img" aria-label="Warning" />}
       <div>
         <p>
-          {withoutDirectionControls(text)}
+          <WithCode text={text} />
           {resetSentence(resetsAt)} {server !== undefined && <Reconnect server={server} />}
         </p>
         {detail && (
           <pre>
-            <Literal text={detail} by="phrase" />
+            <Quoted text={detail} />
           </pre>
         )}
       </div>

@@ -1,15 +1,20 @@
-import { useEffect, useState } from 'react'
-import type { ToolDetail, ToolEntry } from '../../core/log/entries'
-import { hasProseTarget } from '../../core/log/tool-summary'
+import { ChevronRight } from 'lucide-react'
+import { asText } from '../../core/json'
+import type { ToolEntry } from '../../core/log/entries'
+import { hasProseTarget, isCommand, labelOfTool } from '../../core/log/tool-summary'
 import { isolated } from '../../core/invisibles'
 import type { TaskList } from '../../core/tasks/model'
 import { fraction, progressOf } from '../../core/tasks/progress'
-import { messageOf } from '../../core/text'
+import { useAgentId } from '../agent/agent-id'
+import { CopyButton } from '../common/CopyButton'
+import { Counts } from '../common/Counts'
+import { FileLink } from '../common/FileLink'
 import { Literal } from '../common/Literal'
-import { ToolInput } from '../common/ToolInput'
+import { WithCode } from '../common/WithCode'
 import { ask } from '../state/host'
-import { useHostState } from '../state/host-state'
+import { RunningOutput, Tail } from './CommandOutput'
 import { FoldLine } from './FoldLine'
+import { ToolDetail } from './ToolDetail'
 
 interface Props {
   call: ToolEntry
@@ -19,44 +24,55 @@ interface Props {
   onToggle: () => void
 }
 
-function Detail({ call }: { call: ToolEntry }) {
-  const { callId, storedAt } = call
-  const agentId = useHostState((state) => state.selectedId) ?? ''
-  // If an open call's detail moves to disk, the old detail stays on screen until the stored one has come.
-  const [detail, setDetail] = useState<ToolDetail>(call)
-  if (!storedAt && detail !== call) setDetail(call)
-  useEffect(() => {
-    if (storedAt)
-      ask({ type: 'read-call', agentId, callId }).then(setDetail, (error: unknown) =>
-        setDetail({ input: {}, result: messageOf(error) }),
-      )
-  }, [agentId, callId, storedAt])
+function Notes({ text, wentWrong }: { text: string; wentWrong: boolean }) {
+  const [, added, removed = 0] = /^\+(\d+)(?: -(\d+))?$/.exec(text) ?? []
+  if (added) return <Counts added={Number(added)} removed={Number(removed)} />
   return (
-    <div className="log-detail">
-      <ToolInput input={detail.input} diff={detail.diff} />
-      {detail.result && (
-        <pre className="tool-result" tabIndex={0}>
-          <Literal text={detail.result.replaceAll('\r\n', '\n')} by="phrase" />
-        </pre>
-      )}
-    </div>
+    text && (
+      <span className={`tool-notes truncate ${wentWrong ? 'danger' : 'muted'}`}>
+        <WithCode text={text} draw={(words) => words} />
+      </span>
+    )
   )
 }
 
 export function ToolRow({ call, ownList, isOpen, onToggle }: Props) {
-  const { name, target, state, outcome } = call
+  const { callId, name, target, state, outcome, file, job, tail } = call
+  const agentId = useAgentId()
   const tasks = ownList && `${fraction(progressOf(ownList.tasks))} tasks`
-  const notes = [tasks, state !== 'done' && state, outcome && isolated(outcome)].filter(Boolean).join(' · ')
-  const wentWrong = state === 'failed' || state === 'denied'
+  const jobEnd = state === 'done' && outcome && job?.end
+  const told = [tasks, state !== 'done' && state, outcome && isolated(outcome), jobEnd].filter(Boolean).join(' · ')
+  const wentWrong = state === 'failed' || state === 'denied' || jobEnd === 'failed'
+  const label = labelOfTool(name)
+  const notes = <Notes text={told} wentWrong={wentWrong} />
+  const shownTarget = <span className="truncate">{hasProseTarget(name) ? target : <Literal text={target} />}</span>
+  // The line has only the start of a long command, and on one line.
+  const wholeCommand = async () => asText((await ask({ type: 'read-call', agentId, callId })).input.command) ?? ''
 
   return (
     <div className={call.isBookkeeping && !wentWrong ? 'muted' : undefined}>
-      <FoldLine isOpen={isOpen} onToggle={onToggle}>
-        <strong>{name}</strong>{' '}
-        <span className="truncate">{hasProseTarget(name) ? target : <Literal text={target} />}</span>{' '}
-        {notes && <span className={`tool-notes truncate ${wentWrong ? 'danger' : 'muted'}`}>{notes}</span>}
-      </FoldLine>
-      {isOpen && <Detail call={call} />}
+      <div className="tool-line" data-open={isOpen || undefined}>
+        {file ? (
+          <>
+            <FoldLine isOpen={isOpen} onToggle={onToggle} label={`${label} ${target} ${told}`.trim()}>
+              <strong>{label}</strong>
+            </FoldLine>{' '}
+            <FileLink {...file}>{shownTarget}</FileLink>{' '}
+            {/* For the pointer. The keyboard has the button at the start of the line. */}
+            <span className="fold-line" onClick={onToggle}>
+              {notes}
+              <ChevronRight size={12} aria-hidden />
+            </span>
+          </>
+        ) : (
+          <FoldLine isOpen={isOpen} onToggle={onToggle}>
+            <strong>{label}</strong> {shownTarget} {notes}
+          </FoldLine>
+        )}
+        {isCommand(name) && !isOpen && <CopyButton what="command" text={wholeCommand} />}
+      </div>
+      {isOpen ? <ToolDetail call={call} /> : <Tail tail={tail} onOpen={onToggle} />}
+      {job && state === 'running' && <RunningOutput callId={callId} isOpen={isOpen} onOpen={onToggle} />}
     </div>
   )
 }

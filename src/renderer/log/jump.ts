@@ -1,5 +1,6 @@
 import type { Whereabouts } from '../../core/protocol/results'
 import type { Entry } from '../../core/log/entries'
+import type { Match } from '../../core/log/find'
 import { callsAround } from '../../core/log/pages'
 import { isLiveTerminal } from '../../core/agent/status'
 import { leavesUnder, type TaskNode } from '../../core/tasks/hierarchy'
@@ -7,7 +8,7 @@ import { refocusAfter } from '../common/focus'
 import { ask } from '../state/host'
 import { changeView, useUi, viewOf, type LogAnchor } from '../state/ui'
 import { useHostState } from '../state/host-state'
-import { abandonedKey, entryKey, foldKeyOf, markKey } from './rows'
+import { abandonedKey, entryKey, foldKeyOf, markKey, partKey } from './rows'
 import { showLog } from './show-log'
 
 const entriesOf = (agentId: string) => useHostState.getState().agents[agentId]?.entries ?? []
@@ -41,12 +42,13 @@ function showAt(agentId: string, entryId: number, anchor: LogAnchor, keys: strin
   changeView(agentId, { opened: [...opened], heldFrom: top?.id ?? entryId, anchor })
 }
 
-export function showEntry(agentId: string, entryId: number, opensIt: boolean, offset: number): void {
+export function showEntry(agentId: string, { entryId, part, isFolded }: Omit<Match, 'nth'>, offset: number): void {
   withEntry(agentId, entryId, (entry) => {
-    const rowKey = entryKey({ id: entryId })
-    const keys = [entry && foldKeyOf(entriesOf(agentId), entry), opensIt && rowKey].filter(
-      (key) => typeof key === 'string',
-    )
+    const rowKey = partKey(entryId, part)
+    const keys = [
+      entry && foldKeyOf(entriesOf(agentId), entry, viewOf(agentId).fresh?.entryId),
+      isFolded && rowKey,
+    ].filter((key) => typeof key === 'string')
     showAt(agentId, entryId, { rowKey, offset }, keys)
   })
 }

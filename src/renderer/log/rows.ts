@@ -1,11 +1,14 @@
-// Lays a log out as flat rows: sub-agents' work folded under their calls, and task calls folded into marks.
-import { isTaskTool } from '../../core/formats/claude/task-calls'
-import type { Entry, ToolEntry } from '../../core/log/entries'
+// Lays a log out as flat rows: sub-agents' work folded under their calls, task calls into marks, and long replies in parts.
+import type { Entry } from '../../core/log/entries'
+import { partsOfReply, type Part } from '../../core/log/parts'
 import type { TaskList } from '../../core/tasks/model'
 import { standingsOf, type Standing } from '../../core/tasks/standing'
 import { groupBy } from '../../core/group-by'
+import { runsIn, summaryOfReads, type Run } from './runs'
 
-/** A run of task calls, which one line stands for. */
+export type Reply = Extract<Entry, { kind: 'text' | 'thinking' }>
+
+/** A run of calls, which one line stands for. */
 export interface Fold {
   key: string
   count: number
@@ -14,50 +17,56 @@ export interface Fold {
 
 export type Row = { key: string; depth: number } & (
   | { kind: 'entry'; entry: Entry; isOpen: boolean; ownList?: TaskList }
-  | { kind: 'mark'; standing: Standing; fold?: Fold }
-  | { kind: 'fold'; fold: Fold }
+  | { kind: 'reply'; reply: Reply; parts: Part[]; index: number }
+  | { kind: 'mark'; listId: string; standing: Standing; fold?: Fold }
+  /** With no `summary`, it stands for task calls. */
+  | { kind: 'fold'; fold: Fold; summary?: string }
+  /** What follows came while the agent was out of view. */
+  | { kind: 'new' }
   /** Stands for the turns that a rewind left behind. `fold` counts their prompts. */
   | { kind: 'abandoned'; fold: Fold; prompt: string }
 )
 
+export const NEW_KEY = 'new'
 export const entryKey = ({ id }: Pick<Entry, 'id'>) => `entry:${id}`
+export const partKey = (entryId: number, part = 0) => entryKey({ id: entryId }) + (part ? `:${part}` : '')
 const foldKey = (first: Entry) => `fold:${first.id}`
 export const abandonedKey = ({ abandonedWith }: Entry) => `abandoned:${abandonedWith}`
 /** The same in every tab, so that one tab can name a place in another. */
 export const markKey = (callId: string | undefined, taskId: string) => `task:${callId}:${taskId}`
 
-/** A refused task call is news, and keeps its own line. */
-function isBookkeeping(entry: Entry): entry is ToolEntry {
-  if (entry.kind !== 'tool' || (entry.state !== 'done' && entry.state !== 'running')) return false
-  if (entry.name !== 'ToolSearch') return entry.isBookkeeping === true
-  return entry.target.replace('select:', '').split(',').every(isTaskTool)
+/** The key of the run that an entry is folded into, if it is in one. */
+export function foldKeyOf(entries: Entry[], entry: Entry, firstNewId?: number): string | undefined {
+  const own = entries.filter(
+    ({ parentCallId, abandonedWith }) => parentCallId === entry.parentCallId && abandonedWith === entry.abandonedWith,
+  )
+  const run = runsIn(own, firstNewId).find((some) => some.entries.includes(entry))
+  return run?.of && foldKey(run.entries[0])
 }
 
-/** The key of the run of task calls that an entry is folded into, if it is one of them. */
-export function foldKeyOf(entries: Entry[], entry: Entry): string | undefined {
-  let first: Entry | undefined
-  for (let index = entries.lastIndexOf(entry); index >= 0; index--) {
-    const earlier = entries[index]
-    if (!earlier || earlier.parentCallId !== entry.parentCallId) continue
-    if (!isBookkeeping(earlier)) break
-    first = earlier
-  }
-  return first && foldKey(first)
-}
-
-export function layOutLog(entries: Entry[], lists: TaskList[], opened: string[]): Row[] {
+export function layOutLog(entries: Entry[], lists: TaskList[], opened: string[], firstNewId?: number): Row[] {
   const openKeys = new Set(opened)
   const byParent = groupBy(entries, (entry) => entry.parentCallId)
   const ownLists = new Map(lists.map((list) => [list.subagent?.callId, list]))
-  const begun = lists.flatMap(standingsOf).filter(({ task }) => task.beganAtCall)
-  const byKey = new Map(begun.map((standing) => [markKey(standing.task.beganAtCall, standing.task.id), standing]))
+  const begun = lists.flatMap((list) =>
+    standingsOf(list).flatMap((standing) => {
+      const { id, beganAtCall } = standing.task
+      return beganAtCall ? { key: markKey(beganAtCall, id), listId: list.id, standing } : []
+    }),
+  )
   const marksByCall = groupBy(
-    [...byKey].map(([key, standing]) => ({ key, standing })),
+    [...new Map(begun.map((mark) => [mark.key, mark])).values()],
     ({ standing }) => standing.task.beganAtCall,
   )
   const rows: Row[] = []
 
   function addEntry(entry: Entry, depth: number): void {
+    if (entry.kind === 'text') {
+      const parts = partsOfReply(entry)
+      for (const index of parts.keys())
+        rows.push({ kind: 'reply', key: partKey(entry.id, index), depth, reply: entry, parts, index })
+      return
+    }
     const key = entryKey(entry)
     const isOpen = openKeys.has(key)
     const callId = entry.kind === 'tool' ? entry.callId : undefined
@@ -65,15 +74,16 @@ export function layOutLog(entries: Entry[], lists: TaskList[], opened: string[])
     if (callId && isOpen) addAgent(callId, depth + 1)
   }
 
-  function addRun(calls: ToolEntry[], depth: number): void {
+  function addRun({ of, entries: calls }: Run, depth: number): void {
     const [first] = calls
-    if (!first) return
-    const key = foldKey(first)
-    const fold = { key, count: calls.length, isOpen: openKeys.has(key) }
-    const marks = calls.flatMap(({ callId }) => marksByCall.get(callId) ?? [])
+    if (first.id === firstNewId) rows.push({ kind: 'new', key: NEW_KEY, depth: 0 })
+    const marks = of ? calls.flatMap((call) => (call.kind === 'tool' && marksByCall.get(call.callId)) || []) : []
     if (marks.length === 0 && calls.length === 1) return addEntry(first, depth)
 
-    if (marks.length === 0) rows.push({ kind: 'fold', key, depth, fold })
+    const key = foldKey(first)
+    const fold = { key, count: calls.length, isOpen: openKeys.has(key) }
+    const summary = of === 'reads' ? summaryOfReads(calls) : undefined
+    if (marks.length === 0) rows.push({ kind: 'fold', key, depth, fold, summary })
     for (const mark of marks)
       rows.push({ kind: 'mark', depth, ...mark, fold: mark === marks.at(-1) ? fold : undefined })
     if (fold.isOpen) for (const call of calls) addEntry(call, depth + 1)
@@ -105,16 +115,7 @@ export function layOutLog(entries: Entry[], lists: TaskList[], opened: string[])
   }
 
   function addEntries(own: Entry[], depth: number): void {
-    const run: ToolEntry[] = []
-    for (const entry of own) {
-      if (isBookkeeping(entry)) {
-        run.push(entry)
-      } else {
-        addRun(run.splice(0), depth)
-        addEntry(entry, depth)
-      }
-    }
-    addRun(run, depth)
+    for (const run of runsIn(own, firstNewId)) addRun(run, depth)
   }
 
   addAgent(undefined, 0)

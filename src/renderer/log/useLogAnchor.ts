@@ -1,6 +1,7 @@
 import type { Virtualizer } from '@tanstack/react-virtual'
-import { useCallback, useLayoutEffect, useRef } from 'react'
+import { useCallback, useEffect, useLayoutEffect, useRef } from 'react'
 import { changeView, useView, viewOf, type LogAnchor } from '../state/ui'
+import { NEW_KEY } from './rows'
 
 /** This near the end counts as at it: zoom leaves fractions of a pixel. */
 const END_SLACK_PX = 4
@@ -50,6 +51,15 @@ export function useLogAnchor(agentId: string, virtualizer: Virtualizer<HTMLDivEl
   }
 
   useLayoutEffect(holdAnchor)
+  // If all that is new fits on screen, the log goes on following its end. Rows have their heights a frame after they are drawn.
+  const isAtNewLine = anchor !== 'end' && anchor.rowKey === NEW_KEY
+  useEffect(() => {
+    const log = virtualizer.scrollElement
+    if (!isAtNewLine || !log || anchoredTop(log) === undefined) return
+    const follow = () => isAtEnd(log, log.parentElement?.clientHeight) && changeView(agentId, { anchor: 'end' })
+    const frame = requestAnimationFrame(follow)
+    return () => cancelAnimationFrame(frame)
+  })
   useLayoutEffect(() => {
     const observer = new ResizeObserver(holdAnchor)
     if (virtualizer.scrollElement) observer.observe(virtualizer.scrollElement)

@@ -1,6 +1,7 @@
 import { defaultRangeExtractor, type Range } from '@tanstack/react-virtual'
 import { useCallback, useEffect, useState } from 'react'
 import { sameJson } from '../../core/json'
+import { withSpareRows } from './row-sizes'
 import type { Row } from './rows'
 
 /** A longer selection is cut short, rather than stall the window. */
@@ -30,7 +31,8 @@ export function useSelectedRows(rows: Row[]): (range: Range) => number[] {
   }, [])
 
   return useCallback(
-    (range) => {
+    (inView) => {
+      const range = withSpareRows(rows, inView)
       const known = ends
         .map((end) => (end ? rows.findIndex(({ key }) => key === end) : -1))
         .filter((index) => index !== -1)

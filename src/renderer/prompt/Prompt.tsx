@@ -1,36 +1,49 @@
 import './prompt.css'
-import { useEffect, useRef, useState, type ClipboardEvent, type KeyboardEvent } from 'react'
-import { flushSync } from 'react-dom'
+import { useCallback, useEffect, useRef, type ClipboardEvent, type KeyboardEvent } from 'react'
 import { outboxOf, type AgentInfo } from '../../core/agent/info'
 import { canChoose } from '../../core/agent/status'
 import { nextMode } from '../commands/actions'
+import { inSelectedAgent } from '../common/focus'
 import { onKeys } from '../common/keys'
 import { editMessage } from '../outbox/actions'
 import { draftOf, imagesOf, returnToDraft, setDraft, setImages, useDraft } from '../state/drafts'
-import { tell } from '../state/host'
+import { ask, tell } from '../state/host'
 import { changeView } from '../state/ui'
 import { Attachments } from './Attachments'
-import { completionId, Completions } from './Completions'
 import { attachImages, imagesRead, isImage } from './images'
-import { useCompletions, type Completion } from './useCompletions'
+import { useCompleting } from './useCompleting'
 import { useHistory } from './useHistory'
 
 const PAGE_SHARE = 0.85
 
 function scrollLog(pages: number): void {
-  const log = document.getElementById('log')
+  const log = inSelectedAgent('.log')
   log?.scrollBy({ top: pages * log.clientHeight * PAGE_SHARE })
 }
 
-async function send(agentId: string): Promise<void> {
+/** The line that a draft would run. `![` begins an image in Markdown. */
+const commandIn = ({ kind }: AgentInfo, draft: string) =>
+  kind === 'terminal' ? undefined : /^!(?!\[)(.*)/s.exec(draft)?.[1]?.trim()
+
+async function run(agentId: string, command: string): Promise<void> {
+  const text = draftOf(agentId)
+  setDraft(agentId, '')
+  changeView(agentId, { anchor: 'end' })
+  if (!(await tell({ type: 'run-typed', agentId, command }))) returnToDraft(agentId, [{ text }])
+}
+
+async function send(info: AgentInfo): Promise<void> {
+  const { id: agentId } = info
   await imagesRead()
   const text = draftOf(agentId)
+  const command = commandIn(info, text)
+  if (command !== undefined) return command ? run(agentId, command) : undefined
   // These commands never reach the model, so the images wait for the next message.
   const images = /^\/(model|clear|compact)\b/.test(text) ? [] : imagesOf(agentId)
   if (text.trim() === '' && images.length === 0) return
   setDraft(agentId, '')
   setImages(agentId, imagesOf(agentId).slice(images.length))
-  changeView(agentId, { anchor: 'end' })
+  changeView(agentId, { anchor: 'end', fresh: undefined })
   if (!(await tell({ type: 'send', agentId, text, images }))) returnToDraft(agentId, [{ text, images }])
 }
 
@@ -38,48 +51,32 @@ export function Prompt({ info }: { info: AgentInfo }) {
   const { id: agentId, status } = info
   const draft = useDraft(agentId)
   const input = useRef<HTMLTextAreaElement>(null)
-  /** Where the person last typed, and which completion is highlighted. Undefined while the list is closed. */
-  const [offer, setOffer] = useState<{ caret: number; index: number }>()
-  const { title, completions } = useCompletions(info, draft, offer?.caret)
-  const active = completions[offer?.index ?? 0] ?? completions[0]
+  const findPaths = useCallback((typed: string) => ask({ type: 'complete-path', agentId, typed }), [agentId])
+  const completing = useCompleting(
+    { input, text: draft, setText: (text) => setDraft(agentId, text) },
+    { findPaths, commands: info.facts.commands },
+  )
+  const runs = commandIn(info, draft) !== undefined
 
   const lastWaiting = outboxOf(info).findLast(({ state }) => state !== 'sending')
 
   const recall = useHistory(draft, (text) => {
-    setOffer(undefined)
+    completing.close()
     setDraft(agentId, text)
   })
-  const complete = ({ upToCaret, leadsOn }: Completion) => {
-    const caret = upToCaret.length
-    flushSync(() => {
-      setDraft(agentId, upToCaret + draft.slice(offer?.caret).replace(leadsOn ? '' : /^ /, ''))
-      setOffer(leadsOn ? { caret, index: 0 } : undefined)
-    })
-    input.current?.setSelectionRange(caret, caret)
-  }
 
   useEffect(() => {
     const element = input.current
     element?.setSelectionRange(element.value.length, element.value.length)
     // The tab row, the overlay or a request may have the focus already, and for a reason.
-    if (document.activeElement === document.body) element?.focus()
+    if (document.activeElement === document.body && element?.closest('.agent[data-selected]')) element.focus()
   }, [])
 
   const onKeyDown = (event: KeyboardEvent<HTMLTextAreaElement>) => {
     if (event.shiftKey) return onKeys(event, { Tab: () => canChoose(info) && (event.repeat || nextMode(info)) })
-    if (active && offer) {
-      const move = (step: number) =>
-        setOffer({ ...offer, index: (completions.indexOf(active) + step + completions.length) % completions.length })
-      onKeys(event, {
-        ArrowDown: () => move(1),
-        ArrowUp: () => move(-1),
-        Tab: () => complete(active),
-        Enter: () => draft !== active.upToCaret.trimEnd() && complete(active),
-        Escape: () => setOffer(undefined),
-      })
-    }
+    completing.onKeyDown(event)
     onKeys(event, {
-      Enter: () => void send(agentId),
+      Enter: () => void send(info),
       ArrowUp: () =>
         draft === '' && lastWaiting
           ? editMessage(agentId, lastWaiting.id)
@@ -102,29 +99,19 @@ export function Prompt({ info }: { info: AgentInfo }) {
   return (
     <>
       <Attachments agentId={agentId} />
-      <div className="prompt">
+      <div className="prompt" data-runs={runs || undefined}>
         <textarea
           ref={input}
-          id="prompt"
+          data-prompt
           aria-label="Message"
-          aria-autocomplete="list"
-          aria-controls={active && 'completions'}
-          aria-activedescendant={active && completionId(completions.indexOf(active))}
           placeholder={status === 'working' ? 'Message the agent as it works' : 'Message the agent'}
           rows={1}
-          value={draft}
-          onChange={({ target }) => {
-            setOffer({ caret: target.selectionStart, index: 0 })
-            setDraft(agentId, target.value)
-          }}
-          onSelect={({ currentTarget }) =>
-            setOffer((open) => (open?.caret === currentTarget.selectionStart ? open : undefined))
-          }
-          onBlur={() => setOffer(undefined)}
+          {...completing.attributes}
           onKeyDown={onKeyDown}
           onPaste={onPaste}
         />
-        {active && <Completions title={title} completions={completions} active={active} onPick={complete} />}
+        {runs && <span className="chip">Enter runs this{info.machine && ` on ${info.machine}`}</span>}
+        {completing.list}
       </div>
     </>
   )

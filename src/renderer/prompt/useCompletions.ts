@@ -1,9 +1,7 @@
 import { useCallback } from 'react'
-import type { AgentInfo } from '../../core/agent/info'
 import type { SlashCommand } from '../../core/agent/facts'
 import { holdsText } from '../../core/text'
 import { useLatestAnswer } from '../common/useLatestAnswer'
-import { ask } from '../state/host'
 
 export interface Completion {
   label: string
@@ -35,20 +33,33 @@ function commandsFor(draft: string, commands: SlashCommand[] = []): Completion[]
 }
 
 /** Claude Code reads `@path`, and `@"a path"` for one with spaces. */
-const MENTION = /(?<=^|\s)@(?:"([^"\n]*)|([^\s"]*))$/
+const MENTION = /(?<=^|\s)@(?:"((?:[^"\n]|"(?=\S))*)|([^\s"]\S*|))$/
 
 function pathCompletion(before: string, path: string): Completion {
   const leadsOn = path.endsWith('/')
   // Unquoted, a mention ends at a space, and loses all after its last ASCII letter or digit.
-  const quote = /\s/.test(path) || !/[\w/]$/.test(path) ? '"' : ''
+  const quote = /\s|^"/.test(path) || !/[\w/]$/.test(path) ? '"' : ''
+  // In a mention, `#` begins a range of lines, and nothing escapes it or a quote.
+  const canAttach = !/[#\p{Cc}]/u.test(path) && !(quote && path.includes('"'))
+  if (!canAttach && !leadsOn)
+    return {
+      label: path,
+      description: 'Named, for the agent to read: it cannot be attached',
+      upToCaret: `${before}${JSON.stringify(path)} `,
+    }
   return { label: path, leadsOn, upToCaret: `${before}@${quote}${path}${leadsOn ? '' : `${quote} `}` }
 }
 
-function usePaths(agentId: string, typed: string | undefined): string[] {
+export interface Offers {
+  /** Gives the paths that what is typed could go on to. It must stay the same function while it gives the same. */
+  findPaths: (typed: string) => Promise<string[]>
+  commands?: SlashCommand[]
+}
+
+function usePaths(findPaths: Offers['findPaths'], typed: string | undefined): string[] {
   const complete = useCallback(
-    async () =>
-      typed === undefined ? undefined : ask({ type: 'complete-path', agentId, typed }).catch(() => undefined),
-    [agentId, typed],
+    async () => (typed === undefined ? undefined : findPaths(typed).catch(() => undefined)),
+    [findPaths, typed],
   )
   const paths = useLatestAnswer(complete) ?? []
   if (typed === undefined) return []
@@ -57,10 +68,10 @@ function usePaths(agentId: string, typed: string | undefined): string[] {
 }
 
 /** What the draft may go on with at `caret`. With no caret, nothing is offered. */
-export function useCompletions({ id, facts }: AgentInfo, draft: string, caret: number | undefined) {
+export function useCompletions({ findPaths, commands }: Offers, draft: string, caret: number | undefined) {
   const mention = caret === undefined ? null : MENTION.exec(draft.slice(0, caret))
-  const paths = usePaths(id, mention?.[1] ?? mention?.[2])
+  const paths = usePaths(findPaths, mention?.[1] ?? mention?.[2])
   if (mention)
     return { title: 'Files', completions: paths.map((path) => pathCompletion(draft.slice(0, mention.index), path)) }
-  return { title: 'Slash commands', completions: caret === draft.length ? commandsFor(draft, facts.commands) : [] }
+  return { title: 'Slash commands', completions: caret === draft.length ? commandsFor(draft, commands) : [] }
 }

@@ -1,6 +1,7 @@
 import { Literal } from '../common/Literal'
 import { Markdown } from '../common/Markdown'
 import { ToolInput } from '../common/ToolInput'
+import { Quoted } from '../common/WithCode'
 import { Choices, type Choice } from './Choices'
 import type { RequestProps } from './request-props'
 import { RequestBody } from './RequestBody'
@@ -34,7 +35,7 @@ export function Approval({ request, isReady, onAnswer }: RequestProps<'permissio
         )}
         {request.kind === 'permission' && request.reason && (
           <p className="muted">
-            <Literal text={request.reason} />
+            <Quoted text={request.reason} />
           </p>
         )}
       </RequestBody>

@@ -2,6 +2,7 @@ import './requests.css'
 import { useEffect, useLayoutEffect, useRef } from 'react'
 import type { AgentRequest, Answer } from '../../core/requests/requests'
 import { isolated, withMarks } from '../../core/invisibles'
+import { labelOfTool } from '../../core/log/tool-summary'
 import { keyLabel } from '../commands/bindings'
 import { COMMANDS } from '../commands/commands'
 import { focusPrompt } from '../common/focus'
@@ -25,10 +26,11 @@ const PREDICATES = {
   link: 'wants you to open a link',
 }
 
-function headingOf(request: AgentRequest): string {
+function headingOf(request: AgentRequest, nameOf = (tool: string) => tool): string {
   if (request.kind === 'trust') return 'Trust this folder?'
   const asker = isolated(request.asker ?? 'The agent')
-  return `${asker} ${request.kind === 'permission' ? `wants to use ${withMarks(request.tool)}` : PREDICATES[request.kind]}`
+  if (request.kind !== 'permission') return `${asker} ${PREDICATES[request.kind]}`
+  return `${asker} wants to use ${withMarks(nameOf(request.tool))}`
 }
 
 function Content({ request, ...props }: RequestProps<AgentRequest['kind']>) {
@@ -108,7 +110,9 @@ export function RequestCard({ agentId, request, others }: Props) {
     >
       <header>
         <StateIcon state="needs-you" />
-        <h2 className="truncate">{headingOf(request)}</h2>
+        <h2 className="truncate" title={headingOf(request)}>
+          {headingOf(request, labelOfTool)}
+        </h2>
         {others > 0 && <span className="chip">{others} more waiting</span>}
         <span className="spacer" />
         <span className="request-hint outside">

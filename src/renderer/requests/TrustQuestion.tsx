@@ -1,12 +1,13 @@
 import { groupBy } from '../../core/group-by'
+import { useAgentId } from '../agent/agent-id'
 import { Literal } from '../common/Literal'
-import { selectedAgent, useShortFolder } from '../state/host-state'
+import { useAgent, useShortFolder } from '../state/host-state'
 import { Choices, type Choice } from './Choices'
 import { DECLINE, type RequestProps } from './request-props'
 import { RequestBody } from './RequestBody'
 
 export function TrustQuestion({ request: { id, folder, findings }, isReady, onAnswer }: RequestProps<'trust'>) {
-  const shorten = useShortFolder(selectedAgent()?.info.machine)
+  const shorten = useShortFolder(useAgent(useAgentId(), ({ info }) => info.machine))
   const choices: Choice[] = [
     { label: 'Trust', choose: () => onAnswer({ type: 'trust', answer: 'trusted' }) },
     {

@@ -15,6 +15,7 @@ import { closeDialog, useUi } from '../state/ui'
 import { FolderAnswers } from './FolderAnswers'
 
 const THEMES = { system: 'As the system', light: 'Light', dark: 'Dark' }
+const TAB_PLACES = { side: 'At the side, where there is room', top: 'At the top' }
 const SIZES = Object.fromEntries(
   Array.from({ length: FONT_SIZES.max - FONT_SIZES.min + 1 }, (_, step) => FONT_SIZES.min + step).map((size) => [
     size,
@@ -78,6 +79,7 @@ export function SettingsDialog() {
           choices={SIZES}
           onChange={(size) => change('fontSize', Number(size))}
         />
+        <SelectField label="Tabs" value={shown.tabs} choices={TAB_PLACES} onChange={(place) => change('tabs', place)} />
         <TextField
           label="Claude program"
           placeholder="claude, on your PATH"

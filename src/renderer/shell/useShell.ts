@@ -1,4 +1,5 @@
 import { useEffect, useLayoutEffect } from 'react'
+import { labelOf } from '../../core/agent/info'
 import type { HostState } from '../../core/protocol/state'
 import { isolated } from '../../core/invisibles'
 import { useSetting } from '../state/settings'
@@ -14,7 +15,10 @@ function countInNeed(state: HostState): number {
 /** Keeps what lies around the page up to date: the window's title, the icon's count, and the size of the text. */
 export function useShell(): void {
   const waiting = useHostState(countInNeed)
-  const name = useHostState(({ agents, selectedId }) => agents[selectedId ?? '']?.info.name)
+  const name = useHostState(({ agents, selectedId }) => {
+    const agent = agents[selectedId ?? '']
+    return agent && labelOf(agent.info)
+  })
   const fontSize = useSetting('fontSize')
   useEffect(() => {
     document.title = `${waiting > 0 ? `(${waiting}) ` : ''}${name ? `${isolated(name)} – ` : ''}Taskdeck`

@@ -28,6 +28,10 @@ export interface AgentView {
   anchor: LogAnchor
   /** While the anchor is a row, the log is laid out from a page before this entry. */
   heldFrom?: number
+  /** Where the "New" line stands, and when the agent was last seen before that. */
+  fresh?: { entryId: number; since: number }
+  /** Its shell is shown, if it has one. */
+  showsShell?: boolean
   /** The keys of the log rows that are opened. */
   opened: string[]
   /** Set while the overlay is open. */
@@ -69,6 +73,10 @@ interface Ui {
   question?: Question
   act?: Act
   error?: string
+  /** The two agents that are side by side, left first. One of them is the selected one. */
+  pair?: [string, string]
+  /** The window does not have the focus, so nothing in it counts as seen. */
+  isAway?: boolean
   renamingId?: string
   findingId?: string
   /** The jump that led to the tab in view, for as long as that stays in view. */
@@ -91,8 +99,14 @@ export const useUi = create<Ui>(() => ({
   drafts: {},
   images: {},
   replies: {},
+  isAway: !document.hasFocus(),
 }))
 addEventListener('pagehide', () => sessionStorage.setItem(STORAGE_KEY, JSON.stringify(useUi.getState().views)))
+
+for (const type of ['focus', 'blur', 'keydown', 'pointerdown'])
+  addEventListener(type, () =>
+    useUi.setState((ui) => (ui.isAway === (type === 'blur') ? ui : { isAway: type === 'blur' })),
+  )
 
 export const viewOf = (agentId: string) => useUi.getState().views[agentId] ?? NEW_VIEW
 

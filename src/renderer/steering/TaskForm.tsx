@@ -7,6 +7,7 @@ import { messageOf } from '../../core/text'
 import { Dialog } from '../common/Dialog'
 import { FormError } from '../common/fields'
 import { onKeys } from '../common/keys'
+import { agentsOf, useHostState } from '../state/host-state'
 
 export interface FormRequest {
   /** As it was when the form opened. Absent for a new task. */
@@ -22,6 +23,9 @@ interface Props extends FormRequest {
   onSave: (edit: Edit) => Promise<void>
   onClose: () => void
 }
+
+const titleOfTab = (name: string) =>
+  agentsOf(useHostState.getState()).find(({ info }) => info.name === name)?.info.title
 
 export function TaskForm({ task, field, tasks, owners, onSave, onClose }: Props) {
   const [draft, setDraft] = useState(() => draftOf(task))
@@ -97,7 +101,7 @@ export function TaskForm({ task, field, tasks, owners, onSave, onClose }: Props)
               />
               <datalist id={`${id}-owners`}>
                 {owners.map((owner) => (
-                  <option key={owner} value={owner} />
+                  <option key={owner} value={owner} label={titleOfTab(owner)} />
                 ))}
               </datalist>
               {label('waitsFor', 'Waits for')}

@@ -1,5 +1,6 @@
-import { ChevronRight, Ellipsis, ListChecks } from 'lucide-react'
+import { ChevronRight, Ellipsis, ListChecks, MessageSquare } from 'lucide-react'
 import type { ListSummary } from '../../core/tasks/unfinished'
+import { hasReplied } from '../../core/agent/news'
 import { STATUS_WORDS } from '../../core/agent/status'
 import { fraction } from '../../core/tasks/progress'
 import { plural } from '../../core/text'
@@ -35,6 +36,16 @@ export function ItemRow({ item, summary }: { item: Row; summary?: ListSummary })
       </>
     )
   }
+  if (item.kind === 'said') {
+    return (
+      <>
+        <MessageSquare size={14} className="muted" aria-hidden /> {title} <span className="item-state" />{' '}
+        <span className="item-detail truncate">
+          {item.isByUser ? 'Your message to' : 'Reply of'} {item.agentName}
+        </span>
+      </>
+    )
+  }
   if (item.kind === 'list') {
     const { client, changedAt, summary: progress } = item.list
     return (
@@ -53,11 +64,13 @@ export function ItemRow({ item, summary }: { item: Row; summary?: ListSummary })
     item.kind === 'agent' ? [origin, 'open'] : [item.status === 'ended' ? shortTime(item.session.changedAt) : origin]
   const { machine } = item.kind === 'agent' ? item.info : item.session
   const isOutOfReach = item.kind === 'agent' && item.info.lastHeardAt !== undefined
+  const isReplied = item.kind === 'agent' && hasReplied(item.info)
   return (
     <>
-      <StateIcon state={isOutOfReach ? 'unknown' : item.status} /> {title}{' '}
+      <StateIcon state={isOutOfReach ? 'unknown' : isReplied ? 'replied' : item.status} /> {title}{' '}
       <span className="item-state" data-status={item.status}>
-        {isOutOfReach ? 'out of reach' : STATUS_WORDS[item.status]} {summary && fraction(summary)}
+        {isOutOfReach ? 'out of reach' : isReplied ? 'replied' : STATUS_WORDS[item.status]}{' '}
+        {summary && fraction(summary)}
       </span>{' '}
       <span className="item-detail truncate">
         {[machine, projectOf(item.folder), ...where, summary?.currentTask].filter(Boolean).join(' · ')}

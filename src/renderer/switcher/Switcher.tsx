@@ -8,12 +8,21 @@ import { closeDialog } from '../state/ui'
 import { agentsOf, useHostState } from '../state/host-state'
 import { findRows, FIRST_LIMITS, type Row } from './find-rows'
 import { ItemRow } from './ItemRow'
+import { useSaid } from './useSaid'
 import { useSessions, useSummaries } from './useSessions'
 import { useTodoLists } from './useTodoLists'
 
 /** How many rows a "more" row adds. */
 const MORE_ROWS = 50
-const ENTER_HINTS = { agent: 'go', task: 'go', command: 'go', session: 'watch', list: 'open', more: 'show more' }
+const ENTER_HINTS = {
+  agent: 'go',
+  task: 'go',
+  said: 'go',
+  command: 'go',
+  session: 'watch',
+  list: 'open',
+  more: 'show more',
+}
 
 /** The dialog goes first, or it would take the focus back from whatever the action opens. */
 function closeAnd(act: (() => void) | undefined): void {
@@ -29,10 +38,11 @@ export function Switcher() {
   const agents = useHostState(useShallow(agentsOf))
   const sessions = useSessions()
   const lists = useTodoLists()
+  const said = useSaid(query)
   const { heads = [], isWhole } = sessions ?? {}
   const isLooking = !isWhole || !lists
   // Until all sessions have come, there is no telling how many more there are.
-  const items = findRows(query, { agents, sessions: heads, lists: lists ?? [] }, limits).filter(
+  const items = findRows(query, { agents, sessions: heads, lists: lists ?? [], said }, limits).filter(
     (row) => isWhole || row.kind !== 'more' || row.of !== 'session',
   )
   const summaries = useSummaries(items.flatMap((item) => (item.kind === 'session' ? [item.session] : [])))

@@ -1,9 +1,10 @@
 // Which items the switcher offers for a query, in what order, and how many of each kind.
 import type { BackgroundInfo } from '../../core/agent/info'
+import type { Said } from '../../core/log/said'
 import { memoised } from '../../core/memoised'
 import type { TodoListHead } from '../../core/protocol/results'
 import type { AgentState } from '../../core/protocol/state'
-import { agentItem, commandItems, listItem, sessionItem, taskItems, type Item } from './items'
+import { agentItem, commandItems, listItem, saidItem, sessionItem, taskItems, type Item } from './items'
 import type { Session } from './useSessions'
 
 /** How many rows of a kind are offered before "more" is asked for. */
@@ -26,6 +27,8 @@ export interface Findable {
   agents: AgentState[]
   sessions: Session[]
   lists: TodoListHead[]
+  /** Where the query's words were said in open tabs. */
+  said: Said[]
 }
 
 const namesOf = ({ id, client }: TodoListHead) => `${id} ${client} MCP list`
@@ -40,7 +43,7 @@ function rank(item: Item): number {
   return item.status === 'ended' ? 4 : 2
 }
 
-function matchingItems(words: string[], { agents, sessions, lists }: Findable): Item[] {
+function matchingItems(words: string[], { agents, sessions, lists, said }: Findable): Item[] {
   const holdsAll = (text: string) => words.every((word) => text.includes(word))
   const matches = (...texts: string[]) => holdsAll(texts.join(' ').toLowerCase())
   const listOfAgent = new Map(lists.map((list) => [list.agentId, list]))
@@ -49,6 +52,7 @@ function matchingItems(words: string[], { agents, sessions, lists }: Findable): 
     const list = listOfAgent.get(info.id)
     return matches(
       info.name,
+      info.title ?? '',
       info.folder,
       info.machine ?? '',
       kindOf(info.session?.background),
@@ -68,6 +72,10 @@ function matchingItems(words: string[], { agents, sessions, lists }: Findable): 
     ...(words.length > 0
       ? [...agents.flatMap(taskItems), ...commandItems()].filter(({ title }) => matches(title))
       : []),
+    ...said.flatMap((found) => {
+      const agent = agents.find(({ info }) => info.id === found.agentId)
+      return agent && !agentMatches(agent) ? saidItem(found, agent.info) : []
+    }),
   ]
 }
 
@@ -75,7 +83,7 @@ function matchingItems(words: string[], { agents, sessions, lists }: Findable): 
 function withinLimits(items: Item[], limits: Limits): Row[] {
   const seen = { session: 0, list: 0, task: 0 }
   return items.flatMap((item): Row[] => {
-    if (item.kind === 'agent' || item.kind === 'command') return [item]
+    if (item.kind === 'agent' || item.kind === 'command' || item.kind === 'said') return [item]
     const beyond = seen[item.kind]++ - limits[item.kind]
     if (beyond !== 0) return beyond < 0 ? [item] : []
     const count = items.filter(({ kind }) => kind === item.kind).length - limits[item.kind]

@@ -2,8 +2,9 @@
 import type { AgentState } from '../../core/protocol/state'
 import type { ListSummary } from '../../core/tasks/unfinished'
 import type { TodoListHead } from '../../core/protocol/results'
-import type { AgentInfo, AgentStatus } from '../../core/agent/info'
-import { canAttach, isBackground } from '../../core/agent/status'
+import type { Said } from '../../core/log/said'
+import { labelOf, type AgentInfo, type AgentStatus } from '../../core/agent/info'
+import { canAttach, isBackground, isLiveTerminal } from '../../core/agent/status'
 import { viewpointOf } from '../../core/agent/viewpoint'
 import { titleOf } from '../../core/tasks/model'
 import { standingsOf, stateText, type TaskState } from '../../core/tasks/standing'
@@ -12,6 +13,7 @@ import { oneLine } from '../../core/text'
 import { attach, select } from '../commands/actions'
 import { keyLabel } from '../commands/bindings'
 import { ALL_COMMANDS, isAvailable } from '../commands/commands'
+import { showEntry } from '../log/jump'
 import { tell } from '../state/host'
 import { changeView, NEW_OVERLAY } from '../state/ui'
 import { focusOverlay } from '../tasks/focus'
@@ -36,11 +38,12 @@ export type Item = {
   | { kind: 'session'; folder: string; status: AgentStatus; isBackground: boolean; session: Session }
   | { kind: 'list'; list: TodoListHead; task?: string }
   | { kind: 'task'; agentName: string; state: TaskState; stateText: string }
+  | { kind: 'said'; agentName: string; isByUser: boolean }
   | { kind: 'command'; keys: string }
 )
 
 export function agentItem({ info, lists }: AgentState): Item {
-  const { id, name, folder, status } = info
+  const { id, folder, status } = info
   const summary = summarise(lists, viewpointOf(info))
   const open = () => select(id)
   const openAttached = () => {
@@ -51,7 +54,7 @@ export function agentItem({ info, lists }: AgentState): Item {
   return {
     kind: 'agent',
     key: id,
-    title: name,
+    title: labelOf(info),
     folder,
     status,
     isBackground: isBackground(info),
@@ -99,13 +102,25 @@ export function taskItems({ info, lists }: AgentState): Item[] {
         }
         const shown = {
           title: titleOf(standing.task),
-          agentName: info.name,
+          agentName: labelOf(info),
           state: standing.state,
           stateText: stateText(standing),
         }
         return { kind: 'task', key: `${info.id} ${key}`, ...shown, open }
       }),
     )
+}
+
+/** Some of what came before the message stays in sight. */
+const ABOVE_MESSAGE_PX = 40
+
+export function saidItem({ agentId, entryId, excerpt, isByUser }: Said, info: AgentInfo): Item {
+  const open = () => {
+    showEntry(agentId, { entryId, isFolded: false }, -ABOVE_MESSAGE_PX)
+    if (isLiveTerminal(info)) changeView(agentId, { showsTranscript: true })
+    select(agentId)
+  }
+  return { kind: 'said', key: `said ${agentId}`, title: excerpt, agentName: labelOf(info), isByUser, open }
 }
 
 export function commandItems(): Item[] {

@@ -2,16 +2,20 @@ import { isolated, withMarks } from '../../core/invisibles'
 import { Anchor, Eye, Layers2, Unplug, X } from 'lucide-react'
 import { memo, useEffect, useRef, type DragEvent, type KeyboardEvent } from 'react'
 import { isBackground } from '../../core/agent/status'
-import { knownPhase, type AgentInfo } from '../../core/agent/info'
+import { knownPhase, labelOf, type AgentInfo } from '../../core/agent/info'
 import { fraction, isFinished, mainList, progressOf } from '../../core/tasks/progress'
+import { AgentId } from '../agent/agent-id'
+import { showBeside } from '../agent/panes'
 import { closeAgent, select, selectNeighbour } from '../commands/actions'
 import { focusPrompt } from '../common/focus'
 import { onKeys, reveal } from '../common/keys'
 import { StateIcon } from '../common/StateIcon'
 import { useStatusWord } from '../machines/useStatusWord'
-import { tell } from '../state/host'
 import { useUi } from '../state/ui'
 import { useAgent, useHostState } from '../state/host-state'
+import { useHasReplied } from './news'
+import { moveTabTo, tabOrder } from './order'
+import { TabDetail } from './TabDetail'
 import { TabNameField } from './TabNameField'
 
 const DRAG_TYPE = 'application/x-taskdeck-agent'
@@ -22,12 +26,24 @@ function KindIcon({ info }: { info: AgentInfo }) {
   return info.isKept && info.isConnected && !info.machine && <Anchor size={12} aria-label="Kept" />
 }
 
-export const Tab = memo(function Tab({ agentId, index }: { agentId: string; index: number }) {
+interface Props {
+  agentId: string
+  index: number
+  /** Set in the sidebar: the id of its group's heading. */
+  groupId?: string
+  /** That heading names its branch. */
+  hidesBranch?: boolean
+}
+
+export const Tab = memo(function Tab({ agentId, index, groupId, hidesBranch }: Props) {
   const info = useAgent(agentId, (agent) => agent.info)
-  const tasks = useAgent(agentId, ({ lists }) => mainList(lists)?.tasks) ?? []
+  const list = useAgent(agentId, ({ lists }) => mainList(lists))
+  const tasks = list?.tasks ?? []
+  const isPaired = useUi((ui) => ui.pair?.includes(agentId))
+  const hasReplied = useHasReplied()
   const isSelected = useHostState((state) => state.selectedId === agentId)
   const isRenaming = useUi((ui) => ui.renamingId === agentId)
-  const status = useStatusWord(info)
+  const statusWord = useStatusWord(info)
   const element = useRef<HTMLDivElement>(null)
 
   useEffect(() => {
@@ -42,12 +58,22 @@ export const Tab = memo(function Tab({ agentId, index }: { agentId: string; inde
   if (!info) return null
   const progress = tasks.length > 0 ? progressOf(tasks) : (knownPhase(info) ?? progressOf(tasks))
   const isOutOfReach = info.lastHeardAt !== undefined
+  const isReplied = hasReplied(info) && !isOutOfReach
+  const status = isReplied ? 'replied' : (statusWord ?? '')
+  const state = isReplied ? 'replied' : info.status
+  const about = [
+    `${isolated(labelOf(info))}: ${isBackground(info) ? 'background session, ' : ''}${status}`,
+    info.title && `Scripts and task lists call it ${isolated(info.name)}`,
+    `${info.machine ? `${info.machine}:` : ''}${withMarks(info.folder)}`,
+  ]
 
   const onKeyDown = (event: KeyboardEvent) => {
     if (isRenaming) return
-    const { order } = useHostState.getState()
+    const order = tabOrder()
     onKeys(event, {
       ArrowLeft: () => selectNeighbour(agentId, -1),
+      ArrowUp: () => selectNeighbour(agentId, -1),
+      ArrowDown: () => selectNeighbour(agentId, 1),
       ArrowRight: () => selectNeighbour(agentId, 1),
       Home: () => select(order[0]),
       End: () => select(order.at(-1)),
@@ -56,8 +82,7 @@ export const Tab = memo(function Tab({ agentId, index }: { agentId: string; inde
     })
   }
   const onDrop = ({ dataTransfer }: DragEvent) =>
-    dataTransfer.types.includes(DRAG_TYPE) &&
-    void tell({ type: 'move', agentId: dataTransfer.getData(DRAG_TYPE), index })
+    dataTransfer.types.includes(DRAG_TYPE) && void moveTabTo(dataTransfer.getData(DRAG_TYPE), agentId)
 
   return (
     <div
@@ -67,11 +92,15 @@ export const Tab = memo(function Tab({ agentId, index }: { agentId: string; inde
       role="tab"
       aria-selected={isSelected}
       tabIndex={isSelected ? 0 : -1}
-      title={`${isolated(info.name)}: ${isBackground(info) ? 'background session, ' : ''}${status}\n${info.machine ? `${info.machine}:` : ''}${withMarks(info.folder)}`}
-      data-status={isOutOfReach ? 'out-of-reach' : info.status}
+      aria-describedby={groupId}
+      title={about.filter(Boolean).join('\n')}
+      data-name={info.name}
+      data-status={isOutOfReach ? 'out-of-reach' : state}
+      data-shown={isPaired || undefined}
       draggable={!isRenaming}
-      onClick={() => {
+      onClick={({ shiftKey }) => {
         if (isRenaming) return
+        if (shiftKey) return showBeside(agentId)
         focusPrompt()
         select(agentId)
       }}
@@ -85,17 +114,22 @@ export const Tab = memo(function Tab({ agentId, index }: { agentId: string; inde
       {isOutOfReach ? (
         <Unplug size={14} aria-hidden />
       ) : (
-        <StateIcon state={info.status === 'idle' && isFinished(tasks) ? 'completed' : info.status} />
+        <StateIcon state={state === 'idle' && isFinished(tasks) ? 'completed' : state} />
       )}
       <KindIcon info={info} />
-      {isRenaming ? <TabNameField agent={info} /> : <span className="tab-name truncate">{info.name}</span>}{' '}
+      {isRenaming ? <TabNameField agent={info} /> : <span className="tab-name truncate">{labelOf(info)}</span>}{' '}
       {info.machine && (
         <>
           <span className="tab-machine chip truncate">{info.machine}</span>{' '}
         </>
       )}
       <span className="tab-status">{status}</span>{' '}
-      {progress.total > 0 && <span className="tab-count">{fraction(progress)}</span>}
+      {progress.total > 0 && <span className="tab-count">{fraction(progress)}</span>}{' '}
+      {groupId && (
+        <AgentId value={agentId}>
+          <TabDetail info={info} list={list} status={status} hidesBranch={hidesBranch} />
+        </AgentId>
+      )}
       {/* For the pointer only: a tab may hold no control of its own, and the keyboard has its own ways to close. */}
       <span
         className="tab-close"

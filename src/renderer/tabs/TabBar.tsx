@@ -4,14 +4,17 @@ import type { CSSProperties } from 'react'
 import { keyLabel, tooltipOf } from '../commands/bindings'
 import { COMMANDS } from '../commands/commands'
 import { agentsOf, useHostState } from '../state/host-state'
+import { useHasReplied } from './news'
 import { Tab } from './Tab'
 
 export function TabBar() {
   const order = useHostState((state) => state.order)
+  const hasReplied = useHasReplied()
+  const isReplied = useHostState((state) => agentsOf(state).some(({ info }) => hasReplied(info)))
   const isNeeded = useHostState((state) =>
     agentsOf(state).some(({ info }) => info.status === 'needs-you' && info.id !== state.selectedId),
   )
-  const hint = isNeeded ? COMMANDS.needsYou : COMMANDS.switcher
+  const hint = isNeeded || isReplied ? COMMANDS.needsYou : COMMANDS.switcher
   // The keys differ in a terminal, so the hints are drawn again when one comes into view.
   useHostState(() => keyLabel(COMMANDS.switcher))
   return (
@@ -38,7 +41,7 @@ export function TabBar() {
         title={hint.title}
         onClick={hint.run}
       >
-        {isNeeded ? 'Answer' : 'Find'} <kbd>{keyLabel(hint)}</kbd>
+        {isNeeded ? 'Answer' : isReplied ? 'Read' : 'Find'} <kbd>{keyLabel(hint)}</kbd>
       </button>
       <button
         className="tab-bar-hint"

@@ -9,7 +9,8 @@ import { tell } from '../state/host'
 import { useAgent } from '../state/host-state'
 
 /** A team that has only its lead looks like a plain agent. */
-const isAlone = ({ scope }: ListName, team: Team | undefined) => scope === 'session' || (scope === 'team' && !team)
+export const isAlone = ({ scope }: ListName, team: Team | undefined) =>
+  scope === 'session' || (scope === 'team' && !team)
 
 export function scopeLabel(name: ListName, team: Team | undefined): string {
   if (isAlone(name, team)) return 'This session'

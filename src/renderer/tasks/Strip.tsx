@@ -19,7 +19,7 @@ import { Spoken } from '../common/Spoken'
 import { StateIcon } from '../common/StateIcon'
 import { useView } from '../state/ui'
 import { OwnerBadge } from '../team/OwnerBadge'
-import { scopeLabel } from './LinkNote'
+import { isAlone, scopeLabel } from './LinkNote'
 import { ListOffers } from './ListOffers'
 import { TaskTime } from './TaskTime'
 
@@ -117,7 +117,9 @@ export function Strip({ info, lists }: AgentProps) {
   const phase = knownPhase(info)
   const doubts = [link?.trouble, link && !link.isCertain && link.scope === 'session' && link.reason]
   const caveats = [...(list ? caveatsOf(list) : []), ...doubts].filter(Boolean)
-  const scope = list?.source === TASKS_SOURCE || !memberId ? (link ?? list) : undefined
+  const named = list?.source === TASKS_SOURCE || !memberId ? (link ?? list) : undefined
+  // A list is the session's own unless the strip says otherwise.
+  const scope = named && !isAlone(named, info.team) ? named : undefined
 
   return (
     <div className="strip" onClick={() => toggleTasks(info.id)}>

@@ -2,7 +2,7 @@ import { isolated } from '../../core/invisibles'
 import { Bot } from 'lucide-react'
 import type { Team } from '../../core/team/team'
 import { Spoken } from '../common/Spoken'
-import { OwnerBadge } from '../team/OwnerBadge'
+import { TaskOwner } from '../team/OwnerBadge'
 import type { HeadingRow, SubagentRow } from './tree-rows'
 
 interface Props {
@@ -43,7 +43,7 @@ export function SubagentItem({ id, row: { subagent, count, depth }, isSelected, 
 export function Heading({ row: { owner, text }, team }: { row: HeadingRow; team: Team | undefined }) {
   return (
     <p className="task-heading truncate">
-      {owner && <OwnerBadge name={owner} team={team} />} {text}
+      {owner && <TaskOwner name={owner} team={team} />} {text}
     </p>
   )
 }

@@ -7,6 +7,7 @@ import { stateWord } from '../../core/tasks/standing'
 import { timeSpent } from '../../core/tasks/timing'
 import { compactNumber, pathWithin, withoutEscapeCodes } from '../../core/text'
 import { useChangeFacts } from '../acts/useChangeFacts'
+import { InParts } from '../common/Deferred'
 import { Literal } from '../common/Literal'
 import type { Placed } from './placed'
 import { TaskTime } from './TaskTime'
@@ -46,7 +47,7 @@ export function TaskDetails({ id, info, placed }: { id?: string; info: AgentInfo
           value && (
             <div key={index}>
               <dt>{withoutDirectionControls(name)}</dt>
-              <dd>{typeof value === 'string' ? withoutDirectionControls(value) : value}</dd>
+              <dd>{typeof value === 'string' ? <InParts text={value} draw={withoutDirectionControls} /> : value}</dd>
             </div>
           ),
       )}

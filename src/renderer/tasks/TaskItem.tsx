@@ -11,7 +11,7 @@ import { TaskChangesNote } from '../acts/TaskChangesNote'
 import { showChanges } from '../changes/show'
 import { Spoken } from '../common/Spoken'
 import { StateIcon } from '../common/StateIcon'
-import { OwnerBadge } from '../team/OwnerBadge'
+import { TaskOwner } from '../team/OwnerBadge'
 import { TaskDetails } from './TaskDetails'
 import { TaskTime } from './TaskTime'
 import type { TaskRow } from './tree-rows'
@@ -93,7 +93,7 @@ export function TaskItem({
         </span>
         <span className="task-notes">
           {/* In the order in which they are read out. The style sheet puts the state last. */}
-          {owner && <OwnerBadge name={owner} team={info.team} />}
+          {owner && <TaskOwner name={owner} team={info.team} />}
           <Spoken text={count && stateText(standing)} />
           <span className="task-state truncate">{count ?? stateText(standing)}</span>
           {unblocks && <span className="task-unblocks truncate">{unblocks}</span>}

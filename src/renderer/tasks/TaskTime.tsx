@@ -2,7 +2,8 @@ import { useSyncExternalStore } from 'react'
 import type { Task } from '../../core/tasks/model'
 import { timeSpent } from '../../core/tasks/timing'
 import { formatDuration } from '../../core/text'
-import { selectedAgent, useHostState } from '../state/host-state'
+import { useAgentId } from '../agent/agent-id'
+import { useHostState } from '../state/host-state'
 
 const TICK_MS = 250
 const listeners = new Set<() => void>()
@@ -20,21 +21,23 @@ function onTick(listener: () => void): () => void {
   }
 }
 
-/** The time by the clock of the agent in view. While its host is out of reach, that stands still. */
-function now(): number {
-  const { machine = '', lastHeardAt = Date.now() } = selectedAgent()?.info ?? {}
-  return lastHeardAt + (useHostState.getState().machines?.[machine]?.clockLead ?? 0)
+/** The time by the clock of the agent's machine. While its host is out of reach, that stands still. */
+export function nowFor(agentId: string): number {
+  const { agents, machines } = useHostState.getState()
+  const { machine = '', lastHeardAt = Date.now() } = agents[agentId]?.info ?? {}
+  return lastHeardAt + (machines?.[machine]?.clockLead ?? 0)
 }
 
 const never = () => () => {}
 
 /** The time, to the second. It moves on only while `isCounting`. */
 export function useNow(isCounting: boolean): number {
-  return useSyncExternalStore(isCounting ? onTick : never, () => Math.ceil(now() / 1000) * 1000)
+  const agentId = useAgentId()
+  return useSyncExternalStore(isCounting ? onTick : never, () => Math.ceil(nowFor(agentId) / 1000) * 1000)
 }
 
-function totalTime(tasks: Task[]): string | undefined {
-  const times = tasks.flatMap((task) => timeSpent(task, now()) ?? [])
+function totalTime(tasks: Task[], now: number): string | undefined {
+  const times = tasks.flatMap((task) => timeSpent(task, now) ?? [])
   return times.length > 0 ? formatDuration(times.reduce((sum, time) => sum + time)) : undefined
 }
 
@@ -48,7 +51,8 @@ interface Props {
 /** The time worked on these tasks. An unknown time stays blank. */
 export function TaskTime({ tasks, prefix, isSilent }: Props) {
   const isCounting = tasks.some(({ runningSince }) => runningSince !== undefined)
-  const time = useSyncExternalStore(isCounting ? onTick : never, () => totalTime(tasks))
+  const agentId = useAgentId()
+  const time = useSyncExternalStore(isCounting ? onTick : never, () => totalTime(tasks, nowFor(agentId)))
   return (
     time && (
       <time aria-hidden={isSilent}>

@@ -3,6 +3,9 @@ import type { CSSProperties } from 'react'
 import { withoutDirectionControls } from '../../core/invisibles'
 import { LEAD } from '../../core/team/mail'
 import type { Team } from '../../core/team/team'
+import { useAgentId } from '../agent/agent-id'
+import { Spoken } from '../common/Spoken'
+import { agentsOf, useAgent, useHostState } from '../state/host-state'
 
 /** The colours that Claude Code gives teammates, as hues. */
 const HUES = new Map(
@@ -16,10 +19,26 @@ export function ownerStyle(name: string, team: Team | undefined): CSSProperties 
   return { '--hue': HUES.get(color ?? '') ?? (hash * 137) % 360 } as CSSProperties
 }
 
-export function OwnerBadge({ name, team }: { name: string; team: Team | undefined }) {
+interface Props {
+  name: string
+  team: Team | undefined
+}
+
+/** An owner that is a tab goes by that tab's title. */
+export function OwnerBadge({ name, team }: Props) {
+  const isMember = team?.members.some((member) => member.name === name)
+  const title = useHostState((state) =>
+    isMember ? undefined : agentsOf(state).find(({ info }) => info.name === name)?.info.title,
+  )
   return (
     <span className="chip owner-badge truncate" style={ownerStyle(name, team)} title={name}>
-      {withoutDirectionControls(name)}
+      {withoutDirectionControls(title ?? name)}
     </span>
   )
+}
+
+/** On a task. That it is the agent's own goes without saying, except to a screen reader. */
+export function TaskOwner({ name, team }: Props) {
+  const isOwn = useAgent(useAgentId(), ({ info }) => !team && info.name === name)
+  return isOwn ? <Spoken text={name} /> : <OwnerBadge name={name} team={team} />
 }

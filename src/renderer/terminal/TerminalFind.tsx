@@ -16,7 +16,7 @@ function searchOptions() {
 }
 
 export function TerminalFind({ agentId }: { agentId: string }) {
-  const { search } = terminalOf(agentId)
+  const { search } = terminalOf({ agentId })
   const [text, setText] = useState('')
   const [found, setFound] = useState({ resultIndex: -1, resultCount: 0 })
   useEffect(() => {

@@ -1,11 +1,11 @@
-// One xterm for each terminal agent. They live outside React, so that a tab switch keeps scrollback and selection.
+// One xterm for each terminal agent, and for each shell. They live outside React, so that a tab switch keeps scrollback and selection.
 import '@xterm/xterm/css/xterm.css'
 import { FitAddon } from '@xterm/addon-fit'
 import { SearchAddon } from '@xterm/addon-search'
 import { Unicode11Addon } from '@xterm/addon-unicode11'
 import { WebLinksAddon } from '@xterm/addon-web-links'
 import { Terminal } from '@xterm/xterm'
-import type { TerminalOutput } from '../../core/protocol/messages'
+import type { TerminalName, TerminalOutput } from '../../core/protocol/messages'
 import { SCROLLBACK_LINES } from '../../core/limits'
 import { isWebLink } from '../../core/text'
 import { tell } from '../state/host'
@@ -15,6 +15,7 @@ import { isForTerminal } from './keys'
 import { currentTheme, darkScheme, loadTerminalFont, TERMINAL_FONT } from './theme'
 
 export interface AgentTerminal {
+  agentId: string
   terminal: Terminal
   search: SearchAddon
   /** Moves the terminal into `frame`. */
@@ -23,13 +24,14 @@ export interface AgentTerminal {
 }
 
 const terminals = new Map<string, AgentTerminal>()
+const keyOf = ({ agentId, isShell }: TerminalName) => (isShell ? `${agentId} shell` : agentId)
 
 /** A plain click belongs to selecting, and to programs that use the mouse. */
 function openLink({ ctrlKey, metaKey }: MouseEvent, url: string): void {
   if ((ctrlKey || metaKey) && isWebLink(url)) open(url)
 }
 
-function create(agentId: string): AgentTerminal {
+function create(name: TerminalName): AgentTerminal {
   const terminal = new Terminal({
     fontFamily: TERMINAL_FONT,
     fontSize: currentSettings().fontSize,
@@ -44,37 +46,37 @@ function create(agentId: string): AgentTerminal {
   for (const addon of [fitter, search, new Unicode11Addon(), new WebLinksAddon(openLink)]) terminal.loadAddon(addon)
   terminal.unicode.activeVersion = '11'
   terminal.attachCustomKeyEventHandler((event) => isForTerminal(event, terminal))
-  terminal.onData((data) => void tell({ type: 'write-terminal', agentId, data }))
+  terminal.onData((data) => void tell({ type: 'write-terminal', ...name, data }))
 
   const fit = () => {
     if (!terminal.element?.isConnected) return
     fitter.fit()
-    void tell({ type: 'resize-terminal', agentId, columns: terminal.cols, rows: Math.max(2, terminal.rows) })
+    void tell({ type: 'resize-terminal', ...name, columns: terminal.cols, rows: Math.max(2, terminal.rows) })
   }
   const showIn = (frame: HTMLElement) => {
     if (terminal.element) return void frame.append(terminal.element)
     terminal.open(frame)
-    // The terminal takes the prompt's id, so that `focusPrompt` sends the focus here.
-    terminal.textarea?.setAttribute('id', 'prompt')
+    // An agent's terminal stands for its prompt, so that `focusPrompt` sends the focus here.
+    terminal.textarea?.toggleAttribute('data-prompt', !name.isShell)
     fit()
-    void tell({ type: 'attach-terminal', agentId })
+    void tell({ type: 'attach-terminal', ...name })
   }
-  return { terminal, search, showIn, fit }
+  return { agentId: name.agentId, terminal, search, showIn, fit }
 }
 
-export function terminalOf(agentId: string): AgentTerminal {
-  const terminal = terminals.get(agentId) ?? create(agentId)
-  terminals.set(agentId, terminal)
+export function terminalOf(name: TerminalName): AgentTerminal {
+  const terminal = terminals.get(keyOf(name)) ?? create(name)
+  terminals.set(keyOf(name), terminal)
   return terminal
 }
 
 function draw(output: TerminalOutput): void {
-  const { agentId, data } = output
-  const shown = terminals.get(agentId)
+  const { agentId, isShell, data } = output
+  const shown = terminals.get(keyOf(output))
   if (!shown) return
   const { terminal } = shown
   if (output.type === 'data') {
-    return terminal.write(data, () => void tell({ type: 'acknowledge-output', agentId, length: data.length }))
+    return terminal.write(data, () => void tell({ type: 'acknowledge-output', agentId, isShell, length: data.length }))
   }
   terminal.reset()
   terminal.resize(output.columns, output.rows)
@@ -89,15 +91,15 @@ export async function prepareTerminals(): Promise<void> {
     for (const { terminal } of terminals.values()) terminal.options.theme = currentTheme()
   })
   useHostState.subscribe(({ agents, settings: { fontSize } }) => {
-    for (const [agentId, shown] of terminals) {
-      const { terminal } = shown
+    for (const [key, shown] of terminals) {
+      const { agentId, terminal } = shown
       if (terminal.options.fontSize !== fontSize) {
         terminal.options.fontSize = fontSize
         shown.fit()
       }
       if (agents[agentId]) continue
       terminal.dispose()
-      terminals.delete(agentId)
+      terminals.delete(key)
     }
   })
 }

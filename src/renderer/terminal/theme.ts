@@ -1,6 +1,6 @@
 import type { ITheme } from '@xterm/xterm'
 
-export const TERMINAL_FONT = "'JetBrains Mono Variable', ui-monospace, monospace"
+export const TERMINAL_FONT = getComputedStyle(document.documentElement).getPropertyValue('--mono')
 export const darkScheme = matchMedia('(prefers-color-scheme: dark)')
 
 /** xterm measures a cell once, so the font has to be there before it opens. */

@@ -198,6 +198,7 @@ const READERS = new Map<unknown, (record: JsonObject) => Meaning[]>([
     'system/elicitation_complete',
     ({ elicitation_id }) => [{ kind: 'link-completed', elicitationId: idIn(elicitation_id) }],
   ],
+  ['system/session_title_changed', ({ title }) => [{ kind: 'title', title: idIn(title), isChosen: true }]],
   ['system/hook_response', readHookResponse],
   ['system/informational', readInformational],
   ['system/notification', readNotification],
@@ -231,7 +232,6 @@ const READERS = new Map<unknown, (record: JsonObject) => Meaning[]>([
   ['active_goal', leftOut],
   ['prompt_suggestion', leftOut],
   ['system/memory_recall', leftOut],
-  ['system/session_title_changed', leftOut],
   // Only a session in the cloud has these.
   ['system/files_persisted', leftOut],
   ['system/mirror_error', leftOut],

@@ -4,12 +4,15 @@ import { readMail, teammateName } from '../../team/mail'
 import { textOf } from '../content'
 import type { Meaning, TurnEnd } from '../events'
 import { HOOK_ATTACHMENTS } from './read-notices'
+import { splitRan } from './typed-commands'
 import { isVersion20 } from './versions'
 
 export const isTranscriptRecord = (record: JsonObject) => typeof record.sessionId === 'string' && 'type' in record
 
 /** Our type for a record of which only its place in the transcript's tree is kept. */
 const LINK = 'link'
+
+const TITLE_TYPES: unknown[] = ['custom-title', 'ai-title']
 
 /** Begins the id of a command that we send only to make a rewind. Neither it nor its output is part of the conversation. */
 export const REWIND_MARK = '7a5cdec0'
@@ -40,7 +43,9 @@ export function commandOutput(text: string, uuid?: string): Meaning[] {
 }
 
 function readTyped(content: unknown, isMidTurn: boolean): Meaning[] {
-  const text = typedIn(content)
+  const { ran, rest } = splitRan(content)
+  const text = typedIn(rest)
+  if (ran) return [{ kind: 'prompt', text, isMidTurn, ran }]
   const mail = mailIn(text, isMidTurn)
   if (mail.length > 0) return mail
   if (text.startsWith('[Request interrupted by user')) return [turnEnd('interrupted')]
@@ -108,6 +113,8 @@ function patchesDeadTurn({ toolUseResult, message, isApiErrorMessage }: JsonObje
 export function withTranscriptMeanings(record: JsonObject, meanings: Meaning[]): Meaning[] {
   if (record.type === LINK || patchesDeadTurn(record)) return []
   if (isMarked(record.uuid) || (record.type === 'system' && isMarked(record.parentUuid))) return []
+  const title = TITLE_TYPES.includes(record.type) ? asText(record.customTitle ?? record.aiTitle) : undefined
+  if (title !== undefined) return [{ kind: 'title', title, isChosen: record.type === 'custom-title' }]
   const { content, stop_reason } = asObject(record.message)
   const result = objectsIn(content).find(({ type }) => type === 'tool_result')
   const before = result ? beforeResult(record, asText(result.tool_use_id) ?? '') : []
@@ -135,7 +142,15 @@ function asMembers(record: JsonObject, meanings: Meaning[]): Meaning[] {
   })
 }
 
-const KEPT_TYPES = new Set<unknown>(['user', 'assistant', 'system', 'permission-mode', 'cost-state', 'last-prompt'])
+const KEPT_TYPES = new Set<unknown>([
+  'user',
+  'assistant',
+  'system',
+  'permission-mode',
+  'cost-state',
+  'last-prompt',
+  ...TITLE_TYPES,
+])
 
 /** What of a record is worth keeping. Most of a transcript's bytes are not, and some of those repeat tool calls. */
 export function essenceOf(record: JsonObject): JsonObject | undefined {

@@ -5,15 +5,27 @@ import { tabToResume, type Caller, type Handlers } from './handler'
 const controlsOf = (agentId: string, { tabs }: Caller) => tabs.get(agentId).need('controls')
 const resuming = (agentId: string, caller: Caller) => tabToResume(agentId, caller).need('controls')
 
+/** A client's new search makes its last one needless. */
+async function newSearch({ client }: Caller) {
+  client.search?.abort()
+  const { signal } = (client.search = new AbortController())
+  // Loaded late: the search brings a Markdown parser, which would slow the start.
+  return { signal, ...(await import('../find-in-log')) }
+}
+
 export const AGENT_HANDLERS = {
   'show-log': ({ agentId, before }, { tabs, client }) => client.logs.show(tabs.get(agentId).id, before),
   'read-call': ({ agentId, callId }, { tabs }) => tabs.get(agentId).log.detailOf(callId),
-  async 'find-in-log'({ agentId, text }, { tabs, client }) {
-    client.search?.abort()
-    const { signal } = (client.search = new AbortController())
-    // Loaded late: the search brings a Markdown parser, which would slow the start.
-    const { findInLog } = await import('../find-in-log')
-    return findInLog(tabs.get(agentId).log, text, signal)
+  'read-output': ({ agentId, callId }, { tabs }) => tabs.get(agentId).source.controls?.commands.outputOf(callId),
+  'send-to-background': ({ agentId, callId }, caller) => controlsOf(agentId, caller).commands.sendToBackground(callId),
+  'stop-command': ({ agentId, callId }, caller) => controlsOf(agentId, caller).commands.stop(callId),
+  async 'find-in-log'({ agentId, text }, caller) {
+    const { findInLog, signal } = await newSearch(caller)
+    return findInLog(caller.tabs.get(agentId).log, text, signal)
+  },
+  async 'find-said'({ text }, caller) {
+    const { findSaid, signal } = await newSearch(caller)
+    return findSaid(caller.tabs.all, text, signal)
   },
   'save-draft'({ agentId, text, images }, { tabs }) {
     const tab = tabs.get(agentId)
@@ -50,6 +62,7 @@ export const AGENT_HANDLERS = {
   reopen: ({ agentId, kind }, caller) => resuming(agentId, caller).reopen(kind),
   'set-model': ({ agentId, model }, caller) => controlsOf(agentId, caller).choose({ model }),
   'set-mode': ({ agentId, mode }, caller) => controlsOf(agentId, caller).choose({ mode }),
+  'set-effort': ({ agentId, effort }, caller) => controlsOf(agentId, caller).choose({ effort }),
   'reconnect-server': ({ agentId, name }, caller) => controlsOf(agentId, caller).reconnectServer(name),
   'review-trust': ({ agentId }, caller) => resuming(agentId, caller).reviewTrust(),
 } satisfies Partial<Handlers>

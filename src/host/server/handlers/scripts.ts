@@ -16,11 +16,11 @@ import { deliver, refuseIfFailed, refuseIfUntrusted, until } from '../delivery'
 import { tabToResume, type Handlers } from './handler'
 
 function rowOf({ info, lists, isRunning, isKept }: Tab): AgentRow {
-  const { id, name, folder, kind, status } = info
+  const { id, name, title, folder, kind, status } = info
   const work = summarise(lists, viewpointOf(info))
   const summary = [work && fraction(work), troubleOf(info) ?? work?.currentTask].filter(Boolean).join(' ')
   const reported = report({ lists, phase: knownPhase(info), warnings: [] })
-  return { id, name, folder, kind, status, running: isRunning, kept: isKept, summary, lists: reported.lists }
+  return { id, name, title, folder, kind, status, running: isRunning, kept: isKept, summary, lists: reported.lists }
 }
 
 export const SCRIPT_HANDLERS = {
@@ -30,7 +30,8 @@ export const SCRIPT_HANDLERS = {
   },
   'find-agent'({ text }, { tabs }) {
     const named = tabs.all.filter(({ id, name }) => id === text || name === text)
-    const [tab, ...others] = named.length > 0 ? named : tabs.all.filter(({ id }) => text && id.startsWith(text))
+    const isMeant = ({ id, info }: Tab) => (text !== '' && id.startsWith(text)) || info.title === text
+    const [tab, ...others] = named.length > 0 ? named : tabs.all.filter(isMeant)
     if (!tab) throw new Error(`No agent has the name or id "${text}". taskdeck agent list shows them.`)
     if (others.length === 0) return tab.id
     throw new Error(`"${text}" fits more than one agent: ${[tab, ...others].map(({ id }) => id).join(', ')}.`)

@@ -3,6 +3,7 @@ import { homedir } from 'node:os'
 import { oneLine } from '../../../core/text'
 import { NO_POLICY } from '../../../core/trust/policy'
 import { checkExtraArguments, previewLaunch } from '../../sources/claude/launch'
+import { completePath } from '../../sources/claude/path-completions'
 import { checkFolder, expandFolder } from '../../system/folders'
 import { startDemo } from '../../tabs/demo'
 import { rename } from '../../tabs/names'
@@ -31,6 +32,7 @@ export const TAB_HANDLERS = {
     const policy = (await knownPolicy({ place, env }, trust)) ?? NO_POLICY
     return previewLaunch(kind, { options, env, own, policy, claudeProgram: settings.current.claudeProgram })
   },
+  'complete-path-in': ({ folder, typed }, { client }) => completePath(expandFolder(folder), typed, client.env),
   async start({ kind, options, prompt, name, trust, shell }, { host, tabs, client }) {
     const folder = await folderToStartIn(options.folder, shell !== undefined)
     if (trust) host.services.trust.set(folder, 'trusted')
@@ -64,6 +66,11 @@ export const TAB_HANDLERS = {
     if (resumeAs) await tab.need('controls').reopen(resumeAs)
   },
   select: ({ agentId }, { tabs, client }) => client.look(tabs.get(agentId)),
+  'mark-seen'({ agentId }, { tabs }) {
+    const tab = tabs.get(agentId)
+    // A log from elsewhere may have times that lie ahead of our clock.
+    tab.seenAt = Math.max(Date.now(), tab.log.latest?.at ?? 0)
+  },
   keep({ agentId, isKept }, { tabs }) {
     tabs.get(agentId).isKept = isKept
   },

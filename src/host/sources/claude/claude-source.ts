@@ -47,7 +47,7 @@ export class ClaudeSource implements Source, ClaudeSession {
       onNews: (...news) => this.review?.changes.read(...news),
       changed: () => this.#changed(),
     }
-    const outbox = new Outbox(context.unsent, context.saveNow)
+    const outbox = new Outbox(context.unsent?.messages, context.saveNow, context.unsent?.ran)
     // A log has no folder to correct what we remember, so it is always read afresh.
     this.session = new Session(owner, opened.sessionId, {
       ...opened,

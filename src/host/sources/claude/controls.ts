@@ -12,7 +12,8 @@ import type { Session } from '../../sessions/session'
 import { ProcessSlot } from '../../system/process-slot'
 import { endProcessTree } from '../../system/process-tree'
 import { Screen } from '../../system/screen'
-import type { Controls, ProcessControls, SourceInfo } from '../source'
+import type { Choice, Controls, ProcessControls, SourceInfo } from '../source'
+import { AgentCommands } from './agent-commands'
 import { AttachDriver } from './attach-driver'
 import { launchClaude } from './claude-process'
 import type { ClaudeContext } from './context'
@@ -36,6 +37,7 @@ interface Agent {
 /** What a person can do to a Claude Code session. A process is started for it whenever one is needed. */
 export class ClaudeControls implements Controls, ProcessControls {
   readonly outbox: Outbox
+  readonly commands: AgentCommands
   readonly #slot = new ProcessSlot()
   readonly #planner: LaunchPlanner
   #driver?: Driver
@@ -47,6 +49,7 @@ export class ClaudeControls implements Controls, ProcessControls {
     private readonly context: ClaudeContext,
   ) {
     this.outbox = agent.session.outbox
+    this.commands = new AgentCommands(agent.session, () => this.#driver?.exchange)
     this.#planner = new LaunchPlanner(context, agent.settings, agent.session, agent.changed)
   }
 
@@ -92,7 +95,7 @@ export class ClaudeControls implements Controls, ProcessControls {
     // `/model` goes as a control request, which is confirmed at once and works on every version.
     const { data: model } = flagValueSchema.safeParse(/^\/model +(\S+)\s*$/.exec(text)?.[1])
     if (model && agent.settings.kind === 'conversation') {
-      agent.session.fold.take({ kind: 'entry', entry: { kind: 'prompt', text } })
+      agent.session.fold.take({ kind: 'entry', entry: { kind: 'prompt', text } }, Date.now())
       return void this.choose({ model })
     }
     const message = { id, text, images }
@@ -138,14 +141,22 @@ export class ClaudeControls implements Controls, ProcessControls {
     this.agent.changed()
   }
 
-  async choose(choice: { model: string } | { mode: string }): Promise<void> {
+  async choose(choice: Choice): Promise<void> {
     this.#refuseIfHeld()
     if ('mode' in choice && choice.mode === BYPASS && !this.info.modes.includes(BYPASS))
       throw new Error('Permissions can be bypassed only by an agent that was started that way.')
     if (!this.isRunning || this.#planner.gate.question) return this.agent.settings.choose(choice)
-    await this.#channel.control(
-      'mode' in choice ? { subtype: 'set_permission_mode', ...choice } : { subtype: 'set_model', ...choice },
+    const channel = this.#channel
+    if ('mode' in choice) return void (await channel.control({ subtype: 'set_permission_mode', ...choice }))
+    const { body } = await channel.control(
+      'model' in choice
+        ? { subtype: 'set_model', ...choice }
+        : { subtype: 'apply_flag_settings', settings: { effortLevel: choice.effort } },
     )
+    if (body && 'effort' in choice) this.agent.settings.choose(choice)
+    // A model may lack that level, or have another default, so only Claude Code can say what is in force.
+    if (this.agent.session.fold.facts.models?.some(({ efforts }) => efforts?.length))
+      await channel.control({ subtype: 'get_settings', only: 'effort' })
   }
 
   async reconnectServer(serverName: string): Promise<void> {

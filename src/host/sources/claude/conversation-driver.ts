@@ -157,7 +157,7 @@ export class ConversationDriver implements Driver {
     if (problem && planner.makesDoWithout(problem)) this.#restart()
     else {
       this.stop()
-      if (problem) session.fold.take({ kind: 'problem', problem })
+      if (problem) session.fold.take({ kind: 'problem', problem }, Date.now())
     }
     changed()
   }

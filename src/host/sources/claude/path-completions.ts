@@ -38,6 +38,5 @@ export async function completePath(folder: string, typed: string, env: Environme
   const elsewhere = files
     .filter((path) => holdsText(path, typed))
     .sort((a, b) => rank(a) - rank(b) || a.length - b.length)
-  // A mention cannot hold a quote, a control character or `#`, which begins a range of lines.
-  return [...new Set([...inParent, ...elsewhere])].filter((path) => !/["#\p{Cc}]/u.test(path)).slice(0, MAX_OFFERED)
+  return [...new Set([...inParent, ...elsewhere])].slice(0, MAX_OFFERED)
 }

@@ -72,7 +72,13 @@ function linkInfo({ linked, life, fold }: Session): LinkInfo | undefined {
 
 export function sessionInfo(session: Session): SessionInfo {
   const { activity } = session.tasks
+  const commands = [...activity.jobs].flatMap(([callId, { isBackground, isWorkflow }]) =>
+    isBackground && !isWorkflow ? { callId, command: session.fold.log.call(callId)?.target ?? '' } : [],
+  )
+  const isBetweenTurns = commands.length > 0 && !activity.isBusy && session.outbox.pending.length === 0
   return {
+    commands: commands.length > 0 ? commands : undefined,
+    isBetweenTurns: isBetweenTurns || undefined,
     link: linkInfo(session),
     subagents: subagentsOf(session),
     waitingFor: waitingFor(session),

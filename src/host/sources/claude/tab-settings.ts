@@ -11,7 +11,7 @@ import type { Evidence } from '../../lists/link'
 import type { Session } from '../../sessions/session'
 import type { ClaudeTab } from '../../storage/tab-format'
 
-type ModelAndMode = Pick<Facts, 'model' | 'mode'>
+type InForce = Pick<Facts, 'model' | 'mode' | 'effort'>
 
 /** How a tab's next process is to be launched. It learns from the session, so that a resume changes nothing. */
 export class TabSettings {
@@ -53,20 +53,21 @@ export class TabSettings {
     this.options = { ...this.options, ...options }
   }
 
-  /** Sets the model or the mode for the next process. */
-  choose({ model, mode }: Pick<LaunchOptions, 'model' | 'mode'>): void {
-    this.change(defined({ model, mode }))
+  /** Sets the model, the mode or the effort for the next process. */
+  choose({ model, mode, effort }: InForce): void {
+    this.change(defined({ model, mode, effort }))
     this.#model = model ?? this.#model
     this.#mode = mode ?? this.#mode
   }
 
   /** What our process has now or, with none, what the next will get. Where it is absent, Claude's own settings decide. */
-  inForce({ model, mode }: Facts, isRunning: boolean): ModelAndMode {
+  inForce({ model, mode, effort }: Facts, isRunning: boolean): InForce {
     // A mode that only the transcript tells of was somebody else's choice, so it never bypasses permissions.
     const inherited = mode === BYPASS ? 'default' : mode
     return {
       model: this.#model ?? this.options.model ?? model,
       mode: (isRunning ? this.#mode : undefined) ?? this.options.mode ?? this.#mode ?? inherited,
+      effort: isRunning ? effort : (this.options.effort ?? effort),
     }
   }
 

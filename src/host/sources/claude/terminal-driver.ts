@@ -88,7 +88,7 @@ export class TerminalDriver implements Driver {
     if (problem || session.outbox.at('starting').length > 0) this.#stranded = session.outbox.pending
     this.stop()
     if (problem && planner.makesDoWithout(problem)) this.resume()
-    else if (problem) session.fold.take({ kind: 'problem', problem })
+    else if (problem) session.fold.take({ kind: 'problem', problem }, Date.now())
     changed()
   }
 

@@ -129,7 +129,7 @@ export class CommandSource implements Source, ProcessControls {
     void this.#slot.stop()
     this.#exit = exit
     this.#reader.end(Date.now())
-    this.fold.take({ kind: 'problem', problem })
+    this.fold.take({ kind: 'problem', problem }, Date.now())
     this.context.changed()
   }
 }

@@ -1,7 +1,18 @@
 // Which removed line became which added one, and which of their words differ.
 import { diffWordsWithSpace } from 'diff'
-import { memoised } from '../../core/memoised'
-import type { Change, Line } from './lines'
+import { memoised } from '../../../core/memoised'
+
+export interface Line {
+  sign: ' ' | '+' | '-'
+  text: string
+  change?: Change
+}
+
+/** Removed lines, and the added ones that follow them. */
+export interface Change<Of = Line> {
+  removed: Of[]
+  added: Of[]
+}
 
 /** The share of their words that two lines must have in common to be one line, changed. */
 const MIN_LIKENESS = 0.5
@@ -38,14 +49,14 @@ const matchesOf = memoised(({ removed, added }: Change) => {
 })
 
 /** The rows of a change, side by side. Matches share a row. */
-export function sideBySide(change: Change): [Line | undefined, Line | undefined][] {
+export function sideBySide<Of extends Line>(change: Change<Of>): [Of | undefined, Of | undefined][] {
   const { removed, added } = change
   const matches = matchesOf(change)
-  const rows: [Line | undefined, Line | undefined][] = []
+  const rows: [Of | undefined, Of | undefined][] = []
   for (let left = 0, right = 0; left < removed.length || right < added.length;) {
     const [before, after] = [removed[left], added[right]]
     const isMatch = before !== undefined && matches.get(before) === after
-    const unlessWaiting = (line: Line | undefined) => (line && !isMatch && matches.has(line) ? undefined : line)
+    const unlessWaiting = (line: Of | undefined) => (line && !isMatch && matches.has(line) ? undefined : line)
     rows.push([unlessWaiting(before), unlessWaiting(after)])
     if (unlessWaiting(before)) left++
     if (unlessWaiting(after)) right++

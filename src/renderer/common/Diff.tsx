@@ -1,0 +1,72 @@
+import './diff.css'
+import { useMemo } from 'react'
+import { countIn, unpacked, type DiffLine } from '../../core/log/diffs'
+import { lineCountOf, plural } from '../../core/text'
+import { Deferred, InParts } from './Deferred'
+import { Literal } from './Literal'
+import { Coloured } from './syntax/Coloured'
+import { languageOf, useTokens } from './syntax/useTokens'
+import { changedWords, type Change, type Line } from './syntax/words'
+
+const CHUNK_LINES = 100
+const MAX_COLOURED_LENGTH = 1_000
+const SIGNS = { added: '+', removed: '-', same: ' ', gap: ' ', note: ' ' } as const
+
+function chunksOf(diff: DiffLine[]): DiffLine[][] {
+  const chunks: DiffLine[][] = []
+  let count = CHUNK_LINES
+  for (const line of diff) {
+    if (count >= CHUNK_LINES) {
+      chunks.push([])
+      count = 0
+    }
+    chunks.at(-1)?.push(line)
+    count += lineCountOf(line.text)
+  }
+  return chunks
+}
+
+/** Ties each run of removed lines to the added ones that follow it. */
+function withChanges(diff: DiffLine[]): (DiffLine & Line)[] {
+  let change: Change | undefined
+  return diff.map((given) => {
+    const { kind } = given
+    const line: DiffLine & Line = { ...given, sign: SIGNS[kind] }
+    if (kind !== 'added' && (kind !== 'removed' || change?.added.length)) change = undefined
+    if (kind === 'added' || kind === 'removed') (line.change = change ??= { removed: [], added: [] })[kind].push(line)
+    return line
+  })
+}
+
+function Lines({ diff, path }: { diff: DiffLine[]; path: string }) {
+  const lines = useMemo(() => withChanges(unpacked(diff)), [diff])
+  const code = useMemo(
+    () => ({ language: languageOf(path), lines: lines.map(({ kind, text }) => (kind === 'note' ? '' : text)) }),
+    [lines, path],
+  )
+  const tokens = useTokens(code)
+  return lines.map((line, index) => (
+    <pre key={index} className={line.kind} data-number={line.number}>
+      {line.kind === 'gap' ? '⋯' : line.sign}{' '}
+      {line.text.length > MAX_COLOURED_LENGTH ? (
+        <InParts text={line.text} draw={(part) => <Literal text={part} by="phrase" />} />
+      ) : (
+        <Coloured text={line.text} tokens={tokens?.[index]} changed={changedWords(line)} />
+      )}
+    </pre>
+  ))
+}
+
+/** What one call changes in the file at `path`. */
+export function Diff({ diff, path }: { diff: DiffLine[]; path: string }) {
+  const chunks = useMemo(() => chunksOf(diff), [diff])
+  return (
+    <div className="diff" role="group" aria-label={`Diff, ${plural(countIn(diff), 'line')}`}>
+      {chunks.map((chunk, index) => (
+        <Deferred key={index} text={chunk.map(({ text }) => text).join('\n')} isFirst={index === 0}>
+          {() => <Lines diff={chunk} path={path} />}
+        </Deferred>
+      ))}
+    </div>
+  )
+}

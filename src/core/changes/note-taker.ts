@@ -17,6 +17,8 @@ import { taskScope } from './scopes'
 const MAX_COMMAND = 2_000
 const SHELL_TOOLS = ['Bash', 'PowerShell', 'Monitor']
 
+const NOTHING_FOLDED = { count: 0, at: 0, held: [] as string[] }
+
 export interface NoteSource {
   lists(): TaskList[]
   /** Runs `then` once the lists show the Task calls so far. */
@@ -42,6 +44,8 @@ const scopesWith = (status: string, { id, tasks }: TaskList) =>
 
 export class NoteTaker {
   #byId = new Map<string, Note>()
+  /** What was held after the first `count` notes, so that a turn costs the same however many came before. */
+  #folded = NOTHING_FOLDED
   readonly #openEdits = new Map<string, ToolCall>()
 
   /** Adds to `notes` in place. */
@@ -52,8 +56,9 @@ export class NoteTaker {
     this.index()
   }
 
-  /** Call this after notes have been taken away. */
+  /** Call this after notes have been taken away, or changed from outside. */
   index(): void {
+    this.#folded = NOTHING_FOLDED
     this.#byId = new Map(this.notes.map((note) => [note.id, note]))
   }
 
@@ -83,13 +88,14 @@ export class NoteTaker {
     const given = lists.flatMap(({ id, tasks }) =>
       tasks.flatMap((task) => (task.owner && names.includes(task.owner) ? taskScope(id, task.id) : [])),
     )
-    const dropped = this.#held.filter((scope) => !active.has(scope))
+    this.#folded = { count: this.notes.length, at, held: this.#held }
+    const dropped = this.#folded.held.filter((scope) => !active.has(scope))
     const taken = given.filter((scope) => active.has(scope))
     this.#add({ kind: 'turn', id: `turn ${at}`, at, taken, dropped, completed: [] })
   }
 
   get #held(): string[] {
-    return this.notes.reduce(heldAfter, [])
+    return this.notes.slice(this.#folded.count).reduce(heldAfter, this.#folded.held)
   }
 
   #noteCall(call: ToolCall, at: number): void {
@@ -121,6 +127,7 @@ export class NoteTaker {
       const task = list && taskOf(list.tasks, change.id)
       if (!list || (task && isInternal(task))) return
       const scope = taskScope(list.id, change.id)
+      if (move.at < this.#folded.at) this.#folded = NOTHING_FOLDED
       move[status === 'in_progress' ? 'taken' : 'dropped'] = [scope]
       if (status === 'completed') move.completed = [scope]
       this.source.changed()
@@ -134,6 +141,7 @@ export class NoteTaker {
     )
     const taken = list?.current ? scopesWith('in_progress', list) : []
     move.dropped = this.#held.filter((scope) => !taken.includes(scope))
+    if (move.at < this.#folded.at) this.#folded = NOTHING_FOLDED
     move.taken = taken
     move.completed = list ? scopesWith('completed', list).filter((scope) => wasOpen.has(scope)) : []
     this.source.changed()

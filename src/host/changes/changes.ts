@@ -108,6 +108,11 @@ export class Changes implements Neighbour {
     this.#lists = lists
   }
 
+  /** Notes that were in the ledger already have been changed. */
+  reindex(): void {
+    this.#notes.index()
+  }
+
   /** The ledger has changed. */
   touch(): void {
     this.file.saveSoon()
@@ -171,7 +176,7 @@ export class Changes implements Neighbour {
     const { open } = ledger
     if (ledger.notes.length > MAX_NOTES) {
       condense(ledger)
-      this.#notes.index()
+      this.reindex()
     }
     if (open && open.from.at !== this.#matchedAt && open.checkpoint.head !== ledger.head) await this.followHead()
     this.#matchedAt = open?.from.at

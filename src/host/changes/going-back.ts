@@ -26,6 +26,7 @@ export function followTasks(changes: Changes, { moved, held }: TasksGoneBack): P
   const at = Date.now()
   const dropped = notes.reduce(heldAfter, []).filter((scope) => !held.includes(scope))
   notes.push({ kind: 'move', id: `rewind ${at}`, at, taken: held, dropped, completed: [] })
+  changes.reindex()
   changes.touch()
   return changes.file.save()
 }

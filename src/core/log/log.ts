@@ -173,7 +173,8 @@ export class Log {
         if (call?.job) this.#put({ ...call, job: { ...call.job, end: event.status } })
         const state = event.status === 'completed' ? 'done' : event.status === 'failed' ? 'failed' : 'stopped'
         const isSubagent = startsSubagent(call?.name ?? '')
-        if (isSubagent && this.#runningCalls.has(event.callId))
+        // A process can be seen to rest before its sub-agent's last record has been read.
+        if (isSubagent && (this.#runningCalls.has(event.callId) || (call?.state === 'stopped' && state === 'done')))
           this.#endCall(event.callId, { state, result: event.summary })
         return this.#settle(isRunning, event.callId)
       }

@@ -2,15 +2,19 @@
 import { randomUUID } from 'node:crypto'
 import { mkdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
 import { teamList } from '../../core/formats/claude/list-names'
-import { asText, parseJson } from '../../core/json'
+import { asText, parseJson, type JsonObject } from '../../core/json'
 import { letterOf } from '../../core/team/inbox'
 import { membersIn } from '../../core/team/team'
 import { teamFolderPath } from '../claude/teammate-transcripts'
 import { errorCode } from '../system/file-errors'
-import { objectIn } from '../system/files'
+import { exists, objectIn } from '../system/files'
 import { withLock } from '../system/locks'
 import { put } from './task-writer'
+
+const CONFIG_TRIES = 20
+const CONFIG_PAUSE_MS = 50
 
 async function lettersIn(path: string): Promise<unknown[]> {
   const text = await readFile(path, 'utf8').catch((error: unknown) => {
@@ -21,9 +25,17 @@ async function lettersIn(path: string): Promise<unknown[]> {
   return letters as unknown[]
 }
 
+/** Claude Code writes the file in place, so one that is there but names no members is read again. */
+async function configIn(path: string, tries = CONFIG_TRIES): Promise<JsonObject> {
+  const config = await objectIn(path)
+  if (membersIn(config) || tries === 1 || !(await exists(path))) return config
+  await delay(CONFIG_PAUSE_MS)
+  return configIn(path, tries - 1)
+}
+
 /** Rejects with the cause, unless the team's own file has the member. */
 export async function writeLetter(claudeFolder: string, team: string, member: string, text: string): Promise<void> {
-  const config = await objectIn(join(teamFolderPath(claudeFolder, team), 'config.json'))
+  const config = await configIn(join(teamFolderPath(claudeFolder, team), 'config.json'))
   if (!membersIn(config)?.some(({ name }) => name === member)) throw new Error('it is no longer in a team')
   // Version 2.1.63 keeps the inboxes in another folder than that file, if the team's name has capitals.
   const folder = join(teamFolderPath(claudeFolder, asText(config.name) || team), 'inboxes')

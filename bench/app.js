@@ -7,6 +7,7 @@ import { chromium } from 'playwright-core'
 import { ROOT } from '../test/support/sandbox.js'
 import { ELECTRON, SWITCHES } from '../test/support/window.js'
 import { cpuMsOf, hostGone, hostOf, memoryMbOf, withoutAgents } from './processes.js'
+import { createWorld } from './world.js'
 
 export const BARE = join(ROOT, 'bench', 'bare', 'main.cjs')
 
@@ -72,6 +73,17 @@ export async function launch(env, { entry = ROOT, attachAfterMs = 0 } = {}) {
       await closeWindow()
       await hostGone(env)
     },
+  }
+}
+
+export async function inNewApp(measure) {
+  const world = createWorld(1)
+  const app = await launch(world.newEnv())
+  try {
+    return await measure(app, world)
+  } finally {
+    await app.close()
+    world.remove()
   }
 }
 

@@ -1,16 +1,16 @@
 // Takes the README's pictures from the built app, with the real Claude Code and a scripted model.
-import { writeFileSync } from 'node:fs'
+import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
 import { createSandbox, ROOT } from '../test/support/sandbox.js'
-import { call, gate, say, think } from '../test/support/scripted-model.js'
-import { begin, complete, create, todos, update } from '../test/support/task-calls.js'
+import { call, gate, say } from '../test/support/scripted-model.js'
+import { begin, complete, create } from '../test/support/task-calls.js'
 import { openApp } from '../test/support/window.js'
 
 const SERVER = "import { api } from './api'\n\nrouter.use('/health', health)\nrouter.use('/v1', api)\n"
 const TASKS = {
   'Find where requests enter': 'Finding where requests enter',
-  'Choose a limiter': 'Choosing a limiter',
   'Write the middleware': 'Writing the middleware',
+  'Rename the quota helper': 'Renaming the quota helper',
   'Cover it with tests': 'Covering it with tests',
   'Document the headers': 'Documenting the headers',
   'Load test on staging': 'Load testing on staging',
@@ -32,50 +32,92 @@ async function photograph({ page }, name) {
 }
 
 const sandbox = await createSandbox()
-const folder = sandbox.makeFolder('code/api')
-const server = join(sandbox.makeFolder('code/api/src'), 'server.ts')
-writeFileSync(server, SERVER)
-writeFileSync(join(sandbox.env.CLAUDE_CONFIG_DIR, 'settings.json'), '{"permissions":{"defaultMode":"acceptEdits"}}')
+const { model } = sandbox
+const ROUTES = ['keys', 'users', 'orders']
+const TESTS = String.raw`seq 140
+printf '\033[32m✓\033[0m allows 100 requests a minute\n\033[31m✗ answers 429 with Retry-After\033[0m\n'
+printf '  expected \033[32m"60"\033[0m, received \033[31m"60000"\033[0m\n\nTests: 1 failed, 41 passed\nTime: 2.4 s\n'; exit 1`
+sandbox.write('code/api/src/server.ts', SERVER)
+for (const name of ROUTES) sandbox.write(`code/api/src/routes/${name}.ts`, 'quotaOf(request)\n'.repeat(4))
+sandbox.write('code/api/run-tests', TESTS)
+sandbox.write('claude-config/settings.json', {
+  permissions: { defaultMode: 'acceptEdits', allow: ['Bash(sh run-tests)', 'Bash(sed:*)'] },
+})
+const folderOf = (name) => sandbox.makeFolder(`code/${name}`)
+for (const [name, branch] of Object.entries({ api: 'rate-limit', shop: 'main', website: 'main' })) {
+  const options = { cwd: folderOf(name), env: sandbox.env }
+  execFileSync('git', ['init', '--quiet', `--initial-branch=${branch}`], options)
+}
 
-const midway = gate()
+const inApi = (path) => join(folderOf('api'), path)
+const read = (path) => call('Read', { file_path: inApi(path) })
+const [away, midway, upgraded] = [gate(), gate(), gate()]
 const limited = { old_string: "router.use('/v1', api)", new_string: "router.use('/v1', authenticate, limit(100), api)" }
-sandbox.model.on(
+model.on(
   'rate limiting',
-  ...Object.entries(TASKS).map(([subject, activeForm]) => create(subject, { activeForm })),
-  [update(6, { addBlockedBy: ['4'] }), update(7, { addBlockedBy: ['5', '6'] }), begin(1)],
-  [taking(4), call('Read', { file_path: server })],
+  Object.entries(TASKS).map(([subject, activeForm]) => create(subject, { activeForm })),
+  begin(1),
+  [taking(4), read('src/server.ts'), ...ROUTES.map((name) => read(`src/routes/${name}.ts`))],
   [complete(1), begin(2)],
   [
-    think('Keys are few.'),
     taking(7),
-    say('A **sliding window** fits: keys are few and bursts are short.'),
-    complete(2),
-    begin(3),
+    say(
+      'A sliding window fits: keys are few and bursts are short. It lives in `src/limit.ts`, and the server mounts it before the routes.',
+    ),
+    call('Write', { file_path: inApi('src/limit.ts'), content: 'export {}\n'.repeat(58) }),
+    call('Edit', { file_path: inApi('src/server.ts'), ...limited }),
   ],
-  [taking(11), call('Write', { file_path: join(folder, 'src/limit.ts'), content: 'export {}\n'.repeat(58) })],
-  call('Edit', { file_path: server, ...limited }),
-  [complete(3), begin(4)],
-  [taking(3), say('Starting with bursts across the window edge.'), midway],
+  [complete(2), begin(3)],
+  [taking(2), call('Bash', { command: "sed -i 's/quotaOf/limitOf/g' src/routes/*.ts" })],
+  [away, complete(3), begin(4)],
+  [taking(5), call('Bash', { command: 'sh run-tests' })],
+  [say('The header takes seconds, not milliseconds. Fixed, and the suite passes.'), complete(4), begin(5)],
+  [taking(3), call('Write', { file_path: inApi('docs/limits.md'), content: 'Limits\n'.repeat(8) })],
+  midway,
 )
-sandbox.model.on(
-  'flaky',
-  todos('x Reproduce', '> Reset', '- Fix', '- Prove'),
-  call('Bash', { command: 'npm run db:reset' }),
-)
-sandbox.model.on('migration', todos('x Map', 'x Audit', '> Migrate', '- Backfill', '- Compare'), gate())
-sandbox.model.on('dependencies', todos('x React', 'x Vite', 'x ESLint'))
 
-const deck = await openApp(sandbox, [folder, '--prompt', 'Add per-key rate limiting to the public API'])
+/** Replies that make a list and complete the first `done` of it. */
+const worked = (titles, done) => [
+  titles.map((title) => create(title, { activeForm: title.replace(/e?(?= |$)/, 'ing') })),
+  [...titles.slice(0, done).map((_, index) => complete(index + 1)), ...(done < titles.length ? [begin(done + 1)] : [])],
+]
+const OTHERS = [
+  [
+    'api',
+    'Flaky checkout test',
+    ...worked(['Reproduce it', 'Reset the data', 'Fix it', 'Prove it'], 1),
+    call('Bash', { command: 'npm install' }),
+  ],
+  [
+    'api',
+    'Postgres 18 upgrade',
+    ...worked(['Read the notes', 'Upgrade', 'Test'], 3),
+    [upgraded, say('All green. Shall I push?')],
+  ],
+  [
+    'shop',
+    'Split the checkout',
+    ...worked(['Map it', 'Audit it', 'Extract the cart service', 'Move the tax rules', 'Compare'], 2),
+    gate(),
+  ],
+  ['shop', 'Coupon engine', ...worked(['List the rules', 'Port the percent coupons', 'Test'], 1), gate()],
+  ['website', 'Bump dependencies', ...worked(['React', 'Vite', 'ESLint'], 3), say('All three are up to date.')],
+  ['website', 'Pricing page copy', say('Which plan comes first?')],
+]
+
+const deck = await openApp(sandbox, [folderOf('api'), '--prompt', 'Add per-key rate limiting to the public API'])
 try {
-  for (const [name, prompt] of Object.entries({ shop: 'flaky', billing: 'migration', website: 'dependencies' })) {
-    await deck.launchAgent(sandbox.makeFolder(`code/${name}`), 'todos')
+  await away.reached
+  for (const [project, prompt, ...replies] of OTHERS) {
+    model.on(prompt, ...replies)
+    await deck.launchAgent(folderOf(project))
     await deck.send(prompt)
+    if (project === 'website') await deck.tab(`${prompt} idle`).waitFor()
   }
-  await deck.tab('api').click()
+  for (const held of [away, upgraded]) held.open()
   await midway.reached
-  await deck.press('Control+t')
-  await deck.page.mouse.move(0, 400)
-
+  await deck.tab('Add per-key').click()
+  await deck.page.mouse.move(0, 700)
   await photograph(deck, 'agent')
 
   await deck.press('Control+k')
@@ -84,12 +126,9 @@ try {
   await deck.page.getByText('api needs you').waitFor()
   await deck.press('Control+t')
   await deck.press('2')
-  for (const name of ['api', 'shop', 'billing', 'website']) {
-    const tab = deck.page.getByRole('tab', { name: new RegExp(`^${name} `) })
-    await tab.click({ button: 'middle' })
-    if (name !== 'website') await deck.page.getByRole('button', { name: 'Close agent' }).click()
-    await tab.waitFor({ state: 'detached' })
-  }
+  const { state } = await deck.ask({ type: 'snapshot' })
+  for (const { info } of Object.values(state.agents))
+    if (!info.isDemo) await deck.ask({ type: 'close', agentId: info.id })
   await deck.overlay.getByRole('option', { name: 'Write the new mapping' }).click({ position: { x: 120, y: 45 } })
   await photograph(deck, 'team')
 } finally {

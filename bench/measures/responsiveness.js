@@ -1,7 +1,7 @@
 // How the window answers under load.
 import { setTimeout as delay } from 'node:timers/promises'
-import { keyToPaint, launch, percentile, startAgent } from '../app.js'
-import { createWorld, putTask } from '../world.js'
+import { inNewApp, keyToPaint, percentile, startAgent } from '../app.js'
+import { putTask } from '../world.js'
 
 const FRAME_MS = 1000 / 60
 
@@ -67,17 +67,6 @@ async function typeUnderLoad(app, world) {
     await delay(60)
   }
   return percentile(times, 0.95)
-}
-
-async function inNewApp(measure) {
-  const world = createWorld(1)
-  const app = await launch(world.newEnv())
-  try {
-    return await measure(app, world)
-  } finally {
-    await app.close()
-    world.remove()
-  }
 }
 
 export async function* responsiveness() {

@@ -9,5 +9,5 @@ test.for([
   ['- one\n- two', 'onetwo', 0],
   ['```\nf(**kwargs)\n```', '(**k', 1],
 ])('in %j, %j is found %i times, as on screen', ([text, wanted, count]) => {
-  expect(matcherFor(wanted, expect.unreachable)({ id: 0, kind: 'text', text })).toHaveLength(count)
+  expect([...matcherFor(wanted, expect.unreachable)({ id: 0, kind: 'text', text })].flat()).toHaveLength(count)
 })

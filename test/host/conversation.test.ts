@@ -89,11 +89,7 @@ test('a request, a finished list and a failure each call for attention once', as
   await expect.poll(agent.tasks).toEqual(['x One'])
   await agent.reaches('idle')
   await agent.turn('fail now', 'failed')
-  expect(host.attentions.map(({ title }) => title)).toEqual([
-    'project needs you',
-    'project finished its list',
-    'project failed',
-  ])
+  expect(host.attentions.map(({ title }) => title)).toEqual(['job needs you', 'job finished its list', 'job failed'])
 })
 
 test("one task's change sends that task alone", async ({ host, model }) => {

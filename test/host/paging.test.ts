@@ -44,7 +44,9 @@ test('a log is sent only once it is gone to, asked for, or named in a snapshot',
   const starts = ({ agents }) => ids.map((id) => agents[id].logFrom)
   expect(starts(client.state)).toEqual([undefined, undefined, 700])
 
-  const unshown = await host.open(writeSession(sandbox, [typed('Hello'), answered('Unseen words')]))
+  const unshown = await host.open(
+    writeSession(sandbox, [typed('Hello'), answered('Unseen words\nThe last line is in its tab.')]),
+  )
   expect(unshown.entries()).toHaveLength(2)
   expect(JSON.stringify([client.state, client.batches])).not.toContain('Unseen words')
 

@@ -32,7 +32,7 @@ test('only the chosen kinds of notification are sent', async ({ host, model }) =
   const agent = await host.start('job')
   await agent.reaches('needs-you')
   await expect.poll(agent.tasks).toEqual(['x One'])
-  expect(host.attentions.map(({ title }) => title)).toEqual(['project needs you'])
+  expect(host.attentions.map(({ title }) => title)).toEqual(['job needs you'])
 })
 
 test.for([{ fontSize: 400 }, { theme: 'pink' }, { keys: { tasks: ['$mod+(.*)'] } }])(

@@ -8,10 +8,10 @@ import { addAskingServer, configureFolder } from '../support/settings.js'
 import { begin, complete, create, proposePlan, update } from '../support/task-calls.js'
 import { test } from '../support/window-test.js'
 
-/** Each screen is checked as it usually is, in the smallest window that is promised, and in that at 200%. */
+/** Each screen is checked as it usually is, in a small window, and in one at 200%. */
 const SIZES = [
   [720, 480, 2],
-  [720, 480, 1],
+  [640, 480, 1],
   [1200, 800, 1],
 ]
 
@@ -35,6 +35,8 @@ const dialog = ({ page }, name) => page.getByRole('dialog', { name })
 
 test('the first screen and the dialogs', async ({ open }) => {
   const deck = await open()
+  await check(deck, 'launcher alone')
+  await deck.showOptions()
   await deck.page.getByText('the exact command').click()
   await check(deck, 'welcome')
   await checkAfter(deck, 'settings', 'Control+,', dialog(deck, 'Settings').getByText(/^Claude Code \d/))
@@ -84,7 +86,7 @@ test('a conversation, its requests and its tasks', async ({ open, model, sandbox
   await checkAfter(deck, 'task form', 'e', dialog(deck, 'Edit task'))
   await checkAfter(deck, 'pinned', 'p', deck.page.locator('[data-pinned]'))
   await deck.press('Control+k')
-  await checkAfter(deck, 'switcher', 't', deck.page.getByText('Task of project').first())
+  await checkAfter(deck, 'switcher', 't', deck.page.getByText('Task of job').first())
 })
 
 test('a plan, a terminal, a command and a log', async ({ open, model, sandbox }) => {

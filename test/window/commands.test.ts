@@ -36,6 +36,7 @@ test('the launcher runs a command, whose hostile text stays text, and it can be 
   sandbox.write('project/.claude/progress.json', `${fixture('progress.json')}`)
   const deck = await open()
   await deck.page.getByLabel('Folder', { exact: true }).fill(sandbox.project)
+  await deck.showOptions()
   await deck.page.getByLabel('Run as').selectOption('command')
   await deck.page.getByLabel('Command', { exact: true }).fill('cat out.txt && sleep 600')
   await deck.press('Enter')

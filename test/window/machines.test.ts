@@ -21,6 +21,7 @@ test('the launcher starts an agent on a machine from the ssh config, and ssh ask
   far.makeFolder('orchard')
   const deck = await open()
   const { page } = deck
+  await deck.showOptions()
   const host = page.getByLabel('Host', { exact: true })
   await expect.poll(() => host.evaluate(({ list }) => [...list.options].map(({ value }) => value))).toEqual(['far'])
   await host.fill('far')
@@ -54,6 +55,7 @@ test('the launcher says once that a machine is out of reach, and only while it i
   await far.listen()
   far.link.cut()
   const { page } = await open()
+  await deck.showOptions()
   const host = page.getByLabel('Host', { exact: true })
   const failures = page.getByText('Could not connect to far')
   await page.getByLabel('Folder', { exact: true }).fill('~')

@@ -118,6 +118,7 @@ test('a dismissed owner is reported, and an owner that cannot be found is said t
   model.on('Time to go', agreeToLeave)
   const deck = await open()
   await deck.page.getByLabel('Folder', { exact: true }).fill(sandbox.project)
+  await deck.showOptions()
   await deck.page.getByLabel('Run as').selectOption('team')
   await deck.page.getByRole('button', { name: 'Start agent' }).click()
   await expect.poll(deck.screen).toContain('❯')

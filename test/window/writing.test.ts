@@ -136,6 +136,7 @@ test('an agent starts in a new worktree, and the footer follows its branch', asy
   model.on('job', create('One'), call('Write', { file_path: 'made.txt', content: 'here' }))
   const deck = await open()
   await deck.page.getByLabel('Folder', { exact: true }).fill(sandbox.project)
+  await deck.showOptions()
   await deck.page.getByLabel('Permission mode').selectOption('acceptEdits')
   await deck.page.getByLabel('Worktree').fill('limits')
   await deck.press('Enter')

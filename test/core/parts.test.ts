@@ -28,7 +28,7 @@ test('plain parts are small, cut no character in two, and give the text back', (
     fc.property(anyText, (text) => {
       const parts = plainParts(text)
       expect(parts.join('')).toBe(text)
-      expect(parts.filter((part) => part.length > 3_000 || !part.isWellFormed())).toEqual([])
+      expect(parts.filter((part) => part.length > 2_000 || !part.isWellFormed())).toEqual([])
     }),
     seeded,
   )
@@ -40,7 +40,7 @@ test('Markdown parts are small, and lose no word', () => {
     fc.property(anyText, (text) => {
       const sources = markdownParts(text).map(({ source }) => source)
       expect(words(sources.join('\n'))).toBeGreaterThanOrEqual(words(text))
-      expect(Math.max(0, ...sources.map(({ length }) => length))).toBeLessThan(9_000)
+      expect(Math.max(0, ...sources.map(({ length }) => length))).toBeLessThan(6_000)
     }),
     seeded,
   )
@@ -54,7 +54,7 @@ test('a reply that grows keeps its earlier parts, so they are not parsed again',
 })
 
 test('code that is cut is opened again, a table gets its head again, and a list is not cut at a blank line', () => {
-  const code = lines(120, (n) => (n % 2 ? '' : `# step ${n}`))
+  const code = lines(100, (n) => (n % 2 ? '' : `# step ${n}`))
   const item = `- One\n\n${lines(12, () => `  ${'more '.repeat(30)}\n`)}`
   const parts = markdownParts(`${item}\n~~~sh\n${code}\n~~~\n\n| A |\n| - |\n${lines(60, (n) => `| ${n} |`)}`)
   expect(parts.map(({ source }) => source.split('\n', 1)[0])).toEqual([
@@ -72,7 +72,7 @@ test('code that is cut is opened again, a table gets its head again, and a list 
 test('a long diff is sent in runs, and has the same lines', () => {
   const content = lines(5_000, (n) => (n % 7 ? `line ${n}` : ''))
   const diff = proposedDiff('Write', { content }, 'absent')
-  expect([diff.length, countIn(diff, 'added'), countIn(diff, 'removed')]).toEqual([50, 5_000, 0])
+  expect([diff.length, countIn(diff, 'added'), countIn(diff, 'removed')]).toEqual([100, 5_000, 0])
   expect(unpacked(diff).map(({ text }) => text)).toEqual(content.split('\n'))
 })
 

@@ -15,7 +15,7 @@ export interface DiffLine {
 /** Finding the smallest diff is quadratic, so past this many changes the old and new text are shown whole. */
 const MAX_EDIT_LENGTH = 1_000
 const MAX_SINGLE_LINES = 1_000
-const RUN_LINES = 100
+const RUN_LINES = 50
 const GAP: DiffLine = { kind: 'gap', text: '' }
 
 const linesOf = (text: string) => (text === '' ? [] : text.replace(/\n$/, '').split('\n'))

@@ -7,10 +7,11 @@ import {
   type ToolResult,
 } from '../formats/events'
 import { isTaskTool } from '../formats/claude/task-calls'
-import { defined } from '../json'
+import { defined, type JsonObject } from '../json'
 import { plural } from '../text'
 import { appliedDiff, proposedDiff, type DiffLine } from './diffs'
 import type { Entry, EntryBody, ToolDetail, ToolEntry, ToolUse } from './entries'
+import { besideDiff } from './find'
 import { retryNotice } from './problems'
 import { shownResult, tailOf } from './results'
 import { ReturnPoints } from './return-points'
@@ -44,6 +45,8 @@ export class Log {
   #latestId = -1
   readonly #touched = new Set<number>()
   readonly #entryOfCall = new Map<string, number>()
+  /** The whole input of each edit that has no result yet. Its entry has only what its diff does not show. */
+  readonly #edits = new Map<string, JsonObject>()
   readonly #runningCalls = new Set<string>()
   /** The block that each agent is streaming, by its parent call. */
   readonly #streaming = new Map<string | undefined, number>()
@@ -240,10 +243,21 @@ export class Log {
     const isBookkeeping = writes !== undefined || isTaskTool(name) || undefined
     const diff = proposedDiff(name, input)
     const id = this.add(
-      { kind: 'tool', callId, name, input, target, file: fileOf(input, diff), diff, isBookkeeping, state: 'running' },
+      {
+        kind: 'tool',
+        callId,
+        name,
+        input: besideDiff(input, diff),
+        target,
+        file: fileOf(input, diff),
+        diff,
+        isBookkeeping,
+        state: 'running',
+      },
       parentCallId,
     )
     this.#entryOfCall.set(callId, id)
+    if (diff) this.#edits.set(callId, input)
     this.#runningCalls.add(callId)
   }
 
@@ -252,7 +266,9 @@ export class Log {
     if (!call) return
     const failed = result.isError || result.data?.success === false
     const state = call.state === 'denied' || result.isDenied ? 'denied' : failed ? 'failed' : 'done'
-    const diff = (call.diff && !failed && appliedDiff(call.name, call.input, result)) || call.diff
+    const edit = this.#edits.get(result.id)
+    this.#edits.delete(result.id)
+    const diff = (edit && !failed && appliedDiff(call.name, edit, result)) || call.diff
     const outcome = outcomeOf({ ...call, state, diff }, result)
     const detail = { input: call.input, diff, result: shownResult(result.text, isCommand(call.name)) }
     // The outcome has the first line already.

@@ -2,10 +2,10 @@
 import { memoised } from '../memoised'
 
 /** A part ends at the first block that begins past this length. */
-const WANTED_LENGTH = 1_200
+const WANTED_LENGTH = 1_000
 /** Past either of these, even one block is cut. */
-const MAX_LENGTH = 3_000
-const MAX_LINES = 50
+const MAX_LENGTH = 2_000
+const MAX_LINES = 40
 
 const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[\s|:-]+$/

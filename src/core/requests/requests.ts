@@ -5,6 +5,8 @@ import { asObject, asText, objectsIn, type JsonObject } from '../json'
 import { withoutEscapeCodes } from '../text'
 import type { Finding } from '../trust/findings'
 import { proposedDiff, type DiffLine, type FileBefore } from '../log/diffs'
+import { besideDiff } from '../log/find'
+import { memoised } from '../memoised'
 import { formValuesSchema, readFormFields, type FormField } from './form-fields'
 import { grantsFrom, type Grant } from './grants'
 import { labelOfTool, targetOf } from '../log/tool-summary'
@@ -118,6 +120,11 @@ export function readRequest(id: string, request: JsonObject, context: RequestCon
   if (request.subtype === 'can_use_tool') return readToolRequest(id, request, context)
   return request.subtype === 'elicitation' ? readElicitation(id, request) : undefined
 }
+
+/** A request as a client gets it. Only our answer needs the whole of an edit's input. */
+export const asShown = memoised((request: AgentRequest): AgentRequest =>
+  request.kind === 'permission' ? { ...request, input: besideDiff(request.input, request.diff) } : request,
+)
 
 export function grantIn(request: AgentRequest, answer: Answer): Grant | undefined {
   return 'grants' in request && answer.type === 'allow' ? request.grants[answer.grant ?? -1] : undefined

@@ -8,7 +8,7 @@ import { Coloured } from './syntax/Coloured'
 import { languageOf, useTokens } from './syntax/useTokens'
 import { changedWords, type Change, type Line } from './syntax/words'
 
-const CHUNK_LINES = 100
+const CHUNK_LINES = 50
 const MAX_COLOURED_LENGTH = 1_000
 const SIGNS = { added: '+', removed: '-', same: ' ', gap: ' ', note: ' ' } as const
 
@@ -60,13 +60,10 @@ function Lines({ diff, path }: { diff: DiffLine[]; path: string }) {
 /** What one call changes in the file at `path`. */
 export function Diff({ diff, path }: { diff: DiffLine[]; path: string }) {
   const chunks = useMemo(() => chunksOf(diff), [diff])
+  const texts = useMemo(() => chunks.map((chunk) => chunk.map(({ text }) => text).join('\n')), [chunks])
   return (
     <div className="diff" role="group" aria-label={`Diff, ${plural(countIn(diff), 'line')}`}>
-      {chunks.map((chunk, index) => (
-        <Deferred key={index} text={chunk.map(({ text }) => text).join('\n')} isFirst={index === 0}>
-          {() => <Lines diff={chunk} path={path} />}
-        </Deferred>
-      ))}
+      <Deferred texts={texts} draw={(index) => <Lines diff={chunks[index] ?? []} path={path} />} />
     </div>
   )
 }

@@ -1,5 +1,5 @@
 import './markdown.css'
-import { createContext, memo, use, useMemo, type ReactElement, type ReactNode } from 'react'
+import { createContext, memo, use, useMemo, type ReactNode } from 'react'
 import ReactMarkdown, { type Components, type ExtraProps } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
 import { withMarks, withoutDirectionControls } from '../../core/invisibles'
@@ -10,6 +10,7 @@ import { Deferred } from './Deferred'
 import { FileLink } from './FileLink'
 import { Guarded } from './Guarded'
 import { Literal } from './Literal'
+import { useParsed } from './useParsed'
 
 const IsInLink = createContext(false)
 const WholeCode = createContext<Part['wholeCode']>(undefined)
@@ -85,18 +86,11 @@ function dropDirectionControls(node: Node): void {
 
 const PLUGINS = [remarkGfm, () => dropDirectionControls]
 
-const MAX_PARSED_KEPT = 300
-/** By source, the one that was used longest ago first. A row that comes back into view is not parsed again. */
-const parsedParts = new Map<string, ReactElement>()
+const parse = (source: string) => ReactMarkdown({ children: source, remarkPlugins: PLUGINS, components: COMPONENTS })
 
-function Parsed({ source, isGrowing }: { source: string; isGrowing?: boolean }) {
-  const parsed =
-    parsedParts.get(source) ?? ReactMarkdown({ children: source, remarkPlugins: PLUGINS, components: COMPONENTS })
-  parsedParts.delete(source)
-  if (!isGrowing) parsedParts.set(source, parsed)
-  const [oldest = ''] = parsedParts.keys()
-  if (parsedParts.size > MAX_PARSED_KEPT) parsedParts.delete(oldest)
-  return parsed
+function Parsed({ source, isGrowing = false }: { source: string; isGrowing?: boolean }) {
+  // A part that waits for its turn to be parsed takes about its room.
+  return useParsed(source, parse, isGrowing) ?? <p className="unparsed">{source}</p>
 }
 
 interface PartProps extends Part {
@@ -125,9 +119,7 @@ export const MarkdownPart = memo(
 /** For a text of any length outside the log, which has a row for each part. */
 export const Markdown = memo(function Markdown({ text }: { text: string }) {
   const parts = useMemo(() => markdownParts(text), [text])
-  return parts.map((part, index) => (
-    <Deferred key={index} text={part.source} isFirst={index === 0}>
-      {() => <MarkdownPart {...part} goesOn={parts[index + 1]?.isContinued} />}
-    </Deferred>
-  ))
+  const draw = (index: number) =>
+    parts[index] && <MarkdownPart {...parts[index]} goesOn={parts[index + 1]?.isContinued} />
+  return <Deferred texts={parts.map(({ source }) => source)} draw={draw} />
 })

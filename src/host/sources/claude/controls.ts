@@ -6,7 +6,7 @@ import type { Outgoing } from '../../../core/conversation/input'
 import type { Outbox } from '../../../core/conversation/outbox'
 import { flagValueSchema } from '../../../core/launch/arguments'
 import { BYPASS, EVERYDAY_MODES } from '../../../core/launch/modes'
-import type { Answer } from '../../../core/requests/requests'
+import { asShown, type Answer } from '../../../core/requests/requests'
 import type { Review } from '../../changes/review'
 import type { Session } from '../../sessions/session'
 import { ProcessSlot } from '../../system/process-slot'
@@ -75,7 +75,7 @@ export class ClaudeControls implements Controls, ProcessControls {
     // While the transcript loads, hide unsent messages: it may yet show that they were taken.
     const isOutboxInDoubt = session.isLoading && this.outbox.pending.length === 0
     return {
-      requests: question ? [question] : session.fold.requests,
+      requests: question ? [question] : session.fold.requests.map(asShown),
       outbox: isOutboxInDoubt ? [] : this.outbox.shown(question !== undefined || session.tasks.activity.inTurn),
       omissions: this.isRunning && !question ? [...this.#planner.omissions] : [],
       // The CLI refuses to bypass permissions unless it was launched for that.

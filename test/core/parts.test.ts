@@ -1,7 +1,10 @@
 import fc from 'fast-check'
+import remarkParse from 'remark-parse'
+import { unified } from 'unified'
 import { expect, test } from 'vitest'
 import { countIn, proposedDiff, unpacked } from '../../src/core/log/diffs.ts'
-import { markdownParts, plainParts } from '../../src/core/log/parts.ts'
+import { markdownParts } from '../../src/core/log/parts.ts'
+import { plainParts } from '../../src/core/log/plain-parts.ts'
 import { withColoursOnly } from '../../src/core/text.ts'
 
 const lines = (count, line) => Array.from({ length: count }, (_, n) => line(n)).join('\n')
@@ -55,7 +58,7 @@ test('a reply that grows keeps its earlier parts, so they are not parsed again',
 
 test('code that is cut is opened again, a table gets its head again, and a list is not cut at a blank line', () => {
   const code = lines(100, (n) => (n % 2 ? '' : `# step ${n}`))
-  const item = `- One\n\n${lines(12, () => `  ${'more '.repeat(30)}\n`)}`
+  const item = `- One\n\n${lines(9, () => `  ${'more '.repeat(30)}\n`)}`
   const parts = markdownParts(`${item}\n~~~sh\n${code}\n~~~\n\n| A |\n| - |\n${lines(60, (n) => `| ${n} |`)}`)
   expect(parts.map(({ source }) => source.split('\n', 1)[0])).toEqual([
     '- One',
@@ -67,6 +70,42 @@ test('code that is cut is opened again, a table gets its head again, and a list 
   ])
   expect(parts.map(({ isContinued }) => isContinued)).toEqual([false, false, true, true, false, true])
   expect(parts[2].wholeCode.join('\n')).toBe(code)
+})
+
+const nodesIn = (node) => [node, ...(node.children ?? []).flatMap(nodesIn)]
+const parse = (source) => nodesIn(unified().use(remarkParse).parse(source))
+const prefixed = (prefix, text) => text.replace(/^/gm, prefix)
+const python = (count) =>
+  `\`\`\`py\n${lines(count, (n) => (n % 2 ? `    return __x${n}__ * 2` : `def f${n}():`))}\n\`\`\``
+const BLOCKS = [
+  (count) => lines(count, (n) => `1. Step **${n}**`),
+  (count) => `- Top\n${lines(count, (n) => `    - under *${n}*`)}`,
+  (count) => `1. Run this:\n\n${prefixed('   ', python(count))}\n\n   Then rest.\n2. Next`,
+  (count) => `- Top\n  - Under\n\n${prefixed('    ', python(count))}\n\n  - After`,
+  (count) => `- ${prefixed('  ', python(count)).trimStart()}\n- After`,
+  (count) => prefixed('> ', python(count)),
+  (count) => `\`\`\`md\n${prefixed('    ', python(count))}\n\`\`\``,
+  (count) => lines(count, (n) => `Line ${n} of a paragraph.`),
+]
+
+test('wherever the cuts fall, code stays the same code, and prose the same prose', () => {
+  const textOf = (nodes, type) => nodes.flatMap((node) => (node.type === type ? node.value.split('\n') : []))
+  const block = fc
+    .tuple(fc.constantFrom(...BLOCKS), fc.integer({ min: 1, max: 60 }))
+    .map(([make, count]) => make(count))
+  fc.assert(
+    fc.property(fc.array(block, { minLength: 1, maxLength: 4 }), (blocks) => {
+      const text = blocks.join('\n\nBetween.\n\n')
+      const [whole, cut] = [parse(text), markdownParts(text).flatMap(({ source }) => parse(source))]
+      for (const type of ['code', 'text']) expect(textOf(cut, type)).toEqual(textOf(whole, type))
+    }),
+    { ...seeded, numRuns: 80 },
+  )
+})
+
+test('a list that is cut counts on', () => {
+  const starts = markdownParts(lines(50, (n) => `1. Step ${n}`)).map(({ source }) => parse(source)[1].start)
+  expect(starts).toEqual([1, 21, 41])
 })
 
 test('a long diff is sent in runs, and has the same lines', () => {

@@ -106,6 +106,8 @@ test('a typed command outlives a message that is taken back, and a slash command
   await held.reached
   await run(agent, 'echo kept')
   await agent.ask('send', { text: 'Withdrawn' })
+  const commandId = agent.info().typedCommands[0].id
+  await expect(agent.ask('drop-typed', { commandId, isRunning: false })).rejects.toThrow('Withdraw the message first')
   await agent.ask('take-back', { messageId: agent.info().outbox[0].id })
   held.open()
   await agent.reaches('idle')
@@ -117,7 +119,7 @@ test('a shell and a typed command outlive their agent, and end with its tab', as
   const agent = await host.start()
   await Promise.all([agent.ask('open-shell'), agent.ask('open-shell')])
   await agent.ask('write-terminal', { isShell: true, data: 'sleep 601\r' })
-  await agent.ask('run-typed', { command: 'sleep 602' })
+  await run(agent, 'sleep 602 >/dev/null 2>&1 &')
   const running = () => ['sleep 601', 'sleep 602'].map((line) => isRunning(sandbox, line)())
   await expect.poll(running).toEqual([true, true])
   await agent.ask('stop')

@@ -61,6 +61,8 @@ export async function openApp(sandbox, args = []) {
     prompt,
     overlay,
     log,
+    /** The agents in view, without their tabs, which repeat some of their words. */
+    main: page.getByRole('main'),
     ask: async (request) => (await page.evaluate((sent) => window.taskdeck.request(sent), request)).result,
     press: (key) => page.keyboard.press(key),
     request,

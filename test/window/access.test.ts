@@ -136,7 +136,7 @@ test('thirty tabs with long and CJK titles leave room for the agent', async ({ o
   for (const size of SIZES) {
     await deck.resize(...size)
     for (const [key, name] of [
-      ['Control+1', /^very-long/],
+      ['Control+1', /^job/],
       ['Control+9', /\(29\)/],
     ]) {
       await deck.press(key)
@@ -158,7 +158,7 @@ test('thirty tabs with long and CJK titles leave room for the agent', async ({ o
 test('progress is announced politely, and motion stops when asked to', async ({ openAgent, model }) => {
   model.on('job', create('One'), create('Two'), complete(1), gate())
   const deck = await openAgent('job')
-  await deck.page.getByRole('status').getByText('project is working, 1 of 2 done').waitFor()
+  await deck.page.getByRole('status').getByText('job is working, 1 of 2 done').waitFor()
   expect(await deck.page.locator('[aria-live=assertive], [role=alert]').count()).toBe(0)
   const moving = () => deck.page.evaluate(() => document.getAnimations().length)
   expect(await moving()).toBeGreaterThan(0)

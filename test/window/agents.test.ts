@@ -27,7 +27,7 @@ test('two agents at once, one on each tool family, each keep their own list', as
   model.on('second job', todos('> Paint', '- Dry'), [second, todos('x Paint', 'x Dry')])
   const deck = await openAgent('first job')
   await expect.poll(deck.progress).toBe('0 of 3 tasks complete')
-  await deck.page.getByText('Doing Design').waitFor()
+  await deck.main.getByText('Doing Design').waitFor()
   await deck.prompt.fill('a draft for the first')
 
   await deck.launchAgent(sandbox.makeFolder('other'), 'todos')
@@ -96,7 +96,7 @@ test('Esc closes what is open before it interrupts, and the task then shows as s
   await deck.press('Escape')
   await expect.poll(deck.selectedTab).toBe('project idle 0/1')
   await deck.log.getByText('Interrupted.').waitFor()
-  await deck.page.getByText('Stalled: Long job').waitFor()
+  await deck.main.getByText('Stalled: Long job').waitFor()
 })
 
 test('with a background agent running, Esc asks first', async ({ openAgent, model }) => {
@@ -216,7 +216,7 @@ onLinux('a killed agent resumes with one click, its log intact', async ({ openAg
   process.kill(claudesIn(sandbox)[0].pid, 'SIGKILL')
   await expect.poll(deck.selectedTab).toBe('project failed 0/1')
   await deck.log.getByText('Claude Code was ended by SIGKILL.').waitFor()
-  await deck.page.getByText('Stalled: One').waitFor()
+  await deck.main.getByText('Stalled: One').waitFor()
 
   await deck.page.getByRole('button', { name: 'Resume' }).click()
   await expect.poll(deck.selectedTab).toBe('project idle 0/1')

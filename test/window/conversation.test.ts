@@ -123,7 +123,7 @@ test("Enter on a task, or a click on its title, scrolls to its work, even in a s
   const markTop = (name) => topOf(deck.log.getByRole('heading', { name }))
   await deck.press('Home')
   await deck.press('Enter')
-  await expect.poll(() => markTop('First')).toSatisfy((top) => top > 30 && top < 80)
+  await expect.poll(() => markTop('First')).toSatisfy((top) => top >= 0 && top < 40)
   await deck.press('End')
   await deck.press('Enter')
   await deck.overlay.getByText('Not started yet').waitFor()

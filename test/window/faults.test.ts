@@ -63,7 +63,7 @@ describe.runIf(process.platform === 'linux')('processes', () => {
     model.on('first job', create('One'), begin(1), gate())
     model.on('second job', create('Two'), [midway, complete(1)])
     const deck = await openAgent('first job')
-    await deck.page.getByText('Doing One').waitFor()
+    await deck.main.getByText('Doing One').waitFor()
     const [{ pid }] = claudesIn(sandbox)
     await deck.launchAgent(sandbox.makeFolder('other'))
     await expect.poll(deck.selectedTab).toBe('other idle')

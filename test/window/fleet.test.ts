@@ -159,13 +159,20 @@ test('of two agents side by side, each takes its own keys and clicks', async ({ 
   expect([await outOfReach(deck), await axeFindings(deck)]).toEqual([[], []])
   //SHOT pair
 
+  for (const [key, text] of Object.entries({ 'Control+1': '1', 'Control+2': '2' })) {
+    await deck.press(key)
+    await expect.poll(() => titleInView(deck)).toBe(text === '1' ? 'Left job' : 'Right job')
+    await deck.page.keyboard.type(text)
+  }
+  expect(await drafts()).toEqual(['one1', 'two2'])
+
   await left.getByRole('button', { name: /^Working/ }).click()
   await expect.poll(deck.tabTexts).toEqual(['project idle 0/1', 'project (2) working'])
   await deck.press('Control+t')
   await left.getByRole('dialog', { name: 'Tasks' }).waitFor()
   await deck.press('Escape')
   await left.getByRole('button', { name: 'Show only the other agent' }).click()
-  await expect.poll(drafts).toEqual(['two'])
+  await expect.poll(drafts).toEqual(['two2'])
 })
 
 test('the launcher is a folder and a prompt, and remembers its options for each project', async ({

@@ -54,8 +54,8 @@ test('the launcher says once that a machine is out of reach, and only while it i
 }) => {
   await far.listen()
   far.link.cut()
-  const { page } = await open()
-  await deck.showOptions()
+  const { page, showOptions } = await open()
+  await showOptions()
   const host = page.getByLabel('Host', { exact: true })
   const failures = page.getByText('Could not connect to far')
   await page.getByLabel('Folder', { exact: true }).fill('~')

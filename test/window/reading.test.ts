@@ -119,7 +119,8 @@ test('a shell opens under the log, and a typed command goes to the agent with th
   const deck = await openAgent('Begin')
   await deck.log.getByText('Working on it.').waitFor()
   await deck.press('Control+`')
-  await deck.page.locator('.xterm-rows', { hasText: 'project' }).waitFor()
+  await deck.page.keyboard.type('echo $((40 + 1))\n')
+  await deck.page.locator('.xterm-rows > div', { hasText: /^41\s*$/ }).waitFor()
   // These belong to the shell: they neither interrupt the agent nor close its tab.
   await deck.page.keyboard.type('echo wrong')
   for (const key of ['Control+w', 'Control+w', 'Escape', 'Backspace']) await deck.press(key)

@@ -95,7 +95,7 @@ test('an agent out of view notifies, and both a click and a key go to it', async
   await deck.launchAgent(sandbox.makeFolder('other'))
   outOfView.open()
   const shown = () => deck.app.evaluate(() => globalThis.shown.map(({ title, body }) => [title, body]))
-  await expect.poll(shown).toEqual([['project needs you', expect.stringMatching(/^Allow Bash touch "(<|&lt;)b/)]])
+  await expect.poll(shown).toEqual([['job needs you', expect.stringMatching(/^Allow Bash touch "(<|&lt;)b/)]])
 
   await deck.app.evaluate(() => globalThis.shown[0].emit('click'))
   await expect.poll(deck.selectedTab).toBe('project needs you')

@@ -129,7 +129,10 @@ test('a diff that grows keeps its place and a half-typed comment, and every part
   )
   const deck = await openAgent('job')
   const { diff, scope } = partsOf(deck)
-  await deck.page.getByRole('button', { name: /^3 files/ }).click()
+  await deck.page
+    .locator('.strip')
+    .getByRole('button', { name: /^3 files/ })
+    .click()
   await diff.locator('[data-token=keyword]').first().waitFor()
   await deck.press('End')
   await scope(/^Grow/).click()

@@ -150,6 +150,8 @@ test('with the tasks pinned, going back from a jump lands in them again', async 
 test('the launcher recalls folders with the arrows, and starts on Enter in a list', async ({ open, sandbox }) => {
   const deck = await open(sandbox.project)
   await deck.launchAgent(sandbox.makeFolder('other'))
-  for (const key of ['Control+n', 'ArrowDown', 'Tab', 'Tab', 'Enter']) await deck.press(key)
+  for (const key of ['Control+n', 'Shift+Tab', 'Shift+Tab', 'ArrowDown']) await deck.press(key)
+  await deck.showOptions()
+  await deck.page.getByLabel('Run as').press('Enter')
   await expect.poll(deck.selectedTab).toBe('project (2) idle')
 })

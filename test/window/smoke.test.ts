@@ -10,7 +10,7 @@ test.for([[[]], [['--terminal']]])(
     sandbox.prepareTerminal()
     model.on('job', create('One'), create('Two'), begin(1), complete(1), say('Half way'))
     const deck = await openAgent('job', ...flags)
-    await deck.page.getByText('Half way').waitFor()
+    await deck.main.getByText('Half way').waitFor()
     await deck.press('Control+t')
     await expect.poll(deck.taskNames).toEqual(['One, done', 'Two, pending'])
   },

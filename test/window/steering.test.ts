@@ -20,7 +20,7 @@ test("a task added in the overlay is in the CLI's next TaskList, and every edit 
   const formIsGone = () => deck.page.locator('dialog').waitFor({ state: 'detached' })
   await expect.poll(deck.selectedTab).toBe('project idle 0/1')
   await deck.press('Control+t')
-  await deck.overlay.getByText('The agent has finished its turn, and 1 task is open.').waitFor()
+  await deck.overlay.getByRole('treeitem').waitFor()
 
   for (const [key, text, expected] of [
     ['n', 'Plant <b>\n', ['Dig, pending', 'Plant <b>, pending']],
@@ -141,19 +141,21 @@ test("on a shared list each strip has its own task, and another's under that one
   await deck.press('Escape')
 
   await launch('cy')
-  await expect.poll(work).toMatch(/^bobDoing Plant/)
+  await expect.poll(work).toMatch(/^second jobDoing Plant/)
   await deck.press('F2')
   await deck.page.keyboard.type('watcher\n')
   await deck.press('Control+t')
   await deck.press('End')
   await typeIn(deck, 'a', 'project\n')
   await expect.poll(remarkOf(deck)).toBe('project has been sent a message.')
-  await deck.tab(/^project/).click()
+  await deck.tabNamed('project').click()
   await deck.log.getByText('I have assigned you task #3').waitFor()
   await deck.press('F2')
   await deck.page.keyboard.type('ann\n')
   await deck.press('Control+t')
-  await expect.poll(deck.taskNames).toEqual(['Dig, ann, stalled', 'Plant, bob, in progress', 'Water, ann, pending'])
+  await expect
+    .poll(deck.taskNames)
+    .toEqual(['Dig, ann, stalled', 'Plant, second job, in progress', 'Water, ann, pending'])
   await deck.overlay.getByText('ann finished its turn with task 1 open.').waitFor()
   await deck.press('r')
   await deck.page.getByRole('button', { name: 'Start agent' }).press('Enter')

@@ -197,5 +197,5 @@ test("an outside MCP client's list shows live, as a Watched agent", async ({ ope
   await write('garden', todoItems('x Dig', '> Plant'))
   await expect.poll(deck.progress).toBe('1 of 2 tasks complete')
   await client.close()
-  await deck.page.getByText('Stalled: Plant').waitFor()
+  await deck.main.getByText('Stalled: Plant').waitFor()
 })

@@ -38,6 +38,8 @@ export class AgentFold {
   problem?: Problem
   /** The requests that wait for the user, oldest first. */
   requests: AgentRequest[] = []
+  /** Since when a request has been waiting. */
+  askedAt?: number
   readonly log: Log
   readonly members: Members
   readonly #plain: PlainText
@@ -82,6 +84,7 @@ export class AgentFold {
       case 'problem':
         return this.#setProblem(event.problem)
       case 'asked':
+        if (this.requests.length === 0) this.askedAt = at
         return this.#addRequest(event.request, event.isBySubagent)
       case 'answered':
         this.#dropRequests(({ id }) => id === event.request.id)

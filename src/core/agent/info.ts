@@ -72,7 +72,12 @@ export interface News {
   lastWords?: string
 }
 
-export type TypedCommand = Ran & { id: string; isRunning?: boolean }
+export type TypedCommand = Ran & {
+  id: string
+  isRunning?: boolean
+  /** Claude Code has it in its queue, with a message. */
+  isOnItsWay?: boolean
+}
 
 /** Of an agent that shows a Claude Code session. */
 export interface SessionInfo {

@@ -3,13 +3,13 @@ import { isolated } from '../invisibles'
 import { groupBy } from '../group-by'
 import { commandLine, oneLine } from '../text'
 import { labelOf, type AgentInfo } from './info'
-import { hasWorkToLose } from './status'
+import { hasOwnPrograms, hasWorkToLose } from './status'
 
 const outlivesWindow = ({ isKept, machine }: AgentInfo) => isKept === true || machine !== undefined
 
-/** Whether quitting would cut its work short. */
+/** Whether quitting would cut its work short, or what the user runs beside it. */
 export const endsWithWindow = (agent: AgentInfo) =>
-  !outlivesWindow(agent) && agent.lastHeardAt === undefined && hasWorkToLose(agent)
+  !outlivesWindow(agent) && agent.lastHeardAt === undefined && (hasWorkToLose(agent) || hasOwnPrograms(agent))
 
 export const stopAllCommand = (machine?: string) =>
   commandLine(['taskdeck', 'agent', 'stop', '--all', ...(machine ? ['--host', machine] : [])])

@@ -1,7 +1,7 @@
 // What has happened in an agent since the user last saw it, and who is to be seen to next.
 import type { Entry } from '../log/entries'
-import type { Log } from '../log/log'
 import { clip, oneLine } from '../text'
+import type { AgentFold } from './fold'
 import type { AgentInfo, News } from './info'
 
 /** To open a log further back than this would bring too much of it over a slow link. */
@@ -29,18 +29,32 @@ function lastWordsOf(reply: string): string {
   return clip(oneLine(end.replace(/^\s*([#>*-]+|\d+\.)\s|\*\*|`/g, '')), MAX_WORDS)
 }
 
-export function newsOf(log: Log, { status, session }: Pick<AgentInfo, 'status' | 'session'>, seenAt: number): News {
+/** When the agent finished its turn, if it did and was not cut short. */
+function finishedAt({ turnEnd, latest }: AgentFold['log'], status: AgentInfo['status']): number | undefined {
+  if (turnEnd) return turnEnd.outcome === 'done' ? (turnEnd.at ?? latest?.at) : undefined
+  // Older transcripts do not mark the end of a turn, so there only a process at rest tells of it.
+  return status === 'idle' && latest?.kind === 'text' ? latest.at : undefined
+}
+
+export function newsOf(
+  fold: AgentFold,
+  { status, session }: Pick<AgentInfo, 'status' | 'session'>,
+  seenAt: number,
+): News {
+  const { log, requests, askedAt } = fold
   const { latest } = log
-  const isInTurn = status === 'working' && !session?.isBetweenTurns
-  const hasFinished = !isInTurn && status !== 'needs-you'
-  const reply = hasFinished && status !== 'failed' && (latest?.kind === 'text' || latest?.kind === 'output')
-  const isUnseen = hasFinished && (latest?.at ?? 0) > seenAt
+  const common = { seenAt, firstNewId: firstNewId(log.entries, seenAt) }
+  const isUnseen = (at = 0) => at > seenAt
+  if (status === 'working' && !session?.isBetweenTurns) return { ...common, since: log.promptedAt }
+  if (status === 'needs-you') return { ...common, since: requests.length > 0 ? askedAt : latest?.at }
+  if (status === 'failed') return { ...common, since: latest?.at, unseen: isUnseen(latest?.at) ? 'failure' : undefined }
+  const at = finishedAt(log, status)
+  const hasWords = at !== undefined && (latest?.kind === 'text' || latest?.kind === 'output')
   return {
-    seenAt,
-    since: isInTurn ? log.promptedAt : latest?.at,
-    firstNewId: firstNewId(log.entries, seenAt),
-    unseen: isUnseen ? (status === 'failed' ? 'failure' : reply ? 'reply' : undefined) : undefined,
-    lastWords: reply ? lastWordsOf(latest.text) : undefined,
+    ...common,
+    since: at ?? latest?.at,
+    unseen: isUnseen(at) ? 'reply' : undefined,
+    lastWords: hasWords ? lastWordsOf(latest.text) : undefined,
   }
 }
 

@@ -13,6 +13,10 @@ export function hasWorkToLose(agent: Omit<AgentInfo, 'id' | 'name'>): boolean {
   return isBusy(status) || session?.backgroundWork !== undefined
 }
 
+/** Whether the user has a shell open beside the agent, or a `!` command running. */
+export const hasOwnPrograms = ({ hasShell, typedCommands }: AgentInfo) =>
+  hasShell === true || (typedCommands?.some(({ isRunning }) => isRunning) ?? false)
+
 /** What the agent needs the user for, or why it failed. */
 export function troubleOf(agent: AgentInfo): string | undefined {
   const { status, problem, session } = agent

@@ -143,7 +143,7 @@ export class Exchange {
       return void hold(payload).then((answer) => write(controlResponse(id, answer)))
     }
     const request = readRequest(id, body, this.pipes)
-    if (request) return fold.take({ kind: 'asked', request, isBySubagent: Boolean(body.agent_id) })
+    if (request) return fold.take({ kind: 'asked', request, isBySubagent: Boolean(body.agent_id) }, this.pipes.now())
     const subtype = oneLine(asText(body.subtype) ?? '')
     fold.take(warning(`Claude Code asked for "${subtype}", which Taskdeck cannot answer. It was refused.`))
     // The CLI waits for an answer, so silence would hang it.

@@ -58,11 +58,14 @@ export class Outbox {
     this.changed()
   }
 
+  isOnItsWay(commandId: string): boolean {
+    return this.pending.some(({ id }) => id === this.#carriers.get(commandId))
+  }
+
   /** The commands that are to go with this message: all that are not on their way with another. A slash command takes none. */
   load({ id, text }: Unsent): TypedCommand[] {
-    const isUnderWay = (carrier: string | undefined) =>
-      carrier !== id && this.pending.some((some) => some.id === carrier)
-    const free = text.startsWith('/') ? [] : this.ran.filter((command) => !isUnderWay(this.#carriers.get(command.id)))
+    const isFree = (command: TypedCommand) => this.#carriers.get(command.id) === id || !this.isOnItsWay(command.id)
+    const free = text.startsWith('/') ? [] : this.ran.filter(isFree)
     for (const command of free) this.#carriers.set(command.id, id)
     return free
   }

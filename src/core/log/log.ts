@@ -5,6 +5,7 @@ import {
   type Retry,
   type ToolCall,
   type ToolResult,
+  type TurnEnd,
 } from '../formats/events'
 import { isTaskTool } from '../formats/claude/task-calls'
 import { defined, type JsonObject } from '../json'
@@ -42,6 +43,8 @@ export class Log {
   firstPrompt?: string
   /** When a person last sent something. */
   promptedAt?: number
+  /** How the main agent's last turn ended, until another begins. */
+  turnEnd?: { outcome: TurnEnd['outcome']; at?: number }
   #latestId = -1
   readonly #touched = new Set<number>()
   readonly #entryOfCall = new Map<string, number>()
@@ -83,6 +86,7 @@ export class Log {
     const id = this.entries.length
     this.#put(defined({ ...body, id, parentCallId, at: this.now }))
     if (!parentCallId && body.kind !== 'notice' && this.now !== undefined) this.#latestId = id
+    if (!parentCallId && ['prompt', 'text', 'tool'].includes(body.kind)) this.turnEnd = undefined
     if (body.kind === 'prompt') {
       this.promptedAt = this.now
       if (!/^(\/[\w:-]+(\s|$)|! )/.test(body.text)) this.firstPrompt ??= body.text
@@ -197,6 +201,7 @@ export class Log {
         this.firstPrompt = undefined
         return void (this.#hasConversation = false)
       case 'turn-end':
+        if (!parentCallId) this.turnEnd = { outcome: event.outcome, at: this.now }
         this.#settle(isRunning)
         if (event.outcome === 'interrupted') this.add({ kind: 'notice', text: 'Interrupted.' })
     }

@@ -1,13 +1,11 @@
-// Cuts a long text into parts that are each quick to parse and to draw, so that only those in view need be.
+// Cuts long Markdown into parts that are each quick to parse, and that read on their own as they did in the whole.
 import { memoised } from '../memoised'
+import { isShort, MAX_LENGTH, MAX_LINES, piecesOf } from './plain-parts'
 
-/** A part ends at the first block that begins past this length. */
-const WANTED_LENGTH = 1_000
-/** Past either of these, even one block is cut. */
-const MAX_LENGTH = 2_000
-const MAX_LINES = 40
-
-const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/
+/** The marks of the quotes and lists that a fence lies in, and then the fence. */
+const OPENER = /^((?:[ \t>]|[-*+] |\d{1,9}[.)] )*)(`{3,}(?=[^`]*$)|~{3,})/
+const MAX_OPENER = 200
+const ITEM = /^(?:[-*+]|(\d{1,9})[.)])\s/
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[\s|:-]+$/
 /** Parsed apart from its use, the definition of a link or a footnote would vanish, so it is kept as text. */
 const DEFINITION = /^ {0,3}(?=\[[^\]]+\]:)/
@@ -21,112 +19,141 @@ export interface Part {
   wholeCode?: string[]
 }
 
-/** Cuts a line that is too long for a part: after a space, if it has one late enough. */
-function piecesOf(line: string): string[] {
-  const pieces: string[] = []
-  let from = 0
-  while (line.length - from > MAX_LENGTH) {
-    const longest = line.slice(from, from + MAX_LENGTH).replace(/[\ud800-\udbff]$/, '')
-    const afterSentence = longest.lastIndexOf('. ') + 2
-    const afterSpace = longest.lastIndexOf(' ') + 1
-    const length = [afterSentence, afterSpace].find((end) => end > MAX_LENGTH / 2) ?? longest.length
-    pieces.push(line.slice(from, (from += length)))
-  }
-  return [...pieces, line.slice(from)]
+interface Fence {
+  opening: string
+  /** Its lines, less the marks and the indent of what it lies in. */
+  code: string[]
+  /** The index of the line after it. */
+  end: number
 }
 
-const isShort = (text: string) => text.length <= MAX_LENGTH && text.split('\n').length <= MAX_LINES
+const indentOf = (line: string) => line.length - line.trimStart().length
 
-/** Plain text, in parts that give it back when they are joined. */
-export function plainParts(text: string): string[] {
-  const parts = ['']
-  let lineCount = 0
-  for (const line of isShort(text) ? [text] : text.split(/(?<=\n)/).flatMap(piecesOf)) {
-    const last = parts.at(-1) ?? ''
-    if (last === '' || (last.length + line.length <= MAX_LENGTH && lineCount++ < MAX_LINES))
-      parts[parts.length - 1] = last + line
-    else {
-      parts.push(line)
-      lineCount = 0
-    }
+function fenceAt(lines: string[], index: number): Fence | undefined {
+  const line = lines[index] ?? ''
+  const [, prefix = '', mark] = (line.length < MAX_OPENER && OPENER.exec(line)) || []
+  if (!mark) return undefined
+  const container = new RegExp(`^[ \\t${prefix.includes('>') ? '>' : ''}]{0,${prefix.length}}`)
+  const closer = new RegExp(`^ {0,3}${mark}+\\s*$`)
+  const code: string[] = []
+  let end = index + 1
+  while (end < lines.length) {
+    const inner = (lines[end++] ?? '').replace(container, '')
+    if (closer.test(inner)) break
+    code.push(inner)
   }
-  return parts
+  return { opening: line.slice(prefix.length), code, end }
 }
 
-class MarkdownCutter {
-  readonly #parts: Part[] = []
+class Cutter {
+  readonly parts: Part[] = []
   #lines: string[] = []
   #length = 0
   #isContinued = false
   #previous = ''
-  #fence?: { opening: string; mark: string; lines: string[]; isNested: boolean }
-  /** The code that the part under way holds, if it holds nothing else. */
-  #code?: string[]
-  #tableHead?: string[]
+  #tableHead: string[] = []
+  /** The number of the last item of the list at the margin, 0 if it has bullets. Undefined outside any list. */
+  #item?: number
+  /** How much indent a part that began inside a list leaves out, which would otherwise make it code. */
+  #outdent = 0
 
-  take(line: string): void {
-    const fence = this.#fence
-    const mark = FENCE.exec(line)?.[1]
-    const isAtMargin = /^\S/.test(line)
-    if (fence && mark?.startsWith(fence.mark) && line.trim() === mark) {
-      this.#lines.push(line)
-      this.#fence = undefined
-      if (!fence.isNested) this.#endPart()
-    } else if (fence) {
-      fence.lines.push(line)
-      this.#add(line, [fence.opening])
-    } else {
-      const beginsBlock = isAtMargin && this.#previous.trim() === ''
-      // Code and tables begin a part, so that they are cut only if they fill one.
-      const standsAlone = isAtMargin && (mark !== undefined || (beginsBlock && line.startsWith('|')))
-      if (standsAlone || (beginsBlock && this.#length >= WANTED_LENGTH)) this.#endPart()
-      if (line.trim() === '' || mark) this.#tableHead = undefined
-      this.#add(line.replace(DEFINITION, '\\'), this.#tableHead ?? [])
-      if (TABLE_RULE.test(line) && this.#previous.includes('|')) this.#tableHead ??= this.#headWith(line)
-      if (mark) this.#fence = { opening: line.trimStart().slice(0, 100), mark, lines: [], isNested: !isAtMargin }
-      if (mark && isAtMargin) this.#code = this.#fence?.lines
-    }
-    this.#previous = line
-  }
-
-  end(): Part[] {
-    this.#endPart()
-    return this.#parts
-  }
-
-  /** A head that fills a part by itself is not repeated. */
-  #headWith(rule: string): string[] | undefined {
-    return this.#previous.length + rule.length < MAX_LENGTH ? [this.#previous, rule] : undefined
-  }
-
-  /** If the block has to be cut here, the next part begins with `reopening`. */
-  #add(line: string, reopening: string[]): void {
+  takeText(given: string): void {
+    const isBlank = given.trim() === ''
+    const isAtMargin = !isBlank && indentOf(given) === 0
+    const item = isAtMargin ? ITEM.exec(given) : null
+    const beginsBlock = isAtMargin && this.#previous.trim() === ''
+    const isHalfFull = 2 * this.#length >= MAX_LENGTH || 2 * this.#lines.length >= MAX_LINES
+    const leavesOutdent = !isBlank && indentOf(given) < this.#outdent
+    // A table begins a part, so that it is cut only if it fills one.
+    if (leavesOutdent || ((beginsBlock || item) && isHalfFull) || (beginsBlock && given.startsWith('|')))
+      this.endPart(!beginsBlock)
+    if (item) this.#item = item[1] === undefined ? 0 : this.#item ? this.#item + 1 : Number(item[1])
+    else if (beginsBlock) this.#item = undefined
+    if (isBlank) this.#tableHead = []
+    // A list may number every item 1, and a part starts at the number that it is given.
+    const line = item?.[1] ? given.replace(item[1], `${this.#item}`) : given.replace(DEFINITION, '\\')
     for (const piece of piecesOf(line)) {
-      const isFull = this.#length + piece.length > MAX_LENGTH || this.#lines.length >= MAX_LINES
-      if (isFull && this.#lines.length > reopening.length) {
-        const code = this.#code
-        const isInBlock = this.#fence !== undefined || this.#lines.at(-1)?.trim() !== ''
-        this.#endPart()
-        ;[this.#lines, this.#isContinued, this.#code] = [[...reopening], isInBlock, code]
+      if (!this.#hasRoomFor([piece])) {
+        this.endPart(this.#previous.trim() !== '')
+        for (const head of this.#tableHead) this.#add(head)
       }
-      this.#lines.push(piece)
-      this.#length += piece.length + 1
+      this.#add(piece)
     }
+    const isHead = this.#tableHead.length === 0 && this.#previous.includes('|')
+    if (isHead && this.#previous.length + given.length < MAX_LENGTH / 2 && TABLE_RULE.test(given))
+      this.#tableHead = [this.#previous, given]
+    this.#previous = given
   }
 
-  #endPart(): void {
+  /** Code stays in its list or quote if it fits. Otherwise it gets parts of its own. */
+  takeFence({ opening, code }: Fence, written: string[]): void {
+    const [first = '', ...rest] = written
+    if (
+      first !== opening &&
+      indentOf(first) >= this.#outdent &&
+      2 * written.length < MAX_LINES &&
+      this.#hasRoomFor(written, 1.5)
+    ) {
+      this.takeText(first)
+      for (const line of rest) this.#add(line)
+    } else {
+      this.endPart()
+      this.#addCode(opening, code)
+      if (first === opening) this.#item = undefined
+    }
+    this.#previous = ''
+    this.#tableHead = []
+  }
+
+  /** `goesOn`: the next part continues this one's last block. */
+  endPart(goesOn = false): void {
     const source = this.#lines.join('\n')
-    if (source.trim() !== '') this.#parts.push({ source, isContinued: this.#isContinued, wholeCode: this.#code })
-    ;[this.#lines, this.#length, this.#isContinued, this.#code] = [[], 0, false, undefined]
+    const isEmpty = source.trim() === ''
+    if (!isEmpty) this.parts.push({ source, isContinued: this.#isContinued })
+    ;[this.#lines, this.#length, this.#outdent, this.#isContinued] = [[], 0, 0, goesOn && !isEmpty]
+  }
+
+  #hasRoomFor(lines: string[], share = 1): boolean {
+    const length = lines.reduce((sum, line) => sum + line.length, this.#length)
+    return length <= MAX_LENGTH * share && this.#lines.length + lines.length <= MAX_LINES * share
+  }
+
+  #add(line: string): void {
+    if (this.#lines.length === 0 && line.trim() === '') return
+    if (this.#lines.length === 0 && this.#item !== undefined) this.#outdent = indentOf(line)
+    this.#lines.push(line.slice(Math.min(this.#outdent, indentOf(line))))
+    this.#length += line.length + 1
+  }
+
+  #addCode(opening: string, wholeCode: string[]): void {
+    const chunks: string[][] = [[]]
+    let length = 0
+    for (const line of wholeCode.flatMap(piecesOf)) {
+      if (length > 0 && (length + line.length > MAX_LENGTH || chunks.at(-1)?.length === MAX_LINES)) {
+        chunks.push([])
+        length = 0
+      }
+      chunks.at(-1)?.push(line)
+      length += line.length + 1
+    }
+    for (const [index, chunk] of chunks.entries())
+      this.parts.push({ source: `${[opening, ...chunk].join('\n')}\n`, isContinued: index > 0, wholeCode })
   }
 }
 
 /** Cuts between blocks where it can. A block of code that is cut is opened again, and a table gets its head again. */
 export function markdownParts(text: string): Part[] {
   if (isShort(text)) return [{ source: text, isContinued: false }]
-  const cutter = new MarkdownCutter()
-  for (const line of text.split(/\r?\n/)) cutter.take(line)
-  return cutter.end()
+  const lines = text.split(/\r?\n/)
+  const cutter = new Cutter()
+  for (let index = 0; index < lines.length;) {
+    const fence = fenceAt(lines, index)
+    if (fence) cutter.takeFence(fence, lines.slice(index, fence.end))
+    else cutter.takeText(lines[index] ?? '')
+    index = fence?.end ?? index + 1
+  }
+  cutter.endPart()
+  return cutter.parts
 }
 
 export const partsOfReply = memoised(({ text }: { text: string }) => markdownParts(text))

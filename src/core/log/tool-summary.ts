@@ -31,7 +31,7 @@ const LABELS = new Map(
 
 /** An MCP server's tool goes by its server and its own name. */
 export function labelOfTool(name: string): string {
-  return LABELS.get(isTodoWriteTool(name) ? 'TodoWrite' : name) ?? name.replace(/^mcp__(.+?)__/, '$1: ')
+  return LABELS.get(name === 'mcp__taskdeck__todo_write' ? 'TodoWrite' : name) ?? name.replace(/^mcp__(.+?)__/, '$1: ')
 }
 
 export const isCommand = (name: string) => name === 'Bash' || name === 'PowerShell'

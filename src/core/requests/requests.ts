@@ -121,9 +121,11 @@ export function readRequest(id: string, request: JsonObject, context: RequestCon
   return request.subtype === 'elicitation' ? readElicitation(id, request) : undefined
 }
 
-/** A request as a client gets it. Only our answer needs the whole of an edit's input. */
-export const asShown = memoised((request: AgentRequest): AgentRequest =>
-  request.kind === 'permission' ? { ...request, input: besideDiff(request.input, request.diff) } : request,
+/** Requests as a client gets them. Only our answer needs the whole of an edit's input. */
+export const asShown = memoised((requests: AgentRequest[]) =>
+  requests.map((request) =>
+    request.kind === 'permission' ? { ...request, input: besideDiff(request.input, request.diff) } : request,
+  ),
 )
 
 export function grantIn(request: AgentRequest, answer: Answer): Grant | undefined {

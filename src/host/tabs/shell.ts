@@ -38,12 +38,12 @@ export class Shell {
   }
 
   get isOpen(): boolean {
-    return this.#slot.isTaken
+    return this.#screen?.pty !== undefined
   }
 
   /** Rejects with the cause if it cannot start. */
   async open(folder: string, clientEnv: Environment): Promise<void> {
-    if (this.isOpen) return
+    if (this.#slot.isTaken) return void (await this.#slot.launched)
     const { own } = this.owner
     const mark = `${this.owner.mark}/shell`
     let failure: Error | undefined
@@ -74,7 +74,7 @@ export class Shell {
   /** Resolves when the shell, and all that it started, have gone. */
   async close(): Promise<void> {
     if (this.#screen) this.#screen.pty = undefined
-    const wasOpen = this.isOpen
+    const wasOpen = this.#slot.isTaken
     const gone = this.#slot.stop()
     if (wasOpen) this.owner.changed()
     await gone

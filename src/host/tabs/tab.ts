@@ -83,7 +83,7 @@ export class Tab {
       title: this.#titleWhile(own.isLoading),
       isKept: isKept || undefined,
       untold: this.untold.length || undefined,
-      news: own.isLoading ? undefined : newsOf(this.log, own, this.seenAt),
+      news: own.isLoading ? undefined : newsOf(source.fold, own, this.seenAt),
       hasShell: this.shell.isOpen || undefined,
       typedCommands: typedCommands.length > 0 ? typedCommands : undefined,
     }

@@ -15,7 +15,6 @@ const CUT = '[Earlier output is left out.]\n'
 interface Running {
   command: string
   output: string
-  slot: ProcessSlot
 }
 
 const shown = (id: string, { command, output }: Running): TypedCommand => ({
@@ -27,6 +26,8 @@ const shown = (id: string, { command, output }: Running): TypedCommand => ({
 /** Runs the commands that the user types after `!`. Each that has ended waits in the outbox for the next message. */
 export class TypedCommands {
   readonly #running = new Map<string, Running>()
+  /** By id, for commands that have ended too: what one has started, such as an editor, may run on. */
+  readonly #slots = new Map<string, ProcessSlot>()
 
   constructor(
     private readonly outbox: Outbox,
@@ -34,14 +35,19 @@ export class TypedCommands {
   ) {}
 
   get all(): TypedCommand[] {
-    return [...this.outbox.ran, ...[...this.#running].map(([id, run]) => ({ ...shown(id, run), isRunning: true }))]
+    const ran = this.outbox.ran.map((command) =>
+      this.outbox.isOnItsWay(command.id) ? { ...command, isOnItsWay: true } : command,
+    )
+    return [...ran, ...[...this.#running].map(([id, run]) => ({ ...shown(id, run), isRunning: true }))]
   }
 
   run(command: string, folder: string, env: Environment): void {
     const id = randomUUID()
     const { own, mark, changed } = this.owner
-    const running = { command, output: '', slot: new ProcessSlot() }
+    const running = { command, output: '' }
+    const slot = new ProcessSlot()
     this.#running.set(id, running)
+    this.#slots.set(id, slot)
     const reader = () => {
       const decoder = new TextDecoder()
       return (bytes: Buffer) => {
@@ -51,36 +57,41 @@ export class TypedCommands {
       }
     }
     const line = process.platform === 'win32' ? command : [shellIn(env), '-c', command]
-    void running.slot.start(
+    void slot.start(
       () =>
         runCommand(
           { command: line, folder, env, own, mark: `${mark}/${id}` },
           {
             stdout: reader(),
             stderr: reader(),
-            exit: (exit) => void this.#end(id, exit.code === 0 ? undefined : `The command ${exitText(exit)}.`),
+            exit: (exit) => this.#end(id, exit.code === 0 ? undefined : `The command ${exitText(exit)}.`),
           },
         ),
-      (error) => void this.#end(id, messageOf(error)),
+      (error) => this.#end(id, messageOf(error)),
     )
   }
 
   /** Resolves when its processes have gone. With no id, stops them all. */
   async stop(id?: string): Promise<void> {
-    const ids = id === undefined ? [...this.#running.keys()] : [id]
-    await Promise.all(ids.map((some) => this.#end(some, 'The command was stopped.')))
+    const slots = [...this.#slots].filter(([some]) => id === undefined || some === id)
+    for (const [some] of slots) {
+      this.#end(some, 'The command was stopped.')
+      this.#slots.delete(some)
+    }
+    await Promise.all(slots.map(([, slot]) => slot.stop()))
   }
 
   discard(id: string): void {
+    if (this.outbox.isOnItsWay(id))
+      throw new Error('That goes with a message that is queued. Withdraw the message first.')
     this.outbox.setRan(this.outbox.ran.filter((other) => other.id !== id))
   }
 
-  async #end(id: string, failure: string | undefined): Promise<void> {
+  #end(id: string, failure: string | undefined): void {
     const running = this.#running.get(id)
     if (!running) return
     this.#running.delete(id)
     this.outbox.setRan([...this.outbox.ran, { ...shown(id, running), failure }])
     this.owner.changed()
-    await running.slot.stop()
   }
 }

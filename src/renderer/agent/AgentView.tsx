@@ -1,7 +1,7 @@
 import './agent.css'
 import './low-window.css'
 import { useEffect, useLayoutEffect } from 'react'
-import { outboxOf, requestsOf, type AgentInfo } from '../../core/agent/info'
+import { labelOf, outboxOf, requestsOf, type AgentInfo } from '../../core/agent/info'
 import { canAttach, isClaude, isLiveTerminal } from '../../core/agent/status'
 import { THIS_MACHINE } from '../../core/protocol/links'
 import { focusPrompt } from '../common/focus'
@@ -44,6 +44,10 @@ export function AgentView({ agentId, isPaired }: { agentId: string; isPaired?: b
   }, [agentId, isPinned, overlay])
   // Close the find bar on leaving the tab, or it would take the focus each time that the tab comes back.
   useLayoutEffect(() => (isSelected ? () => useUi.setState({ findingId: undefined }) : undefined), [isSelected])
+  // Whatever has selected this one of two agents, the keys must not go on reaching the other.
+  useLayoutEffect(() => {
+    if (isSelected && document.activeElement?.closest('.agent:not([data-selected])')) focusPrompt()
+  }, [isSelected])
   useSeeing(agentId, info)
   // A detach takes away the terminal that had the focus, and brings no prompt to take it.
   const isAttached = info?.isAttached
@@ -60,7 +64,7 @@ export function AgentView({ agentId, isPaired }: { agentId: string; isPaired?: b
       <section
         className="agent"
         role="tabpanel"
-        aria-labelledby={`tab-${agentId}`}
+        aria-label={labelOf(info)}
         data-selected={isSelected || undefined}
         data-out-of-reach={isOutOfReach || undefined}
         onPointerDownCapture={isPaired ? () => selectPane(agentId) : undefined}

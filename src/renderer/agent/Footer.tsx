@@ -154,7 +154,7 @@ export function Footer({ info }: { info: AgentInfo }) {
         </button>
       )}
       {canReopen(info) && !isBusy(info.status) && (
-        <button className="when-widest" title={tooltipOf(COMMANDS.reopen)} onClick={COMMANDS.reopen.run}>
+        <button className="when-wide" title={tooltipOf(COMMANDS.reopen)} onClick={COMMANDS.reopen.run}>
           Open as {kind === 'terminal' ? 'Conversation' : 'Terminal'}
         </button>
       )}

@@ -14,7 +14,11 @@ useHostState.subscribe(({ selectedId, agents }, before) => {
   const { pair } = useUi.getState()
   if (selectedId !== before.selectedId) previousId = before.selectedId
   if (!pair || (selectedId === before.selectedId && pair.every((id) => agents[id]))) return
-  if (!selectedId || !pair.every((id) => agents[id])) return useUi.setState({ pair: undefined })
+  const [left, ...others] = pair.filter((id) => agents[id])
+  if (!selectedId || others.length === 0) {
+    useUi.setState({ pair: undefined })
+    return void (left && selectPane(left))
+  }
   if (!pair.includes(selectedId))
     useUi.setState({ pair: pair[0] === before.selectedId ? [selectedId, pair[1]] : [pair[0], selectedId] })
 })

@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect } from 'react'
+import { useEffect, useEffectEvent, useLayoutEffect } from 'react'
 import type { AgentInfo } from '../../core/agent/info'
 import { NEW_KEY } from '../log/rows'
 import { ask } from '../state/host'
@@ -14,10 +14,10 @@ const ABOVE_NEW_LINE_PX = 60
 const markSeen = (agentId: string) => void ask({ type: 'mark-seen', agentId }).catch(() => {})
 
 /** Draws the "New" line, and opens the log there unless the person had left it somewhere else. */
-function showWhatIsNew(agentId: string): void {
+function showWhatIsNew(agentId: string, mayScroll: boolean): void {
   const { firstNewId: entryId, seenAt: since = 0 } = useHostState.getState().agents[agentId]?.info.news ?? {}
   const { anchor } = viewOf(agentId)
-  const isFree = anchor === 'end' || anchor.rowKey === NEW_KEY
+  const isFree = anchor === 'end' ? mayScroll : anchor.rowKey === NEW_KEY
   if (entryId === undefined) return changeView(agentId, { fresh: undefined, ...(isFree && { anchor: 'end' }) })
   const atNewLine = { anchor: { rowKey: NEW_KEY, offset: -ABOVE_NEW_LINE_PX }, heldFrom: entryId }
   changeView(agentId, { fresh: { entryId, since }, ...(isFree && atNewLine) })
@@ -31,7 +31,10 @@ export function useSeeing(agentId: string, info: AgentInfo | undefined): void {
   const hasFinished = news?.unseen !== undefined
   const hasNew = news?.firstNewId !== undefined
 
-  useLayoutEffect(() => void (isLoaded && showWhatIsNew(agentId)), [agentId, isLoaded])
+  useLayoutEffect(() => void (isLoaded && showWhatIsNew(agentId, true)), [agentId, isLoaded])
+  // Someone who comes back to the window may have been watching it all along, so only a finished turn moves the log.
+  const onReturn = useEffectEvent(() => hasNew && showWhatIsNew(agentId, hasFinished))
+  useLayoutEffect(() => void (isSeeing && onReturn()), [isSeeing])
   useEffect(() => {
     if (!isSeeing) return
     markSeen(agentId)

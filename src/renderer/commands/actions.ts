@@ -3,7 +3,7 @@ import { labelOf, outboxOf, requestsOf, type AgentInfo } from '../../core/agent/
 import { endsWithWindow } from '../../core/agent/kept'
 import { nextInNeed } from '../../core/agent/news'
 import { EVERYDAY_MODES } from '../../core/launch/modes'
-import { DETACH_KEY, hasWorkToLose, isBusy, isLiveConversation } from '../../core/agent/status'
+import { DETACH_KEY, hasOwnPrograms, hasWorkToLose, isBusy, isLiveConversation } from '../../core/agent/status'
 import { isolated } from '../../core/invisibles'
 import { plural } from '../../core/text'
 import { withDrafts } from '../changes/comments'
@@ -46,8 +46,7 @@ function lossesAtClose(agent: AgentInfo): string[] {
     hasWorkToLose(agent)
       ? `It is still at work${beside}. Closing ends it and all that it started.`
       : hasMessage && 'It has a message that you have not sent.',
-    (agent.hasShell || agent.typedCommands?.some(({ isRunning }) => isRunning) || false) &&
-      'What you run in its shell ends too.',
+    hasOwnPrograms(agent) && 'What you run in its shell ends too.',
     comments.length > 0 && `Closing deletes ${plural(comments.length, 'comment')} that you have not sent.`,
     undos.length > 0 &&
       `Closing deletes its checkpoints, so what ${plural(undos.length, 'undo')} took away cannot be brought back.`,
@@ -103,7 +102,8 @@ export function reconnectServer(agentId: string, name: string): void {
 
 export function confirmQuit(): void {
   const ending = allAgents().filter(endsWithWindow)
-  const body = `Still at work: ${namesOf(ending)}. Quitting ends them and all that they started, unless you keep them running. Their tabs come back either way.`
+  const how = ending.every(hasWorkToLose) ? 'Still at work' : 'Still at work, or with a shell open'
+  const body = `${how}: ${namesOf(ending)}. Quitting ends them and all that they started, unless you keep them running. Their tabs come back either way.`
   const keep = async () => {
     const kept = await Promise.all(ending.map(({ id }) => tell({ type: 'keep', agentId: id, isKept: true })))
     if (kept.every(Boolean)) window.taskdeck.quit()

@@ -11,7 +11,7 @@ export function commandFor(event: KeyboardEvent): Command | undefined {
 /** Typing while the focus is on the log or a button is meant for the prompt. */
 function isStrayTyping({ key, target, ctrlKey, metaKey }: KeyboardEvent): boolean {
   const focused = target as Element
-  if (focused.closest('input, textarea, [role=dialog], [data-request]')) return false
+  if (focused.closest('input, textarea, [role=dialog], [data-request], .shell')) return false
   if (ctrlKey || metaKey) return key === 'v'
   return key.length === 1 && !(key === ' ' && focused.closest('button, select, summary'))
 }

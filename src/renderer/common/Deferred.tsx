@@ -1,7 +1,7 @@
 // A long text is laid out, and given its marks and colours, only where it comes into view.
 import './deferred.css'
 import { useCallback, useMemo, useState, type CSSProperties, type ReactNode } from 'react'
-import { plainParts } from '../../core/log/parts'
+import { plainParts } from '../../core/log/plain-parts'
 import { lineCountOf } from '../../core/text'
 
 const CHARACTERS_IN_LINE = 100

@@ -113,7 +113,11 @@ export const MarkdownPart = memo(
       </div>
     )
   },
-  (a, b) => a.source === b.source && a.goesOn === b.goesOn && a.wholeCode?.length === b.wholeCode?.length,
+  (a, b) =>
+    a.source === b.source &&
+    a.goesOn === b.goesOn &&
+    a.wholeCode?.length === b.wholeCode?.length &&
+    a.wholeCode?.at(-1) === b.wholeCode?.at(-1),
 )
 
 /** For a text of any length outside the log, which has a row for each part. */

@@ -7,7 +7,8 @@ export const inSelectedAgent = (selector: string) =>
 /** A watched agent has no prompt, so its log takes the focus. */
 export const focusPrompt = () => (inSelectedAgent('[data-prompt]') ?? inSelectedAgent('.log'))?.focus()
 
-export const isInShell = () => Boolean(document.activeElement?.closest('.shell .xterm'))
+/** Until its terminal is there, the shell's panel has the focus. */
+export const isInShell = () => Boolean(document.activeElement?.matches('.shell, .shell .xterm *'))
 
 /** Draws a change at once, so that the focus can go to what it leaves on screen. */
 export function refocusAfter(change: () => void): void {

@@ -2,7 +2,9 @@
 
 /** A match may run across elements, as from plain text into bold. */
 function rangesIn(row: Element, pattern: RegExp): Range[] {
-  const walker = document.createTreeWalker(row, NodeFilter.SHOW_TEXT)
+  const walker = document.createTreeWalker(row, NodeFilter.SHOW_TEXT, (node) =>
+    node.parentElement?.matches('.clock-time') ? NodeFilter.FILTER_SKIP : NodeFilter.FILTER_ACCEPT,
+  )
   const pieces: { node: Node; start: number }[] = []
   let text = ''
   for (let node = walker.nextNode(); node; node = walker.nextNode()) {

@@ -12,7 +12,7 @@ import { Literal } from '../common/Literal'
 import { ProblemText } from '../common/ProblemText'
 import { ask } from '../state/host'
 import { currentSettings } from '../state/settings'
-import { closeDialog } from '../state/ui'
+import { closeDialog, useUi } from '../state/ui'
 import { useShortFolder, useHostState, useMachine } from '../state/host-state'
 import { ChoiceFields, RUN_AS, unlessBlank, type Choices } from './ChoiceFields'
 import { ContinueOffer } from './ContinueOffer'
@@ -24,6 +24,7 @@ import { useListNames } from './useListNames'
 import { usePreview } from './usePreview'
 
 const leave = () => refocusAfter(closeDialog)
+const setPrompt = (firstPrompt: string) => useUi.setState({ firstPrompt })
 
 const KINDS = {
   ...RUN_AS,
@@ -60,7 +61,7 @@ export function Launcher({ children }: { children: ReactNode }) {
   )
   const setup = changed ?? { ...usual, key: JSON.stringify(usual) }
   const { runAs, choices } = setup
-  const [prompt, setPrompt] = useState('')
+  const prompt = useUi((ui) => ui.firstPrompt ?? '')
   const [hasFolder] = useState(folder !== '')
   const [error, setError] = useState<string>()
   const [isStarting, setStarting] = useState(false)
@@ -90,7 +91,10 @@ export function Launcher({ children }: { children: ReactNode }) {
           ? { type: 'start-command', machine, folder, command: line }
           : { type: 'start', machine, kind, options: { ...choices, folder }, prompt: unlessBlank(prompt) },
       )
-      if (!isCommand) remember(place, kind, choices)
+      if (!isCommand) {
+        remember(place, kind, choices)
+        setPrompt('')
+      }
       leave()
     } catch (refusal) {
       setError(messageOf(refusal))

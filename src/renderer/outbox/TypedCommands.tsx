@@ -17,9 +17,15 @@ export function TypedCommands({ agentId, commands }: { agentId: string; commands
         <li key={command.id}>
           <RanCommand ran={command}>
             <div className="outbox-actions">
-              <span className="chip">{command.isRunning ? 'running' : 'Goes with your next message'}</span>
+              <span className="chip">
+                {command.isRunning ? 'running' : `Goes with your ${command.isOnItsWay ? 'queued' : 'next'} message`}
+              </span>
               {/* The second click of a double click on Stop would discard. */}
-              <button className="link" onClick={({ detail }) => detail < 2 && drop(command)}>
+              <button
+                className="link"
+                hidden={command.isOnItsWay}
+                onClick={({ detail }) => detail < 2 && drop(command)}
+              >
                 {command.isRunning ? 'Stop' : 'Discard'}
               </button>
             </div>

@@ -33,7 +33,7 @@ function commandsFor(draft: string, commands: SlashCommand[] = []): Completion[]
 }
 
 /** Claude Code reads `@path`, and `@"a path"` for one with spaces. */
-const MENTION = /(?<=^|\s)@(?:"((?:[^"\n]|"(?=\S))*)|([^\s"]\S*|))$/
+const MENTION = /(?<=^|\s)@(?:"((?:[^"\n]|"(?=[\w/]))*)|([^\s"]\S*|))$/
 
 function pathCompletion(before: string, path: string): Completion {
   const leadsOn = path.endsWith('/')

@@ -70,6 +70,8 @@ interface Ui {
   /** The images of each agent's draft. */
   images: Record<string, Image[]>
   dialog?: 'launcher' | 'keys' | 'switcher' | 'settings'
+  /** The launcher's prompt, which stays if the launcher is left. */
+  firstPrompt?: string
   question?: Question
   act?: Act
   error?: string

@@ -87,7 +87,6 @@ export const Tab = memo(function Tab({ agentId, index, groupId, hidesBranch }: P
   return (
     <div
       ref={element}
-      id={`tab-${agentId}`}
       className="tab"
       role="tab"
       aria-selected={isSelected}

@@ -8,7 +8,7 @@ import { tell } from '../state/host'
 import { useHostState } from '../state/host-state'
 import { changeView, useView } from '../state/ui'
 import { LazyTerminalView } from './LazyTerminalView'
-import { hideShell } from './shell'
+import { hideShell, typeAhead } from './shell'
 
 /** The user's own shell, under the log. */
 export function ShellPanel({ info: { id: agentId, hasShell, machine } }: { info: AgentInfo }) {
@@ -24,7 +24,13 @@ export function ShellPanel({ info: { id: agentId, hasShell, machine } }: { info:
   }, [agentId, hasShell])
   if (!isShown) return null
   return (
-    <div className="shell" role="group" aria-label="Shell" tabIndex={-1}>
+    <div
+      className="shell"
+      role="group"
+      aria-label="Shell"
+      tabIndex={-1}
+      onKeyDown={(event) => event.target === event.currentTarget && typeAhead(agentId, event)}
+    >
       <div className="shell-bar">
         <span className="spacer truncate">Shell{machine && ` on ${machine}`}</span>
         <button onClick={() => void tell({ type: 'close-shell', agentId })}>End</button>

@@ -69,7 +69,7 @@ export const TAB_HANDLERS = {
   'mark-seen'({ agentId }, { tabs }) {
     const tab = tabs.get(agentId)
     // A log from elsewhere may have times that lie ahead of our clock.
-    tab.seenAt = Math.max(Date.now(), tab.log.latest?.at ?? 0)
+    tab.seenAt = Math.max(Date.now(), tab.log.latest?.at ?? 0, tab.log.turnEnd?.at ?? 0)
   },
   keep({ agentId, isKept }, { tabs }) {
     tabs.get(agentId).isKept = isKept

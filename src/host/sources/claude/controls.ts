@@ -75,7 +75,7 @@ export class ClaudeControls implements Controls, ProcessControls {
     // While the transcript loads, hide unsent messages: it may yet show that they were taken.
     const isOutboxInDoubt = session.isLoading && this.outbox.pending.length === 0
     return {
-      requests: question ? [question] : session.fold.requests.map(asShown),
+      requests: question ? [question] : asShown(session.fold.requests),
       outbox: isOutboxInDoubt ? [] : this.outbox.shown(question !== undefined || session.tasks.activity.inTurn),
       omissions: this.isRunning && !question ? [...this.#planner.omissions] : [],
       // The CLI refuses to bypass permissions unless it was launched for that.

@@ -44,7 +44,7 @@ export async function* changes() {
     const options = { folder: sandbox.project, taskTools: 'tasks', askForList: false }
     await app.ask({ type: 'start', kind: 'conversation', options, prompt: 'job' })
     await page.getByRole('button', { name: '500 files +25,000 −25,000' }).waitFor()
-    await page.getByText('Renamed.').first().waitFor()
+    await page.getByRole('log').getByText('Renamed.').first().waitFor()
     await app.settled()
 
     await page.keyboard.press('Control+t')

@@ -120,14 +120,17 @@ async function* reopening({ home, newEnv, atEnd }, { isQuick }) {
   for (let run = 1; run <= (isQuick ? 1 : 5); run++) {
     const app = await launch(env, { attachAfterMs: 2_000 })
     atEnd(app.closeWindow)
-    await app.page.getByText(`Paragraph ${run}.`).waitFor()
+    await app.page.getByRole('log').getByText(`Paragraph ${run}.`).waitFor()
     const { at, text } = await largestPaint(app)
     check(text.startsWith('Paragraph'), `The largest text is not the log's: ${text}`)
     check((await app.page.getByRole('progressbar').count()) === 1, 'The kept agent has no list.')
     times.push(at - app.startedAt)
     // Only the process that wrote the earlier paragraphs knows the next number.
     await addParagraph()
-    await app.page.getByText(`Paragraph ${run + 1}.`).waitFor()
+    await app.page
+      .getByRole('log')
+      .getByText(`Paragraph ${run + 1}.`)
+      .waitFor()
     await app.closeWindow()
 
     const bare = await launch(bareEnv, { entry: BARE, attachAfterMs: 1_500 })
@@ -195,7 +198,7 @@ async function* farLog(world) {
     const [bytes, connections] = [link.bytesMoved(), link.connectionCount()]
     const app = await launch({ ...env, TASKDECK_SSH: `${env.TASKDECK_SSH} ${sshOptions}` })
     try {
-      await app.page.getByText('Line 99999').waitFor()
+      await app.page.getByRole('log').getByText('Line 99999').waitFor()
       check(link.connectionCount() === connections + 1, 'The window did not connect exactly once.')
       return (link.bytesMoved() - bytes) / 1000
     } finally {

@@ -7,7 +7,7 @@ const FRAME_MS = 1000 / 60
 
 async function streamToScreen(app, world) {
   await startAgent(app, world.home, { work: 'stamps', perSecond: 13 })
-  await app.page.getByText('stamp-').first().waitFor()
+  await app.page.getByRole('log').getByText('stamp-').first().waitFor()
   await delay(1_000)
   const lags = await app.page.evaluate(async () => {
     const log = document.querySelector('.log')
@@ -43,7 +43,7 @@ async function overlayOnMany(app, world) {
 
 async function switchToLong(app, world) {
   await startAgent(app, world.home, { work: 'entries', count: 100_000 })
-  await app.page.getByText('Line 99999').waitFor()
+  await app.page.getByRole('log').getByText('Line 99999').waitFor()
   await startAgent(app, world.home)
   await app.settled()
   const times = []

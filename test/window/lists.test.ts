@@ -25,7 +25,7 @@ test("two agents on one oddly named list see each other, and each other's change
   await expect.poll(deck.taskNames).toEqual(['Backend, pending', 'Frontend, do it, in progress'])
   expect(await deck.overlay.textContent()).toMatch(/Shared: my-app----v1-2---.*set at launch.*Also on it: other\./)
   midway.open()
-  await expect.poll(deck.tabTexts).toEqual(['project idle 1/2', 'other idle 1/2'])
+  await expect.poll(deck.tabTexts).toEqual(['project idle 1/2', 'other replied 1/2'])
 
   await deck.send('/clear')
   await deck.log.getByText('Cleared.').waitFor()

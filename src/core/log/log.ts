@@ -10,7 +10,7 @@ import {
 import { isTaskTool } from '../formats/claude/task-calls'
 import { defined, type JsonObject } from '../json'
 import { plural } from '../text'
-import { appliedDiff, proposedDiff, type DiffLine } from './diffs'
+import { appliedDiff, countIn, proposedDiff, type DiffLine } from './diffs'
 import type { Entry, EntryBody, ToolDetail, ToolEntry, ToolUse } from './entries'
 import { besideDiff } from './find'
 import { retryNotice } from './problems'
@@ -32,6 +32,7 @@ export interface DetailStore {
 
 const MAX_WARNINGS = 100
 const MAX_DETAIL_IN_MEMORY = 500
+const MAX_DIFF_LINES_SENT = 1_000
 
 /** Events in, log entries out. An entry is replaced, never changed, and never removed. */
 export class Log {
@@ -131,10 +132,14 @@ export class Log {
     else this.#put({ ...call, state })
   }
 
-  /** For a diff that could be made only by looking at the file. */
+  /** What a call that has no result yet would change. A better diff can come later, from a look at the file. */
   setDiff(callId: string | undefined, diff: DiffLine[] | undefined): void {
     const call = this.call(callId ?? '')
-    if (call && diff) this.#put({ ...call, diff })
+    if (!call || !diff) return
+    // A client gets a long diff only if the call is opened.
+    const isLong = countIn(diff) > MAX_DIFF_LINES_SENT
+    const storedAt = isLong ? this.details?.put(JSON.stringify({ input: call.input, diff })) : undefined
+    this.#put(defined({ ...call, diff: storedAt ? undefined : diff, storedAt }))
   }
 
   /** `isRunning` tells which sub-agents are still at work after this event. */
@@ -255,7 +260,6 @@ export class Log {
         input: besideDiff(input, diff),
         target,
         file: fileOf(input, diff),
-        diff,
         isBookkeeping,
         state: 'running',
       },
@@ -263,6 +267,7 @@ export class Log {
     )
     this.#entryOfCall.set(callId, id)
     if (diff) this.#edits.set(callId, input)
+    this.setDiff(callId, diff)
     this.#runningCalls.add(callId)
   }
 
@@ -273,16 +278,17 @@ export class Log {
     const state = call.state === 'denied' || result.isDenied ? 'denied' : failed ? 'failed' : 'done'
     const edit = this.#edits.get(result.id)
     this.#edits.delete(result.id)
-    const diff = (edit && !failed && appliedDiff(call.name, edit, result)) || call.diff
+    const diff = edit ? (!failed && appliedDiff(call.name, edit, result)) || this.detailOf(result.id).diff : call.diff
     const outcome = outcomeOf({ ...call, state, diff }, result)
     const detail = { input: call.input, diff, result: shownResult(result.text, isCommand(call.name)) }
     // The outcome has the first line already.
     const tail = state === 'failed' && isCommand(call.name) ? tailOf(detail.result.replace(/^.*\n?/, '')) : undefined
     const file = fileOf(call.input, diff) ?? call.file
     // A sub-agent's call gets another result each time that it is woken.
-    const json = this.details && !call.storedAt && !startsSubagent(call.name) ? JSON.stringify(detail) : ''
+    const json = this.details && (edit || !call.storedAt) && !startsSubagent(call.name) ? JSON.stringify(detail) : ''
     const storedAt = json.length > MAX_DETAIL_IN_MEMORY ? this.details?.put(json) : undefined
     if (storedAt) this.#put({ ...call, input: {}, diff: undefined, storedAt })
+    else if (edit) this.#put({ ...call, storedAt })
     this.#endCall(result.id, { state, outcome, tail, file, ...(!storedAt && detail) })
   }
 

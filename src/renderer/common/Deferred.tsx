@@ -2,25 +2,39 @@
 import './deferred.css'
 import { useCallback, useMemo, useState, type CSSProperties, type ReactNode } from 'react'
 import { plainParts } from '../../core/log/plain-parts'
+import { memoised } from '../../core/memoised'
 import { lineCountOf } from '../../core/text'
+import { useUi } from '../state/ui'
 
 const CHARACTERS_IN_LINE = 100
-/** The browser looks at each part in every frame, so only the groups that have been in view are cut into theirs. */
+/** The browser looks at each part in every frame, so only the groups in view are cut into theirs. */
 const PARTS_IN_GROUP = 25
+/** Even to put more lines than this in the page is slow, so they stand in only for a search. */
+const MAX_LINES_STANDING_IN = 10_000
 
 /** A guess, for the scroll bar. */
 export const linesTakenBy = (text: string) => Math.max(lineCountOf(text), Math.ceil(text.length / CHARACTERS_IN_LINE))
 
-function Part({ text, isFirst, draw }: { text: string; isFirst: boolean; draw: () => ReactNode }) {
-  // The first is in view from the start, and must not flicker.
-  const [isDrawn, setDrawn] = useState(isFirst)
+const linesOfEach = memoised((texts: string[]) => texts.map(linesTakenBy))
+const sum = (counts: number[]) => counts.reduce((total, count) => total + count, 0)
+
+interface PartProps {
+  lines: number
+  /** It is in view from the start, and must not flicker. */
+  isFirst: boolean
+  standIn?: string
+  draw: () => ReactNode
+}
+
+function Part({ lines, isFirst, standIn, draw }: PartProps) {
+  const [isInView, setInView] = useState(false)
   const watch = useCallback((element: HTMLElement | null) => {
-    const note = (event: Event) => (event as ContentVisibilityAutoStateChangeEvent).skipped || setDrawn(true)
+    const note = (event: Event) => setInView(!(event as ContentVisibilityAutoStateChangeEvent).skipped)
     element?.addEventListener('contentvisibilityautostatechange', note)
   }, [])
   return (
-    <span ref={watch} className="deferred" style={{ '--lines': linesTakenBy(text) } as CSSProperties}>
-      {isDrawn ? draw() : text}
+    <span ref={watch} className="deferred" style={{ '--lines': lines } as CSSProperties}>
+      {isFirst || isInView ? draw() : standIn}
     </span>
   )
 }
@@ -31,19 +45,32 @@ interface Props {
   draw: (index: number) => ReactNode
 }
 
-export function Deferred({ texts, draw }: Props) {
-  if (texts.length === 1) return draw(0)
+function Groups({ texts, draw }: Props) {
+  const lines = linesOfEach(texts)
+  const standsIn = useUi((ui) => ui.findingId !== undefined) || sum(lines) <= MAX_LINES_STANDING_IN
   return Array.from({ length: Math.ceil(texts.length / PARTS_IN_GROUP) }, (_, group) => {
-    const first = group * PARTS_IN_GROUP
-    const own = texts.slice(first, first + PARTS_IN_GROUP)
+    const range = [group * PARTS_IN_GROUP, (group + 1) * PARTS_IN_GROUP] as const
     const drawParts = () =>
-      own.map((text, index) => (
-        <Part key={index} text={text} isFirst={first + index === 0} draw={() => draw(first + index)} />
-      ))
-    const text = own.map((part) => part.replace(/\n$/, '')).join('\n')
-    return <Part key={group} text={text} isFirst={group === 0} draw={drawParts} />
+      texts.slice(...range).map((text, place) => {
+        const index = range[0] + place
+        return (
+          <Part key={index} lines={lines[index] ?? 1} isFirst={index === 0} standIn={text} draw={() => draw(index)} />
+        )
+      })
+    const standIn = standsIn
+      ? texts
+          .slice(...range)
+          .map((text) => text.replace(/\n$/, ''))
+          .join('\n')
+      : undefined
+    return (
+      <Part key={group} lines={sum(lines.slice(...range))} isFirst={group === 0} standIn={standIn} draw={drawParts} />
+    )
   })
 }
+
+export const Deferred = ({ texts, draw }: Props) =>
+  texts.length === 1 ? draw(0) : <Groups texts={texts} draw={draw} />
 
 /** Text of any length. `draw` is given one part at a time. */
 export function InParts({ text, draw }: { text: string; draw: (part: string) => ReactNode }) {

@@ -1,6 +1,7 @@
 import './diff.css'
 import { useMemo } from 'react'
-import { countIn, unpacked, type DiffLine } from '../../core/log/diffs'
+import { unpacked, type DiffLine } from '../../core/log/diffs'
+import { memoised } from '../../core/memoised'
 import { lineCountOf, plural } from '../../core/text'
 import { Deferred, InParts } from './Deferred'
 import { Literal } from './Literal'
@@ -12,19 +13,22 @@ const CHUNK_LINES = 50
 const MAX_COLOURED_LENGTH = 1_000
 const SIGNS = { added: '+', removed: '-', same: ' ', gap: ' ', note: ' ' } as const
 
-function chunksOf(diff: DiffLine[]): DiffLine[][] {
+const chunksOf = memoised((diff: DiffLine[]) => {
   const chunks: DiffLine[][] = []
-  let count = CHUNK_LINES
+  let [count, total] = [CHUNK_LINES, 0]
   for (const line of diff) {
     if (count >= CHUNK_LINES) {
       chunks.push([])
       count = 0
     }
     chunks.at(-1)?.push(line)
-    count += lineCountOf(line.text)
+    const lines = lineCountOf(line.text)
+    count += lines
+    total += lines
   }
-  return chunks
-}
+  const texts = chunks.map((chunk) => chunk.map(({ text }) => text).join('\n'))
+  return { chunks, texts, total }
+})
 
 /** Ties each run of removed lines to the added ones that follow it. */
 function withChanges(diff: DiffLine[]): (DiffLine & Line)[] {
@@ -59,10 +63,9 @@ function Lines({ diff, path }: { diff: DiffLine[]; path: string }) {
 
 /** What one call changes in the file at `path`. */
 export function Diff({ diff, path }: { diff: DiffLine[]; path: string }) {
-  const chunks = useMemo(() => chunksOf(diff), [diff])
-  const texts = useMemo(() => chunks.map((chunk) => chunk.map(({ text }) => text).join('\n')), [chunks])
+  const { chunks, texts, total } = chunksOf(diff)
   return (
-    <div className="diff" role="group" aria-label={`Diff, ${plural(countIn(diff), 'line')}`}>
+    <div className="diff" role="group" aria-label={`Diff, ${plural(total, 'line')}`}>
       <Deferred texts={texts} draw={(index) => <Lines diff={chunks[index] ?? []} path={path} />} />
     </div>
   )

@@ -6,13 +6,19 @@ const withDay = new Intl.DateTimeFormat(undefined, {
   minute: '2-digit',
 })
 
+const MINUTE_MS = 60_000
+/** Formatting is slow, and most messages share their minute with the one before. */
+let last = { key: '', text: '' }
+
+function textOf(at: number): string {
+  const key = `${Math.floor(at / MINUTE_MS)} ${Math.floor(Date.now() / MINUTE_MS)}`
+  if (key === last.key) return last.text
+  const isToday = new Date(at).toDateString() === new Date().toDateString()
+  last = { key, text: (isToday ? clock : withDay).format(at) }
+  return last.text
+}
+
 /** The time of day, after the date if that is not today's. */
 export function ClockTime({ at }: { at: number | undefined }) {
-  if (at === undefined) return null
-  const isToday = new Date(at).toDateString() === new Date().toDateString()
-  return (
-    <time className="clock-time" dateTime={new Date(at).toJSON()}>
-      {(isToday ? clock : withDay).format(at)}
-    </time>
-  )
+  return at !== undefined && <time className="clock-time">{textOf(at)}</time>
 }

@@ -4,7 +4,6 @@ import { memo, useEffect, useRef, type DragEvent, type KeyboardEvent } from 'rea
 import { isBackground } from '../../core/agent/status'
 import { knownPhase, labelOf, type AgentInfo } from '../../core/agent/info'
 import { fraction, isFinished, mainList, progressOf } from '../../core/tasks/progress'
-import { AgentId } from '../agent/agent-id'
 import { showBeside } from '../agent/panes'
 import { closeAgent, select, selectNeighbour } from '../commands/actions'
 import { focusPrompt } from '../common/focus'
@@ -37,8 +36,7 @@ interface Props {
 
 export const Tab = memo(function Tab({ agentId, index, groupId, hidesBranch }: Props) {
   const info = useAgent(agentId, (agent) => agent.info)
-  const list = useAgent(agentId, ({ lists }) => mainList(lists))
-  const tasks = list?.tasks ?? []
+  const tasks = useAgent(agentId, ({ lists }) => mainList(lists)?.tasks) ?? []
   const isPaired = useUi((ui) => ui.pair?.includes(agentId))
   const hasReplied = useHasReplied()
   const isSelected = useHostState((state) => state.selectedId === agentId)
@@ -124,11 +122,7 @@ export const Tab = memo(function Tab({ agentId, index, groupId, hidesBranch }: P
       )}
       <span className="tab-status">{status}</span>{' '}
       {progress.total > 0 && <span className="tab-count">{fraction(progress)}</span>}{' '}
-      {groupId && (
-        <AgentId value={agentId}>
-          <TabDetail info={info} list={list} status={status} hidesBranch={hidesBranch} />
-        </AgentId>
-      )}
+      {groupId && <TabDetail agentId={agentId} status={status} hidesBranch={hidesBranch} />}
       {/* For the pointer only: a tab may hold no control of its own, and the keyboard has its own ways to close. */}
       <span
         className="tab-close"

@@ -1,39 +1,20 @@
-// The second line of a tab in the sidebar: what the agent is at, where, and for how long.
 import { GitBranch } from 'lucide-react'
-import { useSyncExternalStore } from 'react'
-import type { AgentInfo } from '../../core/agent/info'
-import { troubleOf } from '../../core/agent/status'
-import { viewpointOf } from '../../core/agent/viewpoint'
-import { tasksInHand } from '../../core/tasks/headline'
-import { activityOf, titleOf, type TaskList } from '../../core/tasks/model'
-import { capitalised, clip, formatDuration, oneLine } from '../../core/text'
+import { memo, useSyncExternalStore } from 'react'
+import type { AgentState } from '../../core/protocol/state'
+import { capitalised } from '../../core/text'
 import { Spoken } from '../common/Spoken'
-import { nowFor, TaskTime, useNow } from '../tasks/TaskTime'
+import { ticker } from '../common/ticker'
+import { useAgent, useHostState } from '../state/host-state'
+import { nowFor } from '../tasks/TaskTime'
+import { isAtWork, timeOf, wordsOf } from './tab-line'
 
-const MAX_WORDS = 200
-const MINUTE_MS = 60_000
-const UNITS = [
-  ['d', 24 * 60 * MINUTE_MS],
-  ['h', 60 * MINUTE_MS],
-  ['min', MINUTE_MS],
-] as const
+/** The lines of all busy agents change together, once a second. To paint each change of each would hold up typing. */
+const everySecond = ticker(1_000)
+const everyFewSeconds = ticker(15_000)
 
-function everyFewSeconds(listener: () => void): () => void {
-  const timer = setInterval(listener, MINUTE_MS / 4)
-  return () => clearInterval(timer)
-}
-
-function roughly(milliseconds: number): string {
-  const [unit, length] = UNITS.find(([, some]) => milliseconds >= some) ?? []
-  return length ? `${Math.floor(milliseconds / length)} ${unit}` : 'now'
-}
-
-function Waited({ agentId, since }: { agentId: string; since: number }) {
-  return <time aria-hidden>{useSyncExternalStore(everyFewSeconds, () => roughly(nowFor(agentId) - since))}</time>
-}
-
-function TurnTime({ since }: { since: number }) {
-  return <time aria-hidden>{formatDuration(useNow(true) - since)}</time>
+function atAnyChange(listener: () => void): () => void {
+  const stops = [useHostState.subscribe(listener), everyFewSeconds(listener)]
+  return () => stops.forEach((stop) => stop())
 }
 
 export function Branch({ name }: { name: string }) {
@@ -46,35 +27,32 @@ export function Branch({ name }: { name: string }) {
 }
 
 interface Props {
-  info: AgentInfo
-  list: TaskList | undefined
+  agentId: string
   /** Its state, in a word. */
   status: string
   hidesBranch?: boolean
 }
 
-export function TabDetail({ info, list, status, hidesBranch }: Props) {
-  const { id, news, session, lastHeardAt } = info
-  const inHand = list && tasksInHand(list, viewpointOf(info)).find(({ whose }) => whose === undefined)?.standing
-  const isAtWork = info.status === 'working' && !session?.isBetweenTurns
-  const task = inHand?.state === 'stalled' ? undefined : inHand?.task
-  const stalled = inHand && !task ? `Stalled: ${titleOf(inHand.task)}` : undefined
-  const atRest = news?.unseen ? (news.lastWords ?? stalled) : (stalled ?? news?.lastWords)
-  const doing = troubleOf(info) ?? (isAtWork ? task && activityOf(task) : atRest)
-  const words = oneLine(clip((lastHeardAt === undefined && doing) || capitalised(status), MAX_WORDS))
-  const since = news?.since
+/** The second line of a tab in the sidebar. */
+export const TabDetail = memo(function TabDetail({ agentId, status, hidesBranch }: Props) {
+  const branch = useAgent(agentId, ({ info }) => info.session?.branch)
+  const subscribe = useAgent(agentId, isAtWork) ? everySecond : atAnyChange
+  const reading = (read: (agent: AgentState) => string) => () => {
+    const agent = useHostState.getState().agents[agentId]
+    return agent ? read(agent) : ''
+  }
+  const words = useSyncExternalStore(subscribe, reading(wordsOf))
+  const time = useSyncExternalStore(
+    subscribe,
+    reading((agent) => timeOf(agent, nowFor(agentId))),
+  )
   return (
     <span className="tab-detail">
-      <span className="tab-doing truncate" title={words} aria-hidden={words === capitalised(status) || undefined}>
-        {words}
+      <span className="tab-doing truncate" title={words} aria-hidden={!words || undefined}>
+        {words || capitalised(status)}
       </span>{' '}
-      {session?.branch &&
-        (hidesBranch ? <Spoken text={`on branch ${session.branch}`} /> : <Branch name={session.branch} />)}
-      {isAtWork && task && !task.untimed ? (
-        <TaskTime tasks={[task]} isSilent />
-      ) : (
-        since !== undefined && (isAtWork ? <TurnTime since={since} /> : <Waited agentId={id} since={since} />)
-      )}
+      {branch && (hidesBranch ? <Spoken text={`on branch ${branch}`} /> : <Branch name={branch} />)}
+      <time aria-hidden>{time}</time>
     </span>
   )
-}
+})

@@ -3,23 +3,11 @@ import type { Task } from '../../core/tasks/model'
 import { timeSpent } from '../../core/tasks/timing'
 import { formatDuration } from '../../core/text'
 import { useAgentId } from '../agent/agent-id'
+import { ticker } from '../common/ticker'
 import { useHostState } from '../state/host-state'
 
-const TICK_MS = 250
-const listeners = new Set<() => void>()
-let timer: ReturnType<typeof setInterval> | undefined
-
-/** One clock for all, so that the same task never shows two times. It runs only while a time is counting. */
-function onTick(listener: () => void): () => void {
-  listeners.add(listener)
-  timer ??= setInterval(() => listeners.forEach((tick) => tick()), TICK_MS)
-  return () => {
-    listeners.delete(listener)
-    if (listeners.size > 0) return
-    clearInterval(timer)
-    timer = undefined
-  }
-}
+/** One clock for all, so that the same task never shows two times. */
+const onTick = ticker(250)
 
 /** The time by the clock of the agent's machine. While its host is out of reach, that stands still. */
 export function nowFor(agentId: string): number {

@@ -41,7 +41,7 @@ sandbox.write('code/api/src/server.ts', SERVER)
 for (const name of ROUTES) sandbox.write(`code/api/src/routes/${name}.ts`, 'quotaOf(request)\n'.repeat(4))
 sandbox.write('code/api/run-tests', TESTS)
 sandbox.write('claude-config/settings.json', {
-  permissions: { defaultMode: 'acceptEdits', allow: ['Bash(sh run-tests)', 'Bash(sed:*)'] },
+  permissions: { defaultMode: 'acceptEdits', allow: ['Bash'], ask: ['Bash(npm install)'] },
 })
 const folderOf = (name) => sandbox.makeFolder(`code/${name}`)
 for (const [name, branch] of Object.entries({ api: 'rate-limit', shop: 'main', website: 'main' })) {

@@ -46,6 +46,13 @@ test('the launcher starts an agent on a machine from the ssh config, and ssh ask
   await deck.send('hello')
   await deck.log.getByText('Done.').waitFor()
   expect([claudesIn(far).length, claudesIn(sandbox).length, far.link.connectionCount()]).toEqual([1, 0, 1])
+
+  await deck.send('!pwd')
+  await deck.log.locator('.ran-command', { hasText: join(far.home, 'orchard') }).waitFor()
+  await deck.press('Control+`')
+  await page.keyboard.type('echo "[$HOME]"\n')
+  await expect.poll(deck.screen).toContain(`[${far.home}]`)
+  expect(await axeFindings(deck)).toEqual([])
 })
 
 test('the launcher says once that a machine is out of reach, and only while it is the one named', async ({

@@ -70,7 +70,7 @@ export function matcherFor(
   }
 
   return function* (entry) {
-    if (entry.kind !== 'text') return yield matchesIn(textsOf(entry), { entryId: entry.id })
+    if (entry.kind !== 'text') return void (yield matchesIn(textsOf(entry), { entryId: entry.id }))
     for (const [index, part] of [...partsOfReply(entry).entries()].reverse()) {
       const place = { entryId: entry.id, part: index || undefined }
       yield isWorthParsing(part.source) ? matchesIn([[drawnText(part)], []], place) : []

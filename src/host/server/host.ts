@@ -118,7 +118,11 @@ export class Host {
     if (this.ending || [...clients].some(({ isWindow }) => isWindow)) return
     for (const demo of tabs.all.filter(({ isDemo }) => isDemo)) tabs.close(demo)
     const ending = tabs.all.filter(({ isKept }) => !isKept)
-    await Promise.all(ending.flatMap((tab) => [tab.endOwnPrograms(), tab.isRunning && tab.need('process').stop()]))
+    const running = ending.filter(({ isRunning }) => isRunning)
+    await Promise.all([
+      ...ending.map((tab) => tab.endOwnPrograms()),
+      ...running.map((tab) => tab.need('process').stop()),
+    ])
   }
 
   /** Resolves when everything is saved, and no process of any agent is left. */

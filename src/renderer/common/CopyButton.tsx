@@ -1,4 +1,4 @@
-import './copy-button.css'
+import './margin-button.css'
 import { Check, Copy } from 'lucide-react'
 import { useEffect, useState } from 'react'
 import { showError } from '../state/host'
@@ -16,7 +16,7 @@ export function CopyButton({ what, text }: { what: string; text: () => string | 
   const label = isCopied ? 'Copied' : `Copy the ${what}`
   return (
     <button
-      className="copy-button"
+      className="margin-button"
       aria-label={label}
       title={label}
       data-copied={isCopied || undefined}

@@ -1,4 +1,4 @@
-import './rewind.css'
+import '../common/margin-button.css'
 import { History } from 'lucide-react'
 import { useAgentId } from '../agent/agent-id'
 import { useAgent } from '../state/host-state'
@@ -10,7 +10,7 @@ export function RewindButton({ entryId }: { entryId: number }) {
   const agentId = useAgentId()
   if (!useAgent(agentId, ({ info }) => offersRewind(info))) return null
   return (
-    <button className="rewind-button" aria-label={LABEL} title={LABEL} onClick={() => openRewind(agentId, entryId)}>
+    <button className="margin-button" aria-label={LABEL} title={LABEL} onClick={() => openRewind(agentId, entryId)}>
       <History size={14} aria-hidden />
     </button>
   )

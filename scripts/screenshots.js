@@ -130,6 +130,7 @@ try {
   for (const { info } of Object.values(state.agents))
     if (!info.isDemo) await deck.ask({ type: 'close', agentId: info.id })
   await deck.overlay.getByRole('option', { name: 'Write the new mapping' }).click({ position: { x: 120, y: 45 } })
+  await deck.overlay.getByRole('button', { name: /^Fit/ }).click()
   await photograph(deck, 'team')
 } finally {
   await deck.close()

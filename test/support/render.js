@@ -14,7 +14,7 @@ window.taskdeck = { platform: 'linux', request }
 // A virtual list draws only the rows that fit, and here nothing has a size.
 Object.defineProperties(HTMLElement.prototype, { clientHeight: { value: 600 }, offsetHeight: { value: 28 } })
 Element.prototype.scrollIntoView = () => {}
-globalThis.ResizeObserver = class {
+globalThis.ResizeObserver = globalThis.IntersectionObserver = class {
   observe() {}
   unobserve() {}
   disconnect() {}

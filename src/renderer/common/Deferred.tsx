@@ -12,6 +12,9 @@ const PARTS_IN_GROUP = 25
 /** Even to put more lines than this in the page is slow, so they stand in only for a search. */
 const MAX_LINES_STANDING_IN = 10_000
 
+/** A part is drawn a little before it comes into view. */
+const NEAR = { rootMargin: '200px', scrollMargin: '200px' }
+
 /** A guess, for the scroll bar. */
 export const linesTakenBy = (text: string) => Math.max(lineCountOf(text), Math.ceil(text.length / CHARACTERS_IN_LINE))
 
@@ -28,9 +31,16 @@ interface PartProps {
 
 function Part({ lines, isFirst, standIn, draw }: PartProps) {
   const [isInView, setInView] = useState(false)
-  const watch = useCallback((element: HTMLElement | null) => {
-    const note = (event: Event) => setInView(!(event as ContentVisibilityAutoStateChangeEvent).skipped)
-    element?.addEventListener('contentvisibilityautostatechange', note)
+  const watch = useCallback((element: HTMLElement) => {
+    // To draw a part anew would end a selection in it.
+    const isSelected = () => getSelection()?.containsNode(element, true) === true
+    const note = (entries: IntersectionObserverEntry[]) => {
+      const isNear = entries.at(-1)?.isIntersecting === true
+      setInView((was) => isNear || (was && isSelected()))
+    }
+    const observer = new IntersectionObserver(note, NEAR)
+    observer.observe(element)
+    return () => observer.disconnect()
   }, [])
   return (
     <span ref={watch} className="deferred" style={{ '--lines': lines } as CSSProperties}>

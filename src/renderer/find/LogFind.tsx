@@ -39,10 +39,17 @@ function useShownMatch(agentId: string, found: Found | undefined): void {
 
     // A row is drawn a moment later, and an opened call's text later still.
     let rangesSeen = 0
+    // In a long diff the match is drawn anew as it comes into view, and is followed until the person goes elsewhere.
+    let followed: Node | undefined
+    const untouched = new AbortController()
+    for (const type of ['wheel', 'pointerdown', 'keydown'])
+      addEventListener(type, () => untouched.abort(), { capture: true, signal: untouched.signal })
     const mark = () => {
       const ranges = highlight(log, patternFor(found.text), rowKey, match.nth)
-      const current = ranges.length > rangesSeen ? ranges.at(-1) : undefined
+      const isRedrawn = followed?.isConnected === false && !untouched.signal.aborted
+      const current = ranges.length > rangesSeen || isRedrawn ? ranges.at(-1) : undefined
       if (!current) return
+      followed = current.startContainer
       rangesSeen = ranges.length
       changeView(agentId, { anchor: { rowKey, offset: bringOut(current) - above } })
     }
@@ -50,6 +57,7 @@ function useShownMatch(agentId: string, found: Found | undefined): void {
     observer.observe(log, { childList: true, characterData: true, subtree: true })
     mark()
     return () => {
+      untouched.abort()
       observer.disconnect()
       clearHighlights()
     }

@@ -5,7 +5,7 @@ import { NODE, type Layout, type Point } from './layout'
 
 const SCALES: [number, number] = [0.01, 2]
 /** A graph opens no smaller than this, even if it then does not fit. */
-const READABLE_SCALE = 0.75
+const READABLE_SCALE = 0.8
 const ZOOM_STEP = 1.25
 const EDGE_PX = 24
 

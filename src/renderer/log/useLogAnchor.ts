@@ -26,6 +26,9 @@ export function useLogAnchor(agentId: string, virtualizer: Virtualizer<HTMLDivEl
   function noteScroll(): void {
     const log = virtualizer.scrollElement
     if (!log || knownTop.current === undefined || log.scrollTop === knownTop.current) return
+    // Rows that turn out shorter than their estimates can pull the end up, and the view with it.
+    const isPulledUp = log.scrollTop < knownTop.current && isAtEnd(log) && viewOf(agentId).anchor !== 'end'
+    if (isPulledUp) return void (knownTop.current = log.scrollTop)
     const followsOn = viewOf(agentId).anchor === 'end' && log.scrollTop > knownTop.current
     knownTop.current = log.scrollTop
     changeView(agentId, { anchor: followsOn || isAtEnd(log) ? 'end' : anchorAt(virtualizer, log.scrollTop) })

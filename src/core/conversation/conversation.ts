@@ -90,7 +90,8 @@ export class Conversation {
         // A slash command can name a model for its own turn.
         return isCommand ? { ...event, model: undefined } : event
       case 'api-error':
-        return { ...event, usageLimit: event.usageLimit ?? usageLimit }
+        // An older version names the limit only in words, and gives its time in a record of its own.
+        return event.usageLimit?.resetsAt ? event : { ...event, usageLimit: usageLimit ?? event.usageLimit }
       case 'turn-end': {
         // Older versions end an interrupted turn and a broken one alike. Only we know whether we asked.
         const isBroken = event.outcome === 'interrupted' && !isInterrupted && event.text !== ''

@@ -49,7 +49,6 @@ test('ten agents in one folder are told apart, answered and read by keyboard alo
   expect(await summary(deck)).toMatch(/^2 need you · 3 replied/)
   expect(await deck.page.getByRole('tablist').evaluate((list) => list.scrollHeight - list.clientHeight)).toBe(0)
   expect(await axeFindings(deck)).toEqual([])
-  //SHOT fleet
 
   for (const prompt of [asking[1], asking[0]]) {
     await deck.goToRequest()
@@ -68,14 +67,12 @@ test('ten agents in one folder are told apart, answered and read by keyboard alo
   await deck.press('Control+k')
   await deck.page.keyboard.type('postgres push')
   await deck.page.getByRole('option', { name: /Reply of Upgrade Postgres/ }).waitFor()
-  //SHOT find
   await deck.press('Enter')
   await expect.poll(() => titleInView(deck)).toBe('Upgrade Postgres')
 
   await deck.resize(640, 480)
   await expect.poll(() => deck.page.getByRole('tablist').getAttribute('aria-orientation')).toBe(null)
   expect([await outOfReach(deck), await axeFindings(deck)]).toEqual([[], []])
-  //SHOT narrow
 })
 
 test('a reply stays new over a restart, and the log opens where it begins', async ({
@@ -108,7 +105,6 @@ test('a reply stays new over a restart, and the log opens where it begins', asyn
   }
   await expect.poll(() => isInView('New since')).toBe(true)
   expect(await isInView('Paragraph 0 ')).toBe(true)
-  //SHOT new
   await deck.press('Control+2')
   await deck.tab('Report ended').waitFor()
 })
@@ -157,7 +153,6 @@ test('of two agents side by side, each takes its own keys and clicks', async ({ 
   await deck.page.keyboard.type('two')
   expect([await drafts(), await left.getByText('New since').count()]).toEqual([['one', 'two'], 0])
   expect([await outOfReach(deck), await axeFindings(deck)]).toEqual([[], []])
-  //SHOT pair
 
   for (const [key, text] of Object.entries({ 'Control+1': '1', 'Control+2': '2' })) {
     await deck.press(key)
@@ -192,7 +187,6 @@ test('the launcher is a folder and a prompt, and remembers its options for each 
   for (const typed of ['Read @say', 'and @notes']) {
     await page.keyboard.type(typed)
     await page.getByRole('listbox', { name: 'Files' }).getByText(typed.split('@')[1]).waitFor()
-    //SHOT launcher
     await deck.press('Tab')
   }
   expect(await prompt.inputValue()).toBe('Read @say"so.md and "notes #1.md" ')
@@ -200,14 +194,12 @@ test('the launcher is a folder and a prompt, and remembers its options for each 
   await page.getByLabel('Effort').selectOption('low')
   await page.getByLabel('Permission mode').selectOption('plan')
   expect(await axeFindings(deck)).toEqual([])
-  //SHOT options
   await prompt.press('Enter')
   await expect.poll(deck.selectedTab).toBe('project idle')
   expect([model.saw('What is said'), model.requests.at(-1).output_config.effort]).toEqual([true, 'low'])
 
   await deck.press('Control+n')
   expect([await options(), await deck.hasFocus(prompt)]).toEqual(['Options low effort · Plan first', true])
-  //SHOT dialog
   await folder.fill(sandbox.makeFolder('other'))
   expect(await options()).toBe('Options ')
 })

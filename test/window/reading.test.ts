@@ -46,7 +46,6 @@ test('calls are one line each, reads fold, a failure shows its end, and all can 
   await log.getByRole('button', { name: /^Edit src\/a.ts/ }).press('Enter')
   await expect.poll(() => log.locator('.diff mark').allTextContents()).toEqual(['100', '200'])
   expect(await axeFindings(deck)).toEqual([])
-  //SHOT log
 
   for (const [what, text] of Object.entries({ command: failing, code: 'const limit = 200 // a minute', reply })) {
     await log.getByRole('button', { name: `Copy the ${what}` }).press('Enter')
@@ -61,7 +60,6 @@ test('calls are one line each, reads fold, a failure shows its end, and all can 
   expect(last.y + last.height).toBeLessThanOrEqual(box.y + box.height + 1)
   await log.getByRole('button', { name: 'Read 3 files' }).click()
   await log.getByRole('button', { name: 'src/b.ts', exact: true }).waitFor()
-  //SHOT opened
 })
 
 test('a slow command shows its output live, goes to the background, and is stopped there', async ({
@@ -78,7 +76,6 @@ test('a slow command shows its output live, goes to the background, and is stopp
   const deck = await openAgent('Serve')
   expect(await colourOf(deck.log.getByText('listening', { exact: true }))).toBe('var(--ansi-green)')
   expect(await axeFindings(deck)).toEqual([])
-  //SHOT live
   await deck.press('Control+b')
   await deck.log.getByText('It runs.').waitFor()
   const commands = deck.page.getByRole('list', { name: 'Background commands' })
@@ -86,7 +83,6 @@ test('a slow command shows its output live, goes to the background, and is stopp
   sandbox.write('project/go', '')
   await commands.locator('.tool-result', { hasText: 'served' }).waitFor()
   expect(await axeFindings(deck)).toEqual([])
-  //SHOT background
   await commands.getByRole('button', { name: 'Stop' }).dblclick()
   await commands.waitFor({ state: 'detached' })
   await deck.log.getByText('started in the background · stopped').waitFor()
@@ -135,7 +131,6 @@ test('a shell opens under the log, and a typed command goes to the agent with th
   await deck.log.getByText('Goes with your next message').waitFor()
   await deck.press('Control+`')
   await expect.poll(deck.screen).toContain(`in ${sandbox.project}`)
-  //SHOT shell
   await deck.typeInTerminal('exit')
   await expect.poll(() => deck.hasFocus(deck.prompt)).toBe(true)
   expect(model.saw('<bash-input>')).toBe(false)
@@ -165,7 +160,6 @@ test('a very long reply and a very long diff are drawn only where they are in vi
   await deck.log.getByText('The end.').waitFor()
   await deck.log.getByRole('button', { name: 'Copy the code' }).last().press('Enter')
   await expect.poll(() => copied(deck)).toBe(code)
-  //SHOT long-code
   const found = () =>
     deck.page.evaluate(() => {
       const [range] = CSS.highlights.get('current-match') ?? []
@@ -176,7 +170,6 @@ test('a very long reply and a very long diff are drawn only where they are in vi
   for (const [text, line] of Object.entries({ 'key-1234.': 'key-1234.', 'written-15000.': '+ written-15000.' })) {
     await deck.page.getByLabel('Find in the conversation').fill(text)
     await expect.poll(found).toBe(line)
-    //SHOT long
     expect(await deck.log.locator('tr, .diff pre').count()).toBeLessThan(1_000)
   }
 })

@@ -1,5 +1,6 @@
 import { useState } from 'react'
 import type { AgentInfo } from '../../core/agent/info'
+import { isLiveConversation } from '../../core/agent/status'
 import { focusPrompt } from '../common/focus'
 import { Literal } from '../common/Literal'
 import { toggled } from '../common/toggled'
@@ -8,9 +9,10 @@ import { FoldLine } from '../log/FoldLine'
 import { tell } from '../state/host'
 
 /** The commands that an agent has left running, such as a server. */
-export function BackgroundCommands({ info: { id: agentId, kind, isConnected, session } }: { info: AgentInfo }) {
+export function BackgroundCommands({ info }: { info: AgentInfo }) {
+  const { id: agentId, session } = info
   const [opened, setOpened] = useState<string[]>([])
-  if (!session?.commands || kind !== 'conversation' || !isConnected) return null
+  if (!session?.commands || !isLiveConversation(info)) return null
   const stop = (callId: string) => {
     focusPrompt()
     void tell({ type: 'stop-command', agentId, callId })

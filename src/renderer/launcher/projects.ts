@@ -27,8 +27,7 @@ export function setupOf(place: Place, settings: Settings): Setup {
 /** A project on this machine with the usual choices is not kept, so that it follows the settings. A worktree is for one job. */
 export function remember(place: Place, runAs: Project['runAs'], { worktree: _, ...launch }: Choices): void {
   const settings = currentSettings()
-  const plain = (choices: object): unknown => JSON.parse(JSON.stringify(choices))
-  const isUsual = !place.machine && runAs === settings.runAs && sameJson(plain(launch), plain(settings.launch))
+  const isUsual = !place.machine && runAs === settings.runAs && sameJson(launch, settings.launch)
   const others = settings.projects.filter((project) => !isAt(place)(project))
   const projects = isUsual ? others : [{ ...place, runAs, launch }, ...others].slice(0, MAX_PROJECTS)
   if (!sameJson(projects, settings.projects)) void changeSettings({ projects })

@@ -24,10 +24,10 @@ const LAYERS = {
 
 /** Inside these layers, a folder may import only those before it. Files at the top of the layer come first of all. */
 const FOLDERS = {
-  core: 'records team tasks formats trust launch log changes requests agent conversation steering settings protocol'.split(
+  core: 'records team tasks formats trust launch log changes runs requests agent conversation steering settings protocol'.split(
     ' ',
   ),
-  host: 'system storage git claude trust logs lists sessions changes sources tabs server'.split(' '),
+  host: 'system storage git claude trust logs lists sessions changes sources tabs runs server'.split(' '),
 }
 
 const inSource = (...path) => [import.meta.dirname, 'src', ...path].join('/')

@@ -11,6 +11,8 @@ export const WORKTREE_NAME = {
   pattern: /^(?!.*(\.\.|\.$|\.lock$))\w[\w.-]{0,63}$/,
   rule: 'must be a name for a branch: up to 64 letters, digits, dots, dashes and underscores',
 }
+/** How many tasks of a run are worked on at once. */
+export const PARALLEL = { usual: 3, max: 16 }
 export const FONT_SIZES = { min: 10, max: 24 }
 export const MAX_IMAGES = 10
 /** The most that the API takes of one image, as base64. */

@@ -4,6 +4,7 @@ import type { Ran } from '../formats/events'
 import type { ListName } from '../formats/claude/list-names'
 import type { Problem } from '../log/problems'
 import type { AgentRequest } from '../requests/requests'
+import type { RunInfo, WorkerInfo } from '../runs/info'
 import type { ListParent, Subagent } from '../tasks/model'
 import type { Phase } from '../tasks/phase'
 import type { Team } from '../team/team'
@@ -55,6 +56,9 @@ export interface AgentInfo {
   session?: SessionInfo
   controls?: ControlsInfo
   review?: ReviewInfo
+  /** The latest run of its list. `status` is the agent's own, whatever the run does. */
+  run?: RunInfo
+  worker?: WorkerInfo
   /** Absent while it has no teammate. */
   team?: Team & { messages: TeamMessage[] }
 }

@@ -26,6 +26,12 @@ export function troubleOf(agent: AgentInfo): string | undefined {
   return request ? summaryOf(request) : session?.waitingFor && `It is waiting: ${session.waitingFor}.`
 }
 
+/** How an agent stands together with its run. While some task goes on, a run that needs the user is still at work. */
+export function statusWithRun({ status, run }: AgentInfo): AgentStatus {
+  if (status === 'needs-you' || !run) return status
+  return run.isAtWork || status === 'working' ? 'working' : run.needs ? 'needs-you' : status
+}
+
 export const STATUS_WORDS: Record<AgentStatus, string> = {
   working: 'working',
   'needs-you': 'needs you',

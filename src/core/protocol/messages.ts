@@ -4,7 +4,7 @@ import type { PageRequest, ResultOf } from './requests'
 import type { ChangeBatch } from './state'
 
 /** Raise it with any new request, and any change to a request, a result or a message: a host outlives an upgrade. */
-export const PROTOCOL_VERSION = 5
+export const PROTOCOL_VERSION = 6
 
 /** Goes straight to a terminal, past the store. A `screen` replaces all that the terminal shows. */
 export type ScreenOutput = { data: string } & ({ type: 'data' } | { type: 'screen'; columns: number; rows: number })

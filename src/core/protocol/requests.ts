@@ -13,6 +13,8 @@ import type { ToolDetail } from '../log/entries'
 import type { Match } from '../log/find'
 import type { Said } from '../log/said'
 import { answerSchema } from '../requests/requests'
+import { RUN_ACTS, TASK_ACTS, type RunPreview } from '../runs/info'
+import { limitSchema, parallelSchema, runOptionsSchema } from '../runs/options'
 import { settingsSchema } from '../settings/schema'
 import { editSchema, seenSchema, wantedEditSchema } from '../steering/edits'
 import type { ListSummary } from '../tasks/unfinished'
@@ -169,6 +171,31 @@ export const REQUESTS = {
   'go-to-owner': request(task, gives<Whereabouts>()),
   /** With no `memberId`, to the session's main agent. */
   'go-to-member': request({ agentId, memberId: z.string().optional() }, gives<Whereabouts>()),
+
+  /** Refused if the agent's list cannot be run, whatever the options. */
+  'preview-run': request({ agentId, listId: z.string() }, gives<RunPreview>()),
+  /**
+   * Returns once the run has begun. By default it is of the main list, and of the tasks that the preview names. With no
+   * branch, one is chosen. `blockedBy` gives tasks other blockers first.
+   */
+  'start-run': request(
+    {
+      agentId,
+      listId: z.string().optional(),
+      taskIds: z.array(z.string()).optional(),
+      blockedBy: z.record(z.string(), z.array(z.string())).optional(),
+      options: runOptionsSchema.partial({ branch: true }),
+      includesUncommitted: z.boolean().optional(),
+      /** A script's run takes the model and the mode that it does not name from its lead, and is not remembered. */
+      isScripted: z.boolean().optional(),
+    },
+    gives<{ branch: string; notes: string[] }>(),
+  ),
+  /** A `stop` returns once no process of the run is left. */
+  'steer-run': request({ agentId, act: z.enum(RUN_ACTS) }),
+  'steer-task': request({ agentId, taskId: z.string(), act: z.enum(TASK_ACTS) }),
+  /** Null takes the spending limit away. */
+  'change-run': request({ agentId, parallel: parallelSchema.optional(), limitUsd: limitSchema.nullish() }),
 
   /** From a Terminal's hook, which waits for a checkpoint. Gives what the hook is to print. */
   hold: request({ agentId, payload: z.record(z.string(), z.unknown()) }, gives<JsonObject>()),

@@ -9,6 +9,7 @@ import { LauncherDialog } from './launcher/LauncherDialog'
 import { Welcome } from './launcher/Welcome'
 import { TablessLinkBars } from './machines/LinkBar'
 import { SshDialog } from './machines/SshDialog'
+import { RunDialogs } from './runs/RunDialogs'
 import { SettingsDialog } from './settings/SettingsDialog'
 import { useShell } from './shell/useShell'
 import { useSetting } from './state/settings'
@@ -42,6 +43,7 @@ export function App() {
           </main>
         </div>
       </div>
+      <RunDialogs />
       {dialog === 'launcher' && <LauncherDialog />}
       {dialog === 'switcher' && <Switcher />}
       {dialog === 'keys' && <KeysDialog />}

@@ -3,6 +3,7 @@ import type { Entry } from '../log/entries'
 import { clip, oneLine } from '../text'
 import type { AgentFold } from './fold'
 import type { AgentInfo, News } from './info'
+import { needsUser, tabStatusOf } from './run-status'
 
 /** To open a log further back than this would bring too much of it over a slow link. */
 const MAX_NEW_ENTRIES = 1_000
@@ -58,7 +59,10 @@ export function newsOf(
   }
 }
 
-export const hasReplied = ({ news }: AgentInfo) => news?.unseen === 'reply'
+/** A worker's turns end all the time, and its run says when that matters. */
+const unseenOf = ({ news, worker }: AgentInfo) => (worker ? undefined : news?.unseen)
+
+export const hasReplied = (agent: AgentInfo) => unseenOf(agent) === 'reply'
 
 /** An agent that has asked before its log began has waited since it was last seen, or opened. */
 const waitingSince = ({ news }: AgentInfo) => news?.since ?? news?.seenAt ?? 0
@@ -70,9 +74,10 @@ const waitingSince = ({ news }: AgentInfo) => news?.since ?? news?.seenAt ?? 0
 export function nextInNeed(agents: AgentInfo[], current: AgentInfo): AgentInfo | undefined {
   const those = (passes: (agent: AgentInfo) => boolean) =>
     agents.filter(passes).sort((a, b) => waitingSince(a) - waitingSince(b))
-  const asking = those(({ status }) => status === 'needs-you')
-  const unseen = those(({ id, news }) => news?.unseen !== undefined && id !== current.id)
-  const failed = those((agent) => agent.status === 'failed' && !unseen.includes(agent))
+  const lookUp = (agentId: string) => agents.find(({ id }) => id === agentId)
+  const asking = those((agent) => needsUser(agent, lookUp))
+  const unseen = those((agent) => unseenOf(agent) !== undefined && agent.id !== current.id)
+  const failed = those((agent) => tabStatusOf(agent, lookUp) === 'failed' && !unseen.includes(agent))
   const after = (some: AgentInfo[]) => some.slice(some.findIndex(({ id }) => id === current.id) + 1)
   return [...after(asking), ...unseen, ...after(failed), ...asking, ...failed][0]
 }

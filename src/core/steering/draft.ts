@@ -16,7 +16,9 @@ export function draftOf(task: Task | undefined): Draft {
   }
 }
 
-export const blockersIn = ({ waitsFor }: Draft) => [...new Set(waitsFor.split(/[\s,#]+/).filter(Boolean))]
+export const blockersIn = ({ waitsFor }: Pick<Draft, 'waitsFor'>) => [
+  ...new Set(waitsFor.split(/[\s,#]+/).filter(Boolean)),
+]
 
 /** Undefined if nothing was changed. */
 export function editFrom(draft: Draft, task: Task | undefined): Edit | undefined {

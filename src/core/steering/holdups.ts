@@ -3,6 +3,7 @@ import { requestsOf, type AgentInfo } from '../agent/info'
 import { isolated } from '../invisibles'
 import { summaryOf } from '../requests/requests'
 import { groupBy } from '../group-by'
+import type { RunInfo } from '../runs/info'
 import { LEAD } from '../team/mail'
 import type { Team } from '../team/team'
 import { plural } from '../text'
@@ -11,7 +12,7 @@ import { isClosed, type TaskList } from '../tasks/model'
 import { idList, standingsOf, type Standing } from '../tasks/standing'
 
 export interface Holdup {
-  kind: 'permission' | 'owner-gone' | 'cycle' | 'missing' | 'unclaimed' | 'turn-ended'
+  kind: 'permission' | 'run' | 'owner-gone' | 'cycle' | 'missing' | 'unclaimed' | 'turn-ended'
   text: string
 }
 
@@ -97,20 +98,30 @@ function abandoned({ name: self, session }: AgentInfo, open: Standing[]): Holdup
   )
 }
 
+function inRun(tasks: RunInfo['tasks']): Holdup[] {
+  return Object.entries(tasks).flatMap(([id, { state, why }]) =>
+    state === 'needs-you' ? { kind: 'run' as const, text: `Task ${id} needs you. ${why ?? ''}`.trim() } : [],
+  )
+}
+
 export function holdupsOf(info: AgentInfo, list: TaskList | undefined): Holdup[] {
   if (!list) return waits(info)
+  const runTasks = info.run?.listId === list.id && info.run.state !== 'ended' ? info.run.tasks : {}
   const open = standingsOf(list).filter(({ task, rollUp }) => !rollUp && !isClosed(task))
+  // A run says for itself why one of its tasks is not moving.
+  const outsideRun = open.filter(({ task }) => !Object.hasOwn(runTasks, task.id))
   const cycles = [...groupBy(open, ({ cycle }) => cycle)].flatMap(([cycle, tasks]) =>
     cycle === undefined ? [] : [tasks],
   )
   const lacking = open.filter(({ missing }) => missing.length > 0)
   const missing = [...new Set(lacking.flatMap((standing) => standing.missing))]
-  const byOwners = info.team ? inTeam(info.team, open, list) : abandoned(info, open)
+  const byOwners = info.team ? inTeam(info.team, outsideRun, list) : abandoned(info, outsideRun)
   const isAtRest = info.status === 'idle' && !list.working && byOwners.every(({ kind }) => kind === 'owner-gone')
   // Of an agent on its own, the strip says as much.
   const hasTeammates = info.team?.members.some(({ name, hasLeft }) => name !== LEAD && !hasLeft)
   return [
     ...waits(info),
+    ...inRun(runTasks),
     ...byOwners,
     ...cycles.flatMap((tasks) =>
       line(

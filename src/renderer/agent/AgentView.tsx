@@ -10,6 +10,7 @@ import { LinkBar } from '../machines/LinkBar'
 import { Outbox } from '../outbox/Outbox'
 import { Prompt } from '../prompt/Prompt'
 import { RequestCard } from '../requests/RequestCard'
+import { WorkerBar } from '../runs/WorkerBar'
 import { useSetting } from '../state/settings'
 import { changeView, NEW_OVERLAY, useUi, useView } from '../state/ui'
 import { useAgent, useHostState } from '../state/host-state'
@@ -78,7 +79,8 @@ export function AgentView({ agentId, isPaired }: { agentId: string; isPaired?: b
           </p>
         )}
         <LinkBar machine={info.machine ?? THIS_MACHINE} lastHeardAt={info.lastHeardAt} />
-        <ArrivalBar agentId={agentId} />
+        <ArrivalBar agentId={agentId} leadId={info.worker?.leadId} />
+        {info.worker && <WorkerBar info={info} worker={info.worker} />}
         <div className="stage-and-tasks" data-pinned={isPinned || undefined}>
           <div className="stage">
             {hasTerminal && !showsTranscript ? (

@@ -2,6 +2,8 @@ import { useEffect, useState } from 'react'
 import { labelOf, requestsOf } from '../../core/agent/info'
 import { summaryOf } from '../../core/requests/requests'
 import { mainList, progressOf } from '../../core/tasks/progress'
+import { runTitle } from '../runs/summary'
+import { openRunOf } from '../runs/task-state'
 import type { AgentProps } from './agent-props'
 
 /** A list is made a task at a time, and nobody wants to hear each count. */
@@ -14,6 +16,8 @@ function newsOf({ info, lists }: AgentProps): string {
   if (info.problem) return info.problem.cause
   const { completed, total } = progressOf(mainList(lists)?.tasks ?? [])
   const tasks = total > 0 ? `, ${completed} of ${total} done` : ''
+  const run = openRunOf(info)
+  if (run) return `${run.needs ?? runTitle(run)}${tasks}`
   return `${labelOf(info)} ${info.status === 'needs-you' ? 'needs you' : `is ${info.status}`}${tasks}`
 }
 

@@ -77,11 +77,12 @@ export function TranscriptBar({ agentId }: { agentId: string }) {
 }
 
 /** The way back after a jump from another tab. It goes when the person leaves this tab in any way. */
-export function ArrivalBar({ agentId }: { agentId: string }) {
+export function ArrivalBar({ agentId, leadId }: { agentId: string; leadId?: string }) {
   const arrival = useUi((ui) => (ui.arrival?.toId === agentId ? ui.arrival : undefined))
   const origin = useAgent(arrival?.fromId ?? '', ({ info }) => labelOf(info))
   useEffect(() => () => useUi.setState((ui) => (ui.arrival?.toId === agentId ? { arrival: undefined } : ui)), [agentId])
-  if (origin === undefined) return null
+  // A worker's own bar leads back to its lead.
+  if (origin === undefined || (arrival?.fromId === leadId && !arrival?.note)) return null
   return (
     <div className="arrival-bar">
       <button className="link truncate" onClick={goBack}>

@@ -2,6 +2,7 @@
 import { labelOf, outboxOf, requestsOf, type AgentInfo } from '../../core/agent/info'
 import { endsWithWindow } from '../../core/agent/kept'
 import { nextInNeed } from '../../core/agent/news'
+import { ownNeedOf, unattendedTaskOf } from '../../core/agent/run-status'
 import { EVERYDAY_MODES } from '../../core/launch/modes'
 import { DETACH_KEY, hasOwnPrograms, hasWorkToLose, isBusy, isLiveConversation } from '../../core/agent/status'
 import { isolated } from '../../core/invisibles'
@@ -10,6 +11,7 @@ import { withDrafts } from '../changes/comments'
 import { draftsOf, dropDrafts } from '../changes/state'
 import { focusPrompt, refocusAfter } from '../common/focus'
 import { stepThrough } from '../common/keys'
+import { goToRun } from '../runs/go-to'
 import { draftOf, imagesOf, returnToDraft } from '../state/drafts'
 import { ask, showError, tell } from '../state/host'
 import { currentSettings } from '../state/settings'
@@ -200,6 +202,8 @@ export function goToNextInNeed(current: AgentInfo): void {
   const isAtRequest = Boolean(document.activeElement?.closest('[data-request]'))
   const next = requestsOf(current).length > 0 && !isAtRequest ? current : nextInNeed(allAgents(), current)
   if (!next) return
+  if (next.status !== 'needs-you' && next.run && ownNeedOf(next.run))
+    return goToRun(next.id, unattendedTaskOf(next.run))
   if (next.status === 'needs-you') {
     changeView(next.id, { overlay: undefined, showsTranscript: false })
     if (requestsOf(next).length > 0) useUi.setState({ answeringId: next.id })

@@ -10,6 +10,7 @@ import { isInShell } from '../common/focus'
 import { connect } from '../machines/actions'
 import { sendAgain } from '../outbox/actions'
 import { offersRewind, openLatestRewind } from '../rewind/open'
+import * as runs from '../runs/commands'
 import { tell } from '../state/host'
 import { changeSettings, currentSettings } from '../state/settings'
 import { useUi, viewOf } from '../state/ui'
@@ -163,6 +164,22 @@ const TABLE = {
     keys: ['$mod+Shift+r'],
     ...forAgent(openLatestRewind, offersRewind),
   },
+  runList: {
+    title: 'Run this list: an agent for each task',
+    menu: 'agent',
+    keys: [],
+    ...forAgent(runs.runMainList, runs.canRunMainList),
+  },
+  pauseRun: { title: 'Pause the run', keys: [], ...forAgent(...runs.onRun('pause')) },
+  resumeRun: { title: 'Resume the run', keys: [], ...forAgent(...runs.onRun('resume')) },
+  stopRun: { title: 'Stop the run', keys: [], ...forAgent(...runs.onRun('stop')) },
+  goToRun: {
+    title: "Go to this worker's run",
+    keys: [],
+    ...forAgent(runs.goToRunOf, ({ worker }) => worker !== undefined),
+  },
+  mergeTask: { title: "Merge this worker's task", keys: [], ...forAgent(...runs.onTask('merge')) },
+  retryTask: { title: "Retry this worker's task", keys: [], ...forAgent(...runs.onTask('retry')) },
   reconnect: {
     title: 'Reconnect the MCP servers that failed',
     menu: 'agent',

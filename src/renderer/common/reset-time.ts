@@ -1,7 +1,10 @@
 const format = new Intl.DateTimeFormat(undefined, { weekday: 'long', hour: 'numeric', minute: '2-digit' })
 
+export const weekdayAndTime = (time: number | undefined) =>
+  time === undefined || Number.isNaN(new Date(time).getTime()) ? undefined : format.format(time)
+
 /** To follow a sentence about a usage limit. */
-export const resetSentence = (resetsAt: number | undefined) =>
-  resetsAt === undefined || Number.isNaN(new Date(resetsAt).getTime())
-    ? ''
-    : ` It resets on ${format.format(resetsAt)}.`
+export function resetSentence(resetsAt: number | undefined): string {
+  const time = weekdayAndTime(resetsAt)
+  return time ? ` It resets on ${time}.` : ''
+}

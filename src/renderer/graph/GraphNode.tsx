@@ -1,8 +1,11 @@
 import type { AgentInfo } from '../../core/agent/info'
 import { TASKS_SOURCE, titleOf } from '../../core/tasks/model'
-import { stateText } from '../../core/tasks/standing'
+import { changesOf } from '../acts/task-changes'
+import { Counts } from '../common/Counts'
 import { Spoken } from '../common/Spoken'
 import { StateIcon } from '../common/StateIcon'
+import { dollars } from '../runs/summary'
+import { shownState, shownText } from '../runs/task-state'
 import type { Placed } from '../tasks/placed'
 import { TaskTime } from '../tasks/TaskTime'
 import { TaskOwner } from '../team/OwnerBadge'
@@ -21,13 +24,15 @@ interface Props {
 }
 
 export function GraphNode({ id, info, placed, corner, isSelected, isInChain, isDimmed, onSelect, onJump }: Props) {
-  const { standing, list, owner } = placed
-  const { task, state } = standing
+  const { standing, list, owner, inRun } = placed
+  const { task } = standing
+  const state = shownState(placed)
   const isAsking =
     state === 'active' && info.team?.members.some((member) => member.name === owner && member.state === 'needs-you')
-  const note = isAsking ? 'needs permission' : state === 'ready' && !owner ? 'ready, unclaimed' : stateText(standing)
+  const note = isAsking ? 'needs permission' : state === 'ready' && !owner ? 'ready, unclaimed' : shownText(placed)
   const showsTime =
     !isAsking && (state === 'active' || state === 'completed') && (task.workedMs ?? task.runningSince) !== undefined
+  const tally = inRun && info.review && changesOf(info.review, list.id, standing)?.tally
   return (
     <div
       id={id}
@@ -52,8 +57,18 @@ export function GraphNode({ id, info, placed, corner, isSelected, isInChain, isD
         </span>
       </div>
       <div>
-        {owner && <TaskOwner name={owner} team={info.team} />}
-        <span className="graph-note truncate" title={note}>
+        {inRun ? <Spoken text={owner} /> : owner && <TaskOwner name={owner} team={info.team} />}
+        {inRun?.costUsd !== undefined && (
+          <span className="graph-figure" aria-hidden>
+            {dollars(inRun.costUsd)}
+          </span>
+        )}
+        {tally && (
+          <span className="graph-figure" aria-hidden>
+            <Counts {...tally} />
+          </span>
+        )}
+        <span className="graph-note truncate" title={inRun?.why ?? note}>
           {showsTime ? <TaskTime tasks={[task]} isSilent /> : note}
         </span>
         <Spoken text={showsTime && note} />

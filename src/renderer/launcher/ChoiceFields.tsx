@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react'
+import type { ComponentProps, ReactNode } from 'react'
 import type { LaunchOptions } from '../../core/launch/arguments'
 import { EFFORT_LEVELS, MODEL_ALIASES, modeName } from '../../core/launch/modes'
 import { capitalised } from '../../core/text'
@@ -17,6 +17,28 @@ const TASK_TOOLS = {
 
 export const unlessBlank = (text: string) => text.trim() || undefined
 
+export function ModelField(props: Omit<ComponentProps<typeof TextField>, 'label'>) {
+  return <TextField label="Model" placeholder={OWN_SETTINGS} suggestions={MODEL_ALIASES} {...props} />
+}
+
+interface ModeProps {
+  mode: string | undefined
+  modes: string[]
+  onChange: (mode: string | undefined) => void
+}
+
+export function ModeField({ mode, modes, onChange }: ModeProps) {
+  const modeNames = Object.fromEntries([...modes, ...(mode ? [mode] : [])].map((name) => [name, modeName(name)]))
+  return (
+    <SelectField<string>
+      label="Permission mode"
+      value={mode ?? ''}
+      choices={{ '': OWN_SETTINGS, ...modeNames }}
+      onChange={(name) => onChange(unlessBlank(name))}
+    />
+  )
+}
+
 interface Props {
   choices: Choices
   modes: string[]
@@ -30,26 +52,20 @@ interface Props {
 /** The choices that the launcher and the settings share. */
 export function ChoiceFields({ choices, modes, onChange: choose, isStored, children }: Props) {
   const { mode, effort, taskTools, teams, askForList, subagentLists, checkpoints } = choices
-  const modeNames = Object.fromEntries([...modes, ...(mode ? [mode] : [])].map((name) => [name, modeName(name)]))
   const typedInto = (name: 'model' | 'extraArguments') => ({
     defaultValue: choices[name],
     [isStored ? 'onFinish' : 'onChange']: (text: string) => choose({ [name]: unlessBlank(text) }),
   })
   return (
     <>
-      <TextField label="Model" placeholder={OWN_SETTINGS} suggestions={MODEL_ALIASES} {...typedInto('model')} />
+      <ModelField {...typedInto('model')} />
       <SelectField<string>
         label="Effort"
         value={effort ?? ''}
         choices={{ '': OWN_SETTINGS, ...Object.fromEntries(EFFORT_LEVELS.map((level) => [level, capitalised(level)])) }}
         onChange={(level) => choose({ effort: unlessBlank(level) })}
       />
-      <SelectField<string>
-        label="Permission mode"
-        value={mode ?? ''}
-        choices={{ '': OWN_SETTINGS, ...modeNames }}
-        onChange={(name) => choose({ mode: unlessBlank(name) })}
-      />
+      <ModeField mode={mode} modes={modes} onChange={(name) => choose({ mode: name })} />
       <SelectField
         label="Task tools"
         value={taskTools}

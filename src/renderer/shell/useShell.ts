@@ -3,13 +3,12 @@ import { labelOf } from '../../core/agent/info'
 import type { HostState } from '../../core/protocol/state'
 import { isolated } from '../../core/invisibles'
 import { useSetting } from '../state/settings'
-import { agentsOf, useHostState } from '../state/host-state'
+import { agentsInNeed, useHostState } from '../state/host-state'
 import { showBadge } from './badge'
 
 /** Counts sessions, not tabs, since a teammate's tab and its lead's tell of the same request. */
 function countInNeed(state: HostState): number {
-  const waiting = agentsOf(state).filter(({ info }) => info.status === 'needs-you')
-  return new Set(waiting.map(({ info }) => info.facts.sessionId ?? info.id)).size
+  return new Set(agentsInNeed(state).map((info) => info.facts.sessionId ?? info.id)).size
 }
 
 /** Keeps what lies around the page up to date: the window's title, the icon's count, and the size of the text. */

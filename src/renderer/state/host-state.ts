@@ -1,6 +1,7 @@
 // The window's copy of the host's state. Only the host's changes write to it.
 import { create } from 'zustand'
 import type { AgentInfo } from '../../core/agent/info'
+import { needsUser, tabStatusOf, type Lookup } from '../../core/agent/run-status'
 import type { MachineInfo } from '../../core/protocol/links'
 import { EMPTY_STATE, type AgentState, type ChangeBatch, type HostState } from '../../core/protocol/state'
 import { applyChange } from '../../core/protocol/apply-changes'
@@ -9,6 +10,19 @@ import { ask } from './host'
 export const useHostState = create<HostState>(() => EMPTY_STATE)
 
 export const agentsOf = ({ order, agents }: HostState): AgentState[] => order.flatMap((id) => agents[id] ?? [])
+
+export const lookupIn =
+  ({ agents }: HostState): Lookup =>
+  (agentId) =>
+    agents[agentId]?.info
+
+/** The state that an agent's tab shows, which takes a run into account. */
+export const useTabStatus = (info: AgentInfo | undefined) =>
+  useHostState((state) => info && tabStatusOf(info, lookupIn(state)))
+
+export function agentsInNeed(state: HostState): AgentInfo[] {
+  return agentsOf(state).flatMap(({ info }) => (needsUser(info, lookupIn(state)) ? info : []))
+}
 
 export function selectedAgent(): AgentState | undefined {
   const { agents, selectedId } = useHostState.getState()

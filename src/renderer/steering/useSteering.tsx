@@ -68,7 +68,7 @@ export function useSteering(
     if (toId && note) useUi.setState({ arrival: { fromId: agentId, toId, note } })
   }
 
-  function actionsOn({ list, standing, owner }: Placed): OverlayAction[] {
+  function actionsOn({ list, standing, owner, inRun }: Placed): OverlayAction[] {
     const { task } = standing
     const edit = (field: FormRequest['field']) => () => setRequest({ list, task, field })
     const warned = (warning: choices.Warning | undefined, act: () => Promise<void>) => () => {
@@ -88,7 +88,10 @@ export function useSteering(
       status: { key: 's', hint: 'status', run: edit('status') },
       blockers: { key: 'b', hint: 'blockers', run: edit('waitsFor') },
     }
-    return choices.actionsOn(info, list).map((name) => all[name])
+    // A run gives its open tasks their agents, owners and states, so those are left to it.
+    const isRunOn = inRun !== undefined && inRun.state !== 'merged'
+    const isOffered = (name: choices.TaskAction) => !isRunOn || !['start-agent', 'assign', 'status'].includes(name)
+    return choices.actionsOn(info, list).flatMap((name) => (isOffered(name) ? all[name] : []))
   }
 
   const list = mainList(lists)

@@ -4,20 +4,22 @@ import type { ListSummary } from '../../core/tasks/unfinished'
 import type { TodoListHead } from '../../core/protocol/results'
 import type { Said } from '../../core/log/said'
 import { labelOf, type AgentInfo, type AgentStatus } from '../../core/agent/info'
+import { tabStatusOf } from '../../core/agent/run-status'
 import { canAttach, isBackground, isLiveTerminal } from '../../core/agent/status'
-import { viewpointOf } from '../../core/agent/viewpoint'
+import { selfName, viewpointOf } from '../../core/agent/viewpoint'
 import { titleOf } from '../../core/tasks/model'
-import { standingsOf, stateText, type TaskState } from '../../core/tasks/standing'
 import { summarise } from '../../core/tasks/unfinished'
 import { oneLine } from '../../core/text'
 import { attach, select } from '../commands/actions'
 import { keyLabel } from '../commands/bindings'
 import { ALL_COMMANDS, isAvailable } from '../commands/commands'
 import { showEntry } from '../log/jump'
+import { shownState, shownText, workerBehind, type ShownState } from '../runs/task-state'
 import { tell } from '../state/host'
+import { lookupIn, useHostState } from '../state/host-state'
 import { changeView, NEW_OVERLAY } from '../state/ui'
 import { focusOverlay } from '../tasks/focus'
-import { taskKey } from '../tasks/placed'
+import { placeAll } from '../tasks/placed'
 import { sessionKey, type Session } from './useSessions'
 
 export type Item = {
@@ -37,13 +39,14 @@ export type Item = {
     }
   | { kind: 'session'; folder: string; status: AgentStatus; isBackground: boolean; session: Session }
   | { kind: 'list'; list: TodoListHead; task?: string }
-  | { kind: 'task'; agentName: string; state: TaskState; stateText: string }
+  | { kind: 'task'; agentName: string; state: ShownState; stateText: string }
   | { kind: 'said'; agentName: string; isByUser: boolean }
   | { kind: 'command'; keys: string }
 )
 
 export function agentItem({ info, lists }: AgentState): Item {
-  const { id, folder, status } = info
+  const { id, folder } = info
+  const status = tabStatusOf(info, lookupIn(useHostState.getState()))
   const summary = summarise(lists, viewpointOf(info))
   const open = () => select(id)
   const openAttached = () => {
@@ -91,10 +94,10 @@ export function listItem(list: TodoListHead, found: string | undefined): Item {
 
 export function taskItems({ info, lists }: AgentState): Item[] {
   return lists
-    .filter(({ current }) => current && !info.session?.memberId)
+    .filter((list) => list.current && !info.session?.memberId && !workerBehind(info.run, list))
     .flatMap((list) =>
-      standingsOf(list).map((standing): Item => {
-        const key = taskKey(list, standing.task)
+      placeAll(list, selfName(info), info.run).map((placed): Item => {
+        const { key, standing } = placed
         const open = () => {
           changeView(info.id, { overlay: { ...NEW_OVERLAY, selectedKey: key } })
           select(info.id)
@@ -103,8 +106,8 @@ export function taskItems({ info, lists }: AgentState): Item[] {
         const shown = {
           title: titleOf(standing.task),
           agentName: labelOf(info),
-          state: standing.state,
-          stateText: stateText(standing),
+          state: shownState(placed),
+          stateText: shownText(placed),
         }
         return { kind: 'task', key: `${info.id} ${key}`, ...shown, open }
       }),

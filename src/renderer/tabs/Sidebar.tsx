@@ -2,14 +2,16 @@ import './tabs.css'
 import './sidebar.css'
 import { Settings } from 'lucide-react'
 import { useShallow } from 'zustand/react/shallow'
+import { tabStatusOf } from '../../core/agent/run-status'
 import { withMarks } from '../../core/invisibles'
 import type { HostState } from '../../core/protocol/state'
 import { plural } from '../../core/text'
 import { keyLabel, tooltipOf } from '../commands/bindings'
 import { COMMANDS } from '../commands/commands'
-import { agentsOf, useHostState } from '../state/host-state'
+import { agentsInNeed, agentsOf, lookupIn, useHostState } from '../state/host-state'
 import { groupsOf, type Group } from './groups'
 import { useHasReplied } from './news'
+import { topRowOf } from './order'
 import { Tab } from './Tab'
 import { Branch } from './TabDetail'
 
@@ -18,8 +20,14 @@ function Summary() {
   const [needing = 0, failed, replied, working, all = 0] = useHostState(
     useShallow((state) => {
       const agents = agentsOf(state).map(({ info }) => info)
-      const count = (status: string) => agents.filter((agent) => agent.status === status).length
-      return [count('needs-you'), count('failed'), agents.filter(hasReplied).length, count('working'), agents.length]
+      const count = (status: string) => agents.filter((agent) => tabStatusOf(agent, lookupIn(state)) === status).length
+      return [
+        agentsInNeed(state).length,
+        count('failed'),
+        agents.filter(hasReplied).length,
+        count('working'),
+        agents.length,
+      ]
     }),
   )
   const others = [failed && `${failed} failed`, replied && `${replied} replied`].filter(Boolean)
@@ -52,14 +60,17 @@ function Heading({ id, group: { name, folder, machine }, branch }: { id: string;
   )
 }
 
+/** A worker's branch is the run's own affair, and is not shown. */
 function sharedBranchOf({ agents }: HostState, ids: string[]): string | undefined {
-  const [branch, ...others] = new Set(ids.map((id) => agents[id]?.info.session?.branch))
+  const [branch, ...others] = new Set(
+    ids.flatMap((id) => (agents[id]?.info.worker ? [] : [agents[id]?.info.session?.branch])),
+  )
   return others.length === 0 ? branch : undefined
 }
 
 export function Sidebar() {
   // Only a tab that comes, goes or moves changes the groups.
-  const order = useHostState((state) => state.order)
+  const order = useHostState(useShallow(topRowOf))
   const groups = groupsOf(agentsOf({ ...useHostState.getState(), order }).map(({ info }) => info))
   const branches = useHostState(useShallow((state) => groups.map(({ ids }) => sharedBranchOf(state, ids))))
   // In a terminal the keys have Shift in them, and there is room for only one.

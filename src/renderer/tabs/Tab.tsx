@@ -1,17 +1,18 @@
 import { isolated, withMarks } from '../../core/invisibles'
-import { Anchor, Eye, Layers2, Unplug, X } from 'lucide-react'
+import { Anchor, CornerDownRight, Eye, Layers2, Unplug, X } from 'lucide-react'
 import { memo, useEffect, useRef, type DragEvent, type KeyboardEvent } from 'react'
-import { isBackground } from '../../core/agent/status'
+import { isBackground, isBusy } from '../../core/agent/status'
 import { knownPhase, labelOf, type AgentInfo } from '../../core/agent/info'
 import { fraction, isFinished, mainList, progressOf } from '../../core/tasks/progress'
 import { showBeside } from '../agent/panes'
 import { closeAgent, select, selectNeighbour } from '../commands/actions'
 import { focusPrompt } from '../common/focus'
 import { onKeys, reveal } from '../common/keys'
+import { Spoken } from '../common/Spoken'
 import { StateIcon } from '../common/StateIcon'
 import { useStatusWord } from '../machines/useStatusWord'
 import { useUi } from '../state/ui'
-import { useAgent, useHostState } from '../state/host-state'
+import { useAgent, useHostState, useTabStatus } from '../state/host-state'
 import { useHasReplied } from './news'
 import { moveTabTo, tabOrder } from './order'
 import { TabDetail } from './TabDetail'
@@ -22,6 +23,7 @@ const DRAG_TYPE = 'application/x-taskdeck-agent'
 function KindIcon({ info }: { info: AgentInfo }) {
   if (isBackground(info)) return <Layers2 size={12} aria-label="Background session" />
   if (info.kind === 'watched') return <Eye size={12} aria-label="Watched" />
+  if (info.worker) return null
   return info.isKept && info.isConnected && !info.machine && <Anchor size={12} aria-label="Kept" />
 }
 
@@ -42,6 +44,8 @@ export const Tab = memo(function Tab({ agentId, index, groupId, hidesBranch }: P
   const isSelected = useHostState((state) => state.selectedId === agentId)
   const isRenaming = useUi((ui) => ui.renamingId === agentId)
   const statusWord = useStatusWord(info)
+  const tabStatus = useTabStatus(info)
+  const lead = useAgent(info?.worker?.leadId ?? '', (agent) => labelOf(agent.info))
   const element = useRef<HTMLDivElement>(null)
 
   useEffect(() => {
@@ -53,14 +57,15 @@ export const Tab = memo(function Tab({ agentId, index, groupId, hidesBranch }: P
     return () => removeEventListener('resize', show)
   }, [isSelected, index])
 
-  if (!info) return null
+  if (!info || !tabStatus) return null
   const progress = tasks.length > 0 ? progressOf(tasks) : (knownPhase(info) ?? progressOf(tasks))
   const isOutOfReach = info.lastHeardAt !== undefined
-  const isReplied = hasReplied(info) && !isOutOfReach
+  const isReplied = hasReplied(info) && !isOutOfReach && !isBusy(tabStatus)
   const status = isReplied ? 'replied' : (statusWord ?? '')
-  const state = isReplied ? 'replied' : info.status
+  const state = isReplied ? 'replied' : tabStatus
   const about = [
     `${isolated(labelOf(info))}: ${isBackground(info) ? 'background session, ' : ''}${status}`,
+    lead !== undefined && `Works on task ${info.worker?.taskId} for ${isolated(lead)}`,
     info.title && `Scripts and task lists call it ${isolated(info.name)}`,
     `${info.machine ? `${info.machine}:` : ''}${withMarks(info.folder)}`,
   ]
@@ -93,6 +98,7 @@ export const Tab = memo(function Tab({ agentId, index, groupId, hidesBranch }: P
       title={about.filter(Boolean).join('\n')}
       data-name={info.name}
       data-status={isOutOfReach ? 'out-of-reach' : state}
+      data-worker={lead !== undefined || undefined}
       data-shown={isPaired || undefined}
       draggable={!isRenaming}
       onClick={({ shiftKey }) => {
@@ -108,6 +114,7 @@ export const Tab = memo(function Tab({ agentId, index, groupId, hidesBranch }: P
       onDragOver={(event) => event.dataTransfer.types.includes(DRAG_TYPE) && event.preventDefault()}
       onDrop={onDrop}
     >
+      {lead !== undefined && <CornerDownRight className="tab-worker" size={12} aria-hidden />}
       {isOutOfReach ? (
         <Unplug size={14} aria-hidden />
       ) : (
@@ -123,6 +130,7 @@ export const Tab = memo(function Tab({ agentId, index, groupId, hidesBranch }: P
       <span className="tab-status">{status}</span>{' '}
       {progress.total > 0 && <span className="tab-count">{fraction(progress)}</span>}{' '}
       {groupId && <TabDetail agentId={agentId} status={status} hidesBranch={hidesBranch} />}
+      <Spoken text={lead !== undefined && ` worker of ${isolated(lead)}`} />
       {/* For the pointer only: a tab may hold no control of its own, and the keyboard has its own ways to close. */}
       <span
         className="tab-close"

@@ -1,19 +1,19 @@
 import './tabs.css'
 import { Plus, Settings } from 'lucide-react'
 import type { CSSProperties } from 'react'
+import { useShallow } from 'zustand/react/shallow'
 import { keyLabel, tooltipOf } from '../commands/bindings'
 import { COMMANDS } from '../commands/commands'
-import { agentsOf, useHostState } from '../state/host-state'
+import { agentsInNeed, agentsOf, useHostState } from '../state/host-state'
 import { useHasReplied } from './news'
+import { topRowOf } from './order'
 import { Tab } from './Tab'
 
 export function TabBar() {
-  const order = useHostState((state) => state.order)
+  const order = useHostState(useShallow(topRowOf))
   const hasReplied = useHasReplied()
   const isReplied = useHostState((state) => agentsOf(state).some(({ info }) => hasReplied(info)))
-  const isNeeded = useHostState((state) =>
-    agentsOf(state).some(({ info }) => info.status === 'needs-you' && info.id !== state.selectedId),
-  )
+  const isNeeded = useHostState((state) => agentsInNeed(state).some(({ id }) => id !== state.selectedId))
   const hint = isNeeded || isReplied ? COMMANDS.needsYou : COMMANDS.switcher
   // The keys differ in a terminal, so the hints are drawn again when one comes into view.
   useHostState(() => keyLabel(COMMANDS.switcher))

@@ -4,9 +4,9 @@ import type { AgentState } from '../../core/protocol/state'
 import { capitalised } from '../../core/text'
 import { Spoken } from '../common/Spoken'
 import { ticker } from '../common/ticker'
-import { useAgent, useHostState } from '../state/host-state'
+import { lookupIn, useAgent, useHostState } from '../state/host-state'
 import { nowFor } from '../tasks/TaskTime'
-import { isAtWork, timeOf, wordsOf } from './tab-line'
+import { isAtWork, lineOf, timeOf } from './tab-line'
 
 /** The lines of all busy agents change together, once a second. To paint each change of each would hold up typing. */
 const everySecond = ticker(1_000)
@@ -35,13 +35,16 @@ interface Props {
 
 /** The second line of a tab in the sidebar. */
 export const TabDetail = memo(function TabDetail({ agentId, status, hidesBranch }: Props) {
-  const branch = useAgent(agentId, ({ info }) => info.session?.branch)
+  const branch = useAgent(agentId, ({ info }) => (info.worker ? undefined : info.session?.branch))
   const subscribe = useAgent(agentId, isAtWork) ? everySecond : atAnyChange
   const reading = (read: (agent: AgentState) => string) => () => {
     const agent = useHostState.getState().agents[agentId]
     return agent ? read(agent) : ''
   }
-  const words = useSyncExternalStore(subscribe, reading(wordsOf))
+  const words = useSyncExternalStore(
+    subscribe,
+    reading((agent) => lineOf(agent, lookupIn(useHostState.getState()))),
+  )
   const time = useSyncExternalStore(
     subscribe,
     reading((agent) => timeOf(agent, nowFor(agentId))),

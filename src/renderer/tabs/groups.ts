@@ -1,4 +1,4 @@
-// The sidebar keeps the tabs of one project together.
+// The sidebar keeps the tabs of one project together, and a run's workers are always under their lead.
 import type { AgentInfo } from '../../core/agent/info'
 import { groupBy } from '../../core/group-by'
 
@@ -9,7 +9,14 @@ export interface Group {
   ids: string[]
 }
 
-type Placed = Pick<AgentInfo, 'id' | 'folder' | 'machine'>
+type Placed = Pick<AgentInfo, 'id' | 'folder' | 'machine' | 'worker'>
+
+/** Each tab with the workers of its run after it. A worker whose lead has no tab stands alone. */
+export function familiesOf<Agent extends Placed>(agents: Agent[]): [Agent, ...Agent[]][] {
+  const ids = new Set(agents.map(({ id }) => id))
+  const byLead = groupBy(agents, ({ worker }) => (worker && ids.has(worker.leadId) ? worker.leadId : undefined))
+  return (byLead.get(undefined) ?? []).map((lead) => [lead, ...(byLead.get(lead.id) ?? [])])
+}
 
 /** A worktree belongs to the project that it was made in. */
 const projectOf = ({ folder }: Placed) => folder.replace(/[\\/]\.claude[\\/]worktrees[\\/].*/, '')
@@ -18,17 +25,17 @@ const lastNames = (folder: string, count: number) =>
 
 /** In the order of their first tabs. Two projects of one name are told apart by the folder above. */
 export function groupsOf(agents: Placed[]): Group[] {
-  const groups = [...groupBy(agents, (agent) => JSON.stringify([agent.machine, projectOf(agent)])).values()].map(
-    (own) => {
-      const first = own[0] as Placed
-      return {
-        name: lastNames(projectOf(first), 1),
-        folder: projectOf(first),
-        machine: first.machine,
-        ids: own.map(({ id }) => id),
-      }
-    },
-  )
+  const byProject = groupBy(familiesOf(agents), ([lead]) => JSON.stringify([lead.machine, projectOf(lead)]))
+  const groups = [...byProject.values()].map((families) => {
+    const own = families.flat()
+    const first = own[0] as Placed
+    return {
+      name: lastNames(projectOf(first), 1),
+      folder: projectOf(first),
+      machine: first.machine,
+      ids: own.map(({ id }) => id),
+    }
+  })
   return groups.map((group) => {
     const hasNamesake = groups.some(
       (other) => other !== group && other.name === group.name && other.machine === group.machine,

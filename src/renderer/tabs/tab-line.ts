@@ -1,4 +1,5 @@
 // What the second line of a tab says: what the agent is at, and for how long.
+import { ownNeedOf, taskOfWorker, type Lookup } from '../../core/agent/run-status'
 import { troubleOf } from '../../core/agent/status'
 import { viewpointOf } from '../../core/agent/viewpoint'
 import { memoised } from '../../core/memoised'
@@ -7,7 +8,9 @@ import { tasksInHand } from '../../core/tasks/headline'
 import { activityOf, titleOf } from '../../core/tasks/model'
 import { mainList } from '../../core/tasks/progress'
 import { timeSpent } from '../../core/tasks/timing'
-import { clip, formatDuration, oneLine } from '../../core/text'
+import { capitalised, clip, formatDuration, oneLine } from '../../core/text'
+import { runLine } from '../runs/summary'
+import { openRunOf, runTaskText } from '../runs/task-state'
 
 const MAX_WORDS = 200
 const MINUTE_MS = 60_000
@@ -24,16 +27,28 @@ const ownTaskOf = memoised(({ info, lists }: AgentState) => {
   return list && tasksInHand(list, viewpointOf(info)).find(({ whose }) => whose === undefined)?.standing
 })
 
-/** Empty where its state is all that there is to say, or that is not known just now. */
-export const wordsOf = memoised((agent: AgentState) => {
-  const { news, lastHeardAt } = agent.info
+const ownWordsOf = memoised((agent: AgentState) => {
+  const { news } = agent.info
   const own = ownTaskOf(agent)
   const stalled = own?.state === 'stalled' ? `Stalled: ${titleOf(own.task)}` : undefined
   const atWork = own && !stalled ? activityOf(own.task) : undefined
   const atRest = news?.unseen ? (news.lastWords ?? stalled) : (stalled ?? news?.lastWords)
-  const words = troubleOf(agent.info) ?? (isAtWork(agent) ? atWork : atRest) ?? ''
-  return lastHeardAt === undefined ? oneLine(clip(words, MAX_WORDS)) : ''
+  return isAtWork(agent) ? atWork : atRest
 })
+
+/** What a run has to say of its lead, or of a worker that is between turns. */
+function runWordsOf(agent: AgentState, lookUp: Lookup): string | undefined {
+  const run = openRunOf(agent.info)
+  if (run) return ownNeedOf(run) ?? runLine(run)
+  const task = isAtWork(agent) ? undefined : taskOfWorker(agent.info, lookUp)
+  return task && (task.why ?? capitalised(runTaskText(task)))
+}
+
+/** Empty where its state is all that there is to say, or that is not known just now. */
+export function lineOf(agent: AgentState, lookUp: Lookup): string {
+  if (agent.info.lastHeardAt !== undefined) return ''
+  return oneLine(clip(troubleOf(agent.info) ?? runWordsOf(agent, lookUp) ?? ownWordsOf(agent) ?? '', MAX_WORDS))
+}
 
 function roughly(milliseconds: number): string {
   const [unit, length] = UNITS.find(([, some]) => milliseconds >= some) ?? []

@@ -6,6 +6,7 @@ import { StateIcon } from '../common/StateIcon'
 
 const ICONS = {
   permission: 'needs-you',
+  run: 'needs-you',
   'owner-gone': 'left',
   cycle: 'cycle',
   missing: 'missing',

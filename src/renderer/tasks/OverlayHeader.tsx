@@ -5,6 +5,7 @@ import { standingsOf, type TaskState } from '../../core/tasks/standing'
 import type { AgentProps } from '../agent/agent-props'
 import { reviewProgress } from '../changes/scope-rows'
 import { toggleSplit, useChangesUi } from '../changes/state'
+import { openRunOf } from '../runs/task-state'
 import { closeTasks, pinTasks, showMode } from './showing'
 import { changeOverlay, type OverlayMode, type OverlayView } from '../state/ui'
 import { focusOverlay } from './focus'
@@ -46,6 +47,8 @@ function SplitToggle() {
 function summaryOf({ info, lists }: AgentProps): string {
   const list = mainList(lists)
   if (!list || progressOf(list.tasks).total === 0) return ''
+  // The run's bar has the counts.
+  if (openRunOf(info)?.listId === list.id) return fraction(progressOf(list.tasks))
   const count = (state: TaskState) => standingsOf(list).filter((standing) => standing.state === state).length
   const waiting = info.team?.members.filter(({ state }) => state === 'needs-you').length ?? 0
   const counts = { 'needs you': waiting, ready: count('ready'), blocked: count('blocked') }

@@ -4,11 +4,11 @@ import { isolated } from '../../core/invisibles'
 import { caveatsOf } from '../../core/tasks/caveats'
 import { activityOf, TASKS_SOURCE, titleOf, type TaskList } from '../../core/tasks/model'
 import { knownPhase, type AgentInfo } from '../../core/agent/info'
-import { viewpointOf } from '../../core/agent/viewpoint'
+import { selfName, viewpointOf } from '../../core/agent/viewpoint'
+import type { RunInfo } from '../../core/runs/info'
 import { tasksInHand } from '../../core/tasks/headline'
 import { phaseCompletion, phaseCount, phaseLine, type Phase } from '../../core/tasks/phase'
 import { fraction, mainList, progressOf, type Progress } from '../../core/tasks/progress'
-import { standingsOf, type Standing } from '../../core/tasks/standing'
 import { plural } from '../../core/text'
 import { ReviewChips } from '../acts/ReviewChips'
 import type { AgentProps } from '../agent/agent-props'
@@ -17,10 +17,13 @@ import { keyLabel, tooltipOf } from '../commands/bindings'
 import { COMMANDS } from '../commands/commands'
 import { Spoken } from '../common/Spoken'
 import { StateIcon } from '../common/StateIcon'
+import { RUN_ICONS, runLine } from '../runs/summary'
+import { openRunOf, shownState } from '../runs/task-state'
 import { useView } from '../state/ui'
 import { OwnerBadge } from '../team/OwnerBadge'
 import { isAlone, scopeLabel } from './LinkNote'
 import { ListOffers } from './ListOffers'
+import { placeAll, type Placed } from './placed'
 import { TaskTime } from './TaskTime'
 
 /** More segments than this would be too thin to tell apart. */
@@ -46,8 +49,17 @@ function CurrentWork({ info, list }: ListProps) {
   )
 }
 
+function RunWork({ run }: { run: RunInfo }) {
+  return (
+    <span className="strip-work" data-needs={run.needs ? true : undefined} title={run.needs ?? run.why}>
+      <StateIcon state={run.needs ? 'needs-you' : RUN_ICONS[run.state]} />
+      <span className="truncate">{runLine(run)}</span>
+    </span>
+  )
+}
+
 /** With no `segments`, or too many, it is a plain bar. */
-function Bar({ progress: { completed, total }, segments = [] }: { progress: Progress; segments?: Standing[] }) {
+function Bar({ progress: { completed, total }, segments = [] }: { progress: Progress; segments?: Placed[] }) {
   const isPlain = segments.length === 0 || total > MAX_SEGMENTS
   return (
     <div
@@ -63,7 +75,9 @@ function Bar({ progress: { completed, total }, segments = [] }: { progress: Prog
       {isPlain ? (
         <span data-state="completed" style={{ width: `${(completed / Math.max(1, total)) * 100}%` }} />
       ) : (
-        segments.map(({ task, state }) => <span key={task.id} data-state={state} title={titleOf(task)} />)
+        segments.map((placed) => (
+          <span key={placed.key} data-state={shownState(placed)} title={titleOf(placed.standing.task)} />
+        ))
       )}
     </div>
   )
@@ -71,12 +85,14 @@ function Bar({ progress: { completed, total }, segments = [] }: { progress: Prog
 
 function ListProgress({ info, list }: ListProps) {
   const progress = progressOf(list.tasks)
-  const counted = standingsOf(list).filter(({ rollUp, state }) => !rollUp && state !== 'cancelled')
+  const counted = placeAll(list, selfName(info), info.run).filter(
+    ({ standing: { rollUp, state } }) => !rollUp && state !== 'cancelled',
+  )
   return (
     <>
       <Bar progress={progress} segments={counted} />
       <strong>{fraction(progress)} tasks complete</strong>
-      <CurrentWork info={info} list={list} />
+      {openRunOf(info)?.listId !== list.id && <CurrentWork info={info} list={list} />}
     </>
   )
 }
@@ -115,6 +131,7 @@ export function Strip({ info, lists }: AgentProps) {
   const hasProgress = list && progressOf(list.tasks).total > 0
   const { link, memberId, waitingFor, asker } = info.session ?? {}
   const phase = knownPhase(info)
+  const run = openRunOf(info)
   const doubts = [link?.trouble, link && !link.isCertain && link.scope === 'session' && link.reason]
   const caveats = [...(list ? caveatsOf(list) : []), ...doubts].filter(Boolean)
   const named = list?.source === TASKS_SOURCE || !memberId ? (link ?? list) : undefined
@@ -130,6 +147,7 @@ export function Strip({ info, lists }: AgentProps) {
       ) : (
         <NoProgress info={info} lists={lists} />
       )}
+      {run && <RunWork run={run} />}
       {info.team && waitingFor && (
         <span className="strip-caveat truncate">{isolated(asker?.name ?? 'A member')} needs you</span>
       )}

@@ -9,6 +9,8 @@ import { compactNumber, pathWithin, withoutEscapeCodes } from '../../core/text'
 import { useChangeFacts } from '../acts/useChangeFacts'
 import { InParts } from '../common/Deferred'
 import { Literal } from '../common/Literal'
+import { runFacts } from '../runs/run-facts'
+import { runTaskText } from '../runs/task-state'
 import type { Placed } from './placed'
 import { TaskTime } from './TaskTime'
 
@@ -17,15 +19,16 @@ const STALLED = 'stalled: marked in progress, but nothing that could work on it 
 const named = (tasks: Task[]) => tasks.map((task) => `${task.id} ${titleOf(task)}`).join('\n')
 
 export function TaskDetails({ id, info, placed }: { id?: string; info: AgentInfo; placed: Placed }) {
-  const { standing, list, owner } = placed
+  const { standing, list, owner, inRun } = placed
   const { task, state, waitsFor, unblocks, missing } = standing
   const { tokens = 0, files = [] } = task.effort ?? {}
   const edited = files.length > 0 && <Literal text={files.map((file) => pathWithin(info.folder, file)).join('\n')} />
   const changes = useChangeFacts(info, taskScope(list.id, task.id))
   const changeFacts: [string, ReactNode][] = changes?.facts ?? [['Files edited', edited]]
   const facts: [string, ReactNode][] = [
+    ...(inRun ? runFacts(inRun) : []),
     ['Description', withoutEscapeCodes(task.description ?? '')],
-    ['Status', state === 'stalled' ? STALLED : stateWord(standing)],
+    ['Status', inRun ? runTaskText(inRun) : state === 'stalled' ? STALLED : stateWord(standing)],
     ['While active', withoutEscapeCodes(task.activeForm ?? '')],
     ['Owner', owner ?? (task.formerOwner && `none; it was ${task.formerOwner}`)],
     ['Priority', task.metadata?.priority === undefined && task.priority],

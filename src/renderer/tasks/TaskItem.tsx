@@ -4,13 +4,15 @@ import { taskScope } from '../../core/changes/scopes'
 import { leavesUnder } from '../../core/tasks/hierarchy'
 import { estimateOf, TASKS_SOURCE, titleOf } from '../../core/tasks/model'
 import { fraction } from '../../core/tasks/progress'
-import { idList, stateText } from '../../core/tasks/standing'
+import { idList } from '../../core/tasks/standing'
 import type { AgentInfo } from '../../core/agent/info'
 import { changesOf } from '../acts/task-changes'
 import { TaskChangesNote } from '../acts/TaskChangesNote'
 import { showChanges } from '../changes/show'
 import { Spoken } from '../common/Spoken'
 import { StateIcon } from '../common/StateIcon'
+import { dollars } from '../runs/summary'
+import { shownState, shownText } from '../runs/task-state'
 import { TaskOwner } from '../team/OwnerBadge'
 import { TaskDetails } from './TaskDetails'
 import { TaskTime } from './TaskTime'
@@ -42,12 +44,13 @@ export function TaskItem({
   onToggleDetails,
   onToggleChildren,
 }: Props) {
-  const { standing, list, depth, isExpanded } = row
+  const { standing, list, depth, isExpanded, inRun } = row
   // The heading above a sub-agent's own list names it already.
   const owner = list.subagent ? standing.task.owner : row.owner
-  const { task, state, rollUp } = standing
+  const { task, rollUp } = standing
+  const [state, stateText] = [shownState(row), shownText(row)]
   const count = rollUp && fraction(rollUp)
-  const unblocks = standing.unblocks.length > 0 && `unblocks ${idList(standing.unblocks)}`
+  const unblocks = !inRun && standing.unblocks.length > 0 && `unblocks ${idList(standing.unblocks)}`
   // Most sources give every task medium priority, so that says nothing.
   const priority = task.priority && task.priority !== 'medium' ? `${task.priority} priority` : undefined
   const estimate = estimateOf(task)
@@ -93,9 +96,12 @@ export function TaskItem({
         </span>
         <span className="task-notes">
           {/* In the order in which they are read out. The style sheet puts the state last. */}
-          {owner && <TaskOwner name={owner} team={info.team} />}
-          <Spoken text={count && stateText(standing)} />
-          <span className="task-state truncate">{count ?? stateText(standing)}</span>
+          {/* A worker is named after its task, so its badge would say nothing. */}
+          {inRun ? <Spoken text={owner} /> : owner && <TaskOwner name={owner} team={info.team} />}
+          <Spoken text={count && stateText} />
+          <span className="task-state truncate" title={inRun?.why ?? inRun?.detail}>
+            {count ?? stateText}
+          </span>
           {unblocks && <span className="task-unblocks truncate">{unblocks}</span>}
           {priority && (
             <span className="chip truncate" title={priority} aria-hidden>
@@ -110,6 +116,11 @@ export function TaskItem({
               changes={changes}
               onOpen={selectAnd(() => showChanges(info.id, rollUp ? undefined : taskScope(list.id, task.id)))}
             />
+          )}
+          {inRun?.costUsd !== undefined && (
+            <span className="task-cost" aria-hidden>
+              {dollars(inRun.costUsd)}
+            </span>
           )}
           <TaskTime tasks={leavesUnder(standing)} isSilent />
         </span>

@@ -13,6 +13,9 @@ import { Changes } from '../changes/Changes'
 import { onKeys } from '../common/keys'
 import { toggled } from '../common/toggled'
 import { jumpToMember, jumpToOwner } from '../log/jump'
+import { goToWorker } from '../runs/go-to'
+import { runControls } from '../runs/run-controls'
+import { workerBehind } from '../runs/task-state'
 import { changeOverlay, type OverlayView } from '../state/ui'
 import { useSteering } from '../steering/useSteering'
 import { Roster } from '../team/Roster'
@@ -49,6 +52,7 @@ export function TaskOverlay({ info, lists, view, isPinned }: AgentProps & { view
   const { rows, tasks, main, owners, selected } = useOverlayTasks({ info, lists }, view)
   const [remark, setRemark] = useState<string>()
   const steering = useSteering({ info, lists }, view, selected, owners, setRemark)
+  const running = runControls({ info, lists }, view, selected, setRemark)
 
   // The overlay rises from the strip, so growing moves every row. It grows only until the person starts to use it.
   const [isInUse, setInUse] = useState(false)
@@ -76,7 +80,12 @@ export function TaskOverlay({ info, lists, view, isPinned }: AgentProps & { view
   }, [hasForm])
 
   const report = (outcome: Promise<string | undefined>) => void outcome.catch(messageOf).then(setRemark)
-  const onJump = ({ list, standing }: Placed) => report(jumpToOwner(info.id, list.id, standing))
+  const workerOn = ({ inRun, list }: Placed) => inRun?.workerId ?? workerBehind(info.run, list)
+  const onJump = (task: Placed) => {
+    const workerId = workerOn(task)
+    if (workerId) void goToWorker(info.id, workerId)
+    else report(jumpToOwner(info.id, task.list.id, task.standing))
+  }
   const onJumpToMember = (memberId: string | undefined) => report(jumpToMember(info.id, memberId))
   const copy = () =>
     navigator.clipboard.writeText(listsAsMarkdown(lists, knownPhase(info))).then(() => 'Copied as Markdown.')
@@ -84,15 +93,19 @@ export function TaskOverlay({ info, lists, view, isPinned }: AgentProps & { view
   const toggleDetails = ({ key }: Placed) =>
     change({ detailed: view.mode === 'list' || view.detailed.length === 0 ? toggled(view.detailed, key) : [] })
 
+  const destinationOf = (task: Placed) =>
+    workerOn(task) ? 'worker' : owners.length > 0 && !task.inRun ? 'owner' : 'work'
   const onTask: OverlayAction[] = selected
     ? [
-        { key: 'Enter', hint: owners.length > 0 ? 'go to its owner' : 'go to its work', run: () => onJump(selected) },
+        { key: 'Enter', hint: `go to its ${destinationOf(selected)}`, run: () => onJump(selected) },
         { key: ' ', hint: 'details', run: () => toggleDetails(selected) },
       ]
     : []
   const onTasks: OverlayAction[] = [
     ...steering.offers,
+    ...running.onTask.filter(({ isOffer }) => isOffer),
     ...onTask,
+    ...running.onTask.filter(({ isOffer }) => !isOffer),
     ...steering.actions,
     { key: 'c', hint: isEmpty ? undefined : 'copy', run: () => report(copy()) },
     { key: '/', hint: 'filter', run: () => document.getElementById('task-filter')?.focus() },
@@ -100,6 +113,7 @@ export function TaskOverlay({ info, lists, view, isPinned }: AgentProps & { view
   ]
   const actions: OverlayAction[] = [
     ...(view.mode === 'changes' ? [] : onTasks),
+    ...running.keys,
     { key: 'p', run: () => pinTasks(info.id) },
     ...modesOf(info).map(({ mode, key }) => ({ key, run: () => showMode(info.id, mode) })),
   ]
@@ -134,6 +148,7 @@ export function TaskOverlay({ info, lists, view, isPinned }: AgentProps & { view
       tabIndex={-1}
       data-wide={isWide || undefined}
       data-mode={view.mode}
+      data-run={running.bar ? true : undefined}
       onKeyDownCapture={({ target }) => (target as Element).closest('dialog, select') ?? setRemark(undefined)}
       onKeyDown={onKeyDown}
       onPointerDown={() => setRemark(undefined)}
@@ -147,6 +162,7 @@ export function TaskOverlay({ info, lists, view, isPinned }: AgentProps & { view
             {caveat}
           </p>
         ))}
+      {running.bar}
       <PhaseNote phase={info.phase} />
       {!isWide && <Holdups info={info} list={mainList(lists)} />}
       {info.team && view.mode !== 'changes' && (
@@ -162,7 +178,10 @@ export function TaskOverlay({ info, lists, view, isPinned }: AgentProps & { view
             <OverlayBody {...{ info, lists, view, rows, tasks, selected, onJump, onJumpToMember }} />
           </div>
           {belowBody}
-          <OverlayFooter actions={actions}>{view.mode === 'graph' && <LongestChain lists={lists} />}</OverlayFooter>
+          <OverlayFooter actions={actions}>
+            {view.mode === 'graph' && <LongestChain lists={lists} />}
+            {running.startButton}
+          </OverlayFooter>
         </>
       )}
       {steering.form}

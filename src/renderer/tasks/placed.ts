@@ -1,12 +1,14 @@
 import type { AgentInfo } from '../../core/agent/info'
 import { viewpointOf } from '../../core/agent/viewpoint'
 import { memoised } from '../../core/memoised'
+import { RUN_TASK_WORDS, type RunInfo, type RunTaskInfo } from '../../core/runs/info'
 import { ownerOf } from '../../core/tasks/attribution'
 import { tasksInHand } from '../../core/tasks/headline'
 import { TASKS_SOURCE, titleOf, type Task, type TaskList } from '../../core/tasks/model'
 import { tally, type Progress } from '../../core/tasks/progress'
 import { standingsOf, stateWord, type Standing } from '../../core/tasks/standing'
 import { withoutEscapeCodes } from '../../core/text'
+import { inRunOf } from '../runs/task-state'
 import type { OverlayView } from '../state/ui'
 
 /** A task as every view of the overlay knows it. */
@@ -15,6 +17,7 @@ export interface Placed {
   list: TaskList
   standing: Standing
   owner?: string
+  inRun?: RunTaskInfo
 }
 
 /** What the views of the overlay have in common. */
@@ -25,7 +28,7 @@ export interface ViewProps {
   onJump: (task: Placed) => void
 }
 
-export const taskKey = (list: TaskList, task: Task) => `${list.id}:${task.id}`
+export const taskKey = (list: Pick<TaskList, 'id'>, task: Pick<Task, 'id'>) => `${list.id}:${task.id}`
 
 export function place(list: TaskList, standing: Standing, self: string | undefined): Placed {
   // In a member's tab, its own list stands as the main one.
@@ -40,14 +43,16 @@ export function place(list: TaskList, standing: Standing, self: string | undefin
 
 const placedBySelf = memoised((_list: TaskList) => new Map<string | undefined, Placed[]>())
 
-export function placeAll(list: TaskList | undefined, self: string | undefined): Placed[] {
+export function placeAll(list: TaskList | undefined, self: string | undefined, run?: RunInfo): Placed[] {
   if (!list) return []
   const placed = placedBySelf(list).get(self) ?? standingsOf(list).map((standing) => place(list, standing, self))
   placedBySelf(list).set(self, placed)
-  return placed
+  return run?.listId === list.id
+    ? placed.map((some) => ({ ...some, inRun: inRunOf(run, list, some.standing) }))
+    : placed
 }
 
-export function matchesText({ standing, owner }: Placed, filter: string): boolean {
+export function matchesText({ standing, owner, inRun }: Placed, filter: string): boolean {
   if (filter === '') return true
   const { task } = standing
   const { id, description = '', priority } = task
@@ -57,7 +62,7 @@ export function matchesText({ standing, owner }: Placed, filter: string): boolea
     withoutEscapeCodes(description),
     owner && `@${owner}`,
     priority,
-    stateWord(standing),
+    inRun ? RUN_TASK_WORDS[inRun.state] : stateWord(standing),
   ]
     .join(' ')
     .toLowerCase()
@@ -79,8 +84,10 @@ export function progressAmong(tasks: Placed[]): Progress {
   )
 }
 
-/** Where a person most likely wants to be: at the work in hand that the strip names, or else at any. */
+/** Where a person most likely wants to be: at a task that needs them, at the work in hand that the strip names, or else at any. */
 export function firstOfInterest(tasks: Placed[], info: AgentInfo, main: TaskList | undefined): Placed | undefined {
+  const inNeed = tasks.find(({ standing, inRun }) => !standing.rollUp && inRun?.state === 'needs-you')
+  if (inNeed) return inNeed
   const shown = new Map(tasks.map((placed) => [placed.standing, placed]))
   const inHand = main && tasksInHand(main, viewpointOf(info)).find(({ standing }) => shown.has(standing))
   if (inHand) return shown.get(inHand.standing)

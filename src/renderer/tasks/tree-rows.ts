@@ -1,11 +1,13 @@
 // Lays an agent's lists, and its running sub-agents, out as the rows of one tree.
 import { isolated } from '../../core/invisibles'
 import type { RunningSubagent } from '../../core/agent/info'
+import type { RunInfo } from '../../core/runs/info'
 import type { TaskNode } from '../../core/tasks/hierarchy'
 import { TASKS_SOURCE, type ListParent, type Subagent, type TaskList } from '../../core/tasks/model'
 import { fraction, progressOf } from '../../core/tasks/progress'
 import { teammateName } from '../../core/team/mail'
 import { groupBy } from '../../core/group-by'
+import { workerBehind } from '../runs/task-state'
 import type { OverlayView } from '../state/ui'
 import { matchesOwner, matchesText, placeAll, progressAmong, type Placed } from './placed'
 
@@ -25,7 +27,7 @@ export type SubagentRow = RowBase & { kind: 'subagent'; subagent: RunningSubagen
 export type HeadingRow = RowBase & { kind: 'heading'; text: string; owner?: string }
 export type TreeRow = TaskRow | SubagentRow | HeadingRow
 
-export type TreeOptions = Omit<OverlayView, 'mode' | 'detailed' | 'selectedKey'> & { self?: string }
+export type TreeOptions = Omit<OverlayView, 'mode' | 'detailed' | 'selectedKey'> & { self?: string; run?: RunInfo }
 
 /** A sub-agent that is running, or has a list, or both. */
 interface Branch extends Subagent {
@@ -80,7 +82,7 @@ function hangers(branches: Branch[], lists: TaskList[]) {
 }
 
 export function layOutTree(allLists: TaskList[], subagents: RunningSubagent[], options: TreeOptions): TreeRow[] {
-  const { collapsed, showsEarlier, isGrouped, self } = options
+  const { collapsed, showsEarlier, isGrouped, self, run } = options
   const filter = options.filter.trim()
   const lists = allLists.filter(({ current }) => current || showsEarlier)
   const under = hangers(branchesOf(lists, subagents), lists)
@@ -97,7 +99,7 @@ export function layOutTree(allLists: TaskList[], subagents: RunningSubagent[], o
 
   function branchRows({ callId, description, running, lists: own }: Branch, spot: Spot): TreeRow[] {
     const inner = { ...spot, owner: spot.owner === description ? undefined : spot.owner }
-    if (!running) return own.flatMap((list) => listRows(list, inner, true))
+    if (!running) return own.flatMap((list) => listRows(list, inner, !workerBehind(run, list)))
     const key = `subagent:${callId}`
     const below = [
       ...own.flatMap((list) => listRows(list, { ...inner, depth: spot.depth + 1, parentKey: key }, own.length > 1)),
@@ -109,7 +111,7 @@ export function layOutTree(allLists: TaskList[], subagents: RunningSubagent[], o
   }
 
   function listRows(list: TaskList, spot: Spot, hasHeading: boolean): TreeRow[] {
-    const all = placeAll(list, self)
+    const all = placeAll(list, self, run)
     const byTask = new Map(all.map((placed) => [placed.standing.task, placed]))
 
     function taskRows({ task, children }: TaskNode, { depth, parentKey, owner }: Spot): TreeRow[] {

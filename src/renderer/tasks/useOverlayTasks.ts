@@ -12,15 +12,16 @@ export function useOverlayTasks({ info, lists }: AgentProps, view: OverlayView) 
   const { mode, filter, owner, isGrouped, showsEarlier, collapsed, selectedKey } = view
   const subagents = subagentsOf(info)
   const self = selfName(info)
+  const { run } = info
   const rows = useMemo(
-    () => layOutTree(lists, subagents, { filter, owner, isGrouped, showsEarlier, collapsed, self }),
-    [lists, subagents, filter, owner, isGrouped, showsEarlier, collapsed, self],
+    () => layOutTree(lists, subagents, { filter, owner, isGrouped, showsEarlier, collapsed, self, run }),
+    [lists, subagents, filter, owner, isGrouped, showsEarlier, collapsed, self, run],
   )
   const all = useMemo(
-    () => lists.flatMap((list) => (list.current || showsEarlier ? placeAll(list, self) : [])),
-    [lists, showsEarlier, self],
+    () => lists.flatMap((list) => (list.current || showsEarlier ? placeAll(list, self, run) : [])),
+    [lists, showsEarlier, self, run],
   )
-  const main = useMemo(() => placeAll(mainList(lists), self), [lists, self])
+  const main = useMemo(() => placeAll(mainList(lists), self, run), [lists, self, run])
   const owners = useMemo(() => [...new Set(all.flatMap((task) => task.owner ?? []))].sort(), [all])
 
   const inTree = useMemo(() => rows.filter((row) => row.kind === 'task'), [rows])

@@ -2,11 +2,13 @@ import './timeline.css'
 import { useState, type KeyboardEvent } from 'react'
 import { selfName } from '../../core/agent/viewpoint'
 import { titleOf } from '../../core/tasks/model'
-import { stateText } from '../../core/tasks/standing'
 import { timelineOf, type Bar, type Timeline } from '../../core/tasks/timeline'
 import { formatDuration, plural } from '../../core/text'
 import { onKeys, reveal } from '../common/keys'
 import { Spoken } from '../common/Spoken'
+import { StateIcon } from '../common/StateIcon'
+import { dollars } from '../runs/summary'
+import { shownState, shownText } from '../runs/task-state'
 import { changeOverlay } from '../state/ui'
 import { matches, taskKey, type Placed, type ViewProps } from '../tasks/placed'
 import { useNow } from '../tasks/TaskTime'
@@ -68,9 +70,11 @@ export function TimelineView({ info, view, tasks, selected, onJump }: ViewProps 
 
   const drawBar = (bar: Bar) => {
     const placed = byKey.get(keyOf(bar)) as Placed
-    const { task, state } = bar.standing
+    const { task } = bar.standing
+    const { inRun } = placed
+    const cost = inRun?.costUsd !== undefined && dollars(inRun.costUsd)
     const [left, width] = [place(bar.from), place(bar.to) - place(bar.from)]
-    const label = [titleOf(task), bar.name, stateText(bar.standing), lengthOf(bar)].join(', ')
+    const label = [titleOf(task), bar.name, shownText(placed), lengthOf(bar), cost].filter(Boolean).join(', ')
     const within = (time: number) => (width > 0 ? (place(time) - left) / width : 0)
     return (
       <div
@@ -81,7 +85,7 @@ export function TimelineView({ info, view, tasks, selected, onJump }: ViewProps 
         role="option"
         aria-selected={bar === current}
         title={label}
-        data-state={state}
+        data-state={shownState(placed)}
         data-dimmed={!matches({ ...placed, owner: bar.name }, view) || undefined}
         style={{ left: percent(left), width: percent(width), ...ownerStyle(bar.name, info.team) }}
         onClick={() => select(bar)}
@@ -89,12 +93,17 @@ export function TimelineView({ info, view, tasks, selected, onJump }: ViewProps 
         {bar.spans.map(({ from, to }, index) => (
           <i key={index} style={{ left: percent(within(from)), right: percent(width > 0 ? 1 - within(to) : 0) }} />
         ))}
+        {inRun && <StateIcon state={inRun.state} />}
         <span className="task-title truncate" onClick={() => onJump(placed)}>
           {titleOf(task)}
         </span>
         <Spoken text={bar.name} />
-        <Spoken text={stateText(bar.standing)} />
-        <time aria-hidden={state === 'active'}>{lengthOf(bar)}</time>
+        {inRun ? (
+          <span className="timeline-state">{[shownText(placed), cost].filter(Boolean).join(' · ')}</span>
+        ) : (
+          <Spoken text={shownText(placed)} />
+        )}
+        <time aria-hidden={bar.standing.state === 'active'}>{lengthOf(bar)}</time>
       </div>
     )
   }

@@ -50,9 +50,9 @@ async function followTeam(host, lead, midway) {
 
   midway.open()
   await expect.poll(texts(alice)).toContain('Alice rests')
-  await expect
-    .poll(messages(lead))
-    .toEqual(['team-lead > alice: ALICE go', 'team-lead > bob: BOB wait', 'alice > bob: Dug it'])
+  await expect.poll(() => messages(lead)()[2]).toBe('alice > bob: Dug it')
+  // Each teammate notes its first message as its process starts, and either may start first.
+  expect(messages(lead)().toSpliced(2, 1).sort()).toEqual(['team-lead > alice: ALICE go', 'team-lead > bob: BOB wait'])
   const bob = host.agent((await lead.ask('go-to-member', { memberId: '@bob' })).agentId)
   await expect.poll(texts(bob)).toEqual(['Bob waits', 'Bob has heard'])
   await expect.poll(states(lead)).toEqual(['team-lead idle', 'alice idle', 'bob idle'])

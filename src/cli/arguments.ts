@@ -27,7 +27,7 @@ export type Invocation =
   | WindowInvocation
   | TasksInvocation
   | ({ type: 'agent' } & Verb)
-  | { type: 'mcp' }
+  | { type: 'mcp'; isWorker: boolean }
   | { type: 'doctor'; json: boolean }
   | { type: 'subagent-hook' }
   | { type: 'end-orphan'; mark: string; pid: number }
@@ -140,7 +140,8 @@ export function parseArguments(args: string[]): Invocation {
   program
     .command('mcp')
     .description('serve todo_write and todo_read to an MCP client, over standard input and output')
-    .action(() => void (invocation = { type: 'mcp' }))
+    .addOption(new Option('--worker').hideHelp())
+    .action(({ worker = false }: { worker?: boolean }) => void (invocation = { type: 'mcp', isWorker: worker }))
 
   program
     .command('doctor')

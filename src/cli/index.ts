@@ -17,7 +17,7 @@ async function run(args: string[]): Promise<number> {
     case 'agent':
       return (await import('./agent/index')).runVerb(appFolder, invocation)
     case 'mcp':
-      return (await import('./mcp-command')).serveTodos()
+      return (await import('./mcp-command')).serveTodos(invocation.isWorker)
     case 'doctor':
       return (await import('./doctor/index')).examine(appFolder, invocation.json)
     case 'subagent-hook':

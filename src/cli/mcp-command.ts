@@ -5,7 +5,15 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { z } from 'zod'
 import { version } from '../../package.json'
 import { asId } from '../core/json'
-import { checkTodos, isUnfinished, PRIORITIES, SERVER_NAME, STATUSES, writeReply } from '../core/tasks/mcp-todos'
+import {
+  checkTodos,
+  isUnfinished,
+  PRIORITIES,
+  SERVER_NAME,
+  STATUSES,
+  TASK_DONE,
+  writeReply,
+} from '../core/tasks/mcp-todos'
 import { TREE_VARIABLE } from '../host/system/environment'
 import { whyFileFailed } from '../host/system/file-errors'
 import { TodoStore } from '../host/storage/todo-store'
@@ -18,6 +26,10 @@ const WRITE_DESCRIPTION =
   'Replaces a todo list, so that the user can follow your progress. Send the whole list each time; an empty one clears it. ' +
   'Main agent: if you have task tools of your own (TaskCreate and TaskUpdate, or TodoWrite), use those and not this. ' +
   'Sub-agent: use this, with the session_id that you were given.'
+
+const DONE_DESCRIPTION =
+  'Reports that the task in your first message is done, so that your work is checked and merged. ' +
+  'Call it last, and again after any fix that you are asked for. A sub-agent must not call it.'
 
 const sessionId = z.union([z.string(), z.number()]).describe('Names the list. Use the same one for all of your work.')
 
@@ -51,7 +63,7 @@ async function latestUnfinished(store: TodoStore) {
 }
 
 /** Serves until the client closes its end. */
-export async function serveTodos(): Promise<number> {
+export async function serveTodos(isWorker: boolean): Promise<number> {
   // An agent that we launched has this mark, and lists of its own.
   const tabId = /^[\w-]+$/.exec(basename(process.env[TREE_VARIABLE] ?? ''))?.[0]
   const store = new TodoStore(dataFolderOf(process.env), tabId, {
@@ -107,6 +119,16 @@ export async function serveTodos(): Promise<number> {
         return JSON.stringify(list?.todos ?? [], null, 2)
       }, ''),
   )
+
+  if (isWorker) {
+    const summary = z.string().trim().min(1).describe('What you did, and what the tasks after yours need to know')
+    // The host reads the call from the worker's own records, so there is nothing to store.
+    server.registerTool(
+      TASK_DONE,
+      { description: DONE_DESCRIPTION, inputSchema: { summary }, annotations: { readOnlyHint: true } },
+      () => answer('Reported. Your work is checked once you end your turn, so end it now.'),
+    )
+  }
 
   await server.connect(new StdioServerTransport())
   return 0

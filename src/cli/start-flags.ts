@@ -23,7 +23,7 @@ function machineName(typed: string): string {
   return typed
 }
 
-function modeNamed(typed: string): string {
+export function modeNamed(typed: string): string {
   if (!ALL_MODES.includes(canonicalMode(typed)))
     throw new InvalidArgumentError(`It must be one of ${ALL_MODES.join(', ')}.`)
   return canonicalMode(typed)

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander'
 import { HOLD_VERB } from '../../core/launch/holds'
 import { faultOf, hostOption, withStartFlags, type StartFlags } from '../start-flags'
+import { addRunVerbs, type RunVerb } from './run-arguments'
 
 export interface OnChanges {
   agent: string
@@ -21,6 +22,7 @@ export type Verb = { host?: string } & (
   /** With no agent, all of them. */
   | { verb: 'stop'; agent?: string }
   | ({ verb: 'diff' | 'commit' | 'undo' } & OnChanges)
+  | RunVerb
   | { verb: 'restart-host' }
   | { verb: typeof HOLD_VERB }
 )
@@ -163,6 +165,8 @@ export function addVerbs(agent: Command, take: (verb: Verb) => void): void {
   )
     .option('--file <path>', "only this file, by its path from the repository's root")
     .addOption(new Option('--back', 'bring back what was last undone of the task').conflicts(['file', 'include']))
+
+  addRunVerbs(onHost, take)
 
   agent.command(HOLD_VERB, { hidden: true }).action(() => take({ verb: HOLD_VERB }))
 

@@ -98,6 +98,8 @@ const VERBS: Verbs = {
   diff: async (verb, target) => (await import('./changes')).printPatch(verb, target),
   commit: async (verb, target) => (await import('./changes')).commit(verb, target),
   undo: async (verb, target) => (await import('./changes')).undo(verb, target),
+  'run-list': async (verb, target) => (await import('./runs')).runList(verb, target),
+  run: async (verb, target) => (await import('./runs')).steerRun(verb, target),
   hold: async (_, target) => (await import('./changes')).hold(target),
   'restart-host'(_, target) {
     warn('Waiting until no agent is at work. The next command or window then starts a new host.')

@@ -69,16 +69,14 @@ export function readCapabilities(versionOutput: string, help: string): Capabilit
   return { version, flags, hasAuth: /^ {2}auth\b/m.test(help), modes: modesAmong(modeHelp.match(/\w+/g) ?? []) }
 }
 
-function settingsFor(
-  { taskTools, listName, teams }: LaunchOptions,
-  hooks: object,
-  policy: FolderPolicy,
-): string | undefined {
+function settingsFor({ options, policy, isWorker }: LaunchPlan, hooks: object): string | undefined {
+  const { taskTools, listName, teams } = options
   const tools = { CLAUDE_CODE_ENABLE_TODO_TOOLS: '1', CLAUDE_CODE_ENABLE_TASKS: taskTools === 'tasks' ? '1' : '0' }
   // A settings file's `env` beats the process environment, and `--settings` beats them all.
   const env = {
     ...(taskTools !== 'unchanged' && tools),
-    ...(listName && { [LIST_VARIABLE]: listName }),
+    // An empty name keeps a worker off any list that the project names for all its agents.
+    ...((listName || isWorker) && { [LIST_VARIABLE]: listName ?? '' }),
     ...(teams && { CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS: '1' }),
   }
   const settings = {
@@ -98,10 +96,12 @@ export interface LaunchPlan {
   policy: FolderPolicy
   /** A resumed session keeps the system prompt that it began with, unless it is told not to. */
   renewsSystemPrompt?: boolean
+  /** It works on a task of a run, and reports through our server. */
+  isWorker?: boolean
 }
 
 function commonArguments(plan: LaunchPlan, hooks?: object): string[] {
-  const { options, session, own, policy } = plan
+  const { options, session, own, policy, isWorker } = plan
   const { flags, version, modes } = plan.capabilities
   const valued = (flag: string, value: string | undefined) => (value && flags.includes(flag) ? [flag, value] : [])
   // With TodoWrite, which is all that 2.0 has, every sub-agent has a list already.
@@ -122,13 +122,13 @@ function commonArguments(plan: LaunchPlan, hooks?: object): string[] {
     // `SKIP_PERMISSIONS` beats `--permission-mode`, and would undo a switch to a safer mode.
     ...extra.args.map((arg) => (arg === SKIP_PERMISSIONS && mode && mode !== BYPASS ? MAY_SKIP_PERMISSIONS : arg)),
     // `--mcp-config` and `--allowedTools` take any number of values, so another flag must follow them.
-    ...(servesLists ? serverArguments(own) : []),
+    ...(servesLists || isWorker ? serverArguments(own, isWorker) : []),
     ...policyArguments(policy),
     ...[session.resume ? '--resume' : '--session-id', session.id],
     ...valued('--model', options.model),
     ...valued('--effort', options.effort),
     ...valued('--permission-mode', mode),
-    ...valued('--settings', settingsFor(options, { ...(servesLists && subagentHooks(own)), ...hooks }, policy)),
+    ...valued('--settings', settingsFor(plan, { ...(servesLists && subagentHooks(own)), ...hooks })),
     ...valued('--append-system-prompt', systemPrompt),
     ...valued(
       '--system-prompt-snapshot',

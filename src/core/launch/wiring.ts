@@ -13,9 +13,10 @@ export interface OwnCommand {
 export const HOOK_COMMAND = 'subagent-hook'
 export const REAP_COMMAND = 'end-orphan'
 
-export function serverArguments({ program, script }: OwnCommand): string[] {
+export function serverArguments({ program, script }: OwnCommand, isWorker = false): string[] {
+  const args = [script, 'mcp', ...(isWorker ? ['--worker'] : [])]
   // Without `alwaysLoad`, a sub-agent would have to search for the tool first.
-  const server = { command: program, args: [script, 'mcp'], env: { ELECTRON_RUN_AS_NODE: '1' }, alwaysLoad: true }
+  const server = { command: program, args, env: { ELECTRON_RUN_AS_NODE: '1' }, alwaysLoad: true }
   const config = JSON.stringify({ mcpServers: { [SERVER_NAME]: server } })
   return ['--mcp-config', config, '--allowedTools', `mcp__${SERVER_NAME}`]
 }

@@ -1,6 +1,7 @@
 // The results that only requests have.
 import type { AgentInfo, AgentStatus, BackgroundInfo } from '../agent/info'
 import type { Problem } from '../log/problems'
+import type { reportRun } from '../runs/report'
 import type { report } from '../tasks/report'
 import type { ListSummary } from '../tasks/unfinished'
 
@@ -58,4 +59,7 @@ export interface AgentRow extends Pick<AgentInfo, 'id' | 'name' | 'title' | 'fol
   /** Its count and its task in hand, or what it asks for, or why it failed. */
   summary: string
   lists: ReturnType<typeof report>['lists']
+  /** The latest run of its list. */
+  run?: ReturnType<typeof reportRun>
+  worker?: { lead: string; task: string }
 }

@@ -67,6 +67,18 @@ export function inCycles(ids: string[], { open }: Plan): string[] {
 export const withBlockers = (tasks: Task[], blockedBy: Record<string, string[]>): Task[] =>
   tasks.map((task) => (Object.hasOwn(blockedBy, task.id) ? { ...task, blockedBy: blockedBy[task.id] ?? [] } : task))
 
+/** The tasks as a Task list can hold them: numbered from 1, none cancelled and none begun. `ids` gives the new for the old. */
+export function renumbered(original: Task[]): { tasks: Task[]; ids: Map<string, string> } {
+  const kept = original.filter(({ status }) => status !== 'cancelled')
+  const ids = new Map(kept.map(({ id }, at) => [id, `${at + 1}`]))
+  const tasks = kept.map(({ content, description, activeForm, metadata, status, blockedBy }, at) => ({
+    ...{ id: `${at + 1}`, content, description, activeForm, metadata },
+    status: status === 'completed' ? status : 'pending',
+    blockedBy: blockedBy.flatMap((id) => ids.get(id) ?? []),
+  }))
+  return { tasks, ids }
+}
+
 export interface Forecast {
   /** The tasks that start at once. */
   first: string[]

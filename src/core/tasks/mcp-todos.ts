@@ -7,6 +7,9 @@ import { isClosed } from './model'
 import { plural } from '../text'
 
 export const SERVER_NAME = 'taskdeck'
+/** How a worker reports. Only a worker's server has it. */
+export const TASK_DONE = 'task_done'
+export const TASK_DONE_TOOL = `mcp__${SERVER_NAME}__${TASK_DONE}`
 export const STATUSES = ['pending', 'in_progress', 'completed', 'cancelled']
 export const PRIORITIES = ['high', 'medium', 'low']
 

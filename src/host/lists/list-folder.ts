@@ -71,9 +71,9 @@ export class ListFolder {
     return id
   }
 
-  /** Sets a task's owner to what `choose` makes of the task, within Claude Code's own locks. False if it is gone. */
-  async setOwner(id: string, choose: (now: Holding) => string | undefined): Promise<boolean> {
-    return (await import('./task-writer')).writeOwner(this.path, id, choose)
+  /** Sets a task's owner or status to what `choose` makes of them, within Claude Code's own locks. False if it is gone. */
+  async setHolding(id: string, choose: (now: Holding) => Partial<Holding>): Promise<boolean> {
+    return (await import('./task-writer')).writeHolding(this.path, id, choose)
   }
 
   /** Takes back what an agent did, within Claude Code's own locks. `names` are the owners that stand for that agent. */

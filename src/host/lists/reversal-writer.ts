@@ -2,25 +2,11 @@
 import { readFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { isTaskFileName, readTaskFile } from '../../core/formats/claude/task-files'
-import { asObject, parseJson, type JsonObject } from '../../core/json'
-import type { ListedTask } from '../../core/tasks/events'
+import { asObject, parseJson } from '../../core/json'
 import { stepFor, type Reversal, type Step } from '../../core/tasks/reversal'
 import { exists, namesIn, textIn } from '../system/files'
 import { withLock } from '../system/locks'
-import { edges, fileOf, put, putTask, removeEdgesTo, retireId, update, withListLock } from './task-writer'
-
-function filed({
-  id,
-  content,
-  description = '',
-  activeForm,
-  status,
-  owner,
-  blockedBy,
-  metadata,
-}: ListedTask): JsonObject {
-  return { id, subject: content, description, activeForm, status, owner, blockedBy, metadata }
-}
+import { edges, filed, fileOf, put, putTask, removeEdgesTo, retireId, update, withListLock } from './task-writer'
 
 /** Decides by the task as it is within the locks. Claude Code claims a task under either lock, so both are held. */
 function writeOne(folder: string, reversal: Reversal, names: string[]): Promise<Step | undefined> {

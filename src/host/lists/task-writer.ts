@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { isTaskFileName } from '../../core/formats/claude/task-files'
 import { asText, defined, isObject, parseJson, sameJson, textsIn, type JsonObject } from '../../core/json'
 import { checkEdit, retitled, type Edit, type EditableFields } from '../../core/steering/edits'
+import type { ListedTask } from '../../core/tasks/events'
 import type { Task } from '../../core/tasks/model'
 import { TaskFolder } from '../claude/task-folder'
 import { errorCode } from '../system/file-errors'
@@ -22,6 +23,11 @@ export function put(path: string, text: string): Promise<void> {
 }
 
 export const putTask = (path: string, task: JsonObject) => put(path, JSON.stringify(task, null, 2))
+
+export function filed(task: ListedTask): JsonObject {
+  const { id, content, description = '', activeForm, status, owner, blockedBy, metadata } = task
+  return { id, subject: content, description, activeForm, status, owner, blockedBy, metadata }
+}
 
 export async function withListLock<Result>(folder: string, work: () => Promise<Result>): Promise<Result> {
   await mkdir(folder, { recursive: true })
@@ -116,13 +122,23 @@ export async function writeEdit(folder: string, edit: Edit): Promise<string> {
 export type Holding = Pick<Task, 'owner' | 'status'>
 
 /**
- * Gives a task the owner that `choose` returns, which sees the task as it is within the locks, and may throw to refuse.
+ * Gives a task the fields that `choose` returns, which sees the task as it is within the locks, and may throw to refuse.
  * Claude Code claims a task under the list's lock or under the task's, so both are held. False if the task is gone.
  */
-export function writeOwner(folder: string, id: string, choose: (now: Holding) => string | undefined): Promise<boolean> {
+export function writeHolding(folder: string, id: string, choose: (now: Holding) => Partial<Holding>): Promise<boolean> {
   return withListLock(folder, () =>
-    update(folder, id, ({ owner, status }) => ({
-      owner: choose({ owner: asText(owner) || undefined, status: asText(status) ?? '' }),
-    })),
+    update(folder, id, ({ owner, status }) =>
+      choose({ owner: asText(owner) || undefined, status: asText(status) ?? '' }),
+    ),
   )
+}
+
+/** Fills a new list. The tasks' ids must be numbers. */
+export function writeList(folder: string, tasks: ListedTask[]): Promise<void> {
+  return withListLock(folder, async () => {
+    for (const task of tasks) {
+      const blocks = tasks.flatMap(({ id, blockedBy }) => (blockedBy.includes(task.id) ? id : []))
+      await putTask(fileOf(folder, task.id), { ...filed(task), blocks })
+    }
+  })
 }

@@ -2,6 +2,7 @@ import { homedir } from 'node:os'
 import type { OwnCommand } from '../../core/launch/wiring'
 import type { AgentState, HostInfo } from '../../core/protocol/state'
 import { Neighbours } from '../changes/neighbours'
+import { Runs } from '../runs/runs'
 import { Catalog } from '../sessions/catalog'
 import type { Services } from '../sources/source'
 import { Diagnostics } from '../storage/diagnostics'
@@ -39,6 +40,7 @@ export class Host {
   readonly notices: Notices
   readonly services: Services
   readonly tabs: Tabs
+  readonly runs: Runs
   readonly idleStop: IdleStop
   /** Set once the host has begun to shut down. Resolves when it has. */
   ending?: Promise<void>
@@ -77,11 +79,18 @@ export class Host {
     this.tabs = new Tabs(this.services, env, notices, {
       touched: (agentId) => {
         feed.touch(agentId)
+        this.runs.touch(agentId)
         this.conditions.touch()
       },
-      closed: (tab, next) => this.clients.forEach((client) => client.forget(tab, next)),
+      closed: (tab, next) => {
+        this.clients.forEach((client) => client.forget(tab, next))
+        void this.runs.forget(tab)
+        this.runs.touch(tab.id)
+      },
     })
+    this.runs = new Runs(this.tabs)
     this.tabs.restore()
+    this.runs.restore()
     finishRewinds(this.tabs)
     this.idleStop = new IdleStop(this.tabs, (text) => this.log.add(text))
     this.idleStop.look()
@@ -102,7 +111,7 @@ export class Host {
 
   /** Whether anything would go on if every client left. */
   get hasKeptAgents(): boolean {
-    return this.tabs.all.some(({ isKept, isRunning }) => isKept && isRunning)
+    return this.runs.goOn || this.tabs.all.some(({ isKept, isRunning }) => isKept && isRunning)
   }
 
   catalogFor({ env }: Client): Catalog {
@@ -116,7 +125,7 @@ export class Host {
   async windowClosed(): Promise<void> {
     const { tabs, clients } = this
     if (this.ending || [...clients].some(({ isWindow }) => isWindow)) return
-    for (const demo of tabs.all.filter(({ isDemo }) => isDemo)) tabs.close(demo)
+    for (const demo of tabs.all.filter(({ isDemo }) => isDemo)) void tabs.close(demo)
     const ending = tabs.all.filter(({ isKept }) => !isKept)
     const running = ending.filter(({ isRunning }) => isRunning)
     await Promise.all([
@@ -137,6 +146,8 @@ export class Host {
     this.conditions.touch()
     this.idleStop.close()
     onWatchesUsedUp.delete(this.#notePolling)
+    // First, so that no run takes the end of its workers for their failure.
+    await this.runs.close()
     await this.tabs.shutDown()
     await Promise.allSettled([recents, settings, trust, diagnostics].map((store) => store.settled()))
   }

@@ -69,7 +69,8 @@ async function run(dataFolder: string): Promise<void> {
     process.on(signal, () => void host.shutDown(`it got ${signal}`))
   host.log.add(`The host of Taskdeck ${version} runs as process ${process.pid}.`)
 
-  const isNeeded = () => isExpectingClient || host.clients.size > 0 || host.tabs.all.some((tab) => tab.isRunning)
+  const isNeeded = () =>
+    isExpectingClient || host.clients.size > 0 || host.runs.goOn || host.tabs.all.some((tab) => tab.isRunning)
   await host.conditions.until(() => host.ending ?? !isNeeded())
   await host.shutDown('it has no client and no running agent')
   if (isSocketOurs()) rmSync(address)

@@ -73,6 +73,8 @@ export interface Controls {
   /** Goes on with the same session as that kind. As a Terminal, a background session is attached to. */
   reopen(kind: RunnableKind): Promise<void>
   askForList(): Promise<void>
+  /** Stops the agent, so that its next process has the Task tools and this named list. Refused while it is at work. */
+  moveToList(listName: string): void
   /** Stops the process, and starts no other until `work` has ended. Refused while the agent is at work. */
   whileStopped<Result>(work: () => Promise<Result>): Promise<Result>
   /** The paths that `@` offers in a prompt. */

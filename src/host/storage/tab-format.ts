@@ -122,6 +122,8 @@ const claudeTab = tab.extend({
   problem: problem.optional(),
   /** The task that was claimed for the agent as it was opened, and who owned that before. */
   claimed: z.object({ key: z.string(), taskId: z.string().regex(/^\d+$/), from: text }).optional(),
+  /** Set on a worker. The answer to the trust question is that for its lead's folder. */
+  worker: z.object({ runId: z.string(), leadId: z.string(), taskId: z.string(), leadFolder: z.string() }).optional(),
   /** The turn that a rewind is cutting at, until the lists have gone back too. */
   rewinding: text,
   tasks: z.object({

@@ -95,6 +95,20 @@ export async function findOwner(tabs: Tabs, from: Tab, listId: string, taskId: s
   return foundIn(tab, beganAtCall, wasGivenUp ? 'Nobody owns the task now. This one last worked on it.' : undefined)
 }
 
+/** For a task that a worker has had, and for one on a worker's own list. A worker that has been cleared away is only read. */
+export async function findWorker(tabs: Tabs, lead: Tab, listId: string, taskId: string) {
+  const { list, task } = taskIn(lead, listId, taskId)
+  const { run } = lead.info
+  const { workerId, sessionId } = (run?.listId === listId && run.tasks[taskId]) || {}
+  const open = tabs.find(workerId ?? list.subagent?.callId)
+  if (open) return foundIn(open, task.beganAtCall)
+  if (!sessionId) return undefined
+  const name = task.owner ?? `Task ${taskId}`
+  const stored = relatedTab({ ...lead.need('claude').tab(), name, seenList: undefined }, sessionId, undefined)
+  const tab = tabs.showing(stored) ?? (await openIfWritten(tabs, lead, { ...stored, isNamed: true }))
+  return tab ? foundIn(tab) : notFound(name)
+}
+
 /** With no `memberId`, finds the session's main agent. */
 export async function findMember(tabs: Tabs, from: Tab, memberId: string | undefined): Promise<Whereabouts> {
   const { session } = from.need('claude')

@@ -110,12 +110,13 @@ const withoutTab = (running: OutsideSession[] = [], inTabs: Sharer[]) =>
 
 const areSame = (a: unknown[] = [], b: unknown[] = []) => a.length === b.length && a.every((item, at) => item === b[at])
 
-/** All that `Sharing` reads of one tab. Empty if it has closed, or is on its own and was never renamed. */
+/** All that `Sharing` reads of one tab. Empty if it has closed, or is on its own, with no run, and was never renamed. */
 function signsOf(tab: Tab | undefined): unknown[] {
   const session = tab?.source.claude?.session
   if (!session) return []
   const isAlone = (session.linked.link?.scope ?? 'session') === 'session' && !session.team.isCurrent
-  if (isAlone) return tab.formerNames.length > 0 ? tab.names : []
+  const ofRun = tab.run ? [tab.run.attendance.join(), session.tasks.activity.mayMainBeWorking, tab.listKey] : []
+  if (isAlone) return [...ofRun, ...(tab.formerNames.length > 0 ? tab.names : [])]
   const { status, isConnected, isLoading, cannotResume, team } = tab.info
   const { id, tasks, linked } = session
   const ofInfo = [
@@ -127,7 +128,7 @@ function signsOf(tab: Tab | undefined): unknown[] {
     team?.members.map(({ state }) => state).join(),
   ]
   const { mayBeWorking, attendance } = tasks.activity
-  return [...ofInfo, id, linked, linked.link?.key, tasks.lists, mayBeWorking, attendance.join()]
+  return [...ofRun, ...ofInfo, id, linked, linked.link?.key, tasks.lists, mayBeWorking, attendance.join()]
 }
 
 /** Tells each agent on a shared list who else is on it, whether any of them is at work, and who began what. */
@@ -193,7 +194,11 @@ export class Sharing {
     const { lists } = tasks
     const outside = this.#outside.get(owner.claudeFolder)
     const { isAnyWorking, attendance, ...otherAgents } = sharer ? surroundingsOf(sharer, inTabs, outside) : ALONE
-    tasks.setOthers(isAnyWorking, attendance, Date.now())
+    const workers = this.tabs.all.flatMap(({ run }) => (run && run.listKey === tab.listKey ? run.attendance : []))
+    // Without this, a task that the lead has left in progress would count as worked on for as long as any worker is.
+    const own: Attendance = workers.length > 0 ? [[MAIN_AGENTS, tasks.activity.mayMainBeWorking]] : []
+    const isAnyAtWork = isAnyWorking || workers.some(([, isAtWork]) => isAtWork)
+    tasks.setOthers(isAnyAtWork, [...workers, ...attendance, ...own], Date.now())
     if (sharer?.link.scope === 'namespace' && !sharer.info.isLoading) this.#attribute(sharer, inTabs, outside)
     const isRenamed = tab.showOwnersAs(renamesFor(tab, inTabs))
     if (!isRenamed && lists === tasks.lists && sameJson(linked.otherAgents, otherAgents)) return

@@ -6,7 +6,7 @@ import type { Whereabouts } from '../../core/protocol/results'
 import { checkStillAsSeen, whyNoAgent } from '../../core/steering/choices'
 import { EditRefused, type Seen } from '../../core/steering/edits'
 import { changeMade, workOnMessage } from '../../core/steering/messages'
-import { titleOf, type TaskList } from '../../core/tasks/model'
+import { titleOf } from '../../core/tasks/model'
 import { messageOf } from '../../core/text'
 import { findClaude } from '../claude/find-claude'
 import { taskFolderPath } from '../claude/task-folder'
@@ -28,8 +28,8 @@ interface Choice {
   seen?: Seen
 }
 
-/** The new agent is like the one whose list it joins, but never skips permissions because that one does. */
-function startLike(from: Tab, list: TaskList, { env, isWindow }: Starter): Start {
+/** The new agent is like the one that it comes from, but never skips permissions because that one does. */
+export function startLike(from: Tab, listName: string | undefined, { env, isWindow }: Starter): Start {
   const claude = from.need('claude')
   const { kind, options } = claude.tab()
   return {
@@ -42,7 +42,7 @@ function startLike(from: Tab, list: TaskList, { env, isWindow }: Starter): Start
       extraArguments: withoutBypass(options.extraArguments),
       mode: options.mode === BYPASS ? undefined : options.mode,
       taskTools: 'tasks',
-      listName: list.namespaceId,
+      listName,
       teams: undefined,
     },
     starter: { env: claude.environment(env), isWindow },
@@ -51,7 +51,7 @@ function startLike(from: Tab, list: TaskList, { env, isWindow }: Starter): Start
 
 /** Passes a task on from any of `names`. One that somebody else has taken meanwhile stays theirs. */
 const passOn = (folder: ListFolder, taskId: string, names: string[], to: string | undefined) =>
-  folder.setOwner(taskId, ({ owner }) => (owner !== undefined && names.includes(owner) ? to : owner))
+  folder.setHolding(taskId, ({ owner }) => (owner !== undefined && names.includes(owner) ? { owner: to } : {}))
 
 export async function startOnTask(tabs: Tabs, view: View, from: Tab, choice: Choice): Promise<Whereabouts> {
   const { listId, taskId, seen } = choice
@@ -63,16 +63,16 @@ export async function startOnTask(tabs: Tabs, view: View, from: Tab, choice: Cho
   checkStillAsSeen(task, seen)
   // The file may have its owner under a former name.
   const filedOwner = taskIn(session.fold, listId, taskId).task.owner
-  const start = startLike(from, list, view)
+  const start = startLike(from, list.namespaceId, view)
   await checkFolder(start.options.folder)
   await findClaude(start.starter.env, tabs.services.settings.current.claudeProgram)
 
   // A name that owns tasks already would bring those with it, and would not show that this one has changed hands.
   const name = freeName(tabs.all, shortName(`${task.id} ${titleOf(task)}`), (some) => hasOwnerOnList(from, some))
   const tab = await inFolderOf(from, async (folder) => {
-    const isThere = await folder.setOwner(taskId, (now) => {
+    const isThere = await folder.setHolding(taskId, (now) => {
       checkStillAsSeen({ ...task, ...now }, { owner: filedOwner, status: task.status })
-      return name
+      return { owner: name }
     })
     if (!isThere) throw new EditRefused('That task is no longer on the list.')
     const opened = await openAgent(tabs, { ...start, name }).catch(async (error: unknown) => {

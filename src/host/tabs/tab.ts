@@ -3,7 +3,9 @@ import { newsOf } from '../../core/agent/news'
 import type { Image, Outgoing } from '../../core/conversation/input'
 import { whyNoRewind } from '../../core/conversation/rewind'
 import { sameJson } from '../../core/json'
+import type { RunInfo } from '../../core/runs/info'
 import { showingOwnersAs, type Renames } from '../../core/steering/owner-names'
+import type { Attendance, TaskList } from '../../core/tasks/model'
 import { sourceFor, type Context } from '../sources'
 import type { Source } from '../sources/source'
 import type { ClaudeTab, StoredTab } from '../storage/tab-format'
@@ -20,6 +22,16 @@ export interface Starter {
   env: Environment
   /** With no window here to end with, the agent is kept. */
   isWindow: boolean
+}
+
+/** A run, as its lead's tab sees it. */
+export interface LedRun {
+  readonly info: RunInfo
+  readonly listKey: string
+  /** Whether each of its tasks' owners is at work. */
+  readonly attendance: Attendance
+  /** The lead's lists, with those of the run. */
+  shownAmong(lists: TaskList[]): TaskList[]
 }
 
 type Capability = 'process' | 'controls' | 'claude'
@@ -41,6 +53,8 @@ export class Tab {
   formerNames: string[]
   claimed: ClaudeTab['claimed']
   rewinding: ClaudeTab['rewinding']
+  readonly worker: ClaudeTab['worker']
+  run?: LedRun
   readonly #storedTitle?: string
   #isKept: boolean
   #messageIds: string[]
@@ -61,7 +75,15 @@ export class Tab {
     this.seenAt = stored.seenAt ?? Date.now()
     this.draft = 'draft' in stored ? stored.draft : ''
     this.draftImages = unsent?.draftImages ?? []
-    const { formerNames = [], messageIds = [], untold, claimed, rewinding } = 'sessionId' in stored ? stored : {}
+    const {
+      formerNames = [],
+      messageIds = [],
+      untold,
+      claimed,
+      rewinding,
+      worker,
+    } = 'sessionId' in stored ? stored : {}
+    this.worker = worker
     this.formerNames = formerNames
     this.claimed = claimed
     this.rewinding = rewinding
@@ -75,7 +97,7 @@ export class Tab {
   }
 
   get info(): AgentInfo {
-    const { id, name, source, isKept } = this
+    const { id, name, source, isKept, worker } = this
     const own = source.info
     const typedCommands = this.typed?.all ?? []
     const info: AgentInfo = {
@@ -84,6 +106,8 @@ export class Tab {
       isKept: isKept || undefined,
       untold: this.untold.length || undefined,
       news: own.isLoading ? undefined : newsOf(source.fold, own, this.seenAt),
+      run: this.run?.info,
+      worker: worker && { leadId: worker.leadId, taskId: worker.taskId },
       hasShell: this.shell.isOpen || undefined,
       typedCommands: typedCommands.length > 0 ? typedCommands : undefined,
     }
@@ -165,7 +189,8 @@ export class Tab {
   }
 
   get lists() {
-    return this.#showOwners(this.source.fold.lists)
+    const own = this.#showOwners(this.source.fold.lists)
+    return this.run?.shownAmong(own) ?? own
   }
 
   /** From now on, `lists` has these owners under their present names. Returns whether that is a change. */

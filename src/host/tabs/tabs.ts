@@ -120,10 +120,11 @@ export class Tabs {
     this.all = this.all.filter((other) => other !== tab).toSpliced(index, 0, tab)
   }
 
-  close(tab: Tab): void {
+  /** Resolves once all that it started has gone. */
+  close(tab: Tab): Promise<unknown> {
     const index = this.all.indexOf(tab)
     this.all = this.all.toSpliced(index, 1)
-    this.listener.closed(tab, this.all[index] ?? this.all.at(-1))
+    this.listener.closed(tab, this.find(tab.worker?.leadId) ?? this.all[index] ?? this.all.at(-1))
     const ended = tab.endOwnPrograms()
     this.#store.remove(tab.id)
     const { dataFolder } = this.services
@@ -134,6 +135,7 @@ export class Tabs {
       )
       .finally(() => this.#closing.delete(gone))
     this.#closing.add(gone)
+    return gone
   }
 
   /** Resolves when every tab is saved, and no process of any is left. */

@@ -2,25 +2,25 @@ import { randomUUID } from 'node:crypto'
 import type { TypedCommand } from '../../core/agent/info'
 import type { Outbox } from '../../core/conversation/outbox'
 import { exitText } from '../../core/log/problems'
-import { messageOf, withColoursOnly } from '../../core/text'
+import { messageOf } from '../../core/text'
 import { runCommand } from '../sources/command/command-process'
 import type { Environment } from '../system/environment'
+import { OutputTail } from '../system/output-tail'
 import { ProcessSlot } from '../system/process-slot'
-import { shellIn, type ShellOwner } from './shell'
+import { throughShell, type ShellOwner } from './shell'
 
 /** As much as Claude Code gives the model of its own commands. */
 const MAX_OUTPUT = 30_000
-const CUT = '[Earlier output is left out.]\n'
 
 interface Running {
   command: string
-  output: string
+  output: OutputTail
 }
 
 const shown = (id: string, { command, output }: Running): TypedCommand => ({
   id,
   command,
-  output: withColoursOnly(output).trimEnd(),
+  output: output.text,
 })
 
 /** Runs the commands that the user types after `!`. Each that has ended waits in the outbox for the next message. */
@@ -44,26 +44,17 @@ export class TypedCommands {
   run(command: string, folder: string, env: Environment): void {
     const id = randomUUID()
     const { own, mark, changed } = this.owner
-    const running = { command, output: '' }
+    const output = new OutputTail(MAX_OUTPUT, changed)
     const slot = new ProcessSlot()
-    this.#running.set(id, running)
+    this.#running.set(id, { command, output })
     this.#slots.set(id, slot)
-    const reader = () => {
-      const decoder = new TextDecoder()
-      return (bytes: Buffer) => {
-        const output = running.output + decoder.decode(bytes, { stream: true })
-        running.output = output.length > MAX_OUTPUT ? CUT + output.slice(CUT.length - MAX_OUTPUT) : output
-        changed()
-      }
-    }
-    const line = process.platform === 'win32' ? command : [shellIn(env), '-c', command]
     void slot.start(
       () =>
         runCommand(
-          { command: line, folder, env, own, mark: `${mark}/${id}` },
+          { command: throughShell(command, env), folder, env, own, mark: `${mark}/${id}` },
           {
-            stdout: reader(),
-            stderr: reader(),
+            stdout: output.reader(),
+            stderr: output.reader(),
             exit: (exit) => this.#end(id, exit.code === 0 ? undefined : `The command ${exitText(exit)}.`),
           },
         ),

@@ -52,12 +52,13 @@ export const AGENT_HANDLERS = {
   },
   interrupt: ({ agentId }, { tabs }) => tabs.get(agentId).need('process').interrupt(),
   resume: ({ agentId }, caller) => tabToResume(agentId, caller).need('process').resume(),
-  async stop({ agentId }, { tabs }) {
-    const { name, info, source } = tabs.get(agentId)
+  async stop({ agentId }, { host, tabs }) {
+    const tab = tabs.get(agentId)
+    const { name, info, source } = tab
     const runsElsewhere = info.isAttached ?? (!info.isConnected && !['ended', 'failed'].includes(info.status))
     if (runsElsewhere && !info.isLoading)
       throw new Error(`${name} was not started by Taskdeck, so it cannot be stopped here.`)
-    await source.process?.stop()
+    await Promise.all([source.process?.stop(), host.runs.of(tab)?.stopIfUnderWay()])
   },
   reopen: ({ agentId, kind }, caller) => resuming(agentId, caller).reopen(kind),
   'set-model': ({ agentId, model }, caller) => controlsOf(agentId, caller).choose({ model }),

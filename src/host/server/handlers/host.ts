@@ -9,7 +9,7 @@ import { watch } from '../../tabs/opening'
 import type { Handlers } from './handler'
 
 export const HOST_HANDLERS = {
-  hello({ version, env, isWindow = false }, { client }) {
+  hello({ version, env, isWindow = false }, { host, client }) {
     // Over ssh, the relay greets first, to bring the far machine's environment.
     client.env = env ?? client.env
     if (version !== PROTOCOL_VERSION) {
@@ -18,11 +18,18 @@ export const HOST_HANDLERS = {
       throw new Error(`The host that runs the agents is of ${age} Taskdeck. ${versions}`, { cause: 'other-version' })
     }
     client.isWindow = isWindow
+    // A hook's client brings no environment.
+    if (Object.keys(client.env).length > 0) host.runs.wake(client.env)
     if (client.stage === 'new') client.stage = 'greeted'
   },
-  'shut-down': (_, { host }) => host.shutDown(),
+  async 'shut-down'(_, { host }) {
+    // A host that ends for any other reason leaves its runs to the next.
+    await host.runs.stopAll()
+    await host.shutDown()
+  },
   async retire(_, { host, tabs, client }) {
-    await host.conditions.until(() => !tabs.all.some(({ info }) => hasWorkToLose(info)), client.presence.signal)
+    const isAtRest = () => !tabs.all.some(({ info }) => hasWorkToLose(info) || info.run?.isAtWork)
+    await host.conditions.until(isAtRest, client.presence.signal)
     await host.shutDown('a client of another version is to replace it')
   },
   async leave(_, { host, client }) {

@@ -3,6 +3,7 @@ import { CHANGE_HANDLERS } from './changes'
 import type { Handlers } from './handler'
 import { HOST_HANDLERS } from './host'
 import { REWIND_HANDLERS } from './rewinds'
+import { RUN_HANDLERS } from './runs'
 import { SCRIPT_HANDLERS } from './scripts'
 import { SHELL_HANDLERS } from './shells'
 import { TAB_HANDLERS } from './tabs'
@@ -17,6 +18,7 @@ export const HANDLERS: Handlers = {
   ...TASK_HANDLERS,
   ...CHANGE_HANDLERS,
   ...REWIND_HANDLERS,
+  ...RUN_HANDLERS,
   ...SCRIPT_HANDLERS,
   ...TERMINAL_HANDLERS,
 }

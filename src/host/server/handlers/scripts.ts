@@ -1,9 +1,10 @@
 // Requests of `taskdeck agent`. Each returns only once it has taken effect, and none leaves a question open.
-import { knownPhase, requestsOf } from '../../../core/agent/info'
-import { troubleOf } from '../../../core/agent/status'
+import { knownPhase, requestsOf, type AgentInfo } from '../../../core/agent/info'
+import { statusWithRun, troubleOf } from '../../../core/agent/status'
 import { viewpointOf } from '../../../core/agent/viewpoint'
 import type { AgentRow } from '../../../core/protocol/results'
 import { summaryOf } from '../../../core/requests/requests'
+import { reportRun } from '../../../core/runs/report'
 import { fraction } from '../../../core/tasks/progress'
 import { report } from '../../../core/tasks/report'
 import { summarise } from '../../../core/tasks/unfinished'
@@ -15,12 +16,20 @@ import type { Tab } from '../../tabs/tab'
 import { deliver, refuseIfFailed, refuseIfUntrusted, until } from '../delivery'
 import { tabToResume, type Handlers } from './handler'
 
+const troubleWithRun = (info: AgentInfo) =>
+  info.status !== 'needs-you' && statusWithRun(info) === 'needs-you' ? info.run?.needs : troubleOf(info)
+
 function rowOf({ info, lists, isRunning, isKept }: Tab): AgentRow {
-  const { id, name, title, folder, kind, status } = info
+  const { id, name, title, folder, kind, run, worker } = info
   const work = summarise(lists, viewpointOf(info))
-  const summary = [work && fraction(work), troubleOf(info) ?? work?.currentTask].filter(Boolean).join(' ')
+  const summary = [work && fraction(work), troubleWithRun(info) ?? work?.currentTask].filter(Boolean).join(' ')
   const reported = report({ lists, phase: knownPhase(info), warnings: [] })
-  return { id, name, title, folder, kind, status, running: isRunning, kept: isKept, summary, lists: reported.lists }
+  return {
+    ...{ id, name, title, folder, kind, status: statusWithRun(info), running: isRunning, kept: isKept, summary },
+    lists: reported.lists,
+    run: run && reportRun(run, lists.find((list) => list.id === run.listId)?.tasks),
+    worker: worker && { lead: worker.leadId, task: worker.taskId },
+  }
 }
 
 export const SCRIPT_HANDLERS = {
@@ -66,7 +75,7 @@ export const SCRIPT_HANDLERS = {
   async 'wait-for-agent'({ agentId, limitMs }, caller) {
     const { host, tabs } = caller
     const infoNow = () => (host.ending ? undefined : tabs.find(agentId)?.info)
-    const isAtRest = () => infoNow()?.status !== 'working' && !infoNow()?.isLoading
+    const isAtRest = (info = infoNow()) => !info || (statusWithRun(info) !== 'working' && !info.isLoading)
     let isLate = false
     const runOut = () => {
       isLate = true
@@ -82,13 +91,15 @@ export const SCRIPT_HANDLERS = {
     } while (!isAtRest() && !isLate)
     clearTimeout(timer)
     const info = infoNow()
-    return { status: info?.status ?? 'ended', why: info && troubleOf(info) }
+    return { status: info ? statusWithRun(info) : 'ended', why: info && troubleWithRun(info) }
   },
   'answer-waiting'({ agentId, isAllowed }, { tabs }) {
     const tab = tabs.get(agentId)
     const [request] = requestsOf(tab.info)
     if (!request && tab.info.status === 'needs-you')
       throw new Error(`${tab.name} asks in its terminal, so it must be answered there.`)
+    const asker = tabs.all.find(({ worker, info }) => worker?.leadId === agentId && requestsOf(info).length > 0)
+    if (!request && asker) throw new Error(`${tab.name} has no request waiting, but its worker ${asker.id} has.`)
     if (!request) throw new Error(`${tab.name} has no request waiting.`)
     if (isAllowed && request.kind !== 'permission' && request.kind !== 'plan')
       throw new Error(`${tab.name} asks for more than a permission, so answer it in the window: ${summaryOf(request)}`)

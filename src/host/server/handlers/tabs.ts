@@ -81,8 +81,10 @@ export const TAB_HANDLERS = {
   move: ({ agentId, index }, { tabs }) => tabs.move(tabs.get(agentId), index),
   async close({ agentId }, { tabs }) {
     const tab = tabs.get(agentId)
+    if (tab.run && tab.run.info.state !== 'ended')
+      throw new Error(`${tab.name} has a run, on the branch ${tab.run.info.options.branch}. Finish that first.`)
     const givenBack = giveBackIfUnbegun(tab)
-    tabs.close(tab)
+    void tabs.close(tab)
     await givenBack
   },
 } satisfies Partial<Handlers>

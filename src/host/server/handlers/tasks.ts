@@ -1,7 +1,7 @@
 // Requests about an agent's lists and tasks.
 import type { Whereabouts } from '../../../core/protocol/results'
 import { carryOnMessage, leftBehind } from '../../../core/tasks/unfinished'
-import { findMember, findOwner, tabsOnListOf } from '../../tabs/owners'
+import { findMember, findOwner, findWorker, tabsOnListOf } from '../../tabs/owners'
 import { startOnTask } from '../../tabs/start-on-task'
 import { askForEdit, editTask } from '../../tabs/steering'
 import { sendUntold } from '../../tabs/untold'
@@ -29,8 +29,11 @@ export const TASK_HANDLERS = {
   'ask-for-edit': ({ agentId, listId, edit }, caller) => askForEdit(tabToResume(agentId, caller), listId, edit),
   'tell-of-edits': ({ agentId }, caller) => sendUntold(tabToResume(agentId, caller)),
   'start-on-task': ({ agentId, ...choice }, { tabs, client }) => startOnTask(tabs, client, tabs.get(agentId), choice),
-  'go-to-owner': async ({ agentId, listId, taskId }, caller) =>
-    goTo(await findOwner(caller.tabs, caller.tabs.get(agentId), listId, taskId), caller),
+  async 'go-to-owner'({ agentId, listId, taskId }, caller) {
+    const { tabs } = caller
+    const tab = tabs.get(agentId)
+    return goTo((await findWorker(tabs, tab, listId, taskId)) ?? (await findOwner(tabs, tab, listId, taskId)), caller)
+  },
   'go-to-member': async ({ agentId, memberId }, caller) =>
     goTo(await findMember(caller.tabs, caller.tabs.get(agentId), memberId), caller),
 } satisfies Partial<Handlers>

@@ -74,7 +74,7 @@ export class ClaudeSource implements Source, ClaudeSession {
     const owner: ChangesOwner = {
       ...context,
       ...{ session, whyNoCheckpoints, changed },
-      folders: demo?.project ?? session.owner,
+      folders: demo?.project ?? this.#settings.folders,
       workFolder: () => demo?.project?.folder ?? this.#workFolder,
       env: () => this.environment(context.env()),
       isRunning: () => this.#isRunning,

@@ -198,6 +198,11 @@ export class ClaudeControls implements Controls, ProcessControls {
     await this.send({ text: ASK_FOR_LIST })
   }
 
+  moveToList(listName: string): void {
+    this.#stopUnlessAtWork()
+    this.agent.settings.change({ taskTools: 'tasks', listName })
+  }
+
   async whileStopped<Result>(work: () => Promise<Result>): Promise<Result> {
     this.#stopUnlessAtWork()
     this.#driver = undefined

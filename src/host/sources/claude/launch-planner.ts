@@ -42,14 +42,13 @@ export class LaunchPlanner {
     const { mark, own, demo } = this.context
     await session.loaded
     const appEnv = settings.environment(this.context.env())
-    const { policy, env } = demo
-      ? { policy: NO_POLICY, env: appEnv }
-      : await this.#admit(settings.options.folder, appEnv, signal)
+    const { policy, env } = demo ? { policy: NO_POLICY, env: appEnv } : await this.#admit(appEnv, signal)
     const options = settings.launch(session.conversation)
     return {
       options: this.omissions.has('subagent-lists') ? { ...options, subagentLists: false } : options,
       sessionId: session.id,
       renewsSystemPrompt: settings.renewsSystemPrompt,
+      isWorker: settings.isWorker,
       claudeProgram: this.context.settings.current.claudeProgram,
       ...{ env, mark, own, policy },
     }
@@ -59,8 +58,8 @@ export class LaunchPlanner {
   makesDoWithout({ detail = '' }: Problem): boolean {
     // A terminal may have wrapped the line anywhere.
     const isRefused = /--mcp-config.*disableSideloadFlags/.test(detail.replace(/\s/g, ''))
-    if (!isRefused || this.omissions.has('subagent-lists') || this.settings.options.subagentLists === false)
-      return false
+    const { isWorker, options } = this.settings
+    if (!isRefused || isWorker || this.omissions.has('subagent-lists') || options.subagentLists === false) return false
     this.omissions.add('subagent-lists')
     this.session.fold.take(NO_SIDELOADING)
     return true
@@ -71,10 +70,11 @@ export class LaunchPlanner {
       this.context.trust.addOwnRules(this.#place, rulesIn(update))
   }
 
-  async #admit(folder: string, env: Launch['env'], signal: AbortSignal): Promise<Pick<Launch, 'policy' | 'env'>> {
-    await checkFolder(folder)
+  async #admit(env: Launch['env'], signal: AbortSignal): Promise<Pick<Launch, 'policy' | 'env'>> {
+    const { folder, worktreeFolder } = this.settings.folders
+    await checkFolder(this.settings.options.folder)
     const place = (this.#place = await placeOf(folder, env))
-    const destination = { place, worktree: this.session.owner.worktreeFolder, env }
+    const destination = { place, worktree: worktreeFolder, env }
     const policy = await this.gate.admit(destination, signal, this.asksAgain).finally(() => (this.asksAgain = false))
     const { fold } = this.session
     if (policy.isRestricted && !this.omissions.has('folder-settings')) fold.take(RESTRICTED)

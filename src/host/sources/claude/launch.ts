@@ -29,6 +29,7 @@ export interface Launch {
   claudeProgram: string
   policy: FolderPolicy
   renewsSystemPrompt?: boolean
+  isWorker?: boolean
 }
 
 /** Throws a `LaunchError` if the launch cannot, or must not, go ahead. */

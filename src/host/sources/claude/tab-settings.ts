@@ -10,6 +10,7 @@ import { claudeFolder, type Environment } from '../../system/environment'
 import type { Evidence } from '../../lists/link'
 import type { Session } from '../../sessions/session'
 import type { ClaudeTab } from '../../storage/tab-format'
+import type { Folders } from '../../trust/admission'
 
 type InForce = Pick<Facts, 'model' | 'mode' | 'effort'>
 
@@ -34,6 +35,17 @@ export class TabSettings {
     this.renewsSystemPrompt = tab.renewsSystemPrompt
     this.#model = tab.lastModel
     this.#mode = tab.lastMode
+  }
+
+  get isWorker(): boolean {
+    return this.tab.worker !== undefined
+  }
+
+  /** The folder whose trust counts, and the worktree of it that the agent works in. */
+  get folders(): Folders {
+    const { worker, worktreeFolder } = this.tab
+    const { folder } = this.options
+    return worker ? { folder: worker.leadFolder, worktreeFolder: folder } : { folder, worktreeFolder }
   }
 
   get stored(): ClaudeTab {
@@ -132,7 +144,10 @@ export class TabSettings {
     const { taskTools, listName } = this.options
     if (!(tasks.hasTaskTools ?? taskTools !== 'todos')) return undefined
     if (this.kind === 'watched' || (running && !isOurs)) return { seen: this.#seenList, picked: this.pickedList }
-    const launched = { byFlag: listName, byEnvironment: this.tab.listFromEnvironment }
+    const launched = {
+      byFlag: listName ?? (this.isWorker ? '' : undefined),
+      byEnvironment: this.tab.listFromEnvironment,
+    }
     return { launched, isPiped: this.kind === 'conversation' }
   }
 }

@@ -12,7 +12,7 @@ import type { Tabs } from '../tabs/tabs'
 import { sightingOf } from './sighting'
 
 /** Our messages' ids begin so. After a restart, that tells them from any that the user had sent. */
-const OUR_MARK = '7a5cdec0'
+const OUR_MARK = '7a5c0b0b'
 
 /** The tabs of a run's workers, and the folders that they work in. */
 export class Workers {

@@ -1,5 +1,7 @@
 // What has happened in an agent since the user last saw it, and who is to be seen to next.
 import type { Entry } from '../log/entries'
+import { memoised } from '../memoised'
+import type { Task, TaskList } from '../tasks/model'
 import { clip, oneLine } from '../text'
 import type { AgentFold } from './fold'
 import type { AgentInfo, News } from './info'
@@ -37,9 +39,19 @@ function finishedAt({ turnEnd, latest }: AgentFold['log'], status: AgentInfo['st
   return status === 'idle' && latest?.kind === 'text' ? latest.at : undefined
 }
 
+const lastWorkOn = memoised((tasks: Task[]) =>
+  tasks.reduce((last, { spans = [] }) => Math.max(last, spans.at(-1)?.to ?? 0), 0),
+)
+
+/** A run's end is news as a reply is, although its lead says nothing. */
+function runFinishedAt(lists: TaskList[], run: AgentInfo['run']): number {
+  const list = run?.state === 'finished' ? lists.find(({ id }) => id === run.listId) : undefined
+  return list ? lastWorkOn(list.tasks) : 0
+}
+
 export function newsOf(
   fold: AgentFold,
-  { status, session }: Pick<AgentInfo, 'status' | 'session'>,
+  { status, session, run }: Pick<AgentInfo, 'status' | 'session' | 'run'>,
   seenAt: number,
 ): News {
   const { log, requests, askedAt } = fold
@@ -50,6 +62,8 @@ export function newsOf(
   if (status === 'needs-you') return { ...common, since: requests.length > 0 ? askedAt : latest?.at }
   if (status === 'failed') return { ...common, since: latest?.at, unseen: isUnseen(latest?.at) ? 'failure' : undefined }
   const at = finishedAt(log, status)
+  const runEnd = runFinishedAt(fold.lists, run)
+  if (runEnd > (at ?? 0)) return { ...common, since: runEnd, unseen: isUnseen(runEnd) ? 'reply' : undefined }
   const hasWords = at !== undefined && (latest?.kind === 'text' || latest?.kind === 'output')
   return {
     ...common,

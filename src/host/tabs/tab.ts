@@ -99,14 +99,15 @@ export class Tab {
   get info(): AgentInfo {
     const { id, name, source, isKept, worker } = this
     const own = source.info
+    const run = this.run?.info
     const typedCommands = this.typed?.all ?? []
     const info: AgentInfo = {
       ...{ id, name, ...own },
       title: this.#titleWhile(own.isLoading),
       isKept: isKept || undefined,
       untold: this.untold.length || undefined,
-      news: own.isLoading ? undefined : newsOf(source.fold, own, this.seenAt),
-      run: this.run?.info,
+      news: own.isLoading ? undefined : newsOf(source.fold, { ...own, run }, this.seenAt),
+      run,
       worker: worker && { leadId: worker.leadId, taskId: worker.taskId },
       hasShell: this.shell.isOpen || undefined,
       typedCommands: typedCommands.length > 0 ? typedCommands : undefined,

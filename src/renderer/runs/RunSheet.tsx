@@ -11,7 +11,7 @@ import { FormError, Switch, TextField } from '../common/fields'
 import { Literal } from '../common/Literal'
 import { useLatestAnswer } from '../common/useLatestAnswer'
 import { ModeField, ModelField, unlessBlank } from '../launcher/ChoiceFields'
-import { ask } from '../state/host'
+import { ask, showError } from '../state/host'
 import { useAgent } from '../state/host-state'
 import { goToRun } from './go-to'
 import { ParallelField, SpendingField } from './limit-fields'
@@ -91,9 +91,10 @@ function RunForm({ info, listId, preview }: Props & { preview: RunPreview }) {
   const { taskIds, blockedBy } = plan
 
   async function start(): Promise<void> {
-    await ask({ type: 'start-run', agentId: info.id, listId, taskIds, blockedBy, options, includesUncommitted })
+    const started = await ask({ type: 'start-run', agentId: info.id, listId, taskIds, blockedBy, options, includesUncommitted })
     closeRunDialog()
     goToRun(info.id)
+    if (started.notes.length > 0) showError(started.notes.join(' '))
   }
   const { handlers, isSending, refusal } = useSubmit(plan.refusal ? undefined : start)
   const atOnce = plan.start.first.length

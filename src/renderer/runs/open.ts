@@ -4,7 +4,6 @@ import type { AgentInfo } from '../../core/agent/info'
 import { isClaude } from '../../core/agent/status'
 import { planOf } from '../../core/runs/plan'
 import type { TaskList } from '../../core/tasks/model'
-import { openRunOf } from './task-state'
 
 type RunDialog = { kind: 'sheet'; agentId: string; listId: string } | { kind: 'limits'; agentId: string }
 
@@ -17,6 +16,7 @@ export const closeRunDialog = () => useRunDialog.setState({ shown: undefined })
 
 /** Whether to offer the sheet. The host may still refuse, and the sheet then says why. */
 export function offersRun(info: AgentInfo, list: TaskList | undefined): list is TaskList {
-  if (!isClaude(info) || info.worker || openRunOf(info)) return false
+  const isUnfinished = info.run !== undefined && info.run.state !== 'finished' && info.run.state !== 'ended'
+  if (!isClaude(info) || info.worker || isUnfinished) return false
   return list !== undefined && list.current && !list.subagent && planOf(list.tasks).open.size > 0
 }

@@ -41,7 +41,7 @@ export function runControls(
     run: () => openSheet(info.id, list.id),
   }
   return {
-    keys: start ? [start] : onRun,
+    keys: start ? [start, ...onRun] : onRun,
     onTask: selected ? actionsOnTask(info, selected, report) : [],
     bar: run && <RunBar run={run} actions={onRun} />,
     startButton: start && <KeyButton action={start} />,

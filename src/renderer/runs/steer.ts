@@ -38,10 +38,10 @@ export function steerRun(agentId: string, act: RunAct, report: Report = showErro
   else confirm()
 }
 
-function whatSkipDoes({ workerId, folder }: RunTaskInfo): string {
+function whatSkipDoes({ sessionId }: RunTaskInfo): string {
   const begun =
-    (workerId ?? folder)
-      ? 'Its worker is closed and its worktree is deleted, with all that it has changed.'
+    sessionId
+      ? 'Its worker is stopped, and none of its work is merged. That stays in its worktree until you finish the run.'
       : 'It is not run.'
   return `${begun} The tasks that wait for it start without it.`
 }

@@ -1,7 +1,7 @@
 import { isolated, withMarks } from '../../core/invisibles'
 import { Anchor, CornerDownRight, Eye, Layers2, Unplug, X } from 'lucide-react'
 import { memo, useEffect, useRef, type DragEvent, type KeyboardEvent } from 'react'
-import { isBackground, isBusy } from '../../core/agent/status'
+import { isBackground } from '../../core/agent/status'
 import { knownPhase, labelOf, type AgentInfo } from '../../core/agent/info'
 import { fraction, isFinished, mainList, progressOf } from '../../core/tasks/progress'
 import { showBeside } from '../agent/panes'
@@ -60,7 +60,7 @@ export const Tab = memo(function Tab({ agentId, index, groupId, hidesBranch }: P
   if (!info || !tabStatus) return null
   const progress = tasks.length > 0 ? progressOf(tasks) : (knownPhase(info) ?? progressOf(tasks))
   const isOutOfReach = info.lastHeardAt !== undefined
-  const isReplied = hasReplied(info) && !isOutOfReach && !isBusy(tabStatus)
+  const isReplied = hasReplied(info) && !isOutOfReach && tabStatus !== 'needs-you'
   const status = isReplied ? 'replied' : (statusWord ?? '')
   const state = isReplied ? 'replied' : tabStatus
   const about = [

@@ -39,7 +39,8 @@ const ownWordsOf = memoised((agent: AgentState) => {
 /** What a run has to say of its lead, or of a worker that is between turns. */
 function runWordsOf(agent: AgentState, lookUp: Lookup): string | undefined {
   const run = openRunOf(agent.info)
-  if (run) return ownNeedOf(run) ?? runLine(run)
+  const { unseen, lastWords } = agent.info.news ?? {}
+  if (run) return ownNeedOf(run) ?? (unseen && lastWords) ?? runLine(run)
   const task = isAtWork(agent) ? undefined : taskOfWorker(agent.info, lookUp)
   return task && (task.why ?? capitalised(runTaskText(task)))
 }

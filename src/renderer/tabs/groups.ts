@@ -11,11 +11,13 @@ export interface Group {
 
 type Placed = Pick<AgentInfo, 'id' | 'folder' | 'machine' | 'worker'>
 
-/** Each tab with the workers of its run after it. A worker whose lead has no tab stands alone. */
+const byTask = (a: Placed, b: Placed) => Number(a.worker?.taskId) - Number(b.worker?.taskId)
+
+/** Each tab with the workers of its run after it, in the order of their tasks. A worker whose lead has no tab stands alone. */
 export function familiesOf<Agent extends Placed>(agents: Agent[]): [Agent, ...Agent[]][] {
   const ids = new Set(agents.map(({ id }) => id))
   const byLead = groupBy(agents, ({ worker }) => (worker && ids.has(worker.leadId) ? worker.leadId : undefined))
-  return (byLead.get(undefined) ?? []).map((lead) => [lead, ...(byLead.get(lead.id) ?? [])])
+  return (byLead.get(undefined) ?? []).map((lead) => [lead, ...(byLead.get(lead.id) ?? []).sort(byTask)])
 }
 
 /** A worktree belongs to the project that it was made in. */

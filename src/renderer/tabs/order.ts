@@ -36,16 +36,16 @@ export const tabOrder = () => groupedIds().flat()
 
 const leadOf = (agentId: string) => useHostState.getState().agents[agentId]?.info.worker?.leadId
 
-/** A worker moves only among the workers of its run. Any other tab that is dropped on one takes the place of its lead. */
+/** A worker moves only with its lead. A tab that is dropped on one takes the place of its lead. */
 export async function moveTabTo(agentId: string, droppedOnId: string): Promise<void> {
-  const targetId = leadOf(agentId) ? droppedOnId : (leadOf(droppedOnId) ?? droppedOnId)
-  if (leadOf(agentId) !== leadOf(targetId)) return
+  if (leadOf(agentId)) return
+  const targetId = leadOf(droppedOnId) ?? droppedOnId
   for (const [index, id] of orderAfterMove(groupedIds(), agentId, targetId).entries())
     if (useHostState.getState().order[index] !== id && !(await tell({ type: 'move', agentId: id, index }))) return
 }
 
 export function moveTab(agentId: string, step: number): void {
-  const order = tabOrder().filter((id) => leadOf(id) === leadOf(agentId))
+  const order = tabOrder().filter((id) => id === agentId || !leadOf(id))
   const targetId = order[order.indexOf(agentId) + step]
   if (targetId) void moveTabTo(agentId, targetId)
 }

@@ -40,7 +40,8 @@ export class Hub {
   }
   #notices: string[] = []
   /** What a host was last told to have in view. */
-  #inView: { agentId?: string; machine?: Machine } = {}
+  /** `leadId`: where to go when a worker in view is cleared away. */
+  #inView: { agentId?: string; machine?: Machine; leadId?: string } = {}
   readonly #layout = new Layout()
   readonly #questions = new SshQuestions(() => this.#publish())
   readonly #feed = new PageFeed((batch) => this.#tell({ type: 'changes', batch }))
@@ -198,13 +199,17 @@ export class Hub {
 
   #publish(changes: Change[] = [], from?: Machine): void {
     const layout = this.#layout
-    layout.follow(this.#machines.all.map((machine) => this.#agentsOf(machine).map(({ info }) => info.id)))
+    layout.follow(
+      this.#machines.all.map((machine) => this.#agentsOf(machine).map(({ info }) => info.id)),
+      this.#inView.leadId,
+    )
     this.#feed.publish(this.info, this.#shownAgents(), changes, from)
     // A host sends a log only once its tab is in view. That may come about by itself, or under the host's other name.
     const agentId = layout.selectedId
     const machine = this.#machineOf(agentId)
     if (agentId === this.#inView.agentId && machine === this.#inView.machine) return
-    this.#inView = { agentId, machine }
+    const leadId = this.agents.find(({ id }) => id === agentId)?.worker?.leadId
+    this.#inView = { agentId, machine, leadId }
     if (agentId) void machine?.forward({ type: 'select', agentId })
   }
 

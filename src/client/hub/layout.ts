@@ -3,14 +3,15 @@ export class Layout {
   order: string[] = []
   selectedId?: string
 
-  /** A new tab goes last. If the one in view has gone, its neighbour takes over. */
-  follow(ordersOfHosts: string[][]): void {
+  /** A new tab goes last. If the one in view has gone, `heirId` takes over, or else its neighbour. */
+  follow(ordersOfHosts: string[][], heirId = ''): void {
     const queues = ordersOfHosts.map((ids) => [...ids])
     const queueOf = new Map(queues.flatMap((queue) => queue.map((id) => [id, queue])))
     const index = this.order.indexOf(this.selectedId ?? '')
     const places = [...new Set([...this.order, ...queueOf.keys()])]
     this.order = places.flatMap((id) => queueOf.get(id)?.shift() ?? [])
-    if (!queueOf.has(this.selectedId ?? '')) this.selectedId = this.order[Math.max(0, index)] ?? this.order.at(-1)
+    if (queueOf.has(this.selectedId ?? '')) return
+    this.selectedId = queueOf.has(heirId) ? heirId : (this.order[Math.max(0, index)] ?? this.order.at(-1))
   }
 
   /** Puts these tabs back at their places among the others. */

@@ -22,7 +22,7 @@ export function ownNeedOf(run: RunInfo | undefined): string | undefined {
   if (!run?.needs) return undefined
   if (run.why || run.counts['needs-you'] === 0) return run.needs
   const taskId = unattendedTaskOf(run)
-  return taskId === undefined ? undefined : (run.tasks[taskId]?.why ?? run.needs)
+  return taskId === undefined ? undefined : `Task ${taskId}: ${run.tasks[taskId]?.why ?? 'it needs you.'}`
 }
 
 /** The state that an agent's tab shows. */

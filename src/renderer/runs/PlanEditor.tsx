@@ -127,7 +127,7 @@ export function PlanEditor({ plan }: { plan: PlanDraft }) {
           <TextField
             label={`Task ${current.id} waits for`}
             name="waitsFor"
-            placeholder="Nothing. Task numbers, such as 3, 4"
+            placeholder="Task numbers, such as 3, 4"
             autoComplete="off"
             aria-describedby={`${id}-blockers`}
             value={waitsFor}

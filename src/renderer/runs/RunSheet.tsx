@@ -44,13 +44,13 @@ function OptionFields({ options, modes, onChange }: FieldsProps) {
       <ParallelField limits={options} onChange={onChange} />
       <TextField
         label="Set-up command"
-        placeholder="None. For example: npm ci"
+        placeholder="Such as npm ci"
         title="Run once in each fresh worktree"
         {...command('setup')}
       />
       <TextField
         label="Check command"
-        placeholder="None. For example: npm test"
+        placeholder="Such as npm test"
         title="A task is merged only if this exits with 0"
         {...command('check')}
       />
@@ -65,7 +65,7 @@ function OptionFields({ options, modes, onChange }: FieldsProps) {
       <ModeField mode={options.mode} modes={modes} onChange={(mode) => onChange({ mode })} />
       <SpendingField limits={options} onChange={onChange} />
       <Switch
-        label="Hold each task for my review"
+        label="Hold each task for review"
         isOn={options.holdsForReview ?? false}
         onChange={(holdsForReview) => onChange({ holdsForReview })}
       />
@@ -91,7 +91,15 @@ function RunForm({ info, listId, preview }: Props & { preview: RunPreview }) {
   const { taskIds, blockedBy } = plan
 
   async function start(): Promise<void> {
-    const started = await ask({ type: 'start-run', agentId: info.id, listId, taskIds, blockedBy, options, includesUncommitted })
+    const started = await ask({
+      type: 'start-run',
+      agentId: info.id,
+      listId,
+      taskIds,
+      blockedBy,
+      options,
+      includesUncommitted,
+    })
     closeRunDialog()
     goToRun(info.id)
     if (started.notes.length > 0) showError(started.notes.join(' '))
@@ -102,18 +110,10 @@ function RunForm({ info, listId, preview }: Props & { preview: RunPreview }) {
   const planRefusal = isSending ? undefined : plan.refusal
   return (
     <form {...handlers}>
-      <div className="run-columns">
-        <PlanEditor plan={plan} />
-        <OptionFields
-          options={options}
-          modes={info.controls?.modes.length ? info.controls.modes : EVERYDAY_MODES}
-          onChange={(change) => setOptions({ ...options, ...change })}
-        />
-      </div>
       <div className="run-notes">
         <p className="muted">
-          The branch starts from <Literal text={from} />. Your checkout is not touched.{' '}
-          {options.check === undefined && 'With no check command, a task is merged untested.'}
+          Each task gets an agent and a worktree, and is merged into a new branch from <Literal text={from} />. Your
+          checkout is not touched.
         </p>
         {notes.map((note) => (
           <p key={note} className="muted">
@@ -131,11 +131,20 @@ function RunForm({ info, listId, preview }: Props & { preview: RunPreview }) {
           </>
         )}
       </div>
+      <div className="run-columns">
+        <PlanEditor plan={plan} />
+        <OptionFields
+          options={options}
+          modes={info.controls?.modes.length ? info.controls.modes : EVERYDAY_MODES}
+          onChange={(change) => setOptions({ ...options, ...change })}
+        />
+      </div>
       <div className="dialog-actions">
         <FormError text={planRefusal ?? refusal} />
         <span className="spacer muted" role="status">
           {!plan.refusal &&
             `${plural(atOnce, 'task starts', 'tasks start')} at once, ${plural(taskIds.length - atOnce, 'waits', 'wait')}.`}
+          {!plan.refusal && options.check === undefined && <span> With no check, they merge untested.</span>}
         </span>
         <button type="button" className="button" onClick={closeRunDialog}>
           {isSending ? 'Close' : 'Cancel'}

@@ -58,6 +58,8 @@ function roughly(milliseconds: number): string {
 
 /** That of its task or else of its turn, while it works. Otherwise how long it has waited. */
 export function timeOf(agent: AgentState, now: number): string {
+  // A lead whose run goes on is not waiting.
+  if (agent.info.run?.isAtWork && !isAtWork(agent)) return ''
   const since = agent.info.news?.since
   const elapsed = since === undefined ? undefined : now - since
   if (!isAtWork(agent)) return elapsed === undefined ? '' : roughly(elapsed)

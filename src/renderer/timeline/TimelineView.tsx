@@ -86,6 +86,7 @@ export function TimelineView({ info, view, tasks, selected, onJump }: ViewProps 
         aria-selected={bar === current}
         title={label}
         data-state={shownState(placed)}
+        data-run={inRun && true}
         data-dimmed={!matches({ ...placed, owner: bar.name }, view) || undefined}
         style={{ left: percent(left), width: percent(width), ...ownerStyle(bar.name, info.team) }}
         onClick={() => select(bar)}

@@ -2,6 +2,7 @@ import type { RunState, RunTask } from '../../core/runs/model'
 import type { RunSetting } from '../storage/run-store'
 import type { Environment } from '../system/environment'
 import type { OutputTail } from '../system/output-tail'
+import type { Tab } from '../tabs/tab'
 import type { Tabs } from '../tabs/tabs'
 import type { RunList } from './run-list'
 import type { Workers } from './workers'
@@ -12,6 +13,7 @@ export interface JobContext {
   readonly setting: RunSetting
   readonly env: Environment
   readonly tabs: Tabs
+  readonly lead: Tab
   readonly list: RunList
   readonly workers: Workers
   /** Records what a job has done so far. It holds even if the job is then aborted. */

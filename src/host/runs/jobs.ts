@@ -31,7 +31,8 @@ async function runInWorktree(context: JobContext, id: string, command: string, s
   const { workers, setting, tabs } = context
   const env = { ...context.env, TASKDECK_TASK: id, TASKDECK_PROJECT: setting.repository.folder }
   const launch = { command, env, folder: await workers.folderOf(id), own: tabs.services.own, mark: randomUUID() }
-  const failure = await runTool(launch, signal, (tail) => context.show(id, tail)).finally(() => context.show(id))
+  const run = context.lead.demo?.run?.runTool ?? runTool
+  const failure = await run(launch, signal, (tail) => context.show(id, tail)).finally(() => context.show(id))
   context.note(id, { toolsEndedAt: Date.now() })
   return failure
 }

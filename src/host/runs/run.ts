@@ -60,7 +60,7 @@ export class Run implements LedRun, JobContext {
     public state: RunState,
     private readonly file: RunFile,
   ) {
-    this.workers = new Workers(tabs, { runId: state.id, leadId: lead.id }, setting)
+    this.workers = new Workers(tabs, lead, state.id, setting)
     this.#view = new LeadView(setting, this.workers)
     this.list = new RunList(taskFolderPath(setting.claudeFolder, setting.listKey), () => this.touch())
   }

@@ -21,7 +21,7 @@ export class Runs {
 
   /** Whether any would do more if every client left. */
   get goOn(): boolean {
-    return this.all.some((run) => run.goesOn)
+    return this.all.some((run) => run.goesOn && !run.lead.isDemo)
   }
 
   of(lead: Tab): Run | undefined {
@@ -93,8 +93,7 @@ export class Runs {
     run.touch()
   }
 
-  #fileOf({ id }: Tab) {
-    const { dataFolder, troubles } = this.tabs.services
-    return runFileOf(dataFolder, id, troubles)
+  #fileOf({ id, dataFolder }: Tab) {
+    return runFileOf(dataFolder, id, this.tabs.services.troubles)
   }
 }

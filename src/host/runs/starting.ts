@@ -120,7 +120,7 @@ async function start(lead: Tab, wanted: Wanted, runs: Runs, env: Environment): P
   if (refusal) throw new Error(refusal)
   const branch = wanted.options.branch?.trim() ?? (await freeBranchName(git))
   const options = { ...(wanted.isScripted && choicesOf(lead)), ...defined(wanted.options), branch }
-  await Promise.all([checkBranchName(git, branch), checkServer(lead, repository.folder, runs, env)])
+  await Promise.all([checkBranchName(git, branch), lead.isDemo || checkServer(lead, repository.folder, runs, env)])
 
   const id = randomUUID().slice(0, 8)
   const { claudeFolder, folder: leadFolder } = lead.need('claude').session.owner
@@ -129,7 +129,7 @@ async function start(lead: Tab, wanted: Wanted, runs: Runs, env: Environment): P
   const { listKey, tasks, chosen } = await putInFolder(lead, found, planned, taskIds, id)
   const setting: RunSetting = {
     ...{ repository, snapshot, claudeFolder, leadFolder, listKey, base: head },
-    worktreesFolder: join(await realFolder(runs.tabs.services.dataFolder), 'worktrees', id),
+    worktreesFolder: join(await realFolder(lead.dataFolder), 'worktrees', id),
     copiedFrom: way === 'in-place' ? undefined : list.id,
     launch: {
       ...startLike(lead, undefined, { env, isWindow: false }).options,
@@ -148,7 +148,7 @@ async function start(lead: Tab, wanted: Wanted, runs: Runs, env: Environment): P
   }
   await createBranch(git, branch, state.range.to)
   await runs.start(lead, setting, state, env)
-  if (!wanted.isScripted) runs.remembered.set(found.project, options)
+  if (!wanted.isScripted && !lead.isDemo) runs.remembered.set(found.project, options)
 
   const isLeftOut = uncommitted.length > 0 && !snapshot
   const forScript = [

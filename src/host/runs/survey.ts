@@ -35,7 +35,7 @@ export interface Survey {
 function checkLead(lead: Tab, runs: Runs): void {
   const { info, name } = lead
   const last = runs.of(lead)
-  if (info.isDemo) throw new Error('A demo calls no model, so its list cannot be run.')
+  if (lead.demo && !lead.demo.run) throw new Error('A demo calls no model, and this list has no workers to replay.')
   if (!isClaude(info) || info.cannotResume)
     throw new Error(`Only the list of an agent that Taskdeck runs can be run. ${info.cannotResume ?? ''}`.trim())
   if (lead.worker) throw new Error(`${name} is a worker of a run itself.`)
@@ -74,9 +74,9 @@ export async function survey(lead: Tab, listId: string | undefined, runs: Runs, 
   if (planOf(list.tasks).open.size === 0) throw new Error('There is no open task to run.')
   const way = wayFor(lead, list, runs)
 
-  const distrust = await whyNotTrusted(session.owner, env, runs.tabs.services.trust)
+  const distrust = !lead.isDemo && (await whyNotTrusted(session.owner, env, runs.tabs.services.trust))
   if (distrust) throw new Error(distrust)
-  const repository = await findRepository(session.startFolder, env)
+  const repository = await findRepository(lead.demo?.project?.folder ?? session.startFolder, env)
   if ('why' in repository) throw new Error(`A run needs git, for its branch and worktrees. ${repository.why}`)
   const git = gitOn(repository, env)
   const [head, uncommitted, mainRoot] = await Promise.all([

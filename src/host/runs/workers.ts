@@ -18,13 +18,14 @@ const OUR_MARK = '7a5c0b0b'
 export class Workers {
   constructor(
     private readonly tabs: Tabs,
-    private readonly run: { runId: string; leadId: string },
+    private readonly lead: Tab,
+    private readonly runId: string,
     private readonly setting: RunSetting,
   ) {}
 
   /** By task. */
   get all(): Map<string, Tab> {
-    const { runId } = this.run
+    const { runId } = this
     return new Map(this.tabs.all.flatMap((tab) => (tab.worker?.runId === runId ? [[tab.worker.taskId, tab]] : [])))
   }
 
@@ -100,9 +101,10 @@ export class Workers {
         ...{ ...fresh, claudeFolder, isNamed: true },
         name: owner ?? fresh.name,
         sessionId: sessionId ?? fresh.sessionId,
-        worker: { ...this.run, taskId, leadFolder },
+        worker: { runId: this.runId, leadId: this.lead.id, taskId, leadFolder },
       },
       { env, isWindow: false },
+      this.lead.demo?.run?.worker(taskId, fresh.options.folder),
     )
     if (hasPast) tab.source.load?.()
     return tab

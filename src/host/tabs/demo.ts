@@ -1,7 +1,6 @@
-import type { Launcher } from '../sources/claude/piped-process'
 import { newTab, watchedTab } from './new-tabs'
 import { DemoProject } from '../sources/demo/project'
-import { Replay } from '../sources/demo/replay'
+import { replayOf } from '../sources/demo/replay'
 import { STORIES, type Story } from '../sources/demo/stories'
 import { TeamStage } from '../sources/demo/team-stage'
 import { playTeam, TEAM_STORY } from '../sources/demo/team-story'
@@ -11,8 +10,7 @@ import type { Tabs } from './tabs'
 function startReplay(tabs: Tabs, view: View, { name, folder, prompt, taskTools, files, script }: Story) {
   const project = new DemoProject(files, view.env)
   const tools = [taskTools === 'tasks' ? 'TaskCreate' : 'TodoWrite']
-  const replay: Launcher = ({ sessionId }, listener) =>
-    project.ready.then(() => new Replay(script().steps, { id: sessionId, tools }, project, listener))
+  const replay = replayOf({ steps: script().steps, tools, folder: project.folder }, project.ready)
   const stored = { ...newTab('conversation', { folder, taskTools, askForList: true }, {}), name }
   const tab = tabs.open(stored, undefined, { replay, project, cleanUp: () => project.remove() })
   return { tab, started: tab.need('controls').send({ text: prompt }) }

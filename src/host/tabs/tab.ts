@@ -32,6 +32,8 @@ export interface LedRun {
   readonly attendance: Attendance
   /** The lead's lists, with those of the run. */
   shownAmong(lists: TaskList[]): TaskList[]
+  /** Resolves once it writes nothing more. */
+  close(): Promise<void>
 }
 
 type Capability = 'process' | 'controls' | 'claude'
@@ -132,8 +134,17 @@ export class Tab {
     return this.source.process?.isRunning ?? false
   }
 
+  get demo(): Context['demo'] {
+    return this.context.demo
+  }
+
   get isDemo(): boolean {
-    return this.context.demo !== undefined
+    return this.demo !== undefined
+  }
+
+  /** Where its run, worktrees and diffs are stored. A demo has a throwaway folder for them. */
+  get dataFolder(): string {
+    return this.demo?.project?.home ?? this.context.dataFolder
   }
 
   /** Whether the agent goes on when the window closes. */

@@ -2,6 +2,7 @@
 import { homedir } from 'node:os'
 import { oneLine } from '../../../core/text'
 import { NO_POLICY } from '../../../core/trust/policy'
+import { startDemoRun } from '../../runs/demo-run'
 import { checkExtraArguments, previewLaunch } from '../../sources/claude/launch'
 import { completePath } from '../../sources/claude/path-completions'
 import { checkFolder, expandFolder } from '../../system/folders'
@@ -54,7 +55,9 @@ export const TAB_HANDLERS = {
       starterOf(client, shell),
     )
   },
-  'start-demo': (_, { tabs, client }) => startDemo(tabs, client),
+  async 'start-demo'(_, { host, tabs, client }) {
+    await Promise.all([startDemo(tabs, client), startDemoRun(host.runs, client.env)])
+  },
   async 'open-log'({ path, shell }, { tabs, client }) {
     watch(tabs, client, await tabToWatch(path, shell?.cwd ?? homedir(), (shell ?? client).env))
   },
@@ -81,7 +84,7 @@ export const TAB_HANDLERS = {
   move: ({ agentId, index }, { tabs }) => tabs.move(tabs.get(agentId), index),
   async close({ agentId }, { tabs }) {
     const tab = tabs.get(agentId)
-    if (tab.run && tab.run.info.state !== 'ended')
+    if (tab.run && !tab.isDemo && tab.run.info.state !== 'ended')
       throw new Error(`${tab.name} has a run, on the branch ${tab.run.info.options.branch}. Finish that first.`)
     const givenBack = giveBackIfUnbegun(tab)
     void tabs.close(tab)

@@ -42,7 +42,7 @@ export class ClaudeSource implements Source, ClaudeSession {
       folder: options.folder,
       memberId: member?.callId,
       wants: 'agent',
-      evidence: () => (demo?.replay ? undefined : settings.evidence(this.session, this.#isRunning)),
+      evidence: () => (demo?.replay && !demo.run ? undefined : settings.evidence(this.session, this.#isRunning)),
       isOutside: () => settings.kind === 'watched',
       onNews: (...news) => this.review?.changes.read(...news),
       changed: () => this.#changed(),

@@ -46,3 +46,44 @@ export const SHOP_FILES = {
 export const BILLING_FILES = {
   'db/schema.sql': 'create table invoices (\n  id bigint primary key,\n  total float not null\n);\n',
 }
+
+export const REPORTS_FILES = {
+  'src/routes.ts': `import { listOrders } from './orders'
+
+router.get('/orders', listOrders)
+`,
+  'README.md': '# Reports\n\nWhat the shop has sold, for those who keep its books.\n',
+}
+
+export const COLUMNS = `export const COLUMNS = {
+  Order: (order: Order) => order.number,
+  Date: (order: Order) => order.placedAt.toISOString(),
+  Customer: (order: Order) => order.customer.name,
+  Total: (order: Order) => (order.cents / 100).toFixed(2),
+}
+`
+
+export const ENCODER = `import { COLUMNS } from './columns'
+
+const field = (text: string) => text
+const line = (fields: string[]) => fields.map(field).join(',') + '\\r\\n'
+
+export async function* asCsv(orders: AsyncIterable<Order>) {
+  yield line(Object.keys(COLUMNS))
+  for await (const order of orders) yield line(Object.values(COLUMNS).map((read) => read(order)))
+}
+`
+
+export const ORDER_STREAM = `export async function* ordersIn(month: Month) {
+  for (let page = await firstPage(month); page.length > 0; page = await pageAfter(page)) yield* page
+}
+`
+
+export const DOWNLOAD = `export const download: Handler = (request, response) =>
+  pipeline(asCsv(ordersIn(monthOf(request))), response.attachment('orders.csv'))
+`
+
+export const EXPORT_GUIDE = `# Exporting orders
+
+\`GET /orders.csv?month=2026-03\` gives a row for each order: its number, date, customer and total.
+`

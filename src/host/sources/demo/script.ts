@@ -1,5 +1,7 @@
 // Builds a replay: the records that Claude Code would print, each with the pause before it.
+import { randomUUID } from 'node:crypto'
 import type { JsonObject } from '../../../core/json'
+import { TASK_DONE_TOOL } from '../../../core/tasks/mcp-todos'
 
 /** With no `inPlaceOf`, the text is the whole file. */
 export interface FileEdit {
@@ -31,7 +33,6 @@ const THINK_MS = 450
 const BOOKKEEPING_MS = 60
 
 export class Script {
-  #calls = 0
   #tasks = 0
 
   constructor(
@@ -119,6 +120,11 @@ export class Script {
     return write(items.length)
   }
 
+  /** How a worker ends its task. */
+  report(summary: string): this {
+    return this.tool(TASK_DONE_TOOL, { summary }, { result: 'Reported.', takesMs: THINK_MS })
+  }
+
   delegate(description: string, prompt: string, work: (subagent: Script) => unknown): this {
     const id = this.#call(THINK_MS, 'Agent', { description, prompt })
     work(new Script(this.steps, id))
@@ -126,7 +132,7 @@ export class Script {
   }
 
   #call(pauseMs: number, name: string, input: JsonObject): string {
-    const id = `${this.parentCallId ?? 'call'}-${++this.#calls}`
+    const id = randomUUID()
     this.#assistant(pauseMs, { type: 'tool_use', id, name, input })
     return id
   }

@@ -218,6 +218,7 @@ const READERS = new Map<unknown, (record: JsonObject) => Meaning[]>([
   // The call's own result says the same.
   ['system/permission_denied', leftOut],
   ['tool_use_summary', leftOut],
+  ['system/vcs_state_changed', leftOut],
   // Progress of something whose start and end we show.
   ['tool_progress', leftOut],
   ['system/control_request_progress', leftOut],

@@ -1,7 +1,9 @@
 import { InvalidArgumentError, Option, type Command } from 'commander'
 import { HOLD_VERB } from '../../core/launch/holds'
+import { OUTCOMES, type Outcome } from '../../core/runs/info'
 import { faultOf, hostOption, withStartFlags, type StartFlags } from '../start-flags'
 import { addRunVerbs, type RunVerb } from './run-arguments'
+import type { Finish } from './finish'
 
 export interface OnChanges {
   agent: string
@@ -23,6 +25,7 @@ export type Verb = { host?: string } & (
   | { verb: 'stop'; agent?: string }
   | ({ verb: 'diff' | 'commit' | 'undo' } & OnChanges)
   | RunVerb
+  | ({ verb: 'finish' } & Finish)
   | { verb: 'restart-host' }
   | { verb: typeof HOLD_VERB }
 )
@@ -167,6 +170,24 @@ export function addVerbs(agent: Command, take: (verb: Verb) => void): void {
     .addOption(new Option('--back', 'bring back what was last undone of the task').conflicts(['file', 'include']))
 
   addRunVerbs(onHost, take)
+
+  onHost(
+    'finish',
+    "merge, keep or discard the branch of an agent's run or worktree, and remove its worktrees",
+    'taskdeck agent finish docs merge',
+    'A merge goes into your current branch, and is all or nothing.',
+  )
+    .argument('<agent>')
+    .addArgument(agent.createArgument('<outcome>').choices(OUTCOMES))
+    .option('--force', 'go on even if work that is not merged would be lost')
+    .option(
+      '-m, --message <text>',
+      "for the commit of what a worktree has not committed, in place of the agent's title",
+    )
+    .action((name: string, outcome: Outcome, flags: Pick<Finish, 'message'>) => {
+      if (flags.message?.trim() === '') agent.error('error: --message needs some text')
+      take({ verb: 'finish', agent: name, outcome, ...flags })
+    })
 
   agent.command(HOLD_VERB, { hidden: true }).action(() => take({ verb: HOLD_VERB }))
 

@@ -100,6 +100,7 @@ const VERBS: Verbs = {
   undo: async (verb, target) => (await import('./changes')).undo(verb, target),
   'run-list': async (verb, target) => (await import('./runs')).runList(verb, target),
   run: async (verb, target) => (await import('./runs')).steerRun(verb, target),
+  finish: async (verb, target) => (await import('./finish')).finish(verb, target),
   hold: async (_, target) => (await import('./changes')).hold(target),
   'restart-host'(_, target) {
     warn('Waiting until no agent is at work. The next command or window then starts a new host.')
@@ -116,8 +117,8 @@ export async function runVerb(appFolder: string, verb: Verb): Promise<number> {
   } catch (error) {
     const isOfSsh = error instanceof Error && 'isPassing' in error
     const why = verb.host && !isOfSsh ? `${verb.host}: ${messageOf(error)}` : messageOf(error)
-    // A hook's output keeps its lines.
-    const [first = '', ...more] = verb.verb === 'commit' ? why.trimEnd().split('\n') : [why]
+    // A hook's output, and a list of what would be lost, keep their lines.
+    const [first = '', ...more] = ['commit', 'finish'].includes(verb.verb) ? why.trimEnd().split('\n') : [why]
     warn(first)
     for (const line of more) console.error(oneLine(line))
     return EXIT_REFUSED

@@ -90,6 +90,8 @@ export interface SessionInfo {
   link?: LinkInfo
   /** Of the git checkout that it works in. */
   branch?: string
+  /** The name of the worktree that it was started in, whether or not that exists now. */
+  worktree?: string
   subagents: RunningSubagent[]
   /** What the agent needs the user for, when that is not a request that we can answer. */
   waitingFor?: string

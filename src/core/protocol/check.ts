@@ -70,6 +70,16 @@ const preview = z.object({
   notes: texts,
   refusal: text.optional(),
 })
+const finishChoice = z.object({ effects: texts, losses: texts, refusal: text.optional() })
+const finishPreview = z.object({
+  branch: text,
+  into: text.optional(),
+  commits: z.array(z.object({ id: text, subject: text })),
+  files: z.array(file),
+  subject: text.optional(),
+  notes: texts,
+  choices: z.object({ merge: finishChoice, keep: finishChoice, discard: finishChoice }),
+})
 
 /** The results that are drawn outside any agent's view, where a fault would take the whole page with it. */
 export const FAR_RESULTS: Partial<Record<RequestType, z.ZodType>> = {
@@ -83,6 +93,9 @@ export const FAR_RESULTS: Partial<Record<RequestType, z.ZodType>> = {
   'preview-launch': z.union([z.object({ version: text, command: texts, modes: texts }), z.object({ problem })]),
   'preview-commit': preview,
   'preview-undo': preview,
+  'preview-finish': finishPreview.optional(),
+  'read-finish-hunks': z.array(z.object({ lines: texts })),
+  finish: text,
   'preview-rewind': z.object({
     messageCount: z.number(),
     imageCount: z.number(),

@@ -2,7 +2,7 @@
 // Each has a handler under `host/server/handlers`, and the type check fails without one.
 import { z } from 'zod'
 import type { AgentStatus } from '../agent/info'
-import type { Hunk } from '../changes/files'
+import { stepSchema, type Hunk } from '../changes/files'
 import { commentSchema, type Committed, type Preview, type ScopeChanges } from '../changes/review'
 import { imagesSchema, type Outgoing } from '../conversation/input'
 import type { JsonObject } from '../json'
@@ -13,7 +13,8 @@ import type { ToolDetail } from '../log/entries'
 import type { Match } from '../log/find'
 import type { Said } from '../log/said'
 import { answerSchema } from '../requests/requests'
-import { RUN_ACTS, TASK_ACTS, type RunPreview } from '../runs/info'
+import type { FinishPreview } from '../runs/finishing'
+import { OUTCOMES, RUN_ACTS, TASK_ACTS, type RunPreview } from '../runs/info'
 import { limitSchema, parallelSchema, runOptionsSchema } from '../runs/options'
 import { settingsSchema } from '../settings/schema'
 import { editSchema, seenSchema, wantedEditSchema } from '../steering/edits'
@@ -196,6 +197,25 @@ export const REQUESTS = {
   'steer-task': request({ agentId, taskId: z.string(), act: z.enum(TASK_ACTS) }),
   /** Null takes the spending limit away. */
   'change-run': request({ agentId, parallel: parallelSchema.optional(), limitUsd: limitSchema.nullish() }),
+
+  /** Of the agent's run or, with none to finish, of its worktree. Gives nothing if it has neither. */
+  'preview-finish': request({ agentId }, gives<FinishPreview | undefined>()),
+  /** Of one of the preview's files. */
+  'read-finish-hunks': request({ agentId, file: stepSchema }, gives<Hunk[]>()),
+  /**
+   * Gives what was done. Refused if that would lose work, unless `acceptsLosses`. `message` is for the commit of what
+   * a worktree has not committed.
+   */
+  finish: request(
+    {
+      agentId,
+      outcome: z.enum(OUTCOMES),
+      previewId,
+      acceptsLosses: z.boolean().optional(),
+      message: someText.optional(),
+    },
+    gives<string>(),
+  ),
 
   /** From a Terminal's hook, which waits for a checkpoint. Gives what the hook is to print. */
   hold: request({ agentId, payload: z.record(z.string(), z.unknown()) }, gives<JsonObject>()),

@@ -67,7 +67,7 @@ export class LedgerFile {
   }
 }
 
-const changesFolder = (dataFolder: string, agentId: string) => join(dataFolder, 'changes', agentId)
+export const changesFolder = (dataFolder: string, agentId: string) => join(dataFolder, 'changes', agentId)
 
 export const removeChanges = (dataFolder: string, agentId: string) =>
   rm(changesFolder(dataFolder, agentId), { recursive: true, force: true })

@@ -147,6 +147,7 @@ export class Moments {
   readonly #companySince = async (at: number, root: string): Promise<string | undefined> => {
     const { session, neighbours } = this.owner
     if (neighbours.hasOtherWorked(this.self, root, at)) return 'another agent worked in this folder meanwhile'
+    if (neighbours.hasUserMerged(root, at)) return 'you merged a branch into this folder meanwhile'
     if (this.#lastJobAt >= at) return 'a background command ran meanwhile'
     const others = (await readRunningSessions(session.owner.claudeFolder)).filter(
       ({ sessionId, status, folder }) => sessionId !== session.id && status === 'busy' && isInCheckout(root, folder),

@@ -18,12 +18,25 @@ export function isInCheckout(root: string, folder: string): boolean {
 }
 
 export class Neighbours extends Set<Neighbour> {
+  /** When the user last merged into each checkout, by its root. */
+  readonly #mergedAt = new Map<string, number>()
+
   get bytes(): number {
     return [...this].reduce((sum, { bytes }) => sum + bytes, 0)
   }
 
   get largest(): Neighbour | undefined {
     return [...this].toSorted((a, b) => a.bytes - b.bytes).at(-1)
+  }
+
+  /** An agent that is at work in the checkout must not take the merged files for its own changes. */
+  whileMerging<Result>(root: string, merge: () => Promise<Result>): Promise<Result> {
+    this.#mergedAt.set(root, Infinity)
+    return merge().finally(() => this.#mergedAt.set(root, Date.now()))
+  }
+
+  hasUserMerged(root: string, since: number): boolean {
+    return (this.#mergedAt.get(root) ?? 0) >= since
   }
 
   hasOtherWorked(self: Neighbour, root: string, since: number): boolean {

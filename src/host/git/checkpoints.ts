@@ -28,6 +28,11 @@ export const checkpointSchema = z.object({
 })
 export type Checkpoint = z.infer<typeof checkpointSchema>
 
+type FileState = Omit<Checkpoint, 'head'>
+
+/** Lets a commit of the user's repository be compared as a checkpoint is. */
+export const atCommit = (commit: string, fileBytes = Infinity): FileState => ({ tree: commit, unkept: {}, fileBytes })
+
 /** Calls of `take`, `stepsBetween` and `keepOnly` must not overlap. */
 export class CheckpointStore {
   readonly objects: ObjectStore
@@ -97,10 +102,10 @@ export class CheckpointStore {
     return sortSuspects(vault, await suspects(), limits)
   }
 
-  async stepsBetween(from: Checkpoint, to: Checkpoint): Promise<Step[]> {
+  async stepsBetween(from: FileState, to: FileState): Promise<Step[]> {
     if (from.tree === to.tree) return []
     const args = ['diff-tree', '-r', '-z', '--raw', '--no-renames', '--ignore-submodules=none', from.tree, to.tree]
-    const steps = stepsOf(await this.vault.alone(args))
+    const steps = stepsOf(await this.vault.git(args))
     const versions = steps.flatMap(({ before, after }) => [before, after]).filter(hasContent)
     const sizes = await this.vault.sizesOf(versions.map(({ oid }) => oid))
     return steps.map(({ path, before, after }) => ({
@@ -118,7 +123,7 @@ export class CheckpointStore {
 }
 
 /** Marks a version of a checkpoint's tree if its content is too large, or has been lost. */
-export function asKept(version: Version | undefined, checkpoint: Checkpoint, sizes: Map<string, number>) {
+export function asKept(version: Version | undefined, checkpoint: FileState, sizes: Map<string, number>) {
   if (!hasContent(version)) return version
   const size = sizes.get(version.oid)
   if (size !== undefined && size <= checkpoint.fileBytes) return version

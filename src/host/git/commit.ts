@@ -12,7 +12,7 @@ import { hasContent } from './listings'
 import { headOf, operationUnderWay } from './operation'
 import { filesOf, isUnkept, stagedFiles } from './planning'
 import { gitAsUser, gitOn } from './repository'
-import { withGitSettings, type Git } from './run-git'
+import { undefinedIfNo, withGitSettings, type Git } from './run-git'
 import { copyIndex, usersIndex } from './seeding'
 
 export { planCommits } from './commit-plan'
@@ -24,12 +24,12 @@ export interface Commit {
 }
 
 /** A hook may run a test suite, and a signing key may wait to be touched. Neither may wait for good. */
-const COMMIT_LIMIT_MINUTES = 10
+export const COMMIT_LIMIT_MINUTES = 10
 /** An editor's `git status` locks the index for a moment at any time. */
 const LOCK_TRIES = 10
 const LOCK_PAUSE_MS = 50
 
-async function waitForIndex({ vault }: CheckpointStore): Promise<void> {
+export async function waitForIndex({ vault }: CheckpointStore): Promise<void> {
   const lock = `${usersIndex(vault)}.lock`
   for (let tries = 1; await exists(lock); tries++) {
     if (tries === LOCK_TRIES) throw new Error(`Another git is using the index. If none is running, delete ${lock}.`)
@@ -139,4 +139,17 @@ export async function makeCommits(
     })
     throw cause
   }
+}
+
+/** Commits all that a checkout holds, as `git add --all` and `git commit` would. A refusal leaves its index as it was. */
+export function commitEverything(store: CheckpointStore, message: string, env: Environment): Promise<void> {
+  return store.vault.withScratch(async (scratch) => {
+    const index = join(scratch, 'index')
+    await copyIndex(usersIndex(store.vault), index)
+    const git = committing(store, env, index)
+    // A repository inside it that has no commit cannot be added. Git then adds the rest, and says no.
+    await git(['add', '--all', '--ignore-errors']).catch(undefinedIfNo)
+    await commitIndex(git, message)
+    await gitOn(store.repository, env)(['reset', '--quiet'])
+  })
 }

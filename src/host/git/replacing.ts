@@ -32,7 +32,7 @@ function checkUnchanged(vault: Vault, steps: Step[]): Promise<void> {
     await git(['update-index', '-q', '--refresh']).catch(undefinedIfNo)
     const [changed] = fieldsOf(await git(['diff-files', '-z', '--name-only']))
     const path = changed ?? steps.find(isInTheWay(vault.repository.root, steps))?.path
-    if (path) throw new Error(`${path} has changed in the meantime, so no file was put back.`)
+    if (path) throw new Error(`${path} has changed in the meantime, so no file was written.`)
   })
 }
 
@@ -82,7 +82,7 @@ async function swap(root: string, steps: Step[], fresh: string, aside: string, w
       }
       await move(onDisk(fresh, step.path), file)
     } catch (cause) {
-      throw new Error(`${step.path} cannot be put back: ${whyFileFailed(cause)}.`, { cause })
+      throw new Error(`${step.path} cannot be written: ${whyFileFailed(cause)}.`, { cause })
     }
   }
 }
@@ -99,7 +99,7 @@ export async function replaceFiles(vault: Vault, tree: string, steps: Step[]): P
   const { root } = vault.repository
   // Inside the user's folder, because a rename cannot cross from one disk to another.
   const aside = await mkdtemp(join(root, '.taskdeck-undo-')).catch((cause: unknown) => {
-    throw new Error(`No file can be put back in ${root}: ${whyFileFailed(cause)}.`, { cause })
+    throw new Error(`No file can be written in ${root}: ${whyFileFailed(cause)}.`, { cause })
   })
   const clear = () => rm(aside, { recursive: true, force: true })
   const wayBack: (() => Promise<void>)[] = []

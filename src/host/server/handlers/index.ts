@@ -1,5 +1,6 @@
 import { AGENT_HANDLERS } from './agents'
 import { CHANGE_HANDLERS } from './changes'
+import { FINISH_HANDLERS } from './finishing'
 import type { Handlers } from './handler'
 import { HOST_HANDLERS } from './host'
 import { REWIND_HANDLERS } from './rewinds'
@@ -17,6 +18,7 @@ export const HANDLERS: Handlers = {
   ...AGENT_HANDLERS,
   ...TASK_HANDLERS,
   ...CHANGE_HANDLERS,
+  ...FINISH_HANDLERS,
   ...REWIND_HANDLERS,
   ...RUN_HANDLERS,
   ...SCRIPT_HANDLERS,

@@ -119,7 +119,7 @@ export class ClaudeSource implements Source, ClaudeSession {
       isLoading: session.isLoading,
       problem: fold.problem,
       phase: this.#phase?.phase,
-      session: { ...sessionInfo(session), branch: this.#branch?.branch },
+      session: { ...sessionInfo(session), branch: this.#branch?.branch, worktree: opened.options.worktree },
       team: teamOf(session, isConnected),
       review: this.review?.info,
       // Only the info says Terminal. The stored kind stays, so that a detach or a restart leaves the tab as it was.

@@ -1,0 +1,191 @@
+// Looks at work that lies on a branch of its own, and says what merging, keeping and discarding it would do.
+import { rm } from 'node:fs/promises'
+import { listed } from '../../core/changes/messages'
+import { groupBy } from '../../core/group-by'
+import { effectsOf, lossesOf, type Ending, type FinishChoice, type FinishPreview } from '../../core/runs/finishing'
+import type { Outcome } from '../../core/runs/info'
+import { digest } from '../changes/scope-reader'
+import { atCommit, CheckpointStore, type Checkpoint } from '../git/checkpoints'
+import { checkoutsOn, commitsIn, commitsOnlyIn, currentBranch, isAncestor, mergeBase, tipOf } from '../git/history'
+import { leftoversIn, worktreeAt } from '../git/leftovers'
+import { hasContent } from '../git/listings'
+import type { Merge } from '../git/merge'
+import { planMerge, type MergeObstacle } from '../git/merge-plan'
+import { operationUnderWay } from '../git/operation'
+import { gitOn, headCommit, type Repository } from '../git/repository'
+import type { Git } from '../git/run-git'
+import type { Environment } from '../system/environment'
+import { exists, mapInBatches, realFolder } from '../system/files'
+import type { Finishable } from './finishable'
+
+/** Where the files of a preview are stored, so that looking writes nothing into the user's repository. */
+export interface Workbench {
+  folder: string
+  dataFolder: string
+  env: Environment
+  /** A larger file is listed, but not shown. */
+  fileBytes: number
+}
+
+export interface FinishPlan {
+  preview: Omit<FinishPreview, 'of' | 'notes' | 'subject'>
+  ending: Ending
+  tip?: string
+  /** The worktree whose uncommitted changes must be committed first. */
+  uncommitted?: CheckpointStore
+  /** Absent if there is nothing to merge, or that is refused. */
+  merge?: Merge
+}
+
+export const storeOn = (repository: Repository, { folder, dataFolder, env }: Workbench) =>
+  new CheckpointStore(folder, repository, () => env, dataFolder)
+
+/** The checkouts take turns with one index, so each look starts afresh. */
+async function lookAt(store: CheckpointStore, fileBytes: number): Promise<Checkpoint> {
+  await rm(store.vault.index, { force: true })
+  return store.take({ fileBytes, roomBytes: Infinity })
+}
+
+const CAUSES: Record<MergeObstacle['why'], (paths: string, into: string) => string> = {
+  conflict: (paths, into) => `It conflicts with ${into} in ${paths}. Keep the branch, and merge that with git.`,
+  uncommitted: (paths) => `Your uncommitted changes are in the way: ${paths}. Commit or stash them first.`,
+  staged: (paths) => `You have staged another version of ${paths}. Commit or unstage that first.`,
+  submodule: (paths) => `A submodule cannot take a file's place from here, nor a file a submodule's: ${paths}.`,
+}
+
+function refusalFor(obstacles: MergeObstacle[], into: string): string | undefined {
+  const causes = [...groupBy(obstacles, ({ why }) => why)].map(([why, some]) =>
+    CAUSES[why](listed([...new Set(some.map(({ path }) => path))]), into),
+  )
+  return causes.join(' ') || undefined
+}
+
+async function surveyWorktrees({ repository, branch, worktrees }: Finishable, env: Environment) {
+  const found = await mapInBatches(worktrees, async ({ folder, name }) => {
+    const worktree = await worktreeAt(folder, repository, env)
+    if (!worktree) return []
+    const isOnBranch = (await currentBranch(gitOn(worktree, env))) === branch
+    return [{ worktree, leftovers: { ...(await leftoversIn(worktree, env)), name, isOnBranch } }]
+  })
+  return found.flat()
+}
+
+/** A branch that is checked out cannot be deleted or renamed. */
+async function otherCheckoutOn(git: Git, branch: string, going: Repository[]): Promise<string | undefined> {
+  const folders = await Promise.all((await checkoutsOn(git, branch)).map(realFolder))
+  return folders.find((folder) => !going.some(({ root }) => root === folder))
+}
+
+/** A snapshot counts until the user's branch has it, and for as long as the branch does. */
+async function snapshotIn(git: Git, { snapshot, base }: Finishable, tip: string, head: string) {
+  const counts = snapshot && (await isAncestor(git, snapshot, tip)) && !(await isAncestor(git, snapshot, head))
+  return counts ? { commit: snapshot, parent: base } : undefined
+}
+
+interface Theirs {
+  tip: string
+  /** The files of its worktree, if they differ from the tip's. */
+  files?: Checkpoint
+}
+
+/** How the work stands to the user's branch. */
+async function compare(work: Finishable, { tip, files }: Theirs, into: string | undefined, bench: Workbench) {
+  const { repository, branch, base } = work
+  const store = storeOn(repository, bench)
+  const git = gitOn(repository, bench.env)
+  const head = await headCommit(git)
+  const common = head && into !== branch ? await mergeBase(git, head, tip) : undefined
+  const snapshot = head && common ? await snapshotIn(git, work, tip, head) : undefined
+  // The user's own work is no part of the diff, unless their branch lacks what came before it too.
+  const from = snapshot && common === base ? snapshot.commit : (common ?? work.snapshot ?? base)
+  const steps = await store.stepsBetween(atCommit(from, bench.fileBytes), files ?? atCommit(tip, bench.fileBytes))
+  const shown = {
+    files: await store.objects.describe(steps),
+    commits: await commitsIn(git, [tip, '--not', common && head ? head : base]),
+    hasSnapshot: snapshot !== undefined,
+  }
+
+  const refused = (refusal: string) => ({ ...shown, refusal, way: undefined, merge: undefined })
+  const operation = await operationUnderWay(store)
+  if (operation) return refused(`Nothing can be merged during ${operation}. Finish it or abort it first.`)
+  if (!into) return refused(`${repository.root} is on no branch: its HEAD is detached. Switch to a branch first.`)
+  if (into === branch) return refused(`You are on ${branch} itself. Switch to the branch that is to get it.`)
+  if (!head || !common) return refused(`${into} and ${branch} have no commit in common.`)
+  if (common === tip && !files) return { ...shown, way: 'nothing' as const, refusal: undefined, merge: undefined }
+
+  // A file that the snapshot holds must be read to be recognised, however large it is.
+  const taken = snapshot ? await store.stepsBetween(atCommit(base), atCommit(snapshot.commit)) : []
+  const sizes = await store.vault.sizesOf(taken.flatMap(({ after }) => (hasContent(after) ? after.oid : [])))
+  const fileBytes = [...sizes.values()].reduce((most, size) => Math.max(most, size), bench.fileBytes)
+  const sides = { head, mergeBase: common, theirs: files?.tree ?? tip, snapshot, now: await lookAt(store, fileBytes) }
+  const plan = await planMerge(store, sides)
+  const refusal = refusalFor(plan.obstacles, into)
+  if (refusal) return refused(refusal)
+  const way = common === head ? ('fast-forward' as const) : ('merge-commit' as const)
+  return { ...shown, way, refusal, merge: { ...sides, plan, branch, into } }
+}
+
+/** With no branch or no repository, all that can be done is to clear up. */
+function planClearing(ending: Ending, losses: string[], why: string, refusal: string | undefined): FinishPlan {
+  const { branch, into } = ending
+  const refused: FinishChoice = { id: '', effects: [], losses: [], refusal: why }
+  const discard = { id: digest(losses), effects: ['Clears away what is left.'], losses, refusal }
+  const choices = { merge: refused, keep: refused, discard }
+  return { ending, preview: { branch, into, commits: [], files: [], choices } }
+}
+
+/** It runs the repository's filters, so it waits for trust. */
+export async function planFinish(work: Finishable, bench: Workbench): Promise<FinishPlan> {
+  const { repository, branch, keptAs = branch } = work
+  const bare: Ending = { branch, keptAs, hasSnapshot: false, ownCommits: [], worktrees: [] }
+  if (!(await exists(repository.gitFolder))) {
+    const unknown = work.worktrees.map(
+      ({ name }) => `Whatever the worktree of ${name} holds, which git cannot tell now.`,
+    )
+    return planClearing(bare, unknown, `The repository at ${repository.root} has gone.`, work.refusal)
+  }
+  const git = gitOn(repository, bench.env)
+  const [tip, into, surveyed] = await Promise.all([
+    tipOf(git, branch),
+    currentBranch(git),
+    surveyWorktrees(work, bench.env),
+  ])
+  const worktrees = surveyed.map(({ leftovers }) => leftovers)
+  if (!tip)
+    return planClearing(
+      { ...bare, into },
+      lossesOf({ ...bare, worktrees }, 'discard'),
+      `The branch ${branch} has been deleted.`,
+      work.refusal,
+    )
+
+  const open = surveyed.find(({ leftovers }) => leftovers.isOnBranch && leftovers.paths.length > 0)
+  const uncommitted = open && storeOn(open.worktree, bench)
+  const operation = uncommitted && (await operationUnderWay(uncommitted))
+  const files = uncommitted && (await lookAt(uncommitted, bench.fileBytes))
+  const { way, merge, hasSnapshot, ...compared } = await compare(work, { tip, files }, into, bench)
+  const going = surveyed.map(({ worktree }) => worktree)
+  const elsewhere = await otherCheckoutOn(git, branch, going)
+  const ending: Ending = {
+    ...{ branch, keptAs, into, way, hasSnapshot, worktrees },
+    staysSince: work.staysSince ?? (elsewhere && `it is checked out in ${elsewhere}`),
+    ownCommits: await commitsOnlyIn(git, tip, branch),
+  }
+
+  const unsettled = operation && `Its worktree is in the middle of ${operation}. Finish that or abort it first.`
+  const choice = (outcome: Outcome, refusal: string | undefined, more?: unknown): FinishChoice => {
+    const [effects, losses] = [effectsOf(ending, outcome), lossesOf(ending, outcome)]
+    const id = digest([outcome, effects, losses, tip, files?.tree, more])
+    return { id, effects, losses, refusal: work.refusal ?? refusal }
+  }
+  const choices = {
+    merge: choice('merge', unsettled || compared.refusal, [merge?.head, merge?.plan]),
+    keep: choice('keep', unsettled || undefined),
+    discard: choice(
+      'discard',
+      elsewhere && `${branch} is checked out in ${elsewhere}. Switch to another branch there first.`,
+    ),
+  }
+  const preview = { branch, into, commits: compared.commits, files: compared.files, choices }
+  return { preview, ending, tip, uncommitted, merge }
+}

@@ -91,10 +91,12 @@ function linesOfHunk(hunk: JsonObject): DiffLine[] {
     })
 }
 
+export const diffOfHunks = (hunks: JsonObject[]) => packed(joined(hunks.map(linesOfHunk)))
+
 /** What a result says was changed, with context and line numbers. Undefined if it does not say. */
 export function appliedDiff(name: string, input: JsonObject, { data, text }: ToolResult): DiffLine[] | undefined {
   const hunks = objectsIn(data?.structuredPatch)
-  if (hunks.length > 0) return packed(joined(hunks.map(linesOfHunk)))
+  if (hunks.length > 0) return diffOfHunks(hunks)
   // A sub-agent's result has only its text.
   if (data?.type === 'create' || text.startsWith('File created')) return proposedDiff(name, input, 'absent')
   const original = asText(data?.originalFile)

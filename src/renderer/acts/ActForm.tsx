@@ -2,40 +2,48 @@ import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 
 import { messageOf } from '../../core/text'
 import { useDeliberatePress } from '../requests/useDeliberatePress'
 import { showError } from '../state/host'
+import { useUi, type Question } from '../state/ui'
 import { Failure } from './Failure'
 import { closeAct } from './open'
 import { Notes } from './PreviewBody'
-import type { ActPreview } from './useActPreview'
 
 export interface Outcome {
   summary: ReactNode
   notes: string[]
 }
 
-interface Props {
-  state: ActPreview
+interface Props<Accepted> {
+  /** Goes into the request that does it. Absent while there is nothing to confirm. */
+  accepted?: Accepted
+  /** Previews again, as after a refusal. */
+  refresh: () => void
+  /** The form's fields have come, and so can take the focus. */
+  hasFields: boolean
   action: string
   /** The action while it is under way. */
   underWay: string
   /** Rejects with the reason, and the form stays. */
-  carryOut: (accepted: NonNullable<ActPreview['accepted']>) => Promise<Outcome>
+  carryOut: (accepted: Accepted) => Promise<Outcome>
+  /** Asked before it is carried out. */
+  question?: Omit<Question, 'confirm'>
+  /** More buttons, before Cancel. */
+  otherActions?: ReactNode
   children: ReactNode
 }
 
 /** Carries out what its preview shows, once, and then shows what came of it. */
-export function ActForm({ state, action, underWay, carryOut, children }: Props) {
+export function ActForm<Accepted extends { previewId: string }>(props: Props<Accepted>) {
+  const { accepted, refresh, hasFields, action, underWay, carryOut, question, otherActions, children } = props
   const [run, setRun] = useState<'under-way' | { failure: string } | { outcome: Outcome }>()
   const form = useRef<HTMLFormElement>(null)
-  const { accepted, refresh } = state
   const { isReady, guards } = useDeliberatePress(accepted?.previewId)
   const outcome = typeof run === 'object' && 'outcome' in run ? run.outcome : undefined
 
   // The subjects come with the preview, and go with a refusal. A file that is being ticked keeps the focus.
-  const hasParts = state.preview !== undefined && state.preview.refusal === undefined
   useEffect(() => {
     if (document.activeElement?.matches('[type=checkbox]')) return
-    form.current?.querySelector<HTMLElement>('.field, .primary')?.focus()
-  }, [hasParts, outcome])
+    form.current?.querySelector<HTMLElement>('[type=radio]:checked, .field, .primary')?.focus()
+  }, [hasFields, outcome])
 
   async function confirm(): Promise<void> {
     if (!accepted || run === 'under-way') return
@@ -67,7 +75,9 @@ export function ActForm({ state, action, underWay, carryOut, children }: Props) 
       onKeyDownCapture={guardKey}
       onSubmit={(event) => {
         event.preventDefault()
-        void confirm()
+        if (!question) void confirm()
+        else if (accepted && run !== 'under-way')
+          useUi.setState({ question: { ...question, confirm: () => void confirm() } })
       }}
     >
       {outcome ? (
@@ -92,6 +102,7 @@ export function ActForm({ state, action, underWay, carryOut, children }: Props) 
           {children}
           <div className="dialog-actions">
             {typeof run === 'object' && 'failure' in run && <Failure text={run.failure} />}
+            {run !== 'under-way' && otherActions}
             <button type="button" className="button" onClick={({ detail }) => detail < 2 && closeAct()}>
               {run === 'under-way' ? 'Close' : 'Cancel'}
             </button>

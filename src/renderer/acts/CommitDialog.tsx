@@ -40,7 +40,7 @@ export function CommitDialog({ agentId, scope }: { agentId: string; scope?: stri
   return (
     <Dialog title={titleFor(scope)} onClose={closeAct}>
       <ActForm
-        state={state}
+        {...state}
         action={count > 1 ? `Make ${plural(count, 'commit')}` : 'Commit'}
         underWay="Committing…"
         carryOut={async (accepted) => {

@@ -22,7 +22,7 @@ export function UndoDialog({ agentId, scope, path }: { agentId: string; scope: s
   return (
     <Dialog title={`${action} ${path === undefined ? whole : 'this file'}`} onClose={closeAct}>
       <ActForm
-        state={state}
+        {...state}
         action={action}
         underWay={underWay}
         carryOut={async (accepted) => {

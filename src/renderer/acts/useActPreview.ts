@@ -17,6 +17,8 @@ export interface ActPreview {
   /** The agent is writing, so nothing is previewed until it stops. */
   isWaiting: boolean
   isLoading: boolean
+  /** A preview has come, and is no refusal. */
+  hasFields: boolean
   /** Goes into the request that does it. Absent while there is nothing to confirm. */
   accepted?: { previewId: string; added: string[] }
   optional: (OptionalFile & { isAdded: boolean })[]
@@ -55,6 +57,7 @@ export function useActPreview(request: PreviewRequest | undefined): ActPreview {
     error,
     isWaiting,
     isLoading: question !== undefined && !isCurrent,
+    hasFields: preview !== undefined && preview.refusal === undefined,
     accepted: canConfirm ? { previewId: preview.id, added } : undefined,
     optional: [...optional.values()]
       .sort((a, b) => a.path.localeCompare(b.path))

@@ -4,6 +4,8 @@ import type { ChangedFile } from '../../core/changes/review'
 import { plural } from '../../core/text'
 import { shortId } from '../acts/task-changes'
 
+type Described = Omit<ChangedFile, 'id'>
+
 const MANY_LINES = 2_000
 
 const MODE_NAMES: Record<string, string> = {
@@ -29,7 +31,7 @@ export function statusOf({ before, after, from, isFromCalls }: ChangedFile): str
 }
 
 /** Why a file starts folded, if it does. */
-export function whyFolded({ isGenerated, added, removed }: ChangedFile): string | undefined {
+export function whyFolded({ isGenerated, added, removed }: Described): string | undefined {
   if (isGenerated) return 'A generated file.'
   return added + removed > MANY_LINES ? 'A very large change.' : undefined
 }
@@ -38,7 +40,7 @@ const fromTo = (...sides: (string | undefined)[]) => sides.filter((side) => side
 const sizeOf = (bytes: number | undefined) => (bytes === undefined ? undefined : formatBytes(bytes))
 const modeOf = ({ mode }: Version) => MODE_NAMES[mode] ?? mode
 
-function contentFact({ kind, before, after, bytesBefore, bytesAfter, added, removed, isFromCalls }: ChangedFile) {
+function contentFact({ kind, before, after, bytesBefore, bytesAfter, added, removed, isFromCalls }: Described) {
   if (before && before.oid === after?.oid) return 'Its content is the same.'
   const sizes = fromTo(sizeOf(bytesBefore ?? before?.unkeptBytes), sizeOf(bytesAfter ?? after?.unkeptBytes))
   const withSizes = (what: string) => (sizes ? `${what}: ${sizes}.` : `${what}.`)
@@ -53,7 +55,7 @@ function contentFact({ kind, before, after, bytesBefore, bytesAfter, added, remo
   }[kind]
 }
 
-export function factsOf(file: ChangedFile): string[] {
+export function factsOf(file: Described): string[] {
   const { before, after, isFromCalls } = file
   return [
     isFromCalls && 'Known only from the agent’s editing calls. It cannot be committed or undone here.',

@@ -12,6 +12,7 @@ import { draftsOf, dropDrafts } from '../changes/state'
 import { focusPrompt, refocusAfter } from '../common/focus'
 import { stepThrough } from '../common/keys'
 import { goToRun } from '../runs/go-to'
+import { canFinish, openFinish } from '../finish/open'
 import { draftOf, imagesOf, returnToDraft } from '../state/drafts'
 import { ask, showError, tell } from '../state/host'
 import { currentSettings } from '../state/settings'
@@ -38,7 +39,7 @@ export function selectNeighbour(agentId: string, step: number): void {
 }
 
 /** What closing an agent would lose, a sentence for each thing. */
-function lossesAtClose(agent: AgentInfo): string[] {
+export function lossesAtClose(agent: AgentInfo): string[] {
   const { id, session, review } = agent
   const { undos = [] } = review ?? {}
   const comments = withDrafts(review?.comments ?? [], draftsOf(id))
@@ -55,9 +56,17 @@ function lossesAtClose(agent: AgentInfo): string[] {
   ].filter((loss) => typeof loss === 'string')
 }
 
+export function closeAtOnce(agentId: string): void {
+  void tell({ type: 'close', agentId }).then((isClosed) => isClosed && dropDrafts(agentId))
+}
+
 export function closeAgent(agent: AgentInfo): void {
-  const confirm = () =>
-    void tell({ type: 'close', agentId: agent.id }).then((isClosed) => isClosed && dropDrafts(agent.id))
+  if (canFinish(agent)) openFinish(agent.id, true)
+  else closeWithoutFinishing(agent)
+}
+
+export function closeWithoutFinishing(agent: AgentInfo): void {
+  const confirm = () => closeAtOnce(agent.id)
   const body = lossesAtClose(agent).join(' ')
   if (body) askFirst({ title: `Close ${isolated(labelOf(agent))}?`, body, action: 'Close agent', confirm })
   else confirm()

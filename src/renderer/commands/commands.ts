@@ -7,6 +7,7 @@ import { THIS_MACHINE } from '../../core/protocol/links'
 import { goToOtherPane, togglePair } from '../agent/panes'
 import { showChanges } from '../changes/show'
 import { isInShell } from '../common/focus'
+import { canFinish, openFinish } from '../finish/open'
 import { connect } from '../machines/actions'
 import { sendAgain } from '../outbox/actions'
 import { offersRewind, openLatestRewind } from '../rewind/open'
@@ -223,6 +224,12 @@ const TABLE = {
       (agent) => actions.stopAgents([agent]),
       ({ isConnected, isAttached, command }) => isConnected === true && !isAttached && !command,
     ),
+  },
+  finish: {
+    title: 'Finish the run or worktree: merge, keep or discard',
+    menu: 'agent',
+    keys: [],
+    ...forAgent(({ id }) => openFinish(id), canFinish),
   },
   stopAll: { title: 'Stop all agents, on every machine', menu: 'agent', keys: [], run: () => actions.stopAgents() },
   keep: {

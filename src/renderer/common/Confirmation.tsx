@@ -1,5 +1,6 @@
 import { useUi, type Question } from '../state/ui'
 import { Dialog } from './Dialog'
+import { Literal } from './Literal'
 
 const dismiss = () => useUi.setState({ question: undefined })
 
@@ -9,7 +10,9 @@ export function Confirmation() {
   const buttonFor = (choice: Pick<Question, 'action' | 'confirm'>, className: string) => (
     <button
       className={className}
-      onClick={() => {
+      onClick={({ detail }) => {
+        // The second half of the double click that raised the question is no answer to it.
+        if (detail > 1) return
         dismiss()
         choice.confirm()
       }}
@@ -21,6 +24,15 @@ export function Confirmation() {
   return (
     <Dialog role="alertdialog" title={question.title} onClose={dismiss}>
       <p className="muted">{question.body}</p>
+      {question.items && (
+        <ul className="dialog-items selectable">
+          {question.items.map((item) => (
+            <li key={item}>
+              <Literal text={item} by="phrase" />
+            </li>
+          ))}
+        </ul>
+      )}
       <div className="dialog-actions">
         <button className="button" onClick={dismiss}>
           Cancel

@@ -1,15 +1,14 @@
 // The ways into the ending of a run, or of a worktree agent.
-import { create } from 'zustand'
+import type { AgentInfo } from '../../core/agent/info'
+import { useUi } from '../state/ui'
 
-export interface Finishing {
-  agentId: string
-  /** Set where the person asked to close the tab, which is done once the work is finished. */
-  closing?: { close: () => void; losses: string[] }
-}
+/** `isClosing`: the person asked to close the tab, which is done once the work is finished. */
+export const openFinish = (agentId: string, isClosing = false) =>
+  useUi.setState({ act: { kind: 'finish', agentId, isClosing } })
 
-export const useFinishing = create<{ finishing?: Finishing }>(() => ({}))
+export const hasOpenRun = ({ run }: AgentInfo) => run !== undefined && run.state !== 'ended'
 
-export const openFinish = (agentId: string, closing?: Finishing['closing']) =>
-  useFinishing.setState({ finishing: { agentId, closing } })
+/** A worktree that is yet to be made, or has been removed, is on no branch. */
+export const hasWorktree = ({ session }: AgentInfo) => session?.worktree !== undefined && session.branch !== undefined
 
-export const closeFinish = () => useFinishing.setState({ finishing: undefined })
+export const canFinish = (agent: AgentInfo) => hasOpenRun(agent) || hasWorktree(agent)

@@ -43,17 +43,20 @@ export interface AgentView {
 export interface Question {
   title: string
   body: string
+  /** Listed below the body. They may hold paths, and anyone's words. */
+  items?: string[]
   action: string
   confirm(): void
   /** A milder way to go on, which is offered first. */
   otherwise?: { action: string; confirm(): void }
 }
 
-/** A commit, an undo or a rewind that the person has asked for, and has yet to confirm. */
+/** A commit, an undo, a rewind or an ending that the person has asked for, and has yet to confirm. */
 export type Act =
   | { kind: 'commit'; agentId: string; scope?: string }
   | { kind: 'undo'; agentId: string; scope: string; path?: string }
   | { kind: 'rewind'; agentId: string; entryId: number }
+  | { kind: 'finish'; agentId: string; isClosing: boolean }
 
 export interface Reply {
   /** The answers to the questions before this one. */

@@ -2,6 +2,7 @@
 import { z } from 'zod'
 import { stepSchema, versionSchema } from './files'
 import { commentSchema, commitRefSchema } from './review'
+import { runWorkSchema } from './run-work'
 
 const flag = z.boolean().optional()
 const scopes = z.array(z.string())
@@ -86,6 +87,8 @@ export const ledgerSchema = z.object({
   head: z.string().optional(),
   /** The commits of steps that are not in HEAD's history now, as after a reset or on another branch. */
   absentCommits: z.array(z.string()),
+  /** The runs of the agent's lists, oldest first. */
+  runs: z.array(runWorkSchema).optional(),
 })
 export type Ledger = z.infer<typeof ledgerSchema>
 

@@ -23,15 +23,24 @@ function fenced(lines: string[]): string[] {
 }
 
 /** Only the person's own words can mention a file. In quoted code, a word joiner before the `@` stops that. */
-export function commentsMessage(comments: Comment[], tasks: Tasks): string {
+export function commentsMessage(comments: Comment[], tasks: Tasks, closing: string[] = []): string {
   const parts = comments.map((comment, index) => {
     const task = tasks.has(comment.scope) ? ` (${nameOf(comment.scope, tasks)})` : ''
     const heading = withoutMentions(`${index + 1}. ${comment.path}${linesOf(comment)}${task}`)
     const code = comment.quoted.map((line) => withoutMentions(line, '\u2060@'))
     return [heading, ...fenced(code), comment.text.trim()].join('\n')
   })
-  return [`I have reviewed your changes, and have ${plural(comments.length, 'comment')}.`, ...parts].join('\n\n')
+  return [`I have reviewed your changes, and have ${plural(comments.length, 'comment')}.`, ...parts, ...closing].join(
+    '\n\n',
+  )
 }
+
+export const REPORT_AGAIN = 'When you have dealt with them, and the task is done, call task_done.'
+
+export const onRunBranch = (branch: string) =>
+  withoutMentions(
+    `What the workers of your run wrote went to the branch ${branch}, and has not been merged into your folder.`,
+  )
 
 export const undoneMessage = (title: string, paths: string[], isReopened: boolean) =>
   `The user has undone ${title}. These files no longer hold that work: ${listed(paths)}.` +

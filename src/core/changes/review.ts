@@ -24,6 +24,8 @@ export const scopeSummarySchema = z.object({
   undoneIn: z.string().optional(),
   /** No checkpoint saw some of its work, so changes made through the shell may be missing. */
   isIncomplete: z.boolean().optional(),
+  /** It holds the work of a run, which is neither committed nor undone from here. */
+  isOfRun: z.boolean().optional(),
 })
 export type ScopeSummary = z.infer<typeof scopeSummarySchema>
 
@@ -85,6 +87,8 @@ export interface ScopeChanges {
   commands: CommandRun[]
   /** What the reader should know of the evidence, such as a late checkpoint. */
   notes: string[]
+  /** Where the work of a run lies. */
+  places?: string[]
 }
 
 /** What a commit or an undo would do. */

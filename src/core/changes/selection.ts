@@ -4,6 +4,7 @@ import { TASKS_SOURCE, titleOf, type Task, type TaskList } from '../tasks/model'
 import { clip, oneLine } from '../text'
 import type { Attribution, OwnedStep, OwnedWork } from './attribution'
 import type { Ledger } from './ledger'
+import type { FoundPart } from './run-work'
 import { EVERYTHING, isTaskScope, LAST_TURN, OUTSIDE, taskScope, undoIdIn, undoneScope } from './scopes'
 
 const MAX_TITLE = 200
@@ -81,6 +82,16 @@ export function selectAll(attribution: Attribution, { notes }: Ledger, tasks: Ta
     if (selection.steps.length + selection.works.length > 0 || selection.undoId) selections.set(scope, selection)
   }
   return selections
+}
+
+/** Puts the steps of the runs among the lead's own. `timeOf` tells when one of those was made. */
+export function withParts(own: OwnedStep[], parts: FoundPart[], timeOf: (owned: OwnedStep) => number): OwnedStep[] {
+  const ofRuns = parts.flatMap(({ run: { at }, part: { steps = [] } }) =>
+    steps.map((step) => ({ at, owned: { step, owners: [], position: -1, isLate: false } })),
+  )
+  return [...own.map((owned) => ({ at: timeOf(owned), owned })), ...ofRuns]
+    .toSorted((a, b) => a.at - b.at)
+    .map(({ owned }) => owned)
 }
 
 /** Why a step may not be this scope's alone. */

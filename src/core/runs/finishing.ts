@@ -2,7 +2,7 @@
 import type { FileChange } from '../changes/files'
 import { listed } from '../changes/messages'
 import { plural } from '../text'
-import type { Outcome } from './info'
+import type { Outcome, RunInfo } from './info'
 
 export interface CommitHead {
   id: string
@@ -47,7 +47,9 @@ export interface Leftovers {
   repositories: string[]
   ignored: string[]
   /** It has the branch checked out, so its uncommitted changes are part of the work. */
-  isOnBranch: boolean
+  isOnBranch?: boolean
+  /** Git cannot tell what it holds. */
+  isUnreadable?: boolean
 }
 
 export interface Ending {
@@ -76,8 +78,10 @@ function someCommits(commits: CommitHead[]): string {
 
 const sentences = (...some: (string | false | undefined)[]) => some.filter((one) => typeof one === 'string')
 
-function lossesIn({ name, paths, commits, repositories, isOnBranch }: Leftovers, outcome: Outcome): string[] {
+function lossesIn(leftovers: Leftovers, outcome: Outcome): string[] {
+  const { name, paths, commits, repositories, isOnBranch, isUnreadable } = leftovers
   return sentences(
+    isUnreadable && `Whatever the worktree of ${name} holds: git can no longer read it.`,
     paths.length > 0 &&
       (outcome === 'discard' || !isOnBranch) &&
       `Uncommitted changes of ${name} in ${plural(paths.length, 'file')}: ${listed(paths)}.`,
@@ -130,4 +134,12 @@ export function doneOf({ branch, keptAs, staysSince, into, way }: Ending, outcom
     return way === 'nothing' ? `${into} had all of ${branch} already.` : `Merged ${branch} into ${into}.`
   if (staysSince) return `Removed the worktree. ${branch} stays, since ${staysSince}.`
   return `Discarded ${branch}${tip ? `, which was at ${tip}` : ''}.`
+}
+
+/** What the diff of a run leaves out. */
+export function notesOnRun({ counts }: RunInfo): string[] {
+  const open = Object.entries(counts).reduce((sum, [state, count]) => sum + (state === 'merged' ? 0 : count), 0)
+  return sentences(
+    open > 0 && `${plural(open, 'task has', 'tasks have')} not been merged into the branch, and will stay open.`,
+  )
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { broughtBackMessage, undoneMessage } from '../../core/changes/messages'
-import type { Committed, Preview } from '../../core/changes/review'
+import type { Committed, Preview, ReviewInfo } from '../../core/changes/review'
 import { entryIdIn, taskScope } from '../../core/changes/scopes'
 import { nameOf } from '../../core/changes/selection'
 import { TASKS_SOURCE } from '../../core/tasks/model'
@@ -20,14 +20,19 @@ interface Wanted {
 type WantedCommit = Wanted & { scope?: string; messages?: Record<string, string> }
 type WantedUndo = Wanted & { scope: string; path?: string }
 
+const OF_RUN =
+  'That holds the work of a run, which gives each task a commit on its own branch. It is neither committed nor undone from here.'
+
 function refuseUnlessAsShown({ id, refusal }: Preview, previewId = id): void {
   if (refusal) throw new Error(refusal)
   if (previewId !== id) throw new Error('The files have changed since the preview. Nothing was done.')
 }
 
 /** Commits and undoes, as the user asks. Each is all or nothing. */
-export class Acts {
+export abstract class Acts {
   constructor(readonly changes: Changes) {}
+
+  protected abstract get scopes(): ReviewInfo['scopes']
 
   previewCommit(wanted: WantedCommit): Promise<Preview> {
     return this.#run(async () => (await this.#planCommit(wanted)).preview)
@@ -104,14 +109,20 @@ export class Acts {
     if (this.changes.moments.isWriting) throw new Error('The agent is at work. Nothing was done.')
   }
 
+  #refuseIfOfRun(scope: string | undefined): void {
+    if (scope !== undefined && this.scopes[scope]?.isOfRun) throw new Error(OF_RUN)
+  }
+
   async #planCommit(wanted: WantedCommit) {
     const { changes } = this
+    this.#refuseIfOfRun(wanted.scope)
     const store = await changes.recorder.aside(changes.moments.cutForAct(), (store) => Promise.resolve(store))
     await changes.followHead()
     return { store, ...(await planCommit(store, changes.evidence(), wanted)) }
   }
 
   async #choiceOf({ scope, path, added }: WantedUndo): Promise<UndoChoice> {
+    this.#refuseIfOfRun(scope)
     if (path === undefined) return { scope, added }
     const { files } = await this.changes.reader.read(scope, this.changes.evidence())
     const file = files.find((some) => some.path === path)

@@ -18,6 +18,7 @@ import type { Neighbour } from './neighbours'
 import type { ChangesOwner } from './owner'
 import { dropOlderHalf, dropStale } from './pruning'
 import { Recorder } from './recorder'
+import { recordRun, type RunNews } from './run-record'
 import { ScopeReader } from './scope-reader'
 
 /** A flood of calls costs one pass over the ledger in this time. */
@@ -41,6 +42,8 @@ export class Changes implements Neighbour {
   /** The times of the last checkpoints after which we looked for commits, and pruned. */
   #matchedAt?: number
   #prunedAt?: number
+  /** How the agent's run stands, and how it stood when it was last recorded. */
+  #run: { news?: RunNews; recorded?: RunNews } = {}
   #isClosed = false
 
   constructor(
@@ -108,6 +111,12 @@ export class Changes implements Neighbour {
     this.#lists = lists
   }
 
+  followRun(news: RunNews): void {
+    if (this.#isClosed || sameJson(news, this.#run.news)) return
+    this.#run.news = news
+    this.#summariseSoon()
+  }
+
   /** Notes that were in the ledger already have been changed. */
   reindex(): void {
     this.#notes.index()
@@ -171,7 +180,21 @@ export class Changes implements Neighbour {
     this.touch()
   }
 
+  async #recordRun(): Promise<void> {
+    const { ledger, recorder } = this
+    const { news, recorded } = this.#run
+    if (!news || news === recorded) return
+    const wasOpen = !ledger.runs?.find(({ id }) => id === news.id)?.outcome
+    const fileBytes = this.owner.settings.current.checkpointFileMb * MB
+    ledger.runs = await recordRun(ledger.runs ?? [], news, recorder.storeOn(news.repository), fileBytes)
+    this.#run.recorded = news
+    this.file.saveSoon()
+    // Pruning copies the blobs that we had borrowed, before the user's `git gc` takes those of a deleted branch.
+    if (news.outcome && wasOpen) await recorder.prune(this.reader.versions).catch(() => {})
+  }
+
   async #summarise(): Promise<void> {
+    await this.#recordRun()
     const { ledger, reader } = this
     const { open } = ledger
     if (ledger.notes.length > MAX_NOTES) {
@@ -182,7 +205,7 @@ export class Changes implements Neighbour {
     this.#matchedAt = open?.from.at
     const evidence = this.evidence()
     const summaries: Record<string, ScopeSummary> = {}
-    for (const scope of evidence.scopes.keys()) {
+    for (const scope of new Set([...evidence.scopes.keys(), ...evidence.ofRuns.keys()])) {
       const known = ledger.summaries[scope]
       const isCurrent = known?.revision === reader.revisionOf(scope, evidence)
       summaries[scope] = isCurrent ? known : await reader.summarise(scope, evidence)

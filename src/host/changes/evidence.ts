@@ -1,8 +1,17 @@
 // The ledger as it stands, sorted into scopes.
 import { attribute, type Attribution } from '../../core/changes/attribution'
 import { isWork, type Span } from '../../core/changes/ledger'
+import { partsByScope, type FoundPart } from '../../core/changes/run-work'
 import { entryIdIn } from '../../core/changes/scopes'
-import { nameOf, selectAll, selectFrom, tasksByScope, type Selection, type Tasks } from '../../core/changes/selection'
+import {
+  nameOf,
+  selectAll,
+  selectFrom,
+  tasksByScope,
+  withParts,
+  type Selection,
+  type Tasks,
+} from '../../core/changes/selection'
 import { clip, oneLine } from '../../core/text'
 import type { StoredLedger } from './ledger-file'
 import { startFolderOf, type ChangesOwner } from './owner'
@@ -31,6 +40,8 @@ export class Evidence {
   readonly tasks: Tasks
   readonly attribution: Attribution
   readonly scopes: Map<string, Selection>
+  /** What the agent's runs have changed, by scope. */
+  readonly ofRuns: Map<string, FoundPart[]>
 
   constructor(
     readonly ledger: StoredLedger,
@@ -44,12 +55,21 @@ export class Evidence {
     const spans = [...ledger.spans, ...openSpanOf(ledger, present)]
     this.attribution = attribute(ledger.notes, spans, { root: this.root, start })
     this.scopes = selectAll(this.attribution, ledger, this.tasks)
+    this.ofRuns = partsByScope(ledger.runs ?? [])
   }
 
+  /** The agent's own work in its folder, which can be committed or undone. */
   select(scope: string): Selection {
     const entryId = entryIdIn(scope)
     if (entryId === undefined) return this.scopes.get(scope) ?? { steps: [], works: [] }
     return selectFrom(this.attribution, this.positionOf(entryId))
+  }
+
+  /** What a reader is shown: that, and the work of its runs. */
+  shown(scope: string): Selection {
+    const [own, parts] = [this.select(scope), this.ofRuns.get(scope)]
+    if (!parts) return own
+    return { ...own, steps: withParts(own.steps, parts, ({ position }) => this.ledger.notes[position]?.at ?? 0) }
   }
 
   /** That of the first note after a message. Turns that a rewind has left behind count, since their changes may stand. */

@@ -5,7 +5,7 @@ import { sameJson } from '../../core/json'
 import { MB } from '../../core/limits'
 import { messageOf } from '../../core/text'
 import { CheckpointStore, type Checkpoint } from '../git/checkpoints'
-import { findRepository } from '../git/repository'
+import { findRepository, type Repository } from '../git/repository'
 import { inTurns } from '../system/in-turn'
 import { whyNotTrusted } from '../trust/admission'
 import type { LedgerFile, StoredLedger } from './ledger-file'
@@ -50,6 +50,13 @@ export class Recorder {
   /** The folder's trust and its repository are to be checked again, as for each new process. */
   readmit(): void {
     this.#isAdmitted = false
+  }
+
+  /** The store, which an agent with no checkpoints needs too once it has a run. Reading it runs nothing of the folder's. */
+  storeOn(repository: Repository): CheckpointStore {
+    this.#ledger.repository ??= repository
+    if (!this.store) this.#makeStore()
+    return this.store as CheckpointStore
   }
 
   /** Ends the open span and begins the next. It never rejects: a failure shows as `trouble`. */
@@ -104,8 +111,9 @@ export class Recorder {
   /** Frees the room of all but the ledger's versions and these. */
   prune(more: Version[]): Promise<void> {
     return this.#inTurn(async () => {
-      const { spans, undos, marks, open } = this.#ledger
-      const steps = [...spans, ...undos, ...(this.live ? [this.live] : [])].flatMap(({ steps }) => steps)
+      const { spans, undos, marks, open, runs = [] } = this.#ledger
+      const holders = [...spans, ...undos, ...runs.flatMap(({ parts }) => parts), ...(this.live ? [this.live] : [])]
+      const steps = holders.flatMap(({ steps = [] }) => steps)
       const versions = [...steps.flatMap(({ before, after }) => [before, after]), ...marks.map(({ after }) => after)]
       const kept = [...versions.filter((version) => version !== undefined), ...more]
       this.#ledger.bytes = (await this.store?.keepOnly(kept, open?.checkpoint)) ?? 0

@@ -2,11 +2,13 @@ import { extname } from 'node:path'
 import { choose } from '../../core/changes/choice'
 import type { Hunk } from '../../core/changes/files'
 import { hunksIn } from '../../core/changes/from-calls'
-import { commentsMessage, listed } from '../../core/changes/messages'
-import type { Comment, ReviewInfo, ScopeChanges } from '../../core/changes/review'
-import { undoneScope } from '../../core/changes/scopes'
+import { commentsMessage, listed, onRunBranch, REPORT_AGAIN } from '../../core/changes/messages'
+import type { Comment, ReviewInfo, ScopeChanges, ScopeSummary } from '../../core/changes/review'
+import { partsByScope } from '../../core/changes/run-work'
+import { EVERYTHING, undoneScope } from '../../core/changes/scopes'
 import { tasksByScope } from '../../core/changes/selection'
 import { notice } from '../../core/formats/claude/read-notices'
+import { groupBy } from '../../core/group-by'
 import type { JsonObject } from '../../core/json'
 import { holdAnswer, holdIn } from '../../core/launch/holds'
 import { decodeText } from '../../core/records/line-splitter'
@@ -16,16 +18,49 @@ import { Acts } from './acts'
 import { startFolderOf } from './owner'
 import type { ReadFile } from './scope-reader'
 
+/** The agent that a comment goes to. */
+export interface Recipient {
+  id: string
+  isWorker: boolean
+  send: (text: string) => Promise<void>
+}
+
 /** An agent's changes, as its clients read, mark and comment on them. */
 export class Review extends Acts {
   #awaiting = { lists: {}, summaries: {}, count: 0 }
+  /** The changes of its run's workers, by the scopes of their tasks. */
+  #workers = new Map<string, Review>()
+
+  /** Until a task has passed, its diff is all that its worker has changed. */
+  showWorkers(workers: Map<string, Review>): void {
+    const isSame =
+      workers.size === this.#workers.size && [...workers].every(([scope, one]) => this.#workers.get(scope) === one)
+    this.#workers = workers
+    if (!isSame) this.changes.owner.changed()
+  }
+
+  /** The review that has a scope's files, and its name for them. */
+  holderOf(scope: string): { review: Review; scope: string } {
+    const worker = this.changes.ledger.summaries[scope]?.isOfRun ? undefined : this.#workers.get(scope)
+    return worker ? { review: worker, scope: EVERYTHING } : { review: this, scope }
+  }
+
+  protected get scopes(): ReviewInfo['scopes'] {
+    const { summaries } = this.changes.ledger
+    if (this.#workers.size === 0) return summaries
+    const live = [...this.#workers].flatMap(([scope, { changes }]): [string, ScopeSummary][] => {
+      const summary = summaries[scope]?.isOfRun ? undefined : changes.ledger.summaries[EVERYTHING]
+      return summary ? [[scope, { ...summary, commit: undefined, undoneIn: undefined, isOfRun: true }]] : []
+    })
+    return { ...summaries, ...Object.fromEntries(live) }
+  }
 
   get info(): ReviewInfo {
     const { ledger, owner, moments, whyNoCheckpoints, fault } = this.changes
     return {
       root: ledger.repository?.root ?? startFolderOf(owner),
       whyNoCheckpoints: whyNoCheckpoints ?? fault,
-      scopes: ledger.summaries,
+      scopes: this.scopes,
       undos: ledger.undos.map(({ id, title }) => ({ scope: undoneScope(id), title: capitalised(title) })),
       comments: ledger.comments,
       awaiting: this.#countAwaiting(),
@@ -86,8 +121,9 @@ export class Review extends Acts {
     const { changes } = this
     return changes.exclusively(async () => {
       const evidence = changes.evidence()
-      const { steps, works } = evidence.select(scope)
-      if (!changes.recorder.store || (works.length > 0 && works.every(({ isCovered }) => !isCovered)))
+      const { steps, works } = evidence.shown(scope)
+      const isUnseen = works.length > 0 && works.every(({ isCovered }) => !isCovered) && !evidence.ofRuns.has(scope)
+      if (!changes.recorder.store || isUnseen)
         throw new Error(`No checkpoint saw that work, so there is no patch. ${changes.whyNoCheckpoints ?? ''}`.trim())
       const { chosen, notes } = choose(steps, scope, evidence.tasks, added)
       const joined = await this.#objects.join(chosen.map(({ step }) => step))
@@ -128,18 +164,35 @@ export class Review extends Acts {
     return this.#setComments(this.changes.ledger.comments.filter((comment) => comment.id !== id))
   }
 
-  /** If `send` rejects, the comments stay. */
-  async sendComments(send: (text: string) => Promise<void>): Promise<void> {
+  /** Each recipient gets its comments as one message. Those that cannot be sent stay. */
+  async sendComments(recipientOf: (scope: string) => Recipient): Promise<void> {
     const { ledger, owner } = this.changes
-    const { comments } = ledger
-    if (comments.length === 0) return
+    const groups = groupBy(ledger.comments, ({ scope }) => recipientOf(scope).id)
     // Taken before the wait, so that a double click cannot send them twice.
     ledger.comments = []
-    await send(commentsMessage(comments, tasksByScope(owner.session.fold.lists))).catch((error: unknown) => {
-      ledger.comments = [...comments, ...ledger.comments]
-      throw error
-    })
+    const tasks = tasksByScope(owner.session.fold.lists)
+    const outcomes = await Promise.allSettled(
+      [...groups.values()].map(async (comments) => {
+        const { send, isWorker } = recipientOf(comments[0]?.scope ?? '')
+        await send(commentsMessage(comments, tasks, isWorker ? [REPORT_AGAIN] : this.#placesOf(comments))).catch(
+          (error: unknown) => {
+            ledger.comments = [...comments, ...ledger.comments]
+            throw error
+          },
+        )
+      }),
+    )
     await this.#setComments(ledger.comments)
+    const failure = outcomes.find((outcome) => outcome.status === 'rejected')
+    if (failure) throw failure.reason
+  }
+
+  /** A lead must be told that the code in question may not be in its folder. */
+  #placesOf(comments: Comment[]): string[] {
+    const parts = partsByScope(this.changes.ledger.runs ?? [])
+    const runs = comments.flatMap(({ scope }) => parts.get(scope)?.map(({ run }) => run) ?? [])
+    const branches = new Set(runs.flatMap(({ branch, outcome }) => (outcome === 'merge' ? [] : branch)))
+    return [...branches].map(onRunBranch)
   }
 
   get #objects(): ObjectStore {

@@ -6,6 +6,7 @@ import { changesFromCalls, isEditMade } from '../../core/changes/from-calls'
 import { commitOf, type Mark } from '../../core/changes/ledger'
 import { listed } from '../../core/changes/messages'
 import type { ChangedFile, CommandRun, ScopeChanges, ScopeSummary } from '../../core/changes/review'
+import { whereIs } from '../../core/changes/run-work'
 import { undoneScope } from '../../core/changes/scopes'
 import { doubtAbout, type Selection } from '../../core/changes/selection'
 import { groupBy } from '../../core/group-by'
@@ -62,6 +63,8 @@ function notesOn(selection: Selection, evidence: Evidence): string[] {
   ].filter((note) => note !== false)
 }
 
+const placesOf = (scope: string, { ofRuns }: Evidence) => ofRuns.get(scope)?.map(whereIs)
+
 export class ScopeReader {
   /** By scope, the one that was read longest ago first. */
   readonly #remembered = new Map<string, { key: string; files: ReadFile[] }>()
@@ -83,7 +86,7 @@ export class ScopeReader {
   }
 
   revisionOf(scope: string, evidence: Evidence): string {
-    const selection = evidence.select(scope)
+    const selection = evidence.shown(scope)
     const { steps, works, undoId } = selection
     const { ledger, tasks } = evidence
     return digest([
@@ -92,11 +95,12 @@ export class ScopeReader {
       ledger.marks.filter((mark) => mark.scope === scope),
       notesOn(selection, evidence),
       undoId,
+      placesOf(scope, evidence),
     ])
   }
 
   async read(scope: string, evidence: Evidence): Promise<ScopeChanges & { files: ReadFile[] }> {
-    const selection = evidence.select(scope)
+    const selection = evidence.shown(scope)
     const revision = this.revisionOf(scope, evidence)
     const fromCalls = changesFromCalls(selection.works, evidence.root).map(({ change, callIds }): ReadFile => {
       return { ...change, id: digest(callIds), isFromCalls: true, callIds }
@@ -108,11 +112,12 @@ export class ScopeReader {
       files: marked(files, marks),
       commands: commandsIn(selection),
       notes: notesOn(selection, evidence),
+      places: placesOf(scope, evidence),
     }
   }
 
   async summarise(scope: string, evidence: Evidence): Promise<ScopeSummary> {
-    const selection = evidence.select(scope)
+    const selection = evidence.shown(scope)
     const { revision, files, commands } = await this.read(scope, evidence)
     const own = selection.steps.filter(({ step, doubt }) => !doubt || step.commit)
     const commits = own.map(({ step }) => commitOf(step, evidence.ledger))
@@ -125,6 +130,7 @@ export class ScopeReader {
       isReviewed: (files.length > 0 && files.every(({ mark }) => mark === 'reviewed')) || undefined,
       commit: commits.every(Boolean) ? commits.at(-1) : undefined,
       undoneIn: selection.undoId && undoneScope(selection.undoId),
+      isOfRun: evidence.ofRuns.has(scope) || undefined,
       isIncomplete: isIncomplete(selection) || unseenEdits(selection, evidence).length > 0 || undefined,
     }
   }

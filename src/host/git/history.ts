@@ -8,7 +8,7 @@ const HEADS = 'refs/heads/'
 export const refOf = (branch: string) => HEADS + branch
 
 /** Undefined if there is no such branch. */
-export const tipOf = (git: Git, branch: string) =>
+export const findTip = (git: Git, branch: string) =>
   git(['rev-parse', '--quiet', '--verify', `${refOf(branch)}^{commit}`]).then(lineOf, undefinedIfNo)
 
 /** Undefined if `HEAD` is detached. */
@@ -34,12 +34,4 @@ export function commitsOnlyIn(git: Git, tip: string, besides?: string): Promise<
   // A branch's name cannot hold the characters that are special in this pattern.
   const others = [...(besides ? [`--exclude=${besides}`] : []), '--branches', '--tags', '--remotes']
   return commitsIn(git, [tip, '--not', ...others])
-}
-
-/** The folders of the checkouts that are on this branch. */
-export async function checkoutsOn(git: Git, branch: string): Promise<string[]> {
-  const entries = String(await git(['worktree', 'list', '--porcelain'])).split('\n\n')
-  return entries
-    .filter((entry) => entry.split('\n').includes(`branch ${refOf(branch)}`) && !/^prunable/m.test(entry))
-    .flatMap((entry) => /^worktree (.*)/.exec(entry)?.[1] ?? [])
 }

@@ -31,10 +31,7 @@ async function submodulesWithWork(git: Git, root: string, env: Environment): Pro
 }
 
 /** It runs the repository's filters, so it waits for trust. */
-export async function leftoversIn(
-  worktree: Repository,
-  env: Environment,
-): Promise<Omit<Leftovers, 'name' | 'isOnBranch'>> {
+export async function leftoversIn(worktree: Repository, env: Environment): Promise<Omit<Leftovers, 'name'>> {
   const git = gitOn(worktree, env)
   const options = ['--no-renames', '--untracked-files=all', '--ignored=matching', '--ignore-submodules=dirty']
   const [rows, head, submodules] = await Promise.all([
@@ -52,14 +49,4 @@ export async function leftoversIn(
     ignored: pathsOf(true),
     commits: head ? await commitsOnlyIn(git, head) : [],
   }
-}
-
-/** Whatever it holds, and although it is locked, as Claude Code leaves its own. */
-export async function removeWorktree(repository: Repository, folder: string, env: Environment): Promise<void> {
-  await gitOn(
-    repository,
-    env,
-  )(['worktree', 'remove', '--force', '--force', '--', folder]).catch(async (error: unknown) => {
-    if (await exists(folder)) throw error
-  })
 }

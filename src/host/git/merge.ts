@@ -10,6 +10,7 @@ import { hasContent } from './listings'
 import type { MergePlan, MergeSides } from './merge-plan'
 import { replaceFiles } from './replacing'
 import { gitAsUser, gitOn } from './repository'
+import { commitTree } from './run-branch'
 import { lineOf, withGitSettings, type Git } from './run-git'
 
 /** `theirs` is a commit. */
@@ -34,14 +35,14 @@ async function mergeCommit(store: CheckpointStore, { head, theirs, plan, branch,
   const blobs = plan.commit.flatMap(({ after }) => (hasContent(after) ? after.oid : []))
   await store.vault.copyObjects([...new Set(blobs)], plumbing)
   const tree = await treeWith(store, plumbing, head, plan.commit)
-  const isSigned = lineOf(await plumbing(['config', '--type=bool', '--default=false', 'commit.gpgSign'])) === 'true'
   // With GPG_TTY, a passphrase would be asked for in a terminal that nobody is looking at.
   const git = gitAsUser(store.repository, { ...env, GPG_TTY: undefined })
-  const args = ['commit-tree', ...(isSigned ? ['-S'] : []), '-p', head, '-p', theirs, tree]
   const signal = AbortSignal.timeout(COMMIT_LIMIT_MINUTES * 60_000)
-  return git(args, { input: `Merge branch '${branch}' into ${into}\n`, signal }).then(lineOf, (cause: unknown) => {
-    throw new Error(`git refused the merge commit.\n${messageOf(cause)}`, { cause })
-  })
+  return commitTree(git, tree, [head, theirs], `Merge branch '${branch}' into ${into}\n`, signal).catch(
+    (cause: unknown) => {
+      throw new Error(`git refused the merge commit.\n${messageOf(cause)}`, { cause })
+    },
+  )
 }
 
 /** The branch moves first, and only if it is where the plan found it. The files, which are hardest to put back, come last. */

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { CommitRange } from '../../core/runs/info'
 import type { Environment } from '../system/environment'
+import { findTip, refOf } from './history'
 import { gitOn, type Repository } from './repository'
 import { lineOf, undefinedIfNo, type Git } from './run-git'
 import { copyIndex } from './seeding'
@@ -11,8 +12,6 @@ import { worktreesOf } from './worktrees'
 
 const USUAL_NAME = 'taskdeck-run'
 const SNAPSHOT_MESSAGE = 'Start from uncommitted work'
-
-const refOf = (branch: string) => `refs/heads/${branch}`
 
 /** A branch `a/b` stands in the way of `a` and of `a/b/c`. Many disks do not tell upper from lower case. */
 function inTheWay(name: string, branches: string[]): string | undefined {
@@ -53,7 +52,7 @@ export async function createBranch(git: Git, branch: string, commit: string): Pr
 }
 
 export async function tipOf(git: Git, branch: string): Promise<string> {
-  const tip = await git(['rev-parse', '--quiet', '--verify', refOf(branch)]).then(lineOf, undefinedIfNo)
+  const tip = await findTip(git, branch)
   if (!tip) throw new Error(`The run's branch, ${branch}, no longer exists.`)
   return tip
 }
@@ -88,15 +87,20 @@ export async function commitUncommitted(repository: Repository, head: string, en
     await copyIndex(join(repository.gitFolder, 'index'), variables.GIT_INDEX_FILE)
     await git(['-c', 'core.splitIndex=false', 'add', '--all'], { variables })
     const tree = lineOf(await git(['-c', 'core.splitIndex=false', 'write-tree'], { variables }))
-    return await commitTree(git, tree, head, SNAPSHOT_MESSAGE)
+    return await commitTree(git, tree, [head], SNAPSHOT_MESSAGE)
   } finally {
     await rm(scratch, { recursive: true, force: true })
   }
 }
 
 /** With the user's identity and signing. `commit-tree` does not look at `commit.gpgSign` itself. */
-export async function commitTree(git: Git, tree: string, parent: string, message: string, signal?: AbortSignal) {
+export async function commitTree(git: Git, tree: string, parents: string[], message: string, signal?: AbortSignal) {
   const signs = await git(['config', '--bool', 'commit.gpgSign']).then(lineOf, undefinedIfNo)
-  const args = ['commit-tree', ...(signs === 'true' ? ['-S'] : []), '-p', parent, tree]
+  const args = [
+    'commit-tree',
+    ...(signs === 'true' ? ['-S'] : []),
+    ...parents.flatMap((parent) => ['-p', parent]),
+    tree,
+  ]
   return lineOf(await git(args, { input: message, signal }))
 }

@@ -2,11 +2,18 @@
 import { rm } from 'node:fs/promises'
 import { listed } from '../../core/changes/messages'
 import { groupBy } from '../../core/group-by'
-import { effectsOf, lossesOf, type Ending, type FinishChoice, type FinishPreview } from '../../core/runs/finishing'
+import {
+  effectsOf,
+  lossesOf,
+  type Ending,
+  type FinishChoice,
+  type FinishPreview,
+  type Leftovers,
+} from '../../core/runs/finishing'
 import type { Outcome } from '../../core/runs/info'
 import { digest } from '../changes/scope-reader'
 import { atCommit, CheckpointStore, type Checkpoint } from '../git/checkpoints'
-import { checkoutsOn, commitsIn, commitsOnlyIn, currentBranch, isAncestor, mergeBase, tipOf } from '../git/history'
+import { commitsIn, commitsOnlyIn, currentBranch, isAncestor, mergeBase, findTip } from '../git/history'
 import { leftoversIn, worktreeAt } from '../git/leftovers'
 import { hasContent } from '../git/listings'
 import type { Merge } from '../git/merge'
@@ -14,6 +21,7 @@ import { planMerge, type MergeObstacle } from '../git/merge-plan'
 import { operationUnderWay } from '../git/operation'
 import { gitOn, headCommit, type Repository } from '../git/repository'
 import type { Git } from '../git/run-git'
+import { worktreesOf } from '../git/worktrees'
 import type { Environment } from '../system/environment'
 import { exists, mapInBatches, realFolder } from '../system/files'
 import type { Finishable } from './finishable'
@@ -35,6 +43,12 @@ export interface FinishPlan {
   uncommitted?: CheckpointStore
   /** Absent if there is nothing to merge, or that is refused. */
   merge?: Merge
+}
+
+interface Surveyed {
+  /** Absent if git does not take the folder for a worktree. */
+  worktree?: Repository
+  leftovers: Leftovers
 }
 
 export const storeOn = (repository: Repository, { folder, dataFolder, env }: Workbench) =>
@@ -61,19 +75,24 @@ function refusalFor(obstacles: MergeObstacle[], into: string): string | undefine
 }
 
 async function surveyWorktrees({ repository, branch, worktrees }: Finishable, env: Environment) {
-  const found = await mapInBatches(worktrees, async ({ folder, name }) => {
+  const found = await mapInBatches(worktrees, async ({ folder, name }): Promise<Surveyed[]> => {
     const worktree = await worktreeAt(folder, repository, env)
-    if (!worktree) return []
+    if (!worktree) {
+      const unreadable = { name, paths: [], commits: [], repositories: [], ignored: [], isUnreadable: true }
+      return (await exists(folder)) ? [{ leftovers: unreadable }] : []
+    }
     const isOnBranch = (await currentBranch(gitOn(worktree, env))) === branch
     return [{ worktree, leftovers: { ...(await leftoversIn(worktree, env)), name, isOnBranch } }]
   })
   return found.flat()
 }
 
-/** A branch that is checked out cannot be deleted or renamed. */
-async function otherCheckoutOn(git: Git, branch: string, going: Repository[]): Promise<string | undefined> {
-  const folders = await Promise.all((await checkoutsOn(git, branch)).map(realFolder))
-  return folders.find((folder) => !going.some(({ root }) => root === folder))
+/** A branch that is checked out cannot be deleted. */
+async function otherCheckoutOn({ repository, branch, worktrees }: Finishable, env: Environment) {
+  const going = await Promise.all(worktrees.map(({ folder }) => realFolder(folder)))
+  const holders = (await worktreesOf(repository, env)).filter((checkout) => checkout.branch === branch)
+  const folders = await Promise.all(holders.map(({ folder }) => realFolder(folder)))
+  return folders.find((folder) => !going.includes(folder))
 }
 
 /** A snapshot counts until the user's branch has it, and for as long as the branch does. */
@@ -126,8 +145,9 @@ async function compare(work: Finishable, { tip, files }: Theirs, into: string | 
 }
 
 /** With no branch or no repository, all that can be done is to clear up. */
-function planClearing(ending: Ending, losses: string[], why: string, refusal: string | undefined): FinishPlan {
+function planClearing(ending: Ending, why: string, refusal: string | undefined): FinishPlan {
   const { branch, into } = ending
+  const losses = lossesOf(ending, 'discard')
   const refused: FinishChoice = { id: '', effects: [], losses: [], refusal: why }
   const discard = { id: digest(losses), effects: ['Clears away what is left.'], losses, refusal }
   const choices = { merge: refused, keep: refused, discard }
@@ -137,35 +157,21 @@ function planClearing(ending: Ending, losses: string[], why: string, refusal: st
 /** It runs the repository's filters, so it waits for trust. */
 export async function planFinish(work: Finishable, bench: Workbench): Promise<FinishPlan> {
   const { repository, branch, keptAs = branch } = work
-  const bare: Ending = { branch, keptAs, hasSnapshot: false, ownCommits: [], worktrees: [] }
-  if (!(await exists(repository.gitFolder))) {
-    const unknown = work.worktrees.map(
-      ({ name }) => `Whatever the worktree of ${name} holds, which git cannot tell now.`,
-    )
-    return planClearing(bare, unknown, `The repository at ${repository.root} has gone.`, work.refusal)
-  }
-  const git = gitOn(repository, bench.env)
-  const [tip, into, surveyed] = await Promise.all([
-    tipOf(git, branch),
-    currentBranch(git),
-    surveyWorktrees(work, bench.env),
-  ])
+  const surveyed = await surveyWorktrees(work, bench.env)
   const worktrees = surveyed.map(({ leftovers }) => leftovers)
-  if (!tip)
-    return planClearing(
-      { ...bare, into },
-      lossesOf({ ...bare, worktrees }, 'discard'),
-      `The branch ${branch} has been deleted.`,
-      work.refusal,
-    )
+  const bare: Ending = { branch, keptAs, hasSnapshot: false, ownCommits: [], worktrees }
+  if (!(await exists(repository.gitFolder)))
+    return planClearing(bare, `The repository at ${repository.root} has gone.`, work.refusal)
+  const git = gitOn(repository, bench.env)
+  const [tip, into] = await Promise.all([findTip(git, branch), currentBranch(git)])
+  if (!tip) return planClearing({ ...bare, into }, `The branch ${branch} has been deleted.`, work.refusal)
 
   const open = surveyed.find(({ leftovers }) => leftovers.isOnBranch && leftovers.paths.length > 0)
-  const uncommitted = open && storeOn(open.worktree, bench)
+  const uncommitted = open?.worktree && storeOn(open.worktree, bench)
   const operation = uncommitted && (await operationUnderWay(uncommitted))
   const files = uncommitted && (await lookAt(uncommitted, bench.fileBytes))
   const { way, merge, hasSnapshot, ...compared } = await compare(work, { tip, files }, into, bench)
-  const going = surveyed.map(({ worktree }) => worktree)
-  const elsewhere = await otherCheckoutOn(git, branch, going)
+  const elsewhere = await otherCheckoutOn(work, bench.env)
   const ending: Ending = {
     ...{ branch, keptAs, into, way, hasSnapshot, worktrees },
     staysSince: work.staysSince ?? (elsewhere && `it is checked out in ${elsewhere}`),

@@ -1,10 +1,10 @@
 // The work of an agent that was started with `--worktree`, as something to finish.
 import { hasWorkToLose } from '../../core/agent/status'
 import { claimedCheckout, mainRootOf } from '../git/checkout'
-import { commitsOnlyIn, currentBranch, mergeBase, tipOf } from '../git/history'
+import { commitsOnlyIn, currentBranch, mergeBase, findTip } from '../git/history'
 import { worktreeAt } from '../git/leftovers'
 import { findCheckout, findRepository, gitOn, headCommit, type Repository } from '../git/repository'
-import type { Git } from '../git/run-git'
+import { freeBranchName } from '../git/run-branch'
 import { isInCheckout } from '../changes/neighbours'
 import type { Environment } from '../system/environment'
 import { exists, realFolder } from '../system/files'
@@ -20,12 +20,6 @@ async function usersRepository(started: string, worktree: string, env: Environme
   const root = isApart ? from.root : claimed && (await mainRootOf(claimed))
   const found = root === undefined ? undefined : await findRepository(root, env)
   return found && !('why' in found) ? found : undefined
-}
-
-async function freeName(git: Git, wanted: string): Promise<string> {
-  let name = wanted
-  for (let count = 2; await tipOf(git, name); count++) name = `${wanted}-${count}`
-  return name
 }
 
 /** A fork, and an agent that was started on one of its tasks, work in the same folder. */
@@ -52,10 +46,10 @@ export async function worktreeWork(tabs: Tabs, tab: Tab, env: Environment): Prom
 
   const own = `worktree-${options.worktree}`
   const branch = (worktree && (await currentBranch(gitOn(worktree, env)))) ?? own
-  const [tip, head] = await Promise.all([tipOf(git, branch), headCommit(git)])
+  const [tip, head] = await Promise.all([findTip(git, branch), headCommit(git)])
   if (!worktree && !tip) return undefined
   // Claude Code resets its branch whenever it makes a worktree of that name, so no work may stay on it.
-  const safeName = await freeName(git, `kept-${options.worktree}`)
+  const safeName = await freeBranchName(git, `kept-${options.worktree}`)
   const sharers = tabsIn(tabs, tab, folder)
   let release = () => {}
 
@@ -77,7 +71,7 @@ export async function worktreeWork(tabs: Tabs, tab: Tab, env: Environment): Prom
     },
     release: () => release(),
     async finished() {
-      const left = branch === own ? undefined : await tipOf(git, own)
+      const left = branch === own ? undefined : await findTip(git, own)
       if (!left) return
       const hasWork = (await commitsOnlyIn(git, left, own)).length > 0
       await git(hasWork ? ['branch', '--move', '--', own, safeName] : ['branch', '--delete', '--force', '--', own])

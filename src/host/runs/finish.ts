@@ -5,9 +5,10 @@ import type { Outcome } from '../../core/runs/info'
 import { messageOf } from '../../core/text'
 import type { Neighbours } from '../changes/neighbours'
 import { commitEverything } from '../git/commit'
-import { removeWorktree } from '../git/leftovers'
 import { makeMerge } from '../git/merge'
 import { gitOn } from '../git/repository'
+import { removeWorktree } from '../git/worktrees'
+import { exists } from '../system/files'
 import { planFinish, storeOn, type FinishPlan, type Workbench } from './finish-plan'
 import type { Finishable } from './finishable'
 
@@ -53,7 +54,9 @@ async function secureWork(work: Finishable, plan: FinishPlan, { outcome, message
 async function clearAway(work: Finishable, { ending, tip }: FinishPlan, outcome: Outcome, { env }: Workbench) {
   const { branch, keptAs, staysSince } = ending
   const git = gitOn(work.repository, env)
-  for (const { folder } of work.worktrees) await removeWorktree(work.repository, folder, env)
+  const isThere = await exists(work.repository.gitFolder)
+  for (const { folder } of work.worktrees)
+    await (isThere ? removeWorktree(work.repository, folder, env) : rm(folder, { recursive: true, force: true }))
   if (!tip) return
   if (outcome !== 'keep' && !staysSince) await git(['branch', '--delete', '--force', '--', branch])
   if (outcome === 'keep' && keptAs !== branch) await git(['branch', '--move', '--', branch, keptAs])

@@ -110,7 +110,7 @@ const check: Work = async (context, id, task, signal) => {
   if (failure) return { kind: 'failed-check', ...failure }
 
   const message = commitMessage(taskOn(context.list.tasks, id), id, task.summary)
-  const commit = await commitTree(worktree.git, tree, tip, message, signal)
+  const commit = await commitTree(worktree.git, tree, [tip], message, signal)
   await standOn(worktree, commit)
   return { kind: 'passed', range: { from: tip, to: commit } }
 }

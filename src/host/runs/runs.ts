@@ -4,12 +4,14 @@ import { RememberedOptions, runFileOf, type RunSetting } from '../storage/run-st
 import type { Environment } from '../system/environment'
 import type { Tab } from '../tabs/tab'
 import type { Tabs } from '../tabs/tabs'
+import { followingDiffs } from './diffs'
 import { Run } from './run'
 
 /** The latest run of each lead. */
 export class Runs {
   readonly remembered: RememberedOptions
   readonly #byLead = new Map<string, Run>()
+  readonly #touchDiffs = followingDiffs(() => this.all)
 
   constructor(readonly tabs: Tabs) {
     this.remembered = new RememberedOptions(tabs.services.dataFolder, tabs.services.troubles)
@@ -64,6 +66,7 @@ export class Runs {
   /** An agent may have changed. A worker's own list is shown by its lead. */
   touch(agentId: string | undefined): void {
     for (const run of this.#byLead.values()) run.touch()
+    if (this.#byLead.size > 0) this.#touchDiffs()
     const leadId = this.#byLead.size > 0 ? this.tabs.find(agentId)?.worker?.leadId : undefined
     if (leadId) this.tabs.touch(leadId)
   }

@@ -1,7 +1,9 @@
 // Requests about what an agent has changed.
 import { taskScope } from '../../../core/changes/scopes'
+import { runTaskIn, workerOn } from '../../../core/runs/task-scopes'
 import { mainList } from '../../../core/tasks/progress'
 import type { Review } from '../../changes/review'
+import { showDiffsOf } from '../../runs/diffs'
 import { sendOnBehalf } from '../../tabs/untold'
 import { until } from '../delivery'
 import { tabToResume, type Caller, type Handlers } from './handler'
@@ -11,6 +13,9 @@ function reviewOf(agentId: string, { tabs }: Caller): Review {
   if (!source.review) throw new Error(`Taskdeck records no changes for ${name}.`)
   return source.review
 }
+
+const holderOf = ({ agentId, scope }: { agentId: string; scope: string }, caller: Caller) =>
+  reviewOf(agentId, caller).holderOf(scope)
 
 /** For a script, which must get all that the agent has done, even straight after a start of the host. */
 async function settledReview(agentId: string, caller: Caller, waitsForRest = false): Promise<Review> {
@@ -22,6 +27,8 @@ async function settledReview(agentId: string, caller: Caller, waitsForRest = fal
   do {
     await until(isReady, caller)
     await caller.tabs.get(agentId).need('claude').session.settled()
+    const run = caller.host.runs.of(caller.tabs.get(agentId))
+    if (run) showDiffsOf(run)
     await review.settled()
   } while (!isReady())
   return review
@@ -32,18 +39,35 @@ const reviewToActOn = (agentId: string, previewId: string | undefined, caller: C
 
 export const CHANGE_HANDLERS = {
   hold: ({ agentId, payload }, caller) => reviewOf(agentId, caller).hold(payload),
-  'read-changes': ({ agentId, scope }, caller) => reviewOf(agentId, caller).read(scope),
-  'read-hunks': ({ agentId, scope, fileId, isSinceMark }, caller) =>
-    reviewOf(agentId, caller).hunks(scope, fileId, isSinceMark),
-  'read-file': ({ agentId, scope, fileId, side }, caller) => reviewOf(agentId, caller).content(scope, fileId, side),
-  'read-patch': async ({ agentId, scope, added }, caller) => (await settledReview(agentId, caller)).patch(scope, added),
-  'mark-reviewed': ({ agentId, scope, fileIds, isReviewed }, caller) =>
-    reviewOf(agentId, caller).mark(scope, fileIds, isReviewed),
+  'read-changes'(wanted, caller) {
+    const { review, scope } = holderOf(wanted, caller)
+    return review.read(scope)
+  },
+  'read-hunks'({ fileId, isSinceMark, ...wanted }, caller) {
+    const { review, scope } = holderOf(wanted, caller)
+    return review.hunks(scope, fileId, isSinceMark)
+  },
+  'read-file'({ fileId, side, ...wanted }, caller) {
+    const { review, scope } = holderOf(wanted, caller)
+    return review.content(scope, fileId, side)
+  },
+  async 'read-patch'({ added, ...wanted }, caller) {
+    const { review, scope } = (await settledReview(wanted.agentId, caller)).holderOf(wanted.scope)
+    if (scope !== wanted.scope) await review.settled()
+    return review.patch(scope, added)
+  },
+  'mark-reviewed'({ fileIds, isReviewed, ...wanted }, caller) {
+    const { review, scope } = holderOf(wanted, caller)
+    return review.mark(scope, fileIds, isReviewed)
+  },
   'save-comment': ({ agentId, comment }, caller) => reviewOf(agentId, caller).saveComment(comment),
   'delete-comment': ({ agentId, commentId }, caller) => reviewOf(agentId, caller).deleteComment(commentId),
   'send-comments'({ agentId }, caller) {
-    const tab = tabToResume(agentId, caller)
-    return reviewOf(agentId, caller).sendComments((text) => sendOnBehalf(tab, text))
+    const run = caller.tabs.get(agentId).run?.info
+    return reviewOf(agentId, caller).sendComments((scope) => {
+      const id = workerOn(runTaskIn(run, scope)) ?? agentId
+      return { id, isWorker: id !== agentId, send: async (text) => sendOnBehalf(tabToResume(id, caller), text) }
+    })
   },
   'preview-commit': ({ agentId, ...wanted }, caller) => reviewOf(agentId, caller).previewCommit(wanted),
   commit: async ({ agentId, ...wanted }, caller) =>

@@ -2,10 +2,11 @@
 import { join } from 'node:path'
 import { labelOf } from '../../../core/agent/info'
 import { MB } from '../../../core/limits'
-import type { FinishPreview } from '../../../core/runs/finishing'
+import { notesOnRun, type FinishPreview } from '../../../core/runs/finishing'
 import { oneLine } from '../../../core/text'
 import { changesFolder } from '../../changes/ledger-file'
 import type { ObjectStore } from '../../git/objects'
+import { showDiffsOf } from '../../runs/diffs'
 import { finish } from '../../runs/finish'
 import { planFinish, storeOn, type Workbench } from '../../runs/finish-plan'
 import { worktreeWork } from '../../runs/finish-worktree'
@@ -31,7 +32,14 @@ function benchFor({ id }: Tab, { tabs: { services }, client }: Caller): Workbenc
   return { folder, dataFolder, env: client.env, fileBytes: settings.current.checkpointFileMb * MB }
 }
 
-async function workOf(tab: Tab, { tabs, client }: Caller): Promise<Found | undefined> {
+async function workOf(tab: Tab, { host, tabs, client }: Caller): Promise<Found | undefined> {
+  const run = host.runs.of(tab)
+  if (run && run.info.state !== 'ended') {
+    // The diffs of its tasks must be recorded while the run still names them.
+    showDiffsOf(run)
+    await tab.source.review?.settled()
+    return { of: 'run', work: run.finishable(), notes: notesOnRun(run.info) }
+  }
   const work = await worktreeWork(tabs, tab, client.env)
   return work && { of: 'worktree', work, notes: [] }
 }

@@ -40,8 +40,9 @@ export class Hub {
   }
   #notices: string[] = []
   /** What a host was last told to have in view. */
-  /** `leadId`: where to go when a worker in view is cleared away. */
-  #inView: { agentId?: string; machine?: Machine; leadId?: string } = {}
+  #inView: { agentId?: string; machine?: Machine } = {}
+  /** Where to go when a worker in view is cleared away. */
+  #leadOfSelected?: string
   readonly #layout = new Layout()
   readonly #questions = new SshQuestions(() => this.#publish())
   readonly #feed = new PageFeed((batch) => this.#tell({ type: 'changes', batch }))
@@ -201,15 +202,16 @@ export class Hub {
     const layout = this.#layout
     layout.follow(
       this.#machines.all.map((machine) => this.#agentsOf(machine).map(({ info }) => info.id)),
-      this.#inView.leadId,
+      this.#leadOfSelected,
     )
-    this.#feed.publish(this.info, this.#shownAgents(), changes, from)
+    const shown = this.#shownAgents()
+    this.#leadOfSelected = shown.find(({ agent }) => agent.info.id === layout.selectedId)?.agent.info.worker?.leadId
+    this.#feed.publish(this.info, shown, changes, from)
     // A host sends a log only once its tab is in view. That may come about by itself, or under the host's other name.
     const agentId = layout.selectedId
     const machine = this.#machineOf(agentId)
     if (agentId === this.#inView.agentId && machine === this.#inView.machine) return
-    const leadId = this.agents.find(({ id }) => id === agentId)?.worker?.leadId
-    this.#inView = { agentId, machine, leadId }
+    this.#inView = { agentId, machine }
     if (agentId) void machine?.forward({ type: 'select', agentId })
   }
 

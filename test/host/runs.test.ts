@@ -11,7 +11,6 @@ import {
   scriptWorker,
   taskDone,
   TOLD,
-  worktreeIn,
   worktreesLeft,
   writeHere,
 } from '../support/runs.js'
@@ -25,10 +24,7 @@ const checkoutOf = (sandbox) => ({
   readme: readFileSync(join(sandbox.project, 'README.md'), 'utf8'),
 })
 const filesOn = (sandbox, commit) => sandbox.git('ls-tree', '-r', '--name-only', commit).trim().split('\n')
-const rewrite = (path, content) => [
-  (conversation) => call('Read', { file_path: join(worktreeIn(conversation), path) }),
-  writeHere(path, content),
-]
+const rewrite = (path, content) => [call('Read', { file_path: path }), writeHere(path, content)]
 
 test('a diamond runs in parallel, a commit for each task, and leaves the checkout as it was', async ({
   host,
@@ -97,8 +93,8 @@ test('a conflict and a failed check go back to their workers, and both are merge
   const isSecond = (conversation) => conversation.split(TOLD.conflict).length > 2
   model.on(
     TOLD.conflict,
-    (conversation) => (isSecond(conversation) ? resolve[0](conversation) : taskDone('Surely')),
-    (conversation) => (isSecond(conversation) ? resolve[1](conversation) : say('There.')),
+    (conversation) => (isSecond(conversation) ? resolve[0] : taskDone('Surely')),
+    (conversation) => (isSecond(conversation) ? resolve[1] : say('There.')),
     taskDone('Both'),
   )
   model.on(TOLD.check, ...rewrite('lawn.txt', 'grass\n'), taskDone('Weeded'))

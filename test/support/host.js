@@ -117,7 +117,7 @@ export async function connectTo(inner, sandbox, { pages = false } = {}) {
     )
     return { rebuilt, state: result.state }
   }
-  await client.greet({ isWindow: true })
+  await client.greet({ isWindow: true, env: sandbox.env })
   // The object itself, since tests change it after the host has opened.
   Array.from(inner.clients).at(-1).env = sandbox.env
   const { number, state } = await host.ask({ type: 'snapshot' })

@@ -12,11 +12,8 @@ export const DIAMOND = { Dig: [], Plant: [1], Fence: [1], Water: [2, 3] }
 
 export const taskDone = (summary) => call('mcp__taskdeck__task_done', { summary })
 
-/** A reply that writes a file in the worker's own folder, which only its conversation names. */
-export const writeHere = (path, content) => (conversation) =>
-  call('Write', { file_path: join(worktreeIn(conversation), path), content })
-
-export const worktreeIn = (conversation) => /\/[^\s"\\]*\/worktrees\/\w+\/task-\d+/.exec(conversation)[0]
+/** Writes a file in the worker's own folder. */
+export const writeHere = (file_path, content) => call('Write', { file_path, content })
 
 /** Makes the project a repository in which git knows who commits, and has the lead make this list at `PLAN_IT`. */
 export function prepareRun(sandbox, plan = DIAMOND) {
@@ -72,7 +69,7 @@ export function withRun(host, lead) {
     /** Each task's state in the run, in order. */
     states: () => Object.values(run().tasks).map(({ state }) => state),
     worker: (id) => host.agent(run().tasks[id].workerId),
-    runReaches: (state) => expect.poll(() => run()?.state, { timeout: 90_000 }).toBe(state),
+    runReaches: (state) => expect.poll(() => run()?.state, { timeout: 60_000 }).toBe(state),
   })
 }
 

@@ -2,6 +2,7 @@
 import { memoised } from '../memoised'
 import { TASKS_SOURCE, type Attendance, type Task, type TaskList } from '../tasks/model'
 import { mainList } from '../tasks/progress'
+import type { RunInfo } from './info'
 
 export interface RunLists {
   /** The lead's own. */
@@ -12,7 +13,7 @@ export interface RunLists {
   /** Of the lead's lists, the one that is run if it is known. */
   listId: string | undefined
   copiedFrom: string | undefined
-  isEnded: boolean
+  state: RunInfo['state']
   attendance: Attendance
   workers: { taskId: string; id: string; name: string; lists: TaskList[] }[]
 }
@@ -22,19 +23,21 @@ export const standInId = (key: string) => `${key}#run`
 
 const asEarlier = memoised((list: TaskList): TaskList => ({ ...list, current: false, working: false }))
 
-function standIn({ lists, key, tasks = [], isEnded, attendance }: RunLists): TaskList {
+function standIn({ lists, key, tasks = [], state, attendance }: RunLists): TaskList {
   return {
     ...{ id: standInId(key), key, source: TASKS_SOURCE, scope: 'namespace', namespaceId: key, tasks, attendance },
     ...{ linkedAgents: [], unseenIds: [], omitted: 0 },
-    current: !isEnded,
+    current: state !== 'ended',
     working: attendance.some(([, isAtWork]) => isAtWork),
-    revision: Math.max(0, ...lists.map(({ revision }) => revision)) + 1,
+    // Until the run has finished, this is the list that stands for the lead.
+    revision: state === 'finished' ? 0 : Math.max(0, ...lists.map(({ revision }) => revision)) + 1,
   }
 }
 
 export function leadLists(run: RunLists): TaskList[] {
-  const { lists, key, listId, copiedFrom, isEnded, workers } = run
-  const isReplaced = (list: TaskList) => list.id === copiedFrom && list.current && (listId !== undefined || !isEnded)
+  const { lists, key, listId, copiedFrom, state, workers } = run
+  const isReplaced = (list: TaskList) =>
+    list.id === copiedFrom && list.current && (listId !== undefined || state !== 'ended')
   const ofWorkers = workers.flatMap(({ taskId, id, name, lists }): TaskList | [] => {
     const list = mainList(lists)
     if (!list?.tasks.length) return []

@@ -3,7 +3,7 @@ import type { RunInfo } from '../../core/runs/info'
 import { leadLists, standInId } from '../../core/runs/lead-lists'
 import { isOver, isUnderWay, type RunState } from '../../core/runs/model'
 import type { World } from '../../core/runs/scheduler'
-import { TASKS_SOURCE, type Attendance, type TaskList } from '../../core/tasks/model'
+import { TASKS_SOURCE, type Attendance, type Task, type TaskList } from '../../core/tasks/model'
 import type { RunSetting } from '../storage/run-store'
 import type { OutputTail } from '../system/output-tail'
 import type { Workers } from './workers'
@@ -71,7 +71,7 @@ export class LeadView {
       leadLists({
         ...{ lists: own, key, listId, copiedFrom, workers },
         tasks: world.tasks,
-        isEnded: run.life.state === 'ended',
+        state: run.life.state,
         attendance: this.attendance(run, world),
       }),
     )
@@ -85,7 +85,11 @@ export class LeadView {
     const candidates = own.filter(({ key, source }) => key === this.setting.listKey && source === TASKS_SOURCE)
     const current = candidates.find((list) => list.current)
     if (run.life.state !== 'finished' && run.life.state !== 'ended') return current?.id
-    const hasItsTasks = ({ tasks }: TaskList) => tasks.some(({ id }) => Object.hasOwn(run.tasks, id))
-    return (candidates.findLast(hasItsTasks) ?? current)?.id
+    const hasSeenTheEnd = (list: TaskList) => {
+      const itsTasks = list.tasks.filter(({ id }) => Object.hasOwn(run.tasks, id))
+      const isBehind = ({ id, status }: Task) => run.tasks[id]?.stage.kind === 'merged' && status !== 'completed'
+      return itsTasks.length > 0 && (list.current || !itsTasks.some(isBehind))
+    }
+    return (candidates.findLast(hasSeenTheEnd) ?? current)?.id
   }
 }

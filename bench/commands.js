@@ -19,7 +19,7 @@ export function medians(runs, commands, env) {
 
 /** `taskdeck agent`, which resolves to what it prints. It does not block, since the link to the sshd runs in this process. */
 export function agentCommand(env, { program = process.execPath, flags = [] } = {}) {
-  const options = { env: { ...env, ELECTRON_RUN_AS_NODE: '1' }, timeout: 60_000 }
+  const options = { env: { ...env, ELECTRON_RUN_AS_NODE: '1' }, timeout: 180_000 }
   return async (verb, ...args) =>
     (await promisify(execFile)(program, [BIN, 'agent', verb, ...flags, ...args], options)).stdout.trim()
 }

@@ -1,4 +1,4 @@
-// npm run bench -- [--quick] [history] [updates] [responsiveness] [stalls] [reading] [scaling] [memory] [host] [checkpoints] [changes]
+// npm run bench -- [--quick] [history] [updates] [responsiveness] [stalls] [reading] [scaling] [memory] [host] [checkpoints] [changes] [runs]
 import { cpus } from 'node:os'
 import { parseArgs } from 'node:util'
 import { changes } from './measures/changes.js'
@@ -8,10 +8,23 @@ import { host } from './measures/host.js'
 import { memory } from './measures/memory.js'
 import { reading, scaling } from './measures/reading.js'
 import { responsiveness } from './measures/responsiveness.js'
+import { runs } from './measures/runs.js'
 import { stalls } from './measures/stalls.js'
 import { updates } from './measures/updates.js'
 
-const MEASURES = { history, updates, responsiveness, stalls, reading, scaling, memory, host, checkpoints, changes }
+const MEASURES = {
+  history,
+  updates,
+  responsiveness,
+  stalls,
+  reading,
+  scaling,
+  memory,
+  host,
+  checkpoints,
+  changes,
+  runs,
+}
 
 const { values, positionals } = parseArgs({ options: { quick: { type: 'boolean' } }, allowPositionals: true })
 const unknown = positionals.find((name) => !(name in MEASURES))

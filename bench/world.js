@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, utimesSync, writeFileSync } from 'node:
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { endHost } from './processes.js'
 import { asLines, Records } from './records.js'
 
 const DAY_S = 86_400
@@ -79,5 +80,22 @@ export function createWorld(sessions) {
       TASKDECK_CLAUDE: fileURLToPath(new URL('stand-in.js', import.meta.url)),
     }),
     remove: () => rmSync(home, { recursive: true, force: true }),
+  }
+}
+
+/** Gives a measure a world, and ends whatever it leaves running there. */
+export async function* inNewWorld(measure, options) {
+  const world = createWorld(1)
+  const endings = [world.remove]
+  const atEnd = (end) => endings.unshift(end)
+  const newEnv = () => {
+    const env = world.newEnv()
+    atEnd(() => endHost(env))
+    return env
+  }
+  try {
+    yield* measure({ ...world, newEnv, atEnd }, options)
+  } finally {
+    for (const end of endings) await end()
   }
 }

@@ -1,39 +1,20 @@
 // Checkpoints of a real repository, beside `git status` on it.
-import { execFile } from 'node:child_process'
-import { mkdtempSync, realpathSync, rmSync, utimesSync } from 'node:fs'
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { promisify } from 'node:util'
-import { runnerImport } from 'vite'
-import { ROOT } from '../../test/support/sandbox.js'
 import { median, now } from '../app.js'
+import { createRepository, pathOf, textOf } from '../repository.js'
+import { loadSource } from '../source.js'
 import { put } from '../world.js'
 
 const KB = 1024
 const LIMITS = { fileBytes: 10_000 * KB, roomBytes: 500_000 * KB }
 const CHANGED_FILES = 3
-const LONG_AGO = new Date('2020-01-01')
-
-const load = async (name) => (await runnerImport(join(ROOT, 'src/host/git', name), { logLevel: 'silent' })).module
-const pathOf = (n) => `package-${Math.floor(n / 1000)}/folder-${Math.floor(n / 20) % 50}/file-${n}.ts`
-const textOf = (n, round) => Array.from({ length: 40 }, (_, line) => `const v${line} = ${n * line + round}\n`).join('')
-
-async function createRepository(home, files) {
-  const root = join(home, 'project')
-  const env = { PATH: process.env.PATH, HOME: home }
-  const git = (...args) => promisify(execFile)('git', args, { cwd: root, env })
-  put(join(home, '.gitconfig'), '[user]\nname = Bench\nemail = bench@example.com\n[gc]\nauto = 0\n')
-  for (let n = 0; n < files; n++) {
-    put(join(root, pathOf(n)), textOf(n, 0))
-    // Git reads a file again for as long as it is as new as the index.
-    utimesSync(join(root, pathOf(n)), LONG_AGO, LONG_AGO)
-  }
-  for (const args of [['init'], ['add', '-A'], ['commit', '-qm', 'Start'], ['gc', '-q']]) await git(...args)
-  return { root, env, git }
-}
 
 async function* measure(home, files, rounds) {
-  const [{ CheckpointStore }, { findRepository }] = await Promise.all(['checkpoints.ts', 'repository.ts'].map(load))
+  const [{ CheckpointStore }, { findRepository }] = await Promise.all(
+    ['host/git/checkpoints.ts', 'host/git/repository.ts'].map(loadSource),
+  )
   const { root, env, git } = await createRepository(home, files)
   const store = new CheckpointStore(join(home, 'checkpoints'), await findRepository(root, env), () => env)
   const size = `${files.toLocaleString('en-US')} files`

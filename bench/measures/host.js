@@ -8,7 +8,7 @@ import { ELECTRON } from '../../test/support/window.js'
 import { BARE, launch, median, now, percentile, watchOverlay } from '../app.js'
 import { agentCommand, medians } from '../commands.js'
 import { cpuMsOf, endHost, exactCpuMsOf, hostOf, memoryMbOf, withoutAgents } from '../processes.js'
-import { createWorld, putTask } from '../world.js'
+import { createWorld, inNewWorld, putTask } from '../world.js'
 
 const ROUND_TRIP_MS = 100
 const WITH_LIST = { work: 'tools', count: 100 }
@@ -17,23 +17,6 @@ const FAR_LOG = 'Bytes moved to open a far tab of 100,000 entries'
 
 function check(isTrue, fault) {
   if (!isTrue) throw new Error(fault)
-}
-
-/** Gives a measure a world, and ends whatever it leaves running there. */
-async function* inNewWorld(measure, options) {
-  const world = createWorld(1)
-  const endings = [world.remove]
-  const atEnd = (end) => endings.unshift(end)
-  const newEnv = () => {
-    const env = world.newEnv()
-    atEnd(() => endHost(env))
-    return env
-  }
-  try {
-    yield* measure({ ...world, newEnv, atEnd }, options)
-  } finally {
-    for (const end of endings) await end()
-  }
 }
 
 async function send(agent, id, work) {

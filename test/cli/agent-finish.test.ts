@@ -45,6 +45,7 @@ test('a worktree is kept, discarded and merged, and its agent goes on in a new o
   expect(await refusalOf('keep')).toContain('side has no run and no worktree to finish.')
 
   await workAgain()
+  expect(JSON.stringify(model.requests.at(-1))).toContain('The user has finished your worktree. Kept the branch')
   expect(await refusalOf('discard')).toMatch(/--force.*\n1 commit on worktree-side alone: "One".\n.*1 file: two.txt/)
   expect(await agent.printed('finish', 'side', 'discard', '--force')).toMatch(/^Discarded worktree-side, which was at/)
 

@@ -82,7 +82,7 @@ export const ledgerSchema = z.object({
   marks: z.array(markSchema),
   comments: z.array(commentSchema),
   /** What the agent is to hear with its next message. */
-  untold: z.array(z.object({ text: z.string(), undoId: z.string().optional(), isOfRewind: flag })),
+  untold: z.array(z.object({ text: z.string(), undoId: z.string().optional(), isOfRewind: flag, isOfFinish: flag })),
   /** Where HEAD was when the steps were last matched with commits. */
   head: z.string().optional(),
   /** The commits of steps that are not in HEAD's history now, as after a reset or on another branch. */

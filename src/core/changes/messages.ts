@@ -48,3 +48,9 @@ export const undoneMessage = (title: string, paths: string[], isReopened: boolea
 
 export const broughtBackMessage = (title: string, paths: string[]) =>
   `The user has brought back ${title}, which had been undone. These files hold that work again: ${listed(paths)}.`
+
+/** `done` is what the user was told. */
+export const finishedMessage = (done: string, isRun: boolean) =>
+  isRun
+    ? `The user has ended the run of your task list. ${done}`
+    : `The user has finished your worktree. ${done} You are in a new worktree, which may not hold that work.`

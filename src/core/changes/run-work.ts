@@ -48,5 +48,6 @@ export function whereIs({ run: { branch, outcome }, part: { scope, to, isMerged,
   if (!steps) return `${what} cannot be read from the repository.`
   if (!isMerged) return `${what} ${outcome ? 'was never' : 'is not'} merged into the run's branch.`
   if (outcome === 'discard') return `${what} was discarded with the branch ${branch}.`
+  if (outcome === 'keep') return `${what} was kept on the branch ${branch}.`
   return outcome === 'merge' ? `${what} has been merged from ${branch}.` : `${what} is on the branch ${branch}.`
 }

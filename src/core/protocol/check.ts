@@ -77,7 +77,6 @@ const finishPreview = z.object({
   commits: z.array(z.object({ id: text, subject: text })),
   files: z.array(file),
   subject: text.optional(),
-  notes: texts,
   choices: z.object({ merge: finishChoice, keep: finishChoice, discard: finishChoice }),
 })
 

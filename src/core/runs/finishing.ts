@@ -31,7 +31,6 @@ export interface FinishPreview {
   files: FileChange[]
   /** Set if a worktree's uncommitted changes would be committed: the subject that they get by default. */
   subject?: string
-  notes: string[]
   choices: Record<Outcome, FinishChoice>
 }
 
@@ -127,19 +126,20 @@ export function effectsOf(ending: Ending, outcome: Outcome): string[] {
   )
 }
 
-/** What has been done, in one sentence. `tip` is the short id of the branch's last commit. */
+/** What has been done, in one sentence. `tip` is the short id of the branch's last commit, if it still existed. */
 export function doneOf({ branch, keptAs, staysSince, into, way }: Ending, outcome: Outcome, tip?: string): string {
+  if (!tip) return `Cleared away what was left of ${branch}.`
   if (outcome === 'keep') return `Kept the branch ${keptAs}.`
   if (outcome === 'merge')
     return way === 'nothing' ? `${into} had all of ${branch} already.` : `Merged ${branch} into ${into}.`
   if (staysSince) return `Removed the worktree. ${branch} stays, since ${staysSince}.`
-  return `Discarded ${branch}${tip ? `, which was at ${tip}` : ''}.`
+  return `Discarded ${branch}, which was at ${tip}.`
 }
 
-/** What the diff of a run leaves out. */
-export function notesOnRun({ counts }: RunInfo): string[] {
-  const open = Object.entries(counts).reduce((sum, [state, count]) => sum + (state === 'merged' ? 0 : count), 0)
-  return sentences(
-    open > 0 && `${plural(open, 'task has', 'tasks have')} not been merged into the branch, and will stay open.`,
-  )
+/** What an outcome does to the tasks of a run. */
+export function effectsOnTasks({ counts }: RunInfo, outcome: Outcome): string[] {
+  const open = Object.values(counts).reduce((sum, count) => sum + count, 0) - counts.merged
+  return outcome === 'discard'
+    ? sentences(counts.merged > 0 && `Sets ${plural(counts.merged, 'merged task')} back to pending.`)
+    : sentences(open > 0 && `Leaves ${plural(open, 'task')} open that the branch does not have.`)
 }

@@ -4,7 +4,7 @@ import type { Hunk } from '../../core/changes/files'
 import { hunksIn } from '../../core/changes/from-calls'
 import { commentsMessage, listed, onRunBranch, REPORT_AGAIN } from '../../core/changes/messages'
 import type { Comment, ReviewInfo, ScopeChanges, ScopeSummary } from '../../core/changes/review'
-import { partsByScope } from '../../core/changes/run-work'
+import { partsByScope, whereIs } from '../../core/changes/run-work'
 import { EVERYTHING, undoneScope } from '../../core/changes/scopes'
 import { tasksByScope } from '../../core/changes/selection'
 import { notice } from '../../core/formats/claude/read-notices'
@@ -65,7 +65,7 @@ export class Review extends Acts {
       comments: ledger.comments,
       awaiting: this.#countAwaiting(),
       isWriting: moments.isWriting,
-      untold: ledger.untold.filter(({ isOfRewind }) => !isOfRewind).length,
+      untold: ledger.untold.filter(({ isOfRewind, isOfFinish }) => !isOfRewind && !isOfFinish).length,
     }
   }
 
@@ -80,6 +80,13 @@ export class Review extends Acts {
     owner.session.fold.take({ ...notice('The agent was told what became of its changes.'), detail: told })
     this.#changed()
     return holdAnswer(told)
+  }
+
+  /** The agent hears it with its next message. */
+  tellOfFinish(text: string): void {
+    const { ledger } = this.changes
+    ledger.untold = [...ledger.untold, { text, isOfFinish: true }]
+    this.#changed()
   }
 
   /** Resolves once the ledger and the summaries hold all that the agent has done so far. */
@@ -125,6 +132,8 @@ export class Review extends Acts {
       const isUnseen = works.length > 0 && works.every(({ isCovered }) => !isCovered) && !evidence.ofRuns.has(scope)
       if (!changes.recorder.store || isUnseen)
         throw new Error(`No checkpoint saw that work, so there is no patch. ${changes.whyNoCheckpoints ?? ''}`.trim())
+      const unread = evidence.ofRuns.get(scope)?.find(({ part }) => !part.steps)
+      if (unread) throw new Error(whereIs(unread))
       const { chosen, notes } = choose(steps, scope, evidence.tasks, added)
       const joined = await this.#objects.join(chosen.map(({ step }) => step))
       const unkept = joined.filter(({ before, after }) => (before?.unkeptBytes ?? after?.unkeptBytes) !== undefined)

@@ -120,6 +120,7 @@ export class ScopeReader {
     const selection = evidence.shown(scope)
     const { revision, files, commands } = await this.read(scope, evidence)
     const own = selection.steps.filter(({ step, doubt }) => !doubt || step.commit)
+    const isUnread = evidence.ofRuns.get(scope)?.some(({ part }) => !part.steps)
     const commits = own.map(({ step }) => commitOf(step, evidence.ledger))
     return {
       ...tallyOf(files),
@@ -131,7 +132,7 @@ export class ScopeReader {
       commit: commits.every(Boolean) ? commits.at(-1) : undefined,
       undoneIn: selection.undoId && undoneScope(selection.undoId),
       isOfRun: evidence.ofRuns.has(scope) || undefined,
-      isIncomplete: isIncomplete(selection) || unseenEdits(selection, evidence).length > 0 || undefined,
+      isIncomplete: isUnread || isIncomplete(selection) || unseenEdits(selection, evidence).length > 0 || undefined,
     }
   }
 

@@ -36,7 +36,7 @@ export interface Workbench {
 }
 
 export interface FinishPlan {
-  preview: Omit<FinishPreview, 'of' | 'notes' | 'subject'>
+  preview: Omit<FinishPreview, 'of' | 'subject'>
   ending: Ending
   tip?: string
   /** The worktree whose uncommitted changes must be committed first. */
@@ -144,13 +144,12 @@ async function compare(work: Finishable, { tip, files }: Theirs, into: string | 
   return { ...shown, way, refusal, merge: { ...sides, plan, branch, into } }
 }
 
-/** With no branch or no repository, all that can be done is to clear up. */
+/** With no branch or no repository, all that can be done is to clear up. To keep leaves a run's tasks completed. */
 function planClearing(ending: Ending, why: string, refusal: string | undefined): FinishPlan {
   const { branch, into } = ending
   const losses = lossesOf(ending, 'discard')
-  const refused: FinishChoice = { id: '', effects: [], losses: [], refusal: why }
-  const discard = { id: digest(losses), effects: ['Clears away what is left.'], losses, refusal }
-  const choices = { merge: refused, keep: refused, discard }
+  const clearing = () => ({ id: digest(losses), effects: [`${why} This clears away what is left.`], losses, refusal })
+  const choices = { merge: { ...clearing(), refusal: why }, keep: clearing(), discard: clearing() }
   return { ending, preview: { branch, into, commits: [], files: [], choices } }
 }
 

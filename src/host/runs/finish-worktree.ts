@@ -57,7 +57,7 @@ export async function worktreeWork(tabs: Tabs, tab: Tab, env: Environment): Prom
     ...{ repository, branch },
     ...(branch === own ? { keptAs: safeName } : { staysSince: 'it was not made for this worktree' }),
     base: (tip && head && (await mergeBase(git, head, tip))) ?? tip ?? '',
-    worktrees: [{ folder, name: tab.name }],
+    worktrees: [{ folder, name: 'the agent' }],
     refusal: sharers.map(whyNotNow).find(Boolean),
     async halt() {
       const released = new Promise<void>((resolve) => (release = resolve))

@@ -1,4 +1,5 @@
 // The ways into a commit, an undo and the user's editor.
+import { runTaskIn } from '../../core/runs/task-scopes'
 import { showError } from '../state/host'
 import { useHostState } from '../state/host-state'
 import { useUi } from '../state/ui'
@@ -13,9 +14,10 @@ export const openUndo = (agentId: string, scope: string, path?: string) =>
 
 export const closeAct = () => useUi.setState({ act: undefined })
 
-/** `path` starts from the root of the agent's review. */
-export function openInEditor(agentId: string, path: string, line?: number): void {
-  const { review, machine } = useHostState.getState().agents[agentId]?.info ?? {}
+/** `path` starts from the root of the agent's review or, for a task of its run, from that task's worktree. */
+export function openInEditor(agentId: string, scope: string, path: string, line?: number): void {
+  const { review, run, machine } = useHostState.getState().agents[agentId]?.info ?? {}
   if (!review) return
-  void window.taskdeck.openInEditor({ machine, root: review.root, path, line }).then((why) => why && showError(why))
+  const root = runTaskIn(run, scope)?.folder ?? review.root
+  void window.taskdeck.openInEditor({ machine, root, path, line }).then((why) => why && showError(why))
 }

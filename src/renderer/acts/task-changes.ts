@@ -52,5 +52,12 @@ export function changesOf({ scopes }: ReviewInfo, listId: string, standing: Stan
     ({ node, summary }) => summary !== undefined || node.children.length > 0 || node.task.status === 'cancelled',
   )
   if (standing.state !== 'completed' || !isAllSeen || isIncomplete) return undefined
-  return { words: [summaries.some(({ commandCount }) => commandCount > 0) ? 'no change' : 'no change, no command'] }
+  // A worker's commands are in its own log, and are not counted here.
+  return {
+    words: [
+      summaries.some(({ commandCount, isOfRun }) => commandCount > 0 || isOfRun)
+        ? 'no change'
+        : 'no change, no command',
+    ],
+  }
 }

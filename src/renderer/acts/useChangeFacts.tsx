@@ -67,13 +67,13 @@ export function useChangeFacts({ id: agentId, review }: AgentInfo, scope: string
   )
   if (!summary) return undefined
   const { changes, error } = answer?.scope === scope ? answer : {}
-  const { files = [], commands = [], notes = [] } = changes ?? {}
+  const { files = [], commands = [], notes = [], places = [] } = changes ?? {}
   const { commit } = summary
   const facts: [string, ReactNode][] = [
     ['Files', error ?? (files.length > 0 && <Files files={files} onOpen={() => showChanges(agentId, scope)} />)],
     ['Commands', commands.length > 0 && <Commands commands={commands} />],
     ['Commit', commit && `${shortId(commit.id)}${commit.isOurs ? '' : ', not made by Taskdeck'}`],
-    ['Note', notes.join('\n')],
+    ['Note', [...places, ...notes].join('\n')],
   ]
   return { facts, isReading: answer?.scope !== scope }
 }

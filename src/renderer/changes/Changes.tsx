@@ -1,6 +1,7 @@
 import './changes.css'
 import { useLayoutEffect, useMemo, useRef, useState, type FocusEvent, type KeyboardEvent, type ReactNode } from 'react'
 import type { ReviewInfo } from '../../core/changes/review'
+import { runTaskIn, workerOn } from '../../core/runs/task-scopes'
 import { plural } from '../../core/text'
 import type { AgentProps } from '../agent/agent-props'
 import { showTranscript } from '../commands/actions'
@@ -14,6 +15,7 @@ import { actionsOn, focusDiff } from './actions'
 import { saveDraft, withDrafts } from './comments'
 import { DiffPane } from './DiffPane'
 import { diffKeys, keyOf, reviewKeys } from './keys'
+import { actsOffered } from './offers'
 import { COMMENTS, firstScope, reviewProgress, scopeRows } from './scope-rows'
 import { ScopeTree, type Node } from './ScopeTree'
 import { useDrafts } from './state'
@@ -24,7 +26,8 @@ const SEND_KEY = '$mod+Enter'
 function whyEmpty({ scope, answer }: ScopeView, { scopes }: ReviewInfo): string {
   if (scope === COMMENTS) return 'No comment waits to be sent.'
   const count = answer?.changes?.commands.length ?? 0
-  const changes = scopes[scope]?.isIncomplete ? 'No change was seen' : 'No file changed'
+  const isUnsure = scopes[scope]?.isIncomplete ?? (!scopes[scope] && Boolean(answer?.changes?.places?.length))
+  const changes = isUnsure ? 'No change was seen' : 'No file changed'
   return count > 0 ? `${changes}. ${plural(count, 'command')} ran.` : `${changes}.`
 }
 
@@ -43,7 +46,10 @@ export function Changes({ info, lists, review, view: overlay, onRemark, children
   const wanted = overlay.scope ?? firstScope(info, lists, review, overlay.selectedKey)
   const hasRemarks = remarks.length > 0
   const rows = useMemo(() => scopeRows(info, lists, wanted, hasRemarks), [info, lists, wanted, hasRemarks])
-  const hasFinishedTasks = useMemo(() => reviewProgress(lists, review).finished.length > 0, [lists, review])
+  const hasFinishedTasks = useMemo(
+    () => reviewProgress(lists, review).finished.some((some) => !review.scopes[some]?.isOfRun),
+    [lists, review],
+  )
   // A scope goes when its task is deleted, or its undo is taken back.
   const scope = rows.some((row) => row.scope === wanted) ? wanted : firstScope(info, lists, review, overlay.selectedKey)
   // Once chosen, the scope does not wander as tasks are reviewed.
@@ -81,7 +87,11 @@ export function Changes({ info, lists, review, view: overlay, onRemark, children
     focusOverlay()
     if (typed && !(await saveDraft(agentId, typed))) return
     if (!(await tell({ type: 'send-comments', agentId }))) return
-    if (info.kind !== 'terminal') return onRemark('Sent to the agent.')
+    const sent = [...review.comments, ...(typed ? [typed] : [])]
+    const isForWorker = (comment: { scope: string }) => workerOn(runTaskIn(info.run, comment.scope)) !== undefined
+    if (sent.every(isForWorker)) return onRemark('Sent to the worker.')
+    if (info.kind !== 'terminal')
+      return onRemark(sent.some(isForWorker) ? 'Sent to the agent and its workers.' : 'Sent to the agent.')
     // In a terminal the message is only pasted, so go there for the person to press Enter.
     toggleTasks(agentId)
     showTranscript(agentId, false)
@@ -91,7 +101,8 @@ export function Changes({ info, lists, review, view: overlay, onRemark, children
     focusDiff()
     act()
   }
-  const keys = reviewKeys({ view, actions, isOnFile, hasFinishedTasks, moveByScope, inDiff })
+  const offered = actsOffered(info, scope)
+  const keys = reviewKeys({ ...offered, view, actions, isOnFile, hasFinishedTasks, moveByScope, inDiff })
 
   function onKeyDown(event: KeyboardEvent): void {
     const { ctrlKey, metaKey, altKey, repeat, nativeEvent } = event
@@ -116,7 +127,13 @@ export function Changes({ info, lists, review, view: overlay, onRemark, children
     <div className="changes" onKeyDown={onKeyDown} onFocus={onFocus}>
       <div className="overlay-body">
         <ScopeTree {...{ rows, view, review, remarks, isOnFile }} takesKeys={!isInDiff} onSelect={select} />
-        <DiffPane view={view} actions={actions} takesKeys={isInDiff} emptyText={whyEmpty(view, review)} />
+        <DiffPane
+          canUndo={offered.canUndo}
+          view={view}
+          actions={actions}
+          takesKeys={isInDiff}
+          emptyText={whyEmpty(view, review)}
+        />
       </div>
       {children}
       <OverlayFooter actions={keys}>

@@ -26,10 +26,11 @@ interface Props {
   actions: DiffActions
   /** The keys go here when the overlay takes the focus. */
   takesKeys: boolean
+  canUndo: boolean
   emptyText: string
 }
 
-export function DiffPane({ view, actions, takesKeys, emptyText }: Props) {
+export function DiffPane({ view, actions, takesKeys, canUndo, emptyText }: Props) {
   const { agentId, scope, rows, item, range, reading, answer, files, filesByKey, diffs } = view
   const cursorIndex = useMemo(() => rows.findIndex((row) => holds(row, item?.key)), [rows, item])
   const linePx = Math.round(useSetting('fontSize') * 1.54)
@@ -119,7 +120,7 @@ export function DiffPane({ view, actions, takesKeys, emptyText }: Props) {
                 }}
               >
                 <DiffRow
-                  {...{ agentId, scope, row, actions }}
+                  {...{ agentId, scope, row, actions, canUndo }}
                   cursorKey={index === cursorIndex ? item?.key : undefined}
                   isFirstTinted={first && tinted.has(first)}
                   isSecondTinted={second && tinted.has(second)}

@@ -23,16 +23,19 @@ interface Props {
   scope: string
   row: Row
   actions: DiffActions
+  canUndo: boolean
   /** Set if the cursor is in this row. */
   cursorKey?: string
   isFirstTinted?: boolean
   isSecondTinted?: boolean
 }
 
-function Content({ agentId, scope, item, actions }: Omit<Props, 'row'> & { item: Exclude<Item, { kind: 'line' }> }) {
+type ContentProps = Omit<Props, 'row'> & { item: Exclude<Item, { kind: 'line' }> }
+
+function Content({ agentId, scope, item, actions, canUndo }: ContentProps) {
   switch (item.kind) {
     case 'header':
-      return <FileHeader item={item} scope={scope} actions={actions} />
+      return <FileHeader item={item} scope={scope} actions={actions} canUndo={canUndo} />
     case 'images':
       return <Images agentId={agentId} scope={scope} file={item.shown.file} />
     case 'unread':

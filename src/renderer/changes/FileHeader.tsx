@@ -19,7 +19,14 @@ export function Path({ path }: { path: string }) {
   )
 }
 
-export function FileHeader({ item, scope, actions }: { item: FileItem; scope: string; actions: DiffActions }) {
+interface Props {
+  item: FileItem
+  scope: string
+  actions: DiffActions
+  canUndo: boolean
+}
+
+export function FileHeader({ item, scope, actions, canUndo }: Props) {
   const { shown } = item
   const { path, from, kind, added, removed, mark, after, isFromCalls } = shown.file
   const isUndone = undoIdIn(scope) !== undefined
@@ -43,7 +50,8 @@ export function FileHeader({ item, scope, actions }: { item: FileItem; scope: st
       <span className="file-tools">
         {tool('Comment on the file', 'M', MessageSquarePlus, () => actions.comment(item))}
         {(after ?? isFromCalls) && tool('Open in the editor', 'O', SquareArrowOutUpRight, () => actions.openFile(item))}
-        {!isFromCalls &&
+        {canUndo &&
+          !isFromCalls &&
           tool(isUndone ? 'Bring back the file' : 'Undo the file', 'U', isUndone ? Redo2 : Undo2, () =>
             actions.undoFile(shown),
           )}

@@ -16,6 +16,8 @@ function Outcome({ row: { scope, task }, summary }: { row: ScopeRow; summary: Sc
   if (files === 0) {
     if (undoneIn) return 'undone'
     if (scope === COMMENTS || (task && task.standing.task.status !== 'completed')) return null
+    // The commit of a task that has just been merged is still being read.
+    if (task?.inRun && !summary) return null
     return isIncomplete ? 'none seen' : 'no change'
   }
   if (commit?.isOurs || (commit && isReviewed))

@@ -124,13 +124,13 @@ export function actionsOn(current: () => ScopeView) {
 
   /** At the item's line, or else at the file's first change. */
   function openFile(item: Item | undefined): void {
-    const { agentId, items } = current()
+    const { agentId, scope, items } = current()
     const path = item?.kind === 'remark' ? item.remark.path : fileOf(item)?.file.path
     if (!item || path === undefined) return
     const first = items.find((other) => other.fileKey === item.fileKey && isChangeStart(other))
     const at = item.kind === 'remark' ? item.lines?.[0] : item.kind === 'line' ? item : first
     const line = item.kind === 'gap' ? item.new : at?.kind === 'line' ? at.place : undefined
-    openInEditor(agentId, path, line || undefined)
+    openInEditor(agentId, scope, path, line || undefined)
   }
 
   const undoFile = ({ file }: ShownFile) => openUndo(current().agentId, current().scope, file.path)

@@ -26,13 +26,17 @@ interface Context {
   actions: DiffActions
   /** V and U are for the cursor's file, and not for the whole scope. */
   isOnFile: boolean
+  canCommit: boolean
+  canUndo: boolean
+  /** Some completed task has changes that could be committed. */
   hasFinishedTasks: boolean
   moveByScope: (step: 1 | -1) => void
   /** Runs an action with the focus in the diff. */
   inDiff: (act: () => void) => void
 }
 
-export function reviewKeys({ view, actions, isOnFile, hasFinishedTasks, moveByScope, inDiff }: Context): KeyAction[] {
+export function reviewKeys(context: Context): KeyAction[] {
+  const { view, actions, isOnFile, canCommit, canUndo, hasFinishedTasks, moveByScope, inDiff } = context
   const { agentId, scope, files, item, undoneIn } = view
   const shown = isOnFile ? view.shown : undefined
   const marked = shown ? [shown] : files
@@ -40,14 +44,17 @@ export function reviewKeys({ view, actions, isOnFile, hasFinishedTasks, moveBySc
   const subject = shown ? 'this file' : isTaskScope(scope) ? 'this task' : 'all this'
   const markVerb = marked.every(({ file }) => file.mark === 'reviewed') ? 'unmark' : 'mark'
   // These only open a preview, so they need not wait until the files have been read.
-  const acts: KeyAction[] = [
-    ...(isUndone ? [] : [{ key: 'k', hint: 'commit', run: () => openCommit(agentId, scope) }]),
+  const undos: KeyAction[] = [
     {
       key: 'u',
       hint: isUndone ? `bring back${shown ? ' this file' : ''}` : `undo ${subject}`,
       run: () => openUndo(agentId, scope, shown?.file.path),
     },
     { key: 'Shift+u', run: () => openUndo(agentId, scope) },
+  ]
+  const acts = [
+    ...(canCommit && !isUndone ? [{ key: 'k', hint: 'commit', run: () => openCommit(agentId, scope) }] : []),
+    ...(canUndo ? undos : []),
   ]
   const onFiles: KeyAction[] = [
     { key: 'v', hint: `${markVerb} ${shown ? 'file ' : ''}reviewed`, run: () => actions.mark(marked) },
@@ -57,13 +64,18 @@ export function reviewKeys({ view, actions, isOnFile, hasFinishedTasks, moveBySc
   const hasFiles = files.length > 0
   const onNothing = undoneIn ? [{ key: 'u', hint: 'bring back', run: () => openUndo(agentId, undoneIn) }] : []
   const whileReading = scope === COMMENTS ? [] : acts.map((act) => ({ ...act, hint: undefined }))
+  const commitEach = {
+    key: 'Shift+k',
+    hint: hasFinishedTasks ? 'commit each task' : undefined,
+    run: () => openCommit(agentId),
+  }
   const canComment = hasFiles || item?.kind === 'remark'
   return [
     ...(canComment
       ? [{ key: 'm', hint: scope === COMMENTS ? 'edit' : 'comment', run: () => actions.comment(item) }]
       : []),
     ...(hasFiles ? onFiles : view.answer ? onNothing : whileReading),
-    { key: 'Shift+k', hint: hasFinishedTasks ? 'commit each task' : undefined, run: () => openCommit(agentId) },
+    ...(canCommit ? [commitEach] : []),
     ...bothWays('h', hasFiles ? 'next hunk' : undefined, (step) => inDiff(() => actions.moveByHunk(step))),
     ...bothWays('f', hasFiles ? 'next file' : undefined, (step) => inDiff(() => actions.moveByFile(step))),
     ...bothWays('t', 'next task', moveByScope),

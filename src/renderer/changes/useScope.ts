@@ -1,7 +1,7 @@
 import { useCallback, useMemo, useState } from 'react'
 import { useStore } from 'zustand'
 import type { ChangedFile, ReviewInfo, ScopeChanges } from '../../core/changes/review'
-import { EVERYTHING } from '../../core/changes/scopes'
+import { EVERYTHING, isTaskScope } from '../../core/changes/scopes'
 import { messageOf } from '../../core/text'
 import { useLatestAnswer } from '../common/useLatestAnswer'
 import { ask } from '../state/host'
@@ -50,7 +50,8 @@ function notesOf({ changes, error }: Answer, whyNoCheckpoints: string | undefine
   if (error !== undefined) return [{ tone: 'danger', text: error, offer: 'read-again' }]
   if (!changes) return []
   const warnings = new Set([...(whyNoCheckpoints ? [whyNoCheckpoints] : []), ...changes.notes])
-  const notes = [...warnings].map((text): Note => ({ tone: 'attention', text }))
+  const places = (changes.places ?? []).map((text): Note => ({ text }))
+  const notes = [...places, ...[...warnings].map((text): Note => ({ tone: 'attention', text }))]
   const undone = changes.files.length > 0 ? 'Part of this was undone, and is left out.' : 'This was undone.'
   return isUndone ? [...notes, { text: undone, offer: 'undone' }] : notes
 }
@@ -63,8 +64,8 @@ export function useScope(agentId: string, scope: string, review: ReviewInfo, all
   const isSplit = useChangesUi((ui) => ui.isSplit)
   const diffs = useMemo(() => createDiffStore(agentId, scope), [agentId, scope])
   const reads = useStore(diffs.store)
-  const { whyNoCheckpoints } = review
-  const undoneIn = review.scopes[scope]?.undoneIn
+  const { undoneIn, isOfRun } = review.scopes[scope] ?? {}
+  const whyNoCheckpoints = isOfRun && isTaskScope(scope) ? undefined : review.whyNoCheckpoints
 
   const files = useMemo(() => shownFiles(answer?.changes?.files ?? [], { folds, whole }), [answer, folds, whole])
   const filesByKey = useMemo(() => new Map(files.map((shown) => [shown.key, shown])), [files])

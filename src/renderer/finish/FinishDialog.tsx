@@ -1,5 +1,5 @@
 import './finish.css'
-import { useEffect, useState } from 'react'
+import { useEffect, useState, type MouseEvent } from 'react'
 import { labelOf, type AgentInfo } from '../../core/agent/info'
 import { hasWorkToLose } from '../../core/agent/status'
 import { isolated } from '../../core/invisibles'
@@ -7,7 +7,6 @@ import type { FinishPreview } from '../../core/runs/finishing'
 import { OUTCOMES, type Outcome } from '../../core/runs/info'
 import { ActForm } from '../acts/ActForm'
 import { closeAct } from '../acts/open'
-import { Notes } from '../acts/PreviewBody'
 import { closeAtOnce, closeWithoutFinishing, lossesAtClose } from '../commands/actions'
 import { Dialog } from '../common/Dialog'
 import { Literal } from '../common/Literal'
@@ -47,9 +46,14 @@ function StopButton({ info }: { info: AgentInfo }) {
   const agentId = info.id
   const isRun = hasOpenRun(info)
   if (!(isRun ? info.run?.acts.includes('stop') : hasWorkToLose(info))) return null
-  const stop = () => void tell(isRun ? { type: 'steer-run', agentId, act: 'stop' } : { type: 'stop', agentId })
+  function stop({ detail, currentTarget }: MouseEvent<HTMLButtonElement>): void {
+    if (detail > 1) return
+    // The button is about to go, and would take the focus with it.
+    currentTarget.form?.querySelector<HTMLElement>(':checked')?.focus()
+    void tell(isRun ? { type: 'steer-run', agentId, act: 'stop' } : { type: 'stop', agentId })
+  }
   return (
-    <button type="button" className="button" onClick={({ detail }) => detail < 2 && stop()}>
+    <button type="button" className="button" onClick={stop}>
       Stop the {isRun ? 'run' : 'agent'}
     </button>
   )
@@ -159,7 +163,6 @@ function FinishForm({ info, isClosing, onNext }: FormProps) {
           <Sentences label="What will happen" className="muted" texts={effects} />
           {question.items.length > 0 && <p className="danger">This would be lost:</p>}
           <Sentences label="What would be lost" className="danger" texts={question.items} />
-          <Notes notes={preview?.notes ?? []} />
         </div>
         {preview?.subject !== undefined && outcome !== 'discard' && refusal === undefined && (
           <label className="finish-subject">
@@ -187,7 +190,7 @@ export function FinishDialog({ agentId, isClosing }: { agentId: string; isClosin
     if (isGone) closeAct()
   }, [isGone])
   if (!info) return null
-  const title = `Finish the ${isOfRun ? 'run' : 'worktree'} of ${isolated(labelOf(info))}`
+  const title = `Finish the ${isOfRun ? 'run' : 'worktree'}: ${isolated(labelOf(info))}`
   return (
     <Dialog className="finish" title={title} onClose={closeAct}>
       <FinishForm key={`${isOfRun}`} info={info} isClosing={isClosing} onNext={() => setOfRun(false)} />

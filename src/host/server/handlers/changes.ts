@@ -1,6 +1,6 @@
 // Requests about what an agent has changed.
 import { taskScope } from '../../../core/changes/scopes'
-import { runTaskIn, workerOn } from '../../../core/runs/task-scopes'
+import { caveatOn, runTaskIn, workerOn } from '../../../core/runs/task-scopes'
 import { mainList } from '../../../core/tasks/progress'
 import type { Review } from '../../changes/review'
 import { showDiffsOf } from '../../runs/diffs'
@@ -8,14 +8,18 @@ import { sendOnBehalf } from '../../tabs/untold'
 import { until } from '../delivery'
 import { tabToResume, type Caller, type Handlers } from './handler'
 
+type Scoped = { agentId: string; scope: string }
+
 function reviewOf(agentId: string, { tabs }: Caller): Review {
   const { name, source } = tabs.get(agentId)
   if (!source.review) throw new Error(`Taskdeck records no changes for ${name}.`)
   return source.review
 }
 
-const holderOf = ({ agentId, scope }: { agentId: string; scope: string }, caller: Caller) =>
-  reviewOf(agentId, caller).holderOf(scope)
+const caveatsOn = ({ agentId, scope }: Scoped, { tabs }: Caller) =>
+  [caveatOn(runTaskIn(tabs.get(agentId).run?.info, scope)) ?? []].flat()
+
+const holderOf = ({ agentId, scope }: Scoped, caller: Caller) => reviewOf(agentId, caller).holderOf(scope)
 
 /** For a script, which must get all that the agent has done, even straight after a start of the host. */
 async function settledReview(agentId: string, caller: Caller, waitsForRest = false): Promise<Review> {
@@ -39,9 +43,10 @@ const reviewToActOn = (agentId: string, previewId: string | undefined, caller: C
 
 export const CHANGE_HANDLERS = {
   hold: ({ agentId, payload }, caller) => reviewOf(agentId, caller).hold(payload),
-  'read-changes'(wanted, caller) {
+  async 'read-changes'(wanted, caller) {
     const { review, scope } = holderOf(wanted, caller)
-    return review.read(scope)
+    const changes = await review.read(scope)
+    return { ...changes, places: changes.places ?? caveatsOn(wanted, caller) }
   },
   'read-hunks'({ fileId, isSinceMark, ...wanted }, caller) {
     const { review, scope } = holderOf(wanted, caller)
@@ -54,7 +59,8 @@ export const CHANGE_HANDLERS = {
   async 'read-patch'({ added, ...wanted }, caller) {
     const { review, scope } = (await settledReview(wanted.agentId, caller)).holderOf(wanted.scope)
     if (scope !== wanted.scope) await review.settled()
-    return review.patch(scope, added)
+    const { base64, notes } = await review.patch(scope, added)
+    return { base64, notes: [...notes, ...caveatsOn(wanted, caller)] }
   },
   'mark-reviewed'({ fileIds, isReviewed, ...wanted }, caller) {
     const { review, scope } = holderOf(wanted, caller)

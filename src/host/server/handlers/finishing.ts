@@ -1,8 +1,10 @@
 // Requests that end a run, or the work of an agent in a worktree.
 import { join } from 'node:path'
 import { labelOf } from '../../../core/agent/info'
+import { finishedMessage } from '../../../core/changes/messages'
 import { MB } from '../../../core/limits'
-import { notesOnRun, type FinishPreview } from '../../../core/runs/finishing'
+import { effectsOnTasks } from '../../../core/runs/finishing'
+import { OUTCOMES, type RunInfo } from '../../../core/runs/info'
 import { oneLine } from '../../../core/text'
 import { changesFolder } from '../../changes/ledger-file'
 import type { ObjectStore } from '../../git/objects'
@@ -17,7 +19,11 @@ import { whyNotTrusted } from '../../trust/admission'
 import { until } from '../delivery'
 import type { Caller, Handlers } from './handler'
 
-type Found = Pick<FinishPreview, 'of' | 'notes'> & { work: Finishable }
+interface Found {
+  work: Finishable
+  /** Absent for the work of an agent in its own worktree. */
+  run?: RunInfo
+}
 
 const turns = new WeakMap<Tab, ReturnType<typeof inTurns>>()
 /** What the files of each agent's last preview are read from. */
@@ -38,10 +44,10 @@ async function workOf(tab: Tab, { host, tabs, client }: Caller): Promise<Found |
     // The diffs of its tasks must be recorded while the run still names them.
     showDiffsOf(run)
     await tab.source.review?.settled()
-    return { of: 'run', work: run.finishable(), notes: notesOnRun(run.info) }
+    return { work: run.finishable(), run: run.info }
   }
   const work = await worktreeWork(tabs, tab, client.env)
-  return work && { of: 'worktree', work, notes: [] }
+  return work && { work }
 }
 
 /** One at a time for each agent, so that a second click finds the work finished. */
@@ -71,11 +77,12 @@ export const FINISH_HANDLERS = {
   'preview-finish': ({ agentId }, caller) =>
     withWork(agentId, caller, async (found, tab) => {
       if (!found) return undefined
-      const { work, ...about } = found
+      const { work, run } = found
       const bench = benchFor(tab, caller)
       const { preview, uncommitted } = await planFinish(work, bench)
       previewed.set(tab, storeOn(work.repository, bench).objects)
-      return { ...about, ...preview, subject: uncommitted && subjectFor(tab) }
+      if (run) for (const outcome of OUTCOMES) preview.choices[outcome].effects.push(...effectsOnTasks(run, outcome))
+      return { ...preview, of: run ? 'run' : 'worktree', subject: uncommitted && subjectFor(tab) }
     }),
   'read-finish-hunks'({ agentId, file }, { tabs }) {
     const objects = previewed.get(tabs.get(agentId))
@@ -83,9 +90,11 @@ export const FINISH_HANDLERS = {
     return objects.hunks(file)
   },
   finish: ({ agentId, message, ...wanted }, caller) =>
-    withWork(agentId, caller, (found, tab) => {
+    withWork(agentId, caller, async (found, tab) => {
       if (!found) throw new Error(`${tab.name} has no run and no worktree to finish.`)
       const worded = { ...wanted, message: message ?? subjectFor(tab) }
-      return finish(found.work, worded, benchFor(tab, caller), caller.tabs.services.neighbours)
+      const done = await finish(found.work, worded, benchFor(tab, caller), caller.tabs.services.neighbours)
+      tab.source.review?.tellOfFinish(finishedMessage(done, found.run !== undefined))
+      return done
     }),
 } satisfies Partial<Handlers>

@@ -141,7 +141,7 @@ describe('the sheet', () => {
     await screen.findByText('2 tasks start at once, 998 wait.')
     expect(planRows().length).toBeLessThan(60)
     await userEvent.keyboard('a')
-    expect(screen.getByRole('alert').textContent).toBe('There is no open task to run.')
+    expect(screen.getByRole('alert').textContent).toBe('No task is chosen.')
   })
 })
 

@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { expect } from 'vitest'
 import { axeFindings, outOfReach } from '../support/access.js'
 import { fixture, fixturePath } from '../support/fixtures.js'
+import { PLAN_IT, prepareRun, scriptWorker } from '../support/runs.js'
 import { ROOT } from '../support/sandbox.js'
 import { call, gate, httpError, say, think } from '../support/scripted-model.js'
 import { addAskingServer, configureFolder } from '../support/settings.js'
@@ -124,6 +125,43 @@ test('a team, in every view', async ({ open }) => {
   await deck.resize(720, 480)
   await expect.poll(listHeight).toBeGreaterThan(120)
   await checkAfter(deck, 'pinned team', 'p', deck.page.locator('[data-pinned]'))
+})
+
+test('a run: its sheet, its views, its limits and a worker', async ({ openAgent, sandbox }) => {
+  prepareRun(sandbox, { Dig: [], Plant: [], Fence: [], Weed: [], Water: [2, 3] })
+  scriptWorker(sandbox, 2, create('Sow'), begin(1), gate())
+  sandbox.write('project/notes.txt', 'Not committed\n')
+  const deck = await openAgent(PLAN_IT, '--permission-mode', 'acceptEdits')
+  await deck.log.getByText('Planned.').waitFor()
+  await deck.press('Control+t')
+  const sheet = dialog(deck, 'Run this list')
+  await checkAfter(deck, 'run sheet', 'l', sheet.getByRole('listbox'), null)
+  await sheet.getByLabel('Set-up command').fill('test $TASKDECK_TASK != 3 || ls missing')
+  await sheet.getByLabel('Hold each task').check()
+  await deck.press('Enter')
+  await deck.overlay.getByText('3 need you · 1 working').waitFor()
+  await deck.press('y')
+  await deck.overlay.getByText('1 merged').waitFor()
+  await deck.overlay.getByRole('treeitem', { name: /^Fence/ }).click()
+  await checkAfter(deck, 'run list', ' ', deck.overlay.locator('.run-output'), null)
+  for (const [index, name] of ['Graph', 'Timeline'].entries())
+    await checkAfter(
+      deck,
+      `run ${name}`,
+      `${index + 2}`,
+      deck.overlay.getByRole('button', { name, pressed: true }),
+      null,
+    )
+  await deck.press('1')
+  await checkAfter(deck, 'run limits', 'w', dialog(deck, 'Limits of the run'))
+  await checkAfter(deck, 'pinned run', 'p', deck.page.locator('[data-pinned]'), 'p')
+  await deck.tab(/^4 Weed/).click()
+  const review = deck.main.getByRole('button', { name: 'Review its diff' })
+  await review.waitFor()
+  await check(deck, 'worker')
+  await review.click()
+  await deck.overlay.getByRole('region', { name: 'Held for review' }).waitFor()
+  await check(deck, 'held task')
 })
 
 test('thirty tabs with long and CJK titles leave room for the agent', async ({ open, sandbox, model }) => {

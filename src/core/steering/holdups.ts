@@ -99,9 +99,11 @@ function abandoned({ name: self, session }: AgentInfo, open: Standing[]): Holdup
 }
 
 function inRun(tasks: RunInfo['tasks']): Holdup[] {
-  return Object.entries(tasks).flatMap(([id, { state, why }]) =>
-    state === 'needs-you' ? { kind: 'run' as const, text: `Task ${id} needs you. ${why ?? ''}`.trim() } : [],
-  )
+  const needing = Object.keys(tasks).filter((id) => tasks[id]?.state === 'needs-you')
+  return [...groupBy(needing, (id) => tasks[id]?.why)].map(([why = '', ids]) => ({
+    kind: 'run',
+    text: `${verb(ids, 'Task', 'Tasks')} ${idList(ids)} ${verb(ids, 'needs', 'need')} you. ${why}`.trim(),
+  }))
 }
 
 export function holdupsOf(info: AgentInfo, list: TaskList | undefined): Holdup[] {

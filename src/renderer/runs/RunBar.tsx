@@ -6,7 +6,7 @@ import { weekdayAndTime } from '../common/reset-time'
 import { StateIcon } from '../common/StateIcon'
 import { KeyButton } from './KeyButton'
 import type { BarAction } from './overlay-actions'
-import { allCounts, dollars, RUN_ICONS, runTitle } from './summary'
+import { allCounts, dollars, runIcon, runTitle } from './summary'
 
 function noteOn({ why, resumesAt }: RunInfo): string {
   const time = weekdayAndTime(resumesAt)
@@ -20,7 +20,7 @@ export function RunBar({ run, actions }: { run: RunInfo; actions: BarAction[] })
     <section className="run-bar" aria-label="Run">
       <div className="run-facts">
         <p>
-          <StateIcon state={RUN_ICONS[run.state]} />
+          <StateIcon state={runIcon(run)} />
           <strong>{runTitle(run)}</strong>{' '}
           <span className="muted truncate" title={counts}>
             {counts}
@@ -32,7 +32,7 @@ export function RunBar({ run, actions }: { run: RunInfo; actions: BarAction[] })
             <Literal text={branch} />
           </span>{' '}
           {run.state !== 'finished' && <span>{parallel} at once</span>}{' '}
-          <span title="What its workers have cost, as Claude Code estimates it">
+          <span title="What its workers have cost up to the end of their last turns, as Claude Code estimates it">
             {dollars(run.costUsd)}
             {limitUsd !== undefined && ` of ${dollars(limitUsd)}`}
           </span>

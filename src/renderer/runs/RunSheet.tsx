@@ -1,11 +1,13 @@
 import './run-sheet.css'
 import { useCallback, useState } from 'react'
 import type { AgentInfo } from '../../core/agent/info'
+import { isLiveTerminal } from '../../core/agent/status'
 import { EVERYDAY_MODES } from '../../core/launch/modes'
 import type { RunPreview } from '../../core/runs/info'
 import type { RunOptions } from '../../core/runs/options'
 import type { Task } from '../../core/tasks/model'
 import { messageOf, plural } from '../../core/text'
+import { showTranscript } from '../commands/actions'
 import { Dialog } from '../common/Dialog'
 import { FormError, Switch, TextField } from '../common/fields'
 import { Literal } from '../common/Literal'
@@ -13,6 +15,8 @@ import { useLatestAnswer } from '../common/useLatestAnswer'
 import { ModeField, ModelField, unlessBlank } from '../launcher/ChoiceFields'
 import { ask, showError } from '../state/host'
 import { useAgent } from '../state/host-state'
+import { currentSettings } from '../state/settings'
+import { changeView } from '../state/ui'
 import { goToRun } from './go-to'
 import { ParallelField, SpendingField } from './limit-fields'
 import { closeRunDialog } from './open'
@@ -82,6 +86,12 @@ function Uncommitted({ count, paths }: RunPreview['uncommitted']) {
   )
 }
 
+/** In a terminal, the message that tells the lead of its run is only pasted, so go there for the person to press Enter. */
+function goToTerminal(agentId: string): void {
+  if (!currentSettings().pinsTasks) changeView(agentId, { overlay: undefined })
+  showTranscript(agentId, false)
+}
+
 function RunForm({ info, listId, preview }: Props & { preview: RunPreview }) {
   const { from, uncommitted, notes } = preview
   const tasks = useAgent(info.id, ({ lists }) => lists.find(({ id }) => id === listId)?.tasks) ?? NO_TASKS
@@ -101,7 +111,8 @@ function RunForm({ info, listId, preview }: Props & { preview: RunPreview }) {
       includesUncommitted,
     })
     closeRunDialog()
-    goToRun(info.id)
+    if (isLiveTerminal(info)) goToTerminal(info.id)
+    else goToRun(info.id)
     if (started.notes.length > 0) showError(started.notes.join(' '))
   }
   const { handlers, isSending, refusal } = useSubmit(plan.refusal ? undefined : start)

@@ -2,13 +2,15 @@
 import { RUN_TASK_WORDS, type RunInfo, type RunTaskState } from '../../core/runs/info'
 import { plural } from '../../core/text'
 
-export const RUN_ICONS = {
+const RUN_ICONS = {
   running: 'working',
   paused: 'paused',
   stopped: 'ended',
   finished: 'merged',
   ended: 'ended',
 } as const
+
+export const runIcon = ({ state, needs }: RunInfo) => (needs && state === 'running' ? 'needs-you' : RUN_ICONS[state])
 
 export const dollars = (amount: number) => `$${amount.toFixed(2)}`
 

@@ -33,7 +33,7 @@ export function usePlanDraft(tasks: Task[], suggested: string[], parallel: numbe
     taskIds,
     blockedBy,
     start,
-    refusal: unknown ?? start.refusal,
+    refusal: unknown ?? (open.length > 0 && taskIds.length === 0 ? 'No task is chosen.' : start.refusal),
     taskWith: (id: string) => byId.get(id),
     isChosen: (id: string) => !leftOut.has(id),
     toggle: (id: string) =>

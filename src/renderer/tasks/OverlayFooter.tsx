@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react'
+import { useRef, type ReactNode } from 'react'
 import { focusOverlay } from './focus'
 
 /** Something that a key does in the overlay. One with a hint is also a button in its footer. */
@@ -15,6 +15,7 @@ const KEY_NAMES: Record<string, string> = { ' ': 'Space', Delete: 'Del' }
 const nameOf = (key: string) => KEY_NAMES[key] ?? (key.length === 1 ? key.toUpperCase() : key)
 
 export function OverlayFooter({ actions, children }: { actions: OverlayAction[]; children?: ReactNode }) {
+  const lastClicked = useRef<string>(undefined)
   return (
     <footer>
       <span className="overlay-hints">
@@ -26,8 +27,11 @@ export function OverlayFooter({ actions, children }: { actions: OverlayAction[];
                 className={isOffer ? 'link' : undefined}
                 tabIndex={-1}
                 aria-keyshortcuts={KEY_NAMES[key] ?? key}
-                onClick={() => {
+                onClick={({ detail }) => {
                   focusOverlay()
+                  // The first half of a double click may have put another button under the pointer.
+                  if (detail > 1 && lastClicked.current !== key) return
+                  lastClicked.current = key
                   run()
                 }}
               >

@@ -17,7 +17,7 @@ import { keyLabel, tooltipOf } from '../commands/bindings'
 import { COMMANDS } from '../commands/commands'
 import { Spoken } from '../common/Spoken'
 import { StateIcon } from '../common/StateIcon'
-import { RUN_ICONS, runLine } from '../runs/summary'
+import { runIcon, runLine } from '../runs/summary'
 import { openRunOf, shownState } from '../runs/task-state'
 import { useView } from '../state/ui'
 import { OwnerBadge } from '../team/OwnerBadge'
@@ -52,7 +52,7 @@ function CurrentWork({ info, list }: ListProps) {
 function RunWork({ run }: { run: RunInfo }) {
   return (
     <span className="strip-work" data-needs={run.needs ? true : undefined} title={run.needs ?? run.why}>
-      <StateIcon state={run.needs ? 'needs-you' : RUN_ICONS[run.state]} />
+      <StateIcon state={runIcon(run)} />
       <span className="truncate">{runLine(run)}</span>
     </span>
   )

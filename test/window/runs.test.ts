@@ -62,8 +62,8 @@ test('a list is run from the sheet by keyboard, and a request of a worker is ans
       'Fence: needs you · asks',
       'Water: waiting for 2, 3',
     ])
-  expect(await deck.tabTexts()).toEqual(['Garden working 1/4', '2 Plant working 0/1', '3 Fence needs you'])
-  expect(await deck.page.title()).toMatch(/^\(1\) /)
+  await expect.poll(deck.tabTexts).toEqual(['Garden working 1/4', '2 Plant working 0/1', '3 Fence needs you'])
+  await expect.poll(() => deck.page.title()).toMatch(/^\(1\) /)
   await deck.press('2')
   await deck.overlay.getByRole('option', { name: /^Fence.*needs you/ }).waitFor()
   await deck.press('3')
@@ -119,7 +119,7 @@ test('tasks that need the user are retried, taken over, reviewed and skipped', a
   await expect
     .poll(() => linesOf(deck), LONG)
     .toEqual(['Dig: needs you', 'Plant: working', 'Fence: needs you', 'Water: waiting for 3'])
-  expect(await deck.page.title()).toMatch(/^\(2\) /)
+  await expect.poll(() => deck.page.title()).toMatch(/^\(2\) /)
   expect(await deck.page.getByRole('alert').count()).toBe(0)
 
   await deck.press('End')

@@ -84,20 +84,21 @@ export interface Whereabouts {
 export function describeRun(run: RunState, world: World, where: Whereabouts): RunInfo {
   const { id, life, options, range } = run
   const { tasks: listed = [], sightings } = world
-  const common = (taskId: string, { sessionId, costUsd, range, hasWorktree }: RunTask) => ({
-    ...{ sessionId, costUsd, range },
-    workerId: where.workerId(taskId),
-    folder: hasWorktree ? where.worktree(taskId) : undefined,
-  })
+  // Spreading into the middle of an object is slow, and this runs for every task at each change.
+  const infoOf = (taskId: string, task: RunTask): RunTaskInfo =>
+    Object.assign(
+      {
+        sessionId: task.sessionId,
+        costUsd: task.costUsd,
+        range: task.range,
+        workerId: where.workerId(taskId),
+        folder: task.hasWorktree ? where.worktree(taskId) : undefined,
+        acts: actsOnTask(run, task),
+      },
+      shown(run, taskId, task, listed, sightings.get(taskId)),
+    )
   const own = Object.entries(run.tasks).filter(([, task]) => life.state !== 'ended' || isOver(task))
-  const tasks = own.map(([taskId, task]): [string, RunTaskInfo] => [
-    taskId,
-    {
-      ...common(taskId, task),
-      ...shown(run, taskId, task, listed, sightings.get(taskId)),
-      acts: actsOnTask(run, task),
-    },
-  ])
+  const tasks = own.map(([taskId, task]): [string, RunTaskInfo] => [taskId, infoOf(taskId, task)])
   const earlier = Object.entries(run.earlier).map(([taskId, { sessionId, costUsd, range }]): [string, RunTaskInfo] => [
     taskId,
     { sessionId, costUsd, range, state: 'merged', acts: [], isEarlier: true },

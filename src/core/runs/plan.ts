@@ -12,38 +12,51 @@ export interface Plan {
   dependants: Map<string, string[]>
 }
 
-const lineageOf = (node: TaskNode): Task[] => (node.parent ? [node.task, ...lineageOf(node.parent)] : [node.task])
-
-/** The tasks without children, each with the blockers of its parents too, and with a parent's children in its place. */
+/**
+ * The tasks without children, each with the blockers of its parents too, and with a parent's children in its place.
+ * It runs at each change of a list, so it loops, and copies only a task that differs: `flatMap` took several times as long.
+ */
 export const leavesOf = memoised((tasks: Task[]): Task[] => {
-  const nodes = new Map(outline(tasks).map((node) => [node.task.id, node]))
-  const leafIds = (id: string) => {
-    const node = nodes.get(id)
-    return node ? leavesUnder(node).map((leaf) => leaf.id) : []
+  const nodes = new Map<string, TaskNode>()
+  for (const node of outline(tasks)) nodes.set(node.task.id, node)
+  const isPlain = (id: string, at: number, ids: string[]) =>
+    nodes.get(id)?.children.length === 0 && ids.indexOf(id) === at
+  const leafOf = (leaf: TaskNode): Task => {
+    if (!leaf.parent && leaf.task.blockedBy.every(isPlain)) return leaf.task
+    const blockers = new Set<string>()
+    for (let node: TaskNode | undefined = leaf; node; node = node.parent) {
+      for (const id of node.task.blockedBy) {
+        const blocker = nodes.get(id)
+        if (blocker) for (const task of leavesUnder(blocker)) blockers.add(task.id)
+      }
+    }
+    return { ...leaf.task, blockedBy: [...blockers] }
   }
-  const blockersOf = (node: TaskNode) => lineageOf(node).flatMap(({ blockedBy }) => blockedBy.flatMap(leafIds))
-  return [...nodes.values()].flatMap((node) =>
-    node.children.length > 0 ? [] : { ...node.task, blockedBy: [...new Set(blockersOf(node))] },
-  )
+  return [...nodes.values()].filter(({ children }) => children.length === 0).map(leafOf)
 })
 
 export const planOf = memoised((tasks: Task[]): Plan => {
   const leaves = leavesOf(tasks).filter((task) => !isClosed(task))
-  const dependants = new Map(leaves.map(({ id }): [string, string[]] => [id, []]))
-  const open = leaves.map((task) => ({ ...task, blockedBy: task.blockedBy.filter((id) => dependants.has(id)) }))
-  for (const { id, blockedBy } of open) for (const blocker of blockedBy) dependants.get(blocker)?.push(id)
-  return { open: new Map(open.map((task) => [task.id, task])), dependants }
+  const plan: Plan = { open: new Map(), dependants: new Map() }
+  const isOpen = (id: string) => plan.dependants.has(id)
+  for (const { id } of leaves) plan.dependants.set(id, [])
+  for (const task of leaves) {
+    const { id, blockedBy } = task
+    plan.open.set(id, blockedBy.every(isOpen) ? task : { ...task, blockedBy: blockedBy.filter(isOpen) })
+    for (const blocker of blockedBy) plan.dependants.get(blocker)?.push(id)
+  }
+  return plan
 })
 
 /** For each task, how many follow it in its longest chain. Not recursive: a chain can be 10,000 long. */
 const chainLengths = memoised(({ open, dependants }: Plan): Map<string, number> => {
-  const unmeasured = new Map([...dependants].map(([id, others]) => [id, others.length]))
-  const measured = [...unmeasured].flatMap(([id, count]) => (count === 0 ? id : []))
+  const unmeasured = new Map<string, number>()
+  const measured = [...open.keys()].filter((id) => dependants.get(id)?.length === 0)
   const lengths = new Map<string, number>()
   for (const id of measured) {
     for (const blocker of open.get(id)?.blockedBy ?? []) {
       lengths.set(blocker, Math.max(lengths.get(blocker) ?? 0, (lengths.get(id) ?? 0) + 1))
-      const left = (unmeasured.get(blocker) ?? 0) - 1
+      const left = (unmeasured.get(blocker) ?? dependants.get(blocker)?.length ?? 0) - 1
       unmeasured.set(blocker, left)
       if (left === 0) measured.push(blocker)
     }
@@ -53,6 +66,7 @@ const chainLengths = memoised(({ open, dependants }: Plan): Map<string, number> 
 
 /** The order in which ready tasks start: the longest chain first, since that decides when the run ends. */
 export function byUrgency(ids: string[], plan: Plan): string[] {
+  if (ids.length < 2) return ids
   const lengths = chainLengths(plan)
   return ids.toSorted((a, b) => (lengths.get(b) ?? 0) - (lengths.get(a) ?? 0))
 }

@@ -1,6 +1,6 @@
 // Decides what a run does next, from how things stand alone. It does nothing itself: each stage implies a job (`jobs.ts`).
 import { memoised } from '../memoised'
-import { isClosed, isMarkedBlocked, type Task } from '../tasks/model'
+import { isMarkedBlocked, type Task } from '../tasks/model'
 import { costOf, isOver, isUnderWay, type RunState, type RunTask, type Sightings, type Stage } from './model'
 import { byUrgency, leavesOf, planOf } from './plan'
 import { afterSighting } from './sightings'
@@ -19,15 +19,15 @@ const MIN_LIMIT_PAUSE_MS = 60_000
 /** These count against the number that run at once. A task that waits for the user does not. */
 const TAKES_A_PLACE = new Set<Stage['kind']>(['preparing', 'working', 'queued', 'checking', 'landing'])
 
-const byId = memoised((tasks: Task[]) => new Map(tasks.map((task) => [task.id, task])))
+const byId = memoised((tasks: Task[]) => tasks.reduce((map, task) => map.set(task.id, task), new Map<string, Task>()))
 export const taskOn = (tasks: Task[] | undefined, id: string) => tasks && byId(tasks).get(id)
 
 /** The tasks that one still waits for. For a task of the run, the run says whether it is done, whatever the list does. */
 export function blockersOf(run: RunState, tasks: Task[], id: string): string[] {
   const leaves = byId(leavesOf(tasks))
   const isOpen = (other: string) => {
-    const [inRun, listed] = [run.tasks[other], leaves.get(other)]
-    return inRun ? !isOver(inRun) : listed !== undefined && !isClosed(listed)
+    const inRun = run.tasks[other]
+    return inRun ? !isOver(inRun) : planOf(tasks).open.has(other)
   }
   return leaves.get(id)?.blockedBy.filter(isOpen) ?? []
 }
@@ -37,7 +37,8 @@ export const isOverLimit = (run: RunState) => costOf(run) >= (run.options.limitU
 /** Gives the same run if no task changes. Undefined takes a task out. */
 function mapTasks(run: RunState, change: (task: RunTask, id: string) => RunTask | undefined): RunState {
   let tasks = run.tasks
-  for (const [id, task] of Object.entries(run.tasks)) {
+  for (const id of Object.keys(run.tasks)) {
+    const task = run.tasks[id] as RunTask
     const changed = change(task, id)
     if (changed === task) continue
     if (tasks === run.tasks) tasks = { ...tasks }
@@ -53,7 +54,8 @@ const idsAt = ({ tasks }: RunState, holds: (kind: Stage['kind']) => boolean) =>
 function newcomers(run: RunState, tasks: Task[]): string[] {
   const leftOut = new Set(run.leftOut)
   const isFree = ({ status, owner }: Task) => status === 'pending' && !owner
-  return [...planOf(tasks).open].flatMap(([id, task]) => (!run.tasks[id] && !leftOut.has(id) && isFree(task) ? id : []))
+  const isNew = (task: Task) => !run.tasks[task.id] && !leftOut.has(task.id) && isFree(task)
+  return [...planOf(tasks).open.values()].filter(isNew).map(({ id }) => id)
 }
 
 /** A task that has not begun follows the list. One that has is given up only if it is deleted or cancelled. */
@@ -95,6 +97,7 @@ function checkNext(run: RunState, tasks: Task[]): RunState {
   if (idsAt(run, (kind) => kind === 'checking' || kind === 'landing').length > 0) return run
   const queued = idsAt(run, (kind) => kind === 'queued')
   const [next] = byUrgency(queued, planOf(tasks))
+  if (next === undefined) return run
   return mapTasks(run, (task, id) =>
     id === next && task.stage.kind === 'queued' ? { ...task, stage: { ...task.stage, kind: 'checking' } } : task,
   )

@@ -43,6 +43,8 @@ function stageChange(task: RunTask, sighting: Sighting | undefined): Partial<Run
 
 /** Gives the same task if nothing is to change. */
 export function afterSighting(task: RunTask, sighting: Sighting | undefined): RunTask {
+  // Most tasks of a long list have no worker.
+  if (!sighting && task.stage.kind !== 'working') return task
   const { sessionId = task.sessionId, costUsd = 0 } = sighting ?? {}
   const change = {
     ...(sessionId !== task.sessionId && { sessionId }),

@@ -2,19 +2,20 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { runnerImport } from 'vite'
+import { ROOT } from '../../test/support/sandbox.js'
 import { median, now } from '../app.js'
 import { createRepository, pathOf, textOf } from '../repository.js'
-import { loadSource } from '../source.js'
 import { put } from '../world.js'
 
 const KB = 1024
 const LIMITS = { fileBytes: 10_000 * KB, roomBytes: 500_000 * KB }
 const CHANGED_FILES = 3
 
+const load = async (name) => (await runnerImport(join(ROOT, 'src/host/git', name), { logLevel: 'silent' })).module
+
 async function* measure(home, files, rounds) {
-  const [{ CheckpointStore }, { findRepository }] = await Promise.all(
-    ['host/git/checkpoints.ts', 'host/git/repository.ts'].map(loadSource),
-  )
+  const [{ CheckpointStore }, { findRepository }] = await Promise.all(['checkpoints.ts', 'repository.ts'].map(load))
   const { root, env, git } = await createRepository(home, files)
   const store = new CheckpointStore(join(home, 'checkpoints'), await findRepository(root, env), () => env)
   const size = `${files.toLocaleString('en-US')} files`

@@ -2,18 +2,17 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { build } from 'vite'
 import { median, now, percentile } from '../app.js'
 import { bestSchedule } from '../best-schedule.js'
-import { agentCommand } from '../commands.js'
+import { agentCommand, run } from '../commands.js'
 import { createRepository } from '../repository.js'
-import { loadSource } from '../source.js'
 import { inNewWorld, putTask } from '../world.js'
 
 const FILES = 1_000
 const PARALLEL = 4
 const CHECK_S = 1
 const HANDOVERS = 20
-const SCHEDULED = 1_000
 const FRAME_MS = 1000 / 60
 
 /** Seconds of work, and blockers. More tasks are ready at first than can start, so the order matters. */
@@ -32,6 +31,7 @@ const GRAPH = [
   [8, [10, 11]],
 ]
 
+const inBench = (name) => fileURLToPath(new URL(`../${name}`, import.meta.url))
 const asTasks = (rows) => rows.map(([seconds, ids], at) => ({ id: `${at + 1}`, seconds, blockedBy: ids.map(String) }))
 const stamping = (event) => `echo "$TASKDECK_TASK ${event} $(date +%s%3N)" >> "$BENCH_STAMPS"`
 
@@ -39,8 +39,7 @@ const stamping = (event) => `echo "$TASKDECK_TASK ${event} $(date +%s%3N)" >> "$
 async function runList({ home, claude, newEnv }, tasks) {
   const { root, git } = await createRepository(home, FILES)
   const stamps = join(home, 'stamps')
-  const standIn = fileURLToPath(new URL('../stand-in-worker.js', import.meta.url))
-  const agent = agentCommand({ ...newEnv(), TASKDECK_CLAUDE: standIn, BENCH_STAMPS: stamps })
+  const agent = agentCommand({ ...newEnv(), TASKDECK_CLAUDE: inBench('stand-in-worker.js'), BENCH_STAMPS: stamps })
   for (const { id, seconds, blockedBy } of tasks)
     putTask(join(claude, 'tasks', 'plan'), id, { subject: `Work for ${seconds} s`, blockedBy })
   const lead = await agent('start', root, '--list', 'plan', '--prompt', 'Plan it')
@@ -85,38 +84,14 @@ async function* chain(world) {
   yield { name: 'Their median', unit: 'ms', value: median(times) }
 }
 
-/** Times the first look at a list, in code that has not run yet, and then one after each of some changes to the list. */
-async function timeScheduling() {
-  const modules = await Promise.all(['core/runs/scheduler.ts', 'core/runs/describe.ts'].map(loadSource))
-  const [{ advance }, { describeRun }] = modules
-  const where = { listId: 'plan', workerId: () => undefined, worktree: (id) => id }
-  const blockersOf = (n) => (n <= 20 ? [] : [n - 20, Math.ceil(n / 2), 1 + ((n * 7919) % (n - 1))])
-  let tasks = Array.from({ length: SCHEDULED }, (_, at) => ({
-    ...{ id: `${at + 1}`, content: `Task ${at + 1}`, status: 'pending' },
-    blockedBy: [...new Set(blockersOf(at + 1))].map(String),
-  }))
-  let run = {
-    ...{ id: 'bench', options: { parallel: PARALLEL, branch: 'bench' }, life: { state: 'running' } },
-    ...{ range: { from: '0', to: '0' }, leftOut: [], earlier: {} },
-    tasks: Object.fromEntries(tasks.map(({ id }) => [id, { stage: { kind: 'waiting' } }])),
-  }
-  return Array.from({ length: 21 }, () => {
-    const world = { tasks, isListBeingWritten: false, sightings: new Map(), now: 0 }
-    const began = now()
-    run = advance(run, world)
-    const { counts } = describeRun(run, world, where)
-    const ms = now() - began
-    if (counts.working !== PARALLEL) throw new Error(`${counts.working} tasks were started, and not ${PARALLEL}.`)
-    const done = tasks.find(({ id }) => run.tasks[id].stage.kind === 'preparing')
-    tasks = tasks.map((task) => (task === done ? { ...task, status: 'completed' } : task))
-    run = { ...run, tasks: { ...run.tasks, [done.id]: { stage: { kind: 'merged', isCleared: true } } } }
-    return ms
+/** The code is bundled as the host's is, and each round is a new process, in which none of it has run yet. */
+async function* scheduling({ home }) {
+  const output = { entryFileNames: 'scheduling.cjs', format: 'cjs' }
+  await build({
+    ...{ configFile: false, logLevel: 'silent', ssr: { noExternal: true } },
+    build: { ssr: inBench('time-scheduling.js'), outDir: home, rollupOptions: { output } },
   })
-}
-
-async function* scheduling() {
-  const rounds = []
-  for (let round = 0; round < 5; round++) rounds.push(await timeScheduling())
+  const rounds = Array.from({ length: 9 }, () => JSON.parse(run([join(home, output.entryFileNames)]).stdout))
   const limited = { unit: 'ms', max: FRAME_MS }
   yield { name: 'Scheduling 1,000 tasks, cold', value: median(rounds.map(([first]) => first)), ...limited }
   const later = rounds.flatMap((times) => times.slice(1))
@@ -124,6 +99,5 @@ async function* scheduling() {
 }
 
 export async function* runs() {
-  yield* scheduling()
-  for (const measure of [chain, graph]) yield* inNewWorld(measure)
+  for (const measure of [scheduling, chain, graph]) yield* inNewWorld(measure)
 }

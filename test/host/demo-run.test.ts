@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process'
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
+import { taskScope } from '../../src/core/changes/scopes.ts'
 import { test } from '../support/host.js'
 import { withRun } from '../support/runs.js'
 
@@ -45,6 +46,8 @@ test(
 
     expect(lead.git('log', '--format=%s', 'main..csv-export').split('\n')).toHaveLength(5)
     expect(lead.git('show', 'csv-export:src/export/csv.ts')).toContain('replaceAll')
+    const diff = await lead.ask('read-changes', { scope: taskScope(lead.run().listId, '2') })
+    expect(diff.files.map(({ path }) => path)).toEqual(['src/export/csv.ts'])
     expect(host.state.notices).toEqual([])
 
     await lead.goTo(2)
@@ -52,6 +55,9 @@ test(
     expect(cleared.info()).toMatchObject({ isDemo: true, name: '2 Write the CSV encoder' })
     expect(cleared.entries('prompt')).toHaveLength(2)
 
+    const { choices } = await lead.ask('preview-finish')
+    await lead.ask('finish', { outcome: 'merge', previewId: choices.merge.id })
+    expect(readFileSync(join(lead.folder, 'src/routes.ts'), 'utf8')).toContain('/orders.csv')
     expect(filesIn(sandbox.env.CLAUDE_CONFIG_DIR)).toEqual(claudeFiles)
     expect(readdirSync(sandbox.env.TASKDECK_HOME).filter((name) => /run|worktrees|changes/.test(name))).toEqual([])
   },

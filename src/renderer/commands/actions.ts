@@ -61,7 +61,7 @@ export function closeAtOnce(agentId: string): void {
 }
 
 export function closeAgent(agent: AgentInfo): void {
-  if (canFinish(agent)) openFinish(agent.id, true)
+  if (canFinish(agent) && !agent.isDemo) openFinish(agent.id, true)
   else closeWithoutFinishing(agent)
 }
 

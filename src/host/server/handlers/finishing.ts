@@ -32,8 +32,8 @@ const previewed = new WeakMap<Tab, ObjectStore>()
 const subjectFor = ({ info }: Tab) => oneLine(labelOf(info))
 
 /** The caller's environment holds their identity and their signing agent. */
-function benchFor({ id }: Tab, { tabs: { services }, client }: Caller): Workbench {
-  const { dataFolder, settings } = services
+function benchFor({ id, dataFolder }: Tab, { tabs: { services }, client }: Caller): Workbench {
+  const { settings } = services
   const folder = join(changesFolder(dataFolder, id), 'finishing')
   return { folder, dataFolder, env: client.env, fileBytes: settings.current.checkpointFileMb * MB }
 }

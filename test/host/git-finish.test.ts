@@ -118,7 +118,9 @@ test.for([
 ])('a branch that began from work which %s merges', async ([, prepare, status]) => {
   const repo = await withBranch(ON_TOP, OWN)
   prepare(repo)
-  expect((await repo.preview()).files.map(({ path }) => path)).toEqual(['a', 'draft', 'scrap'])
+  const { files, choices } = await repo.preview()
+  expect(files.map(({ path }) => path)).toEqual(['a', 'draft', 'scrap'])
+  expect(choices.merge.effects.join()).toContain('began from too: a, big, draft, gone, scrap.')
   await repo.finish('merge')
   expect([repo.status(), repo.git('ls-files').split('\n')]).toEqual([
     status,
@@ -149,7 +151,7 @@ test('nothing that is kept nowhere else goes without being named', async () => {
     '1 commit of task 3 on no branch: "Half way".',
     'What task 3 has in a repository inside its worktree: inner/.',
   ])
-  expect(merge.effects).toContain('Removes the worktree, with what git ignores: .env.')
+  expect(merge.effects).toContain('Removes the worktree of task 3, with what git ignores: .env.')
   for (const outcome of ['merge', 'keep', 'discard'])
     await expect(repo.finish(outcome)).rejects.toThrow(merge.losses[0])
 

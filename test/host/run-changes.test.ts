@@ -3,11 +3,12 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { EVERYTHING } from '../../src/core/changes/scopes.ts'
-import { changesOf, contentOf } from '../support/changes.js'
+import { changesOf, contentOf, writing } from '../support/changes.js'
 import { agentCommand } from '../support/command.js'
 import { restart, test } from '../support/host.js'
 import { leadWithPlan, scriptWorker, taskDone, worktreesLeft, writeHere } from '../support/runs.js'
 import { gate } from '../support/scripted-model.js'
+import { begin, complete } from '../support/task-calls.js'
 
 const PLAN = { Dig: [], Plant: [1] }
 
@@ -52,7 +53,7 @@ test("a task's diff is live, then its commit's, and outlasts its worker, the hos
   await expect(lead.ask('finish', { outcome: 'merge' })).rejects.toThrow('1 commit of task 2')
   await lead.ask('finish', { outcome: 'discard', previewId: choices.discard.id, acceptsLosses: true })
   expect([worktreesLeft(sandbox), sandbox.git('branch'), host.state.order.length]).toEqual([[], '* main\n', 1])
-  await expect.poll(placeOf(1)).toContain('was discarded')
+  expect([changes.summary(1).isDiscarded, await placeOf(1)()]).toEqual([true, expect.stringContaining('was discarded')])
   await expect.poll(lead.tasks).toEqual(['- Dig', '- Plant'])
 
   const { agent } = await restart(sandbox, host)
@@ -61,6 +62,11 @@ test("a task's diff is live, then its commit's, and outlasts its worker, the hos
   const patchOf = async (name) => atob((await changesOf(agent).ask('read-patch', name)).base64)
   expect(await patchOf(1)).toContain('+deep\n+deeper\n')
   expect([await patchOf(2), await patchOf(EVERYTHING)]).toEqual([expect.stringContaining('+Plant'), ''])
+
+  model.on('Do it yourself', begin(1), writing(sandbox.project, 'Dig.txt', 'by hand\n'), complete(1))
+  await agent.turn('Do it yourself')
+  await changesOf(agent).ask('commit', 1)
+  expect(sandbox.git('show', 'main:Dig.txt')).toBe('by hand\n')
   await agent.ask('close')
 })
 

@@ -26,6 +26,8 @@ export const scopeSummarySchema = z.object({
   isIncomplete: z.boolean().optional(),
   /** It holds the work of a run, which is neither committed nor undone from here. */
   isOfRun: z.boolean().optional(),
+  /** That work went with the run's branch or worktrees. */
+  isDiscarded: z.boolean().optional(),
 })
 export type ScopeSummary = z.infer<typeof scopeSummarySchema>
 

@@ -30,6 +30,9 @@ export interface FoundPart {
   part: RunWork['parts'][number]
 }
 
+export const isDiscarded = ({ run: { outcome }, part }: FoundPart) =>
+  outcome === 'discard' || (outcome !== undefined && !part.isMerged)
+
 /** By scope, oldest first. What was discarded stays with its task, but is no part of everything. */
 export function partsByScope(runs: RunWork[]): Map<string, FoundPart[]> {
   const found = new Map<string, FoundPart[]>()

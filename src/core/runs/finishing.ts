@@ -60,8 +60,8 @@ export interface Ending {
   into?: string
   /** Absent if there can be no merge. */
   way?: 'nothing' | 'fast-forward' | 'merge-commit'
-  /** A merge would commit the uncommitted work of the user's that this began from. */
-  hasSnapshot: boolean
+  /** The files of the user's whose uncommitted changes the work began from. A merge commits those too. */
+  snapshotPaths: string[]
   /** The commits that only this branch has. */
   ownCommits: CommitHead[]
   worktrees: Leftovers[]
@@ -112,14 +112,17 @@ function branchEffect({ branch, keptAs, staysSince }: Ending, outcome: Outcome):
 }
 
 export function effectsOf(ending: Ending, outcome: Outcome): string[] {
-  const { branch, worktrees, hasSnapshot } = ending
+  const { branch, worktrees, snapshotPaths } = ending
   const open = worktrees.find(({ isOnBranch }) => isOnBranch)?.paths.length ?? 0
   const ignored = [...new Set(worktrees.flatMap((worktree) => worktree.ignored))]
-  const removed = worktrees.length === 1 ? 'the worktree' : plural(worktrees.length, 'worktree')
+  const removed =
+    worktrees.length === 1 ? `the worktree of ${worktrees[0]?.name}` : plural(worktrees.length, 'worktree')
   return sentences(
     outcome !== 'discard' && open > 0 && `Commits ${plural(open, 'changed file')} of the worktree to ${branch}.`,
     outcome === 'merge' && mergeEffect(ending),
-    outcome === 'merge' && hasSnapshot && 'The uncommitted work of yours that it began from is committed with it.',
+    outcome === 'merge' &&
+      snapshotPaths.length > 0 &&
+      `Commits the work of yours that it began from too: ${listed(snapshotPaths)}.`,
     worktrees.length > 0 &&
       `Removes ${removed}${ignored.length > 0 ? `, with what git ignores: ${listed(ignored)}` : ''}.`,
     branchEffect(ending, outcome),

@@ -1,8 +1,8 @@
 // The ledger as it stands, sorted into scopes.
-import { attribute, type Attribution } from '../../core/changes/attribution'
+import { attribute, type Attribution, type OwnedStep } from '../../core/changes/attribution'
 import { isWork, type Span } from '../../core/changes/ledger'
 import { partsByScope, type FoundPart } from '../../core/changes/run-work'
-import { entryIdIn } from '../../core/changes/scopes'
+import { entryIdIn, EVERYTHING } from '../../core/changes/scopes'
 import {
   nameOf,
   selectAll,
@@ -55,7 +55,11 @@ export class Evidence {
     const spans = [...ledger.spans, ...openSpanOf(ledger, present)]
     this.attribution = attribute(ledger.notes, spans, { root: this.root, start })
     this.scopes = selectAll(this.attribution, ledger, this.tasks)
-    this.ofRuns = partsByScope(ledger.runs ?? [])
+    // A task that the agent takes up itself after the run has ended is its own again, to commit or undo.
+    const isTakenUp = (scope: string, { run }: FoundPart) =>
+      scope !== EVERYTHING && run.outcome && this.scopes.get(scope)?.steps.some((own) => this.#timeOf(own) > run.at)
+    const parts = [...partsByScope(ledger.runs ?? [])]
+    this.ofRuns = new Map(parts.filter(([scope, found]) => !found.some((part) => isTakenUp(scope, part))))
   }
 
   /** The agent's own work in its folder, which can be committed or undone. */
@@ -69,7 +73,7 @@ export class Evidence {
   shown(scope: string): Selection {
     const [own, parts] = [this.select(scope), this.ofRuns.get(scope)]
     if (!parts) return own
-    return { ...own, steps: withParts(own.steps, parts, ({ position }) => this.ledger.notes[position]?.at ?? 0) }
+    return { ...own, steps: withParts(own.steps, parts, (step) => this.#timeOf(step)) }
   }
 
   /** That of the first note after a message. Turns that a rewind has left behind count, since their changes may stand. */
@@ -85,6 +89,10 @@ export class Evidence {
     const entryId = entryIdIn(scope)
     if (entryId === undefined) return nameOf(scope, this.tasks)
     return `the changes since "${clip(oneLine(this.#messageAt(entryId)), MAX_QUOTE)}"`
+  }
+
+  #timeOf({ position }: OwnedStep): number {
+    return this.ledger.notes[position]?.at ?? 0
   }
 
   get #entries() {

@@ -4,7 +4,7 @@ import type { Hunk } from '../../core/changes/files'
 import { hunksIn } from '../../core/changes/from-calls'
 import { commentsMessage, listed, onRunBranch, REPORT_AGAIN } from '../../core/changes/messages'
 import type { Comment, ReviewInfo, ScopeChanges, ScopeSummary } from '../../core/changes/review'
-import { partsByScope, whereIs } from '../../core/changes/run-work'
+import { whereIs } from '../../core/changes/run-work'
 import { EVERYTHING, undoneScope } from '../../core/changes/scopes'
 import { tasksByScope } from '../../core/changes/selection'
 import { notice } from '../../core/formats/claude/read-notices'
@@ -198,7 +198,7 @@ export class Review extends Acts {
 
   /** A lead must be told that the code in question may not be in its folder. */
   #placesOf(comments: Comment[]): string[] {
-    const parts = partsByScope(this.changes.ledger.runs ?? [])
+    const parts = this.changes.evidence().ofRuns
     const runs = comments.flatMap(({ scope }) => parts.get(scope)?.map(({ run }) => run) ?? [])
     const branches = new Set(runs.flatMap(({ branch, outcome }) => (outcome === 'merge' ? [] : branch)))
     return [...branches].map(onRunBranch)

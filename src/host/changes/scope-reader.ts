@@ -6,7 +6,7 @@ import { changesFromCalls, isEditMade } from '../../core/changes/from-calls'
 import { commitOf, type Mark } from '../../core/changes/ledger'
 import { listed } from '../../core/changes/messages'
 import type { ChangedFile, CommandRun, ScopeChanges, ScopeSummary } from '../../core/changes/review'
-import { whereIs } from '../../core/changes/run-work'
+import { isDiscarded, whereIs } from '../../core/changes/run-work'
 import { undoneScope } from '../../core/changes/scopes'
 import { doubtAbout, type Selection } from '../../core/changes/selection'
 import { groupBy } from '../../core/group-by'
@@ -132,6 +132,7 @@ export class ScopeReader {
       commit: commits.every(Boolean) ? commits.at(-1) : undefined,
       undoneIn: selection.undoId && undoneScope(selection.undoId),
       isOfRun: evidence.ofRuns.has(scope) || undefined,
+      isDiscarded: evidence.ofRuns.get(scope)?.every(isDiscarded) || undefined,
       isIncomplete: isUnread || isIncomplete(selection) || unseenEdits(selection, evidence).length > 0 || undefined,
     }
   }

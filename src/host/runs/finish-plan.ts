@@ -118,10 +118,11 @@ async function compare(work: Finishable, { tip, files }: Theirs, into: string | 
   // The user's own work is no part of the diff, unless their branch lacks what came before it too.
   const from = snapshot && common === base ? snapshot.commit : (common ?? work.snapshot ?? base)
   const steps = await store.stepsBetween(atCommit(from, bench.fileBytes), files ?? atCommit(tip, bench.fileBytes))
+  const taken = snapshot ? await store.stepsBetween(atCommit(base), atCommit(snapshot.commit)) : []
   const shown = {
     files: await store.objects.describe(steps),
     commits: await commitsIn(git, [tip, '--not', common && head ? head : base]),
-    hasSnapshot: snapshot !== undefined,
+    snapshotPaths: taken.map(({ path }) => path),
   }
 
   const refused = (refusal: string) => ({ ...shown, refusal, way: undefined, merge: undefined })
@@ -133,7 +134,6 @@ async function compare(work: Finishable, { tip, files }: Theirs, into: string | 
   if (common === tip && !files) return { ...shown, way: 'nothing' as const, refusal: undefined, merge: undefined }
 
   // A file that the snapshot holds must be read to be recognised, however large it is.
-  const taken = snapshot ? await store.stepsBetween(atCommit(base), atCommit(snapshot.commit)) : []
   const sizes = await store.vault.sizesOf(taken.flatMap(({ after }) => (hasContent(after) ? after.oid : [])))
   const fileBytes = [...sizes.values()].reduce((most, size) => Math.max(most, size), bench.fileBytes)
   const sides = { head, mergeBase: common, theirs: files?.tree ?? tip, snapshot, now: await lookAt(store, fileBytes) }
@@ -158,7 +158,7 @@ export async function planFinish(work: Finishable, bench: Workbench): Promise<Fi
   const { repository, branch, keptAs = branch } = work
   const surveyed = await surveyWorktrees(work, bench.env)
   const worktrees = surveyed.map(({ leftovers }) => leftovers)
-  const bare: Ending = { branch, keptAs, hasSnapshot: false, ownCommits: [], worktrees }
+  const bare: Ending = { branch, keptAs, snapshotPaths: [], ownCommits: [], worktrees }
   if (!(await exists(repository.gitFolder)))
     return planClearing(bare, `The repository at ${repository.root} has gone.`, work.refusal)
   const git = gitOn(repository, bench.env)
@@ -169,10 +169,10 @@ export async function planFinish(work: Finishable, bench: Workbench): Promise<Fi
   const uncommitted = open?.worktree && storeOn(open.worktree, bench)
   const operation = uncommitted && (await operationUnderWay(uncommitted))
   const files = uncommitted && (await lookAt(uncommitted, bench.fileBytes))
-  const { way, merge, hasSnapshot, ...compared } = await compare(work, { tip, files }, into, bench)
+  const { way, merge, snapshotPaths, ...compared } = await compare(work, { tip, files }, into, bench)
   const elsewhere = await otherCheckoutOn(work, bench.env)
   const ending: Ending = {
-    ...{ branch, keptAs, into, way, hasSnapshot, worktrees },
+    ...{ branch, keptAs, into, way, snapshotPaths, worktrees },
     staysSince: work.staysSince ?? (elsewhere && `it is checked out in ${elsewhere}`),
     ownCommits: await commitsOnlyIn(git, tip, branch),
   }

@@ -37,6 +37,7 @@ export function changesOf({ scopes }: ReviewInfo, listId: string, standing: Stan
     const sum = (side: 'added' | 'removed') => changed.reduce((total, summary) => total + summary[side], 0)
     const words = [
       isUndone && 'partly undone',
+      changed.every(({ isDiscarded }) => isDiscarded) && 'discarded',
       changed.every(({ isReviewed }) => isReviewed) && 'reviewed',
       commitWord(changed),
     ]

@@ -20,6 +20,7 @@ function Outcome({ row: { scope, task }, summary }: { row: ScopeRow; summary: Sc
     if (task?.inRun && !summary) return null
     return isIncomplete ? 'none seen' : 'no change'
   }
+  if (summary?.isDiscarded) return 'discarded'
   if (commit?.isOurs || (commit && isReviewed))
     return <code title={`Committed as ${commit.id}`}>{shortId(commit.id)}</code>
   if (isReviewed) return 'reviewed'

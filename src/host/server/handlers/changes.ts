@@ -4,6 +4,7 @@ import { caveatOn, runTaskIn, workerOn } from '../../../core/runs/task-scopes'
 import { mainList } from '../../../core/tasks/progress'
 import type { Review } from '../../changes/review'
 import { showDiffsOf } from '../../runs/diffs'
+import type { Tab } from '../../tabs/tab'
 import { sendOnBehalf } from '../../tabs/untold'
 import { until } from '../delivery'
 import { tabToResume, type Caller, type Handlers } from './handler'
@@ -21,6 +22,13 @@ const caveatsOn = ({ agentId, scope }: Scoped, { tabs }: Caller) =>
 
 const holderOf = ({ agentId, scope }: Scoped, caller: Caller) => reviewOf(agentId, caller).holderOf(scope)
 
+/** Resolves once the agent's changes show all that it, and its run, have done so far. */
+export async function settleDiffs(tab: Tab, { host }: Caller): Promise<void> {
+  const run = host.runs.of(tab)
+  if (run) showDiffsOf(run)
+  await tab.source.review?.settled()
+}
+
 /** For a script, which must get all that the agent has done, even straight after a start of the host. */
 async function settledReview(agentId: string, caller: Caller, waitsForRest = false): Promise<Review> {
   const review = reviewOf(agentId, caller)
@@ -31,9 +39,7 @@ async function settledReview(agentId: string, caller: Caller, waitsForRest = fal
   do {
     await until(isReady, caller)
     await caller.tabs.get(agentId).need('claude').session.settled()
-    const run = caller.host.runs.of(caller.tabs.get(agentId))
-    if (run) showDiffsOf(run)
-    await review.settled()
+    await settleDiffs(caller.tabs.get(agentId), caller)
   } while (!isReady())
   return review
 }

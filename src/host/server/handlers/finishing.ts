@@ -8,7 +8,6 @@ import { OUTCOMES, type RunInfo } from '../../../core/runs/info'
 import { oneLine } from '../../../core/text'
 import { changesFolder } from '../../changes/ledger-file'
 import type { ObjectStore } from '../../git/objects'
-import { showDiffsOf } from '../../runs/diffs'
 import { finish } from '../../runs/finish'
 import { planFinish, storeOn, type Workbench } from '../../runs/finish-plan'
 import { worktreeWork } from '../../runs/finish-worktree'
@@ -17,6 +16,7 @@ import { inTurns } from '../../system/in-turn'
 import type { Tab } from '../../tabs/tab'
 import { whyNotTrusted } from '../../trust/admission'
 import { until } from '../delivery'
+import { settleDiffs } from './changes'
 import type { Caller, Handlers } from './handler'
 
 interface Found {
@@ -38,12 +38,12 @@ function benchFor({ id, dataFolder }: Tab, { tabs: { services }, client }: Calle
   return { folder, dataFolder, env: client.env, fileBytes: settings.current.checkpointFileMb * MB }
 }
 
-async function workOf(tab: Tab, { host, tabs, client }: Caller): Promise<Found | undefined> {
+async function workOf(tab: Tab, caller: Caller): Promise<Found | undefined> {
+  const { host, tabs, client } = caller
   const run = host.runs.of(tab)
   if (run && run.info.state !== 'ended') {
     // The diffs of its tasks must be recorded while the run still names them.
-    showDiffsOf(run)
-    await tab.source.review?.settled()
+    await settleDiffs(tab, caller)
     return { work: run.finishable(), run: run.info }
   }
   const work = await worktreeWork(tabs, tab, client.env)
@@ -95,6 +95,7 @@ export const FINISH_HANDLERS = {
       const worded = { ...wanted, message: message ?? subjectFor(tab) }
       const done = await finish(found.work, worded, benchFor(tab, caller), caller.tabs.services.neighbours)
       tab.source.review?.tellOfFinish(finishedMessage(done, found.run !== undefined))
+      await settleDiffs(tab, caller)
       return done
     }),
 } satisfies Partial<Handlers>

@@ -1,6 +1,7 @@
 // The work behind each stage of a task. A job may be cut short at any point, by a kill too, and is then done again.
 import { randomUUID } from 'node:crypto'
 import { rmdir } from 'node:fs/promises'
+import { setTimeout as delay } from 'node:timers/promises'
 import { isolated } from '../../core/invisibles'
 import type { Job, JobResult } from '../../core/runs/jobs'
 import { briefFor, commitMessage, followUp } from '../../core/runs/messages'
@@ -17,6 +18,9 @@ import { freeName } from '../tabs/names'
 import { shortName } from '../tabs/new-tabs'
 import type { JobContext } from './job-context'
 import { runTool } from './tool'
+
+/** For the tasks that a merge lets start. Deleting a worktree would fill the file threads, which they need too. */
+const HEAD_START_MS = 1_000
 
 type Work = (context: JobContext, id: string, task: RunTask, signal: AbortSignal) => Promise<JobResult>
 
@@ -144,13 +148,16 @@ async function clearAway(context: JobContext, id: string, task: RunTask): Promis
   context.note(id, { hasWorktree: undefined })
 }
 
-const clear: Work = async (context, id, task) => {
+const isAnyPreparing = ({ state }: JobContext) =>
+  Object.values(state.tasks).some(({ stage }) => stage.kind === 'preparing')
+
+const clear: Work = async (context, id, task, signal) => {
+  if (task.stage.kind === 'merged' && isAnyPreparing(context)) await delay(HEAD_START_MS, undefined, { signal })
   await clearAway(context, id, task).catch((error: unknown) => {
     context.tabs.services.troubles.add(`The worktree of task ${id} cannot be cleared away: ${messageOf(error)}`)
   })
   // This fails while any other task has its worktree there.
-  if (!Object.values(context.state.tasks).some(({ stage }) => stage.kind === 'preparing'))
-    await rmdir(context.setting.worktreesFolder).catch(() => {})
+  if (!isAnyPreparing(context)) await rmdir(context.setting.worktreesFolder).catch(() => {})
   return { kind: 'cleared' }
 }
 

@@ -66,7 +66,7 @@ export async function endProcessTree(mark: string, root?: Root, isOrphaned = fal
   for (const pid of [...group, ...asked]) signal(pid, 'SIGTERM')
   // A dying process may have started others.
   const survivors = await survivorsAfter(GRACE_MS, asked)
-  const forced = [...survivors, ...(await members(isOrphaned ? undefined : mark, root))]
+  const forced = asked.length === 0 ? [] : [...survivors, ...(await members(isOrphaned ? undefined : mark, root))]
   for (const pid of [...group, ...forced]) signal(pid, 'SIGKILL')
   await survivorsAfter(GRACE_MS, forced)
 }

@@ -200,6 +200,17 @@ test('the demo needs no Claude Code, and says that it is a demo', async ({ open,
   expect(readdirSync(sandbox.env.TMPDIR).filter((name) => name.startsWith('taskdeck-demo'))).toEqual([])
 })
 
+test('the demo shows a run, whose lead closes with its workers and with no question', async ({ open }) => {
+  const deck = await open('demo')
+  await deck.tab(/^CSV export/).click()
+  await deck.press('Control+t')
+  await deck.overlay.getByRole('treeitem', { name: /Define the columns.*merged/ }).waitFor()
+  await deck.overlay.getByRole('treeitem', { name: /Find the largest month/ }).waitFor()
+  await deck.tab(/^3 Stream the orders/).waitFor()
+  await deck.pickMenu('close')
+  await expect.poll(() => deck.page.getByRole('tab').count()).toBe(4)
+})
+
 const onLinux = test.runIf(process.platform === 'linux')
 
 onLinux('a killed agent resumes with one click, its log intact', async ({ openAgent, model, sandbox }) => {

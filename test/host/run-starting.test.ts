@@ -71,6 +71,9 @@ test('a selection runs from uncommitted work, with the blockers of the sheet, an
   expect(sandbox.git('status', '--porcelain')).toBe('?? notes.txt\n')
   expect(lead.tasks()).toEqual(['x Dig', 'x Plant', '- Fence'])
 
+  // Another run would start without this one's work.
+  await expect(preview(lead)).rejects.toThrow('Finish that one first')
+  await lead.ask('finish', { outcome: 'keep' })
   const { options, taskIds } = await preview(lead)
   expect([options.branch, options.check, taskIds]).toEqual(['garden-2', 'cat notes.txt', ['3']])
   await lead.startRun({ branch: 'garden-2' })

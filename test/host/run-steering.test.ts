@@ -33,7 +33,7 @@ test('a worker that does not report is reminded once, and then only its dependan
   await expect.poll(lead.states).toEqual(['needs-you', 'waiting', 'needs-you'])
   await expect.poll(() => lead.run().isAtWork).toBe(false)
   expect(lead.run().needs).toMatch(/^Task 1: .* even after a reminder/)
-  expect(lead.worker(1).entries('prompt')).toHaveLength(2)
+  await expect.poll(() => lead.worker(1).entries('prompt')).toHaveLength(2)
   expect(host.attentions.map(({ title }) => title.replace(/\p{Cf}/gu, '')).sort()).toEqual([
     '3 Fence needs you',
     'Plan the garden needs you',
@@ -61,7 +61,7 @@ test('a check that keeps failing needs the user, who takes the task over and han
     why: 'Its check still fails: it exited with status 1.',
     output: expect.stringContaining('spade.txt'),
   })
-  expect(lead.worker(1).entries('prompt')).toHaveLength(4)
+  await expect.poll(() => lead.worker(1).entries('prompt')).toHaveLength(4)
   expect(commitsOn(sandbox, 'garden')).toEqual([])
   expect(lead.tasks()).toEqual(['> Dig'])
 
@@ -190,6 +190,5 @@ test('a usage limit and a spending limit pause the run, and fail no task', async
   expect(lead.run()).toMatchObject({ state: 'paused', why: 'The run has reached its spending limit of $0.001.' })
   await expect(steer('resume')).rejects.toThrow('Raise the limit first')
   await lead.ask('change-run', { limitUsd: null })
-  await steer('resume')
   await lead.runReaches('finished')
 })

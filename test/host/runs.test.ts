@@ -52,6 +52,7 @@ test('a diamond runs in parallel, a commit for each task, and leaves the checkou
   const own = () => lead.lists().find(({ parent }) => parent?.taskId === '2' && parent.listId === list.id)
   await expect.poll(() => own() && asLines(own().tasks)).toEqual(['> Sow'])
   expect(existsSync(join(lead.run().tasks[3].folder, 'Dig.txt'))).toBe(true)
+  await expect.poll(() => lead.worker(2).entries('prompt')).toHaveLength(1)
   const [{ text: brief }] = lead.worker(2).entries('prompt')
   expect(brief).toMatch(/^Task #2: Plant\n\nAbout Plant\n/)
   for (const part of [PLAN_IT, '4. Water (after 2, 3)', '1. Dig\nDid Dig']) expect(brief).toContain(part)

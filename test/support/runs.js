@@ -52,10 +52,13 @@ export const TOLD = {
   carryOn: 'Go on with your task from where it stands',
 }
 
-/** A lead, through a test's host, that has made its list. */
+/** A lead, through a test's host, that has made its list. `options` may be a function, to run once there is a repository. */
 export async function leadWithPlan(host, sandbox, plan, options) {
   prepareRun(sandbox, plan)
-  const lead = await host.start(PLAN_IT, { mode: 'acceptEdits', ...options })
+  const lead = await host.start(PLAN_IT, {
+    mode: 'acceptEdits',
+    ...(typeof options === 'function' ? options() : options),
+  })
   await lead.reaches('idle')
   return withRun(host, lead)
 }

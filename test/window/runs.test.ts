@@ -178,7 +178,6 @@ test('a run that reaches its spending limit needs the user, and is finished from
   await limits.getByLabel('Spending limit').fill('')
   await deck.press('Enter')
   await limits.waitFor({ state: 'detached' })
-  await deck.press('u')
   await barOf(deck).getByText('Run finished').waitFor()
   await deck.press('f')
   await deck.page

@@ -43,6 +43,13 @@ const stage = z.discriminatedUnion('kind', [
 ])
 export type Stage = z.infer<typeof stage>
 
+/**
+ * A file in a worktree is work if it was changed after this. Older ones were made by the set-up or, if they are
+ * untracked, by a check. What a check does to a tracked file is work, as when it formats one.
+ */
+const workSince = z.object({ tracked: z.number(), untracked: z.number() })
+export type WorkSince = z.infer<typeof workSince>
+
 const task = z.object({
   stage,
   /** As it stood when it joined the run. It is claimed only if nobody has taken it since. */
@@ -51,8 +58,7 @@ const task = z.object({
   owner: text,
   sessionId: text,
   hasWorktree: flag,
-  /** When the set-up or the check last ended in its worktree. Untracked files from before then are theirs. */
-  toolsEndedAt: z.number().optional(),
+  workSince: workSince.optional(),
   /** The files that are in conflict in its worktree. */
   conflicts: z.array(z.string()).optional(),
   summary: text,
@@ -71,7 +77,7 @@ export const runSchema = z.object({
   options: runOptionsSchema,
   life: z.discriminatedUnion('state', [
     z.object({ state: z.enum(['running', 'stopped', 'finished']) }),
-    z.object({ state: z.literal('paused'), why: text, resumesAt: z.number().optional() }),
+    z.object({ state: z.literal('paused'), why: text, resumesAt: z.number().optional(), isForCost: flag }),
     z.object({ state: z.literal('ended'), outcome: z.enum(OUTCOMES) }),
   ]),
   /** From where its branch began to its last merge. */

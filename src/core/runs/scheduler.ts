@@ -84,11 +84,13 @@ function pausedByUsageLimit(run: RunState, { sightings, now }: World): RunState 
 
 function withLimits(run: RunState, now: number): RunState {
   const { life, tasks, options } = run
-  const goesOn = life.state === 'running' || (life.state === 'paused' && now >= (life.resumesAt ?? Infinity))
-  if (!goesOn) return run
+  const hasLifted =
+    life.state === 'paused' && (life.isForCost ? !isOverLimit(run) : now >= (life.resumesAt ?? Infinity))
+  if (life.state !== 'running' && !hasLifted) return run
   const spendsMore = ({ stage }: RunTask) => stage.kind === 'waiting' || (stage.kind === 'working' && !stage.isSent)
   if (isOverLimit(run) && Object.values(tasks).some(spendsMore)) {
-    return { ...run, life: { state: 'paused', why: `The run has reached its spending limit of $${options.limitUsd}.` } }
+    const why = `The run has reached its spending limit of $${options.limitUsd}.`
+    return { ...run, life: { state: 'paused', why, isForCost: true } }
   }
   return life.state === 'running' ? run : { ...run, life: { state: 'running' } }
 }

@@ -17,16 +17,18 @@ export async function worktreeAt(folder: string, of: Repository, env: Environmen
 }
 
 /** A submodule's objects lie with its worktree, so what only they hold goes too. */
+export async function submoduleHoldsWork(folder: string, env: Environment): Promise<boolean> {
+  if (!(await exists(join(folder, '.git')))) return false
+  const git = gitIn(folder, lookingOnly(env))
+  const unpushed = ['rev-list', '--max-count=1', 'HEAD', '--branches', '--not', '--remotes', '--']
+  const signs = await Promise.all([git(['status', '--porcelain']), git(unpushed)]).catch(() => ['unreadable'])
+  return signs.some(({ length }) => length > 0)
+}
+
 async function submodulesWithWork(git: Git, root: string, env: Environment): Promise<string[]> {
   const rows = rowsOf(await git(['ls-files', '-z', '--stage'])).filter(({ words: [mode] }) => mode === SUBMODULE)
   const withWork: string[] = []
-  for (const { path } of rows) {
-    if (!(await exists(join(root, path, '.git')))) continue
-    const inner = gitIn(join(root, path), lookingOnly(env))
-    const unpushed = ['rev-list', '--max-count=1', 'HEAD', '--branches', '--not', '--remotes', '--']
-    const signs = await Promise.all([inner(['status', '--porcelain']), inner(unpushed)]).catch(() => ['unreadable'])
-    if (signs.some(({ length }) => length > 0)) withWork.push(path)
-  }
+  for (const { path } of rows) if (await submoduleHoldsWork(join(root, path), env)) withWork.push(path)
   return withWork
 }
 

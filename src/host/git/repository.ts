@@ -74,6 +74,10 @@ function explained(folder: string, complaint: string): string {
 export const gitOn = ({ root, gitFolder }: Repository, env: Environment): Git =>
   gitIn(root, { ...lookingOnly(env), GIT_DIR: gitFolder, GIT_WORK_TREE: root })
 
+/** For what all the repository's checkouts share: its branches and its worktrees. It works when this checkout has gone. */
+export const gitOnShared = ({ commonFolder }: Repository, env: Environment): Git =>
+  gitIn(commonFolder, { ...lookingOnly(env), GIT_DIR: commonFolder })
+
 /** Runs git as the user would: their hooks run, and find the repository as they always do. */
 export const gitAsUser = ({ root }: Repository, env: Environment): Git => gitIn(root, withoutRedirection(env))
 

@@ -5,7 +5,8 @@ import { join } from 'node:path'
 import type { CommitRange } from '../../core/runs/info'
 import type { Environment } from '../system/environment'
 import { findTip, refOf } from './history'
-import { gitOn, type Repository } from './repository'
+import { fieldsOf } from './listings'
+import { gitOn, gitOnShared, type Repository } from './repository'
 import { lineOf, undefinedIfNo, type Git } from './run-git'
 import { copyIndex } from './seeding'
 import { worktreesOf } from './worktrees'
@@ -59,7 +60,7 @@ export async function tipOf(git: Git, branch: string): Promise<string> {
 
 /** Moves the branch by one commit, unless it has that already. False if it has moved elsewhere since `from`. */
 export async function moveBranch(repository: Repository, branch: string, { from, to }: CommitRange, env: Environment) {
-  const git = gitOn(repository, env)
+  const git = gitOnShared(repository, env)
   const [tip, worktrees] = await Promise.all([tipOf(git, branch), worktreesOf(repository, env)])
   if (tip !== from) return (await git(['merge-base', '--is-ancestor', to, tip]).catch(undefinedIfNo)) !== undefined
   // Its files would then look like uncommitted changes that take the task back.
@@ -72,10 +73,7 @@ export async function moveBranch(repository: Repository, branch: string, { from,
 /** The paths that differ from `HEAD`, or are new and not ignored. */
 export async function uncommittedPaths(git: Git): Promise<string[]> {
   const args = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignore-submodules=dirty']
-  return (await git(args))
-    .toString()
-    .split('\0')
-    .flatMap((row) => row.slice(3) || [])
+  return fieldsOf(await git(args)).map((row) => row.slice('XY '.length))
 }
 
 /** A commit on top of `head` that holds the files as they are now. */

@@ -1,5 +1,9 @@
 // Brings what a worker left in its worktree together with the run's branch. Each step can be cut short and done again.
-import { join } from 'node:path'
+import { listed } from '../../core/changes/messages'
+import type { Step } from '../../core/changes/files'
+import type { WorkSince } from '../../core/runs/model'
+import { currentBranch, mergeBase, refOf } from './history'
+import { asFields, fieldsOf, onDisk, stepsOf, SUBMODULE } from './listings'
 import { lineOf, undefinedIfNo, type Git } from './run-git'
 import { uncommittedPaths } from './run-branch'
 import { statOf } from './seeding'
@@ -7,28 +11,56 @@ import { statOf } from './seeding'
 export interface Worktree {
   folder: string
   git: Git
-  /** When the set-up or the check last ended there. */
-  toolsEndedAt?: number
+  workSince?: WorkSince
+  /** Whether the repository in this folder of the worktree has anything that no other copy of it has. */
+  holdsWork(path: string): Promise<boolean>
 }
 
 /** Where "Always allow" puts its rules. They are the user's, and no part of a task. */
 const LOCAL_SETTINGS = /(^|\/)\.claude\/settings\.local\.json$/
-/** Only the markers of our own merge, which names its sides so. */
-const MARKER = '^(<{7} HEAD|>{7} [0-9a-f]{40,})[[:space:]]*$'
+/** Only the markers of our own merge, which names its sides so. After a rename, it adds the path. */
+const MARKER = '^(<{7,} HEAD|>{7,} [0-9a-f]{40,})(:.*)?[[:space:]]*$'
 const LITERAL = { GIT_LITERAL_PATHSPECS: '1' }
+const FROM_INPUT = ['--pathspec-from-file=-', '--pathspec-file-nul']
 
-const pathsIn = (printed: Buffer | undefined) => [...new Set(printed?.toString().split('\0'))].filter(Boolean)
+const pathsIn = (printed: Buffer | undefined) => [...new Set(printed && fieldsOf(printed))]
+const changedIn = (git: Git, ...args: string[]) =>
+  git(['diff', '--name-only', '-z', '--no-renames', '--ignore-submodules=dirty', ...args]).then(pathsIn)
+const unmergedIn = (git: Git) => changedIn(git, '--diff-filter=U')
+const untrackedIn = (git: Git, ...args: string[]) =>
+  git(['ls-files', '--others', '--exclude-standard', '-z', ...args], { variables: LITERAL }).then(pathsIn)
 
-const unmergedIn = (git: Git) => git(['diff', '--name-only', '-z', '--diff-filter=U']).then(pathsIn)
-
-/** Leaves out what the set-up or the check made. All work was committed before either began. */
-function workAmong(paths: string[], { folder, toolsEndedAt = 0 }: Worktree): string[] {
-  const isLater = (path: string) => Number(statOf(join(folder, path))?.ctimeMs ?? Infinity) > toolsEndedAt
-  return paths.filter((path) => !LOCAL_SETTINGS.test(path) && isLater(path))
+const changedAt = ({ folder }: Worktree, path: string) => {
+  const stats = statOf(onDisk(folder, path))
+  return stats && Number(stats.ctimeMs)
 }
 
-/** What has been changed since the last check, and so is in no commit. */
-export const laterChanges = async (worktree: Worktree) => workAmong(await uncommittedPaths(worktree.git), worktree)
+const isLater = (worktree: Worktree, kind: keyof WorkSince, path: string) =>
+  (changedAt(worktree, path) ?? Infinity) > (worktree.workSince?.[kind] ?? 0)
+
+const isNewWork = (worktree: Worktree, path: string) =>
+  !LOCAL_SETTINGS.test(path) && isLater(worktree, 'untracked', path)
+
+/** When the latest uncommitted file was changed. The disk's own clock is used, since that of a share may be off. */
+export async function lastChangeIn(worktree: Worktree): Promise<number> {
+  const paths = await uncommittedPaths(worktree.git)
+  return paths.reduce((latest, path) => Math.max(latest, changedAt(worktree, path) ?? 0), 0)
+}
+
+/** The tracked files that have been changed since the work was last committed. */
+export const editsIn = async (worktree: Worktree) =>
+  (await changedIn(worktree.git, 'HEAD')).filter((path) => isLater(worktree, 'tracked', path))
+
+/** The work that is in no commit. `written` are the files that the worker wrote, which git may ignore. */
+export async function uncommittedWork(worktree: Worktree, written: string[]): Promise<string[]> {
+  const { git } = worktree
+  const [edits, untracked, ignored] = await Promise.all([
+    editsIn(worktree),
+    untrackedIn(git),
+    written.length > 0 ? untrackedIn(git, '--ignored', '--', ...written) : [],
+  ])
+  return [...edits, ...untracked.filter((path) => isNewWork(worktree, path)), ...ignored]
+}
 
 /** The files that are still in conflict. `told` are those that the worker was asked to resolve. */
 export async function unresolvedIn({ git }: Worktree, told: string[] = []): Promise<string[]> {
@@ -40,23 +72,66 @@ export async function unresolvedIn({ git }: Worktree, told: string[] = []): Prom
   return [...marked, ...unmerged.filter((path) => !told.includes(path))]
 }
 
-/** These commits never leave the worktree. A merge that is under way is concluded. */
-export async function commitWork(worktree: Worktree): Promise<void> {
+/**
+ * Takes the worktree off any branch that its worker went onto. If that is the run's, the worker's commits have
+ * passed no check, so the branch goes back to `lastMerge`. They stay in the worktree, as part of the task.
+ */
+export async function leaveBranch({ git }: Worktree, runBranch: string, lastMerge: string): Promise<void> {
+  const branch = await currentBranch(git)
+  if (branch === undefined) return
+  await git(['update-ref', '--no-deref', 'HEAD', 'HEAD'])
+  if (branch === runBranch) await git(['update-ref', '-m', 'taskdeck: take back', refOf(branch), lastMerge])
+}
+
+/** Git would commit only a pointer to such a repository, and its files would go with the worktree. */
+async function refuseInnerRepositories(worktree: Worktree, steps: Step[], added: string[]): Promise<void> {
+  const found = added.filter((path) => path.endsWith('/'))
+  for (const { path, after } of steps)
+    if (after?.mode === SUBMODULE && (await worktree.holdsWork(path))) found.push(path)
+  if (found.length === 0) return
+  throw new Error(
+    `Its commit cannot hold work that lies in another git repository: ${listed(found)}. Push that, or delete its .git, and retry.`,
+  )
+}
+
+/** Commits all but what the set-up and the check made. These commits never leave the worktree. A merge is concluded. */
+export async function commitWork(worktree: Worktree, tip: string): Promise<void> {
   const { git } = worktree
-  const [untracked] = await Promise.all([
-    git(['ls-files', '--others', '--exclude-standard', '-z']).then(pathsIn),
-    // The worker may have gone onto a branch, which is not ours to move.
-    git(['update-ref', '--no-deref', 'HEAD', 'HEAD']),
+  const [base = tip, untracked, isSparse] = await Promise.all([
+    mergeBase(git, 'HEAD', tip),
+    untrackedIn(git),
+    git(['config', '--bool', 'core.sparseCheckout']).then(lineOf, undefinedIfNo),
   ])
-  const added = workAmong(untracked, worktree)
-  await git(['add', '--update'])
-  if (added.length > 0)
-    await git(['add', '--pathspec-from-file=-', '--pathspec-file-nul'], { input: added.join('\0'), variables: LITERAL })
+  const steps = stepsOf(await git(['-c', 'diff.ignoreSubmodules=none', 'diff', '--raw', '-z', '--no-renames', base]))
+  const added = untracked.filter((path) => isNewWork(worktree, path))
+  await refuseInnerRepositories(worktree, steps, added)
+
+  const add = ['add', ...(isSparse === 'true' ? ['--sparse'] : [])]
+  await git([...add, '--update'])
+  if (added.length > 0) await git([...add, ...FROM_INPUT], { input: asFields(added), variables: LITERAL })
+  // These may be in a commit already, if the worker made one of everything.
+  const isForeign = ({ path, before, after }: Step) =>
+    after?.mode !== SUBMODULE && (!isLater(worktree, 'tracked', path) || (!before && LOCAL_SETTINGS.test(path)))
+  const foreign = steps.filter(isForeign).map(({ path }) => path)
+  if (foreign.length > 0)
+    await git(['reset', '--quiet', ...FROM_INPUT, base], { input: asFields(foreign), variables: LITERAL })
   await git(['commit', '--quiet', '--allow-empty', '--no-gpg-sign', '--message=Work so far'])
 }
 
+/** All that is uncommitted by now was made by the set-up or the check, and gives way to another task's version. */
+async function makeWayFor({ git }: Worktree, tip: string): Promise<void> {
+  const incoming = new Set(await changedIn(git, `HEAD...${tip}`))
+  const inTheWay = incoming.size > 0 ? (await uncommittedPaths(git)).filter((path) => incoming.has(path)) : []
+  if (inTheWay.length === 0) return
+  const options = { input: asFields(inTheWay), variables: LITERAL }
+  await git(['add', ...FROM_INPUT], options)
+  await git(['restore', '--source=HEAD', '--staged', '--worktree', ...FROM_INPUT], options)
+}
+
 /** Gives the files that conflict. The merge is then left under way, for the worker to resolve. */
-export async function mergeInto({ git }: Worktree, tip: string): Promise<string[]> {
+export async function mergeInto(worktree: Worktree, tip: string): Promise<string[]> {
+  const { git } = worktree
+  await makeWayFor(worktree, tip)
   const flags = ['--quiet', '--ff', '--no-edit', '--no-gpg-sign', '--no-verify-signatures', '--no-autostash']
   return git(['merge', ...flags, tip]).then(
     () => [],

@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import type { Environment } from '../system/environment'
 import { inTurns } from '../system/in-turn'
-import { gitOn, type Repository } from './repository'
+import { gitOnShared, type Repository } from './repository'
 import { gitIn, NO_HOOKS, withGitSettings, withoutRedirection, type Git } from './run-git'
 
 /** A git that reads the list of worktrees fails on one that another git has half made. */
@@ -19,6 +19,7 @@ export function gitInWorktree(folder: string, env: Environment): Git {
       ['core.fsmonitor', 'false'],
       ['maintenance.auto', 'false'],
       ['gc.auto', '0'],
+      ['submodule.recurse', 'false'],
       // It would resolve a conflict unseen, from what the user once did elsewhere.
       ['rerere.enabled', 'false'],
     ]),
@@ -27,7 +28,7 @@ export function gitInWorktree(folder: string, env: Environment): Git {
 
 /** The folders of all the repository's checkouts, each with the branch that it is on. */
 export async function worktreesOf(repository: Repository, env: Environment) {
-  const listing = await inTurn(() => gitOn(repository, env)(['worktree', 'list', '--porcelain']))
+  const listing = await inTurn(() => gitOnShared(repository, env)(['worktree', 'list', '--porcelain']))
   return [...listing.toString().matchAll(/^worktree (.+)\n(?:HEAD .+\n(?:branch refs\/heads\/(.+))?)?/gm)].map(
     ([, folder = '', branch]) => ({ folder, branch }),
   )
@@ -37,7 +38,7 @@ export async function worktreesOf(repository: Repository, env: Environment) {
 export async function removeWorktree(repository: Repository, folder: string, env: Environment): Promise<void> {
   // Deleting can take long, and must not hold up the making of other worktrees.
   await rm(folder, { recursive: true, force: true, maxRetries: 5 })
-  await inTurn(() => gitOn(repository, env)(['worktree', 'remove', '--force', '--force', folder])).catch(
+  await inTurn(() => gitOnShared(repository, env)(['worktree', 'remove', '--force', '--force', folder])).catch(
     (error: Error) => {
       if (!/is not a working tree/.test(error.message)) throw error
     },
@@ -48,6 +49,6 @@ export async function removeWorktree(repository: Repository, folder: string, env
 export async function addWorktree(repository: Repository, folder: string, commit: string, env: Environment) {
   const args = ['worktree', 'add', '--quiet', '--force', '--force', '--detach', '--no-checkout', folder, commit]
   await rm(folder, { recursive: true, force: true })
-  await inTurn(() => gitOn(repository, env)(args))
+  await inTurn(() => gitOnShared(repository, env)(args))
   await gitInWorktree(folder, env)(['reset', '--quiet', '--hard', '--no-recurse-submodules'])
 }

@@ -144,7 +144,7 @@ async function compare(work: Finishable, { tip, files }: Theirs, into: string | 
   return { ...shown, way, refusal, merge: { ...sides, plan, branch, into } }
 }
 
-/** With no branch or no repository, all that can be done is to clear up. To keep leaves a run's tasks completed. */
+/** With no branch or no checkout, all that can be done is to clear up. To keep leaves a run's tasks completed. */
 function planClearing(ending: Ending, why: string, refusal: string | undefined): FinishPlan {
   const { branch, into } = ending
   const losses = lossesOf(ending, 'discard')
@@ -159,8 +159,10 @@ export async function planFinish(work: Finishable, bench: Workbench): Promise<Fi
   const surveyed = await surveyWorktrees(work, bench.env)
   const worktrees = surveyed.map(({ leftovers }) => leftovers)
   const bare: Ending = { branch, keptAs, snapshotPaths: [], ownCommits: [], worktrees }
-  if (!(await exists(repository.gitFolder)))
+  if (!(await exists(repository.commonFolder)))
     return planClearing(bare, `The repository at ${repository.root} has gone.`, work.refusal)
+  if (!(await exists(repository.gitFolder)))
+    return planClearing(bare, `The checkout at ${repository.root} has gone, so ${branch} is kept.`, work.refusal)
   const git = gitOn(repository, bench.env)
   const [tip, into] = await Promise.all([findTip(git, branch), currentBranch(git)])
   if (!tip) return planClearing({ ...bare, into }, `The branch ${branch} has been deleted.`, work.refusal)

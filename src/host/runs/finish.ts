@@ -54,7 +54,7 @@ async function secureWork(work: Finishable, plan: FinishPlan, { outcome, message
 async function clearAway(work: Finishable, { ending, tip }: FinishPlan, outcome: Outcome, { env }: Workbench) {
   const { branch, keptAs, staysSince } = ending
   const git = gitOn(work.repository, env)
-  const isThere = await exists(work.repository.gitFolder)
+  const isThere = await exists(work.repository.commonFolder)
   for (const { folder } of work.worktrees)
     await (isThere ? removeWorktree(work.repository, folder, env) : rm(folder, { recursive: true, force: true }))
   if (!tip) return

@@ -1,3 +1,4 @@
+import type { JobResult } from '../../core/runs/jobs'
 import type { RunState, RunTask } from '../../core/runs/model'
 import type { RunSetting } from '../storage/run-store'
 import type { Environment } from '../system/environment'
@@ -25,3 +26,5 @@ export interface JobContext {
   /** Brings the run up to date with its workers, which aborts any job that is no longer called for. */
   update(): void
 }
+
+export type Work = (context: JobContext, id: string, task: RunTask, signal: AbortSignal) => Promise<JobResult>

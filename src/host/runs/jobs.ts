@@ -2,44 +2,26 @@
 import { randomUUID } from 'node:crypto'
 import { rmdir } from 'node:fs/promises'
 import { setTimeout as delay } from 'node:timers/promises'
+import { listed as inWords } from '../../core/changes/messages'
 import { isolated } from '../../core/invisibles'
-import type { Job, JobResult } from '../../core/runs/jobs'
-import { briefFor, commitMessage, followUp } from '../../core/runs/messages'
+import type { Job } from '../../core/runs/jobs'
+import { briefFor, followUp } from '../../core/runs/messages'
 import type { RunTask } from '../../core/runs/model'
 import { taskOn } from '../../core/runs/scheduler'
 import { titleOf } from '../../core/tasks/model'
 import { messageOf } from '../../core/text'
-import { gitOn } from '../git/repository'
-import { commitTree, moveBranch, tipOf } from '../git/run-branch'
-import { commitWork, laterChanges, mergeInto, standOn, treeOf, unresolvedIn, type Worktree } from '../git/task-merge'
-import { addWorktree, gitInWorktree, removeWorktree } from '../git/worktrees'
+import { moveBranch } from '../git/run-branch'
+import { uncommittedWork } from '../git/task-merge'
+import { addWorktree, removeWorktree } from '../git/worktrees'
 import { exists } from '../system/files'
 import { freeName } from '../tabs/names'
 import { shortName } from '../tabs/new-tabs'
-import type { JobContext } from './job-context'
-import { runTool } from './tool'
+import { check } from './check-job'
+import type { JobContext, Work } from './job-context'
+import { runInWorktree, tipOfRun, worktreeOf } from './task-worktree'
 
 /** For the tasks that a merge lets start. Deleting a worktree would fill the file threads, which they need too. */
 const HEAD_START_MS = 1_000
-
-type Work = (context: JobContext, id: string, task: RunTask, signal: AbortSignal) => Promise<JobResult>
-
-const tipOfRun = ({ setting, env, state }: JobContext) => tipOf(gitOn(setting.repository, env), state.options.branch)
-
-function worktreeOf({ workers, env }: JobContext, id: string, { toolsEndedAt }: RunTask): Worktree {
-  const folder = workers.worktreeOf(id)
-  return { folder, git: gitInWorktree(folder, env), toolsEndedAt }
-}
-
-async function runInWorktree(context: JobContext, id: string, command: string, signal: AbortSignal) {
-  const { workers, setting, tabs } = context
-  const env = { ...context.env, TASKDECK_TASK: id, TASKDECK_PROJECT: setting.repository.folder }
-  const launch = { command, env, folder: await workers.folderOf(id), own: tabs.services.own, mark: randomUUID() }
-  const run = context.lead.demo?.run?.runTool ?? runTool
-  const failure = await run(launch, signal, (tail) => context.show(id, tail)).finally(() => context.show(id))
-  context.note(id, { toolsEndedAt: Date.now() })
-  return failure
-}
 
 const prepare: Work = async (context, id, task, signal) => {
   const { list, workers, setting, tabs, env } = context
@@ -52,11 +34,11 @@ const prepare: Work = async (context, id, task, signal) => {
   const isKept = task.hasWorktree && (await exists(workers.worktreeOf(id)))
   if (!isKept) {
     await addWorktree(setting.repository, workers.worktreeOf(id), await tipOfRun(context), env)
-    context.note(id, { hasWorktree: true, toolsEndedAt: undefined, conflicts: undefined })
+    context.note(id, { hasWorktree: true, workSince: undefined, conflicts: undefined })
   }
+  await workers.giveLocalSettings(id)
   // Once a worker has been there, its files would be taken for those of the set-up.
-  const setup = isKept && task.sessionId ? undefined : context.state.options.setup
-  const failure = setup === undefined ? undefined : await runInWorktree(context, id, setup, signal)
+  const failure = isKept && task.sessionId ? undefined : await runInWorktree(context, id, 'setup', signal)
   if (failure) return { kind: 'error', why: `The set-up command ${failure.exit}.`, output: failure.output }
   context.note(id, { sessionId: task.sessionId ?? randomUUID() })
   return { kind: 'prepared' }
@@ -81,44 +63,6 @@ const tell: Work = async (context, id, task, signal) => {
   return { kind: 'told' }
 }
 
-/** Gives the files that are in conflict, and otherwise leaves all the work committed on top of `tip`. */
-async function gather(context: JobContext, id: string, task: RunTask, tip: string): Promise<string[]> {
-  const worktree = worktreeOf(context, id, task)
-  if (!(await exists(worktree.folder))) throw new Error('Its worktree is gone. Skip it, and retry to begin it afresh.')
-  const unresolved = await unresolvedIn(worktree, task.conflicts)
-  if (unresolved.length > 0) {
-    context.note(id, { conflicts: [...new Set([...(task.conflicts ?? []), ...unresolved])] })
-    return unresolved
-  }
-  const began = Date.now()
-  await commitWork(worktree)
-  context.note(id, { conflicts: undefined, toolsEndedAt: began })
-  // Were the old conflicts still on record after a kill, one that came back with no markers would pass for resolved.
-  if (task.conflicts) await context.saved()
-  const conflicts = await mergeInto(worktree, tip)
-  if (conflicts.length > 0) context.note(id, { conflicts })
-  return conflicts
-}
-
-const check: Work = async (context, id, task, signal) => {
-  const worktree = worktreeOf(context, id, task)
-  const tip = await tipOfRun(context)
-  const paths = await gather(context, id, task, tip)
-  if (paths.length > 0) return { kind: 'conflict', paths }
-
-  const tree = await treeOf(worktree)
-  const { range } = task
-  const hasPassed = range?.from === tip && (await treeOf(worktree, range.to)) === tree
-  const command = hasPassed ? undefined : context.state.options.check
-  const failure = command === undefined ? undefined : await runInWorktree(context, id, command, signal)
-  if (failure) return { kind: 'failed-check', ...failure }
-
-  const message = commitMessage(taskOn(context.list.tasks, id), id, task.summary)
-  const commit = await commitTree(worktree.git, tree, [tip], message, signal)
-  await standOn(worktree, commit)
-  return { kind: 'passed', range: { from: tip, to: commit } }
-}
-
 const land: Work = async ({ setting, state, list, env, tabs }, id, { stage }) => {
   const hasMoved =
     stage.kind === 'landing' && (await moveBranch(setting.repository, state.options.branch, stage.range, env))
@@ -130,22 +74,32 @@ const land: Work = async ({ setting, state, list, env, tabs }, id, { stage }) =>
   return { kind: 'landed' }
 }
 
-/** A skipped task keeps whatever its worker did. So does a merged one that somebody has gone on with. */
+/** Why a merged task's worktree must stay, if it must. */
+async function whyKept(context: JobContext, id: string, task: RunTask): Promise<string | undefined> {
+  const { workers } = context
+  if (workers.isInUse(id)) return 'they are still in use'
+  const worktree = worktreeOf(context, id)
+  if (!task.hasWorktree || !(await exists(worktree.folder))) return undefined
+  const paths = await uncommittedWork(worktree, workers.writtenBy(id))
+  return paths.length > 0 ? `its commit lacks what git ignores or came later: ${inWords(paths)}` : undefined
+}
+
+/** A skipped task keeps whatever its worker did. So does a merged one that has more than its commit. */
 async function clearAway(context: JobContext, id: string, task: RunTask): Promise<void> {
   const { workers, list, setting, tabs, env } = context
-  const worktree = worktreeOf(context, id, task)
   if (task.stage.kind === 'skipped') {
     await Promise.all([workers.stop(id), list.giveBack(id, task.owner, 'in_progress')])
     if (task.sessionId || !task.owner) return
-  } else if (((await exists(worktree.folder)) && (await laterChanges(worktree)).length > 0) || workers.isInUse(id)) {
+  } else {
+    const why = await whyKept(context, id, task)
     const worker = isolated(workers.all.get(id)?.name ?? task.owner ?? '')
-    return tabs.services.troubles.add(
-      `Task ${id} is merged. ${worker} and its worktree stay, since they are still in use.`,
-    )
+    if (why) return tabs.services.troubles.add(`Task ${id} is merged. ${worker} and its worktree stay, since ${why}.`)
   }
-  await workers.close(id)
-  await removeWorktree(setting.repository, worktree.folder, env)
+  // After a kill, a worktree that is half deleted must not be taken for one that has been changed.
   context.note(id, { hasWorktree: undefined })
+  await context.saved().catch(() => {})
+  await workers.close(id)
+  await removeWorktree(setting.repository, workers.worktreeOf(id), env)
 }
 
 const isAnyPreparing = ({ state }: JobContext) =>

@@ -1,6 +1,7 @@
 // What a worker's tab says of its task.
 import { troubleOf } from '../../core/agent/status'
 import { asText } from '../../core/json'
+import type { ToolEntry } from '../../core/log/entries'
 import type { Log } from '../../core/log/log'
 import type { Sighting } from '../../core/runs/model'
 import { TASK_DONE_TOOL } from '../../core/tasks/mcp-todos'
@@ -9,13 +10,19 @@ import type { Tab } from '../tabs/tab'
 
 const MAX_SUMMARY = 8_000
 
-/** Only the worker's own call counts, not a sub-agent's, and only one that came after its last message. */
+const isReport = ({ name, state }: ToolEntry) => name === TASK_DONE_TOOL && state === 'done'
+
+/**
+ * Only the worker's own call counts, not a sub-agent's, and only one that came after its last message. If it went on
+ * working after that, its turn must have ended by itself, or the files may be half changed.
+ */
 function reportIn(log: Log): Sighting | undefined {
+  const hasEndedWell = log.turnEnd?.outcome === 'done'
   const last = log.entries.findLast((entry) => {
     if (entry.parentCallId || entry.abandonedWith !== undefined) return false
-    return entry.kind === 'tool' ? entry.name === TASK_DONE_TOOL && entry.state === 'done' : entry.kind === 'prompt'
+    return entry.kind === 'tool' ? isReport(entry) || !hasEndedWell : entry.kind === 'prompt'
   })
-  if (last?.kind !== 'tool') return undefined
+  if (last?.kind !== 'tool' || !isReport(last)) return undefined
   const summary = asText(log.detailOf(last.callId).input.summary) ?? ''
   return { kind: 'done', callId: last.callId, summary: clip(summary, MAX_SUMMARY) }
 }

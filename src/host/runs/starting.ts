@@ -159,7 +159,6 @@ async function start(lead: Tab, wanted: Wanted, runs: Runs, env: Environment): P
   ]
   const notes = [
     ...(wanted.isScripted ? forScript : []),
-    ...(last?.state.life.state === 'finished' ? [`The last run's branch, ${last.state.options.branch}, is kept.`] : []),
     ...(await tellLead(lead, leadNotice(state, way !== 'in-place'))),
   ]
   return { branch, notes }

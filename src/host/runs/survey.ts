@@ -39,8 +39,7 @@ function checkLead(lead: Tab, runs: Runs): void {
   if (!isClaude(info) || info.cannotResume)
     throw new Error(`Only the list of an agent that Taskdeck runs can be run. ${info.cannotResume ?? ''}`.trim())
   if (lead.worker) throw new Error(`${name} is a worker of a run itself.`)
-  if (!last || last.state.life.state === 'ended') return
-  if (last.state.life.state !== 'finished' || last.finishable().worktrees.length > 0)
+  if (last && last.state.life.state !== 'ended')
     throw new Error(`${name} has a run already, on the branch ${last.state.options.branch}. Finish that one first.`)
 }
 

@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto'
-import { mkdir } from 'node:fs/promises'
-import { join, relative } from 'node:path'
+import { copyFile, mkdir } from 'node:fs/promises'
+import { dirname, join, relative, resolve, sep } from 'node:path'
 import { hasOwnPrograms, hasWorkToLose } from '../../core/agent/status'
+import { EDITING_TOOLS } from '../../core/formats/claude/work-in-hand'
 import type { RunTask, Sightings } from '../../core/runs/model'
 import { findTranscript } from '../claude/projects'
 import type { RunSetting } from '../storage/run-store'
 import type { Environment } from '../system/environment'
+import { exists } from '../system/files'
 import { newTab } from '../tabs/new-tabs'
 import type { Tab } from '../tabs/tab'
 import type { Tabs } from '../tabs/tabs'
@@ -13,6 +15,7 @@ import { sightingOf } from './sighting'
 
 /** Our messages' ids begin so. After a restart, that tells them from any that the user had sent. */
 const OUR_MARK = '7a5c0b0b'
+const LOCAL_SETTINGS = join('.claude', 'settings.local.json')
 
 /** The tabs of a run's workers, and the folders that they work in. */
 export class Workers {
@@ -43,6 +46,26 @@ export class Workers {
     const twin = join(this.worktreeOf(id), relative(root, folder))
     if (folder !== root) await mkdir(twin, { recursive: true })
     return twin
+  }
+
+  /** Older versions of Claude Code look for the user's own rules in the worktree alone, and would allow what those deny. */
+  async giveLocalSettings(id: string): Promise<void> {
+    const theirs = join(this.setting.repository.folder, LOCAL_SETTINGS)
+    const twin = join(await this.folderOf(id), LOCAL_SETTINGS)
+    if (!(await exists(theirs)) || (await exists(twin))) return
+    await mkdir(dirname(twin), { recursive: true })
+    await copyFile(theirs, twin)
+  }
+
+  /** The files in its worktree that the task's worker wrote with an editing tool. */
+  writtenBy(id: string): string[] {
+    const tab = this.all.get(id)
+    const paths = tab?.log.entries.flatMap((entry) =>
+      entry.kind === 'tool' && entry.file && EDITING_TOOLS.includes(entry.name)
+        ? resolve(tab.info.folder, entry.file.path)
+        : [],
+    )
+    return [...new Set(paths)].filter((path) => path.startsWith(this.worktreeOf(id) + sep))
   }
 
   /** The task's tab, with its log read and none of our messages left in it. One that was closed opens on the same session. */

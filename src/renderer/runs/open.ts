@@ -4,6 +4,7 @@ import type { AgentInfo } from '../../core/agent/info'
 import { isClaude } from '../../core/agent/status'
 import { planOf } from '../../core/runs/plan'
 import type { TaskList } from '../../core/tasks/model'
+import { hasOpenRun } from '../finish/open'
 
 type RunDialog = { kind: 'sheet'; agentId: string; listId: string } | { kind: 'limits'; agentId: string }
 
@@ -16,7 +17,6 @@ export const closeRunDialog = () => useRunDialog.setState({ shown: undefined })
 
 /** Whether to offer the sheet. The host may still refuse, and the sheet then says why. */
 export function offersRun(info: AgentInfo, list: TaskList | undefined): list is TaskList {
-  const isUnfinished = info.run !== undefined && info.run.state !== 'finished' && info.run.state !== 'ended'
-  if (!isClaude(info) || info.worker || isUnfinished) return false
+  if (!isClaude(info) || info.worker || hasOpenRun(info)) return false
   return list !== undefined && list.current && !list.subagent && planOf(list.tasks).open.size > 0
 }

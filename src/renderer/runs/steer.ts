@@ -39,10 +39,9 @@ export function steerRun(agentId: string, act: RunAct, report: Report = showErro
 }
 
 function whatSkipDoes({ sessionId }: RunTaskInfo): string {
-  const begun =
-    sessionId
-      ? 'Its worker is stopped, and none of its work is merged. That stays in its worktree until you finish the run.'
-      : 'It is not run.'
+  const begun = sessionId
+    ? 'Its worker is stopped, and none of its work is merged. That stays in its worktree until you finish the run.'
+    : 'It is not run.'
   return `${begun} The tasks that wait for it start without it.`
 }
 

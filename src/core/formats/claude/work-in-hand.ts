@@ -5,7 +5,7 @@ import { startsSubagent, type ConversationEvent, type ToolCall } from '../events
 import { todoListRef } from './list-names'
 import { isTaskTool } from './task-calls'
 
-const EDITING_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit']
+export const EDITING_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit']
 
 /** The file that a call edits, if it is of an editing tool. */
 export const editedFileIn = (name: string, input: JsonObject) =>

@@ -47,7 +47,7 @@ export const AGENT_HANDLERS = {
     const isOfTrust = requestsOf(info).some(({ id, kind }) => id === requestId && kind === 'trust')
     const holdsNothing = [outboxOf(info), log.entries, lists, draft, draftImages].every(({ length }) => length === 0)
     // To cancel the start of an agent that holds nothing yet is to close its tab.
-    if (isOfTrust && answer.type === 'deny' && holdsNothing) tabs.close(tab)
+    if (isOfTrust && answer.type === 'deny' && holdsNothing) void tabs.close(tab)
     else tab.need('controls').answer(requestId, answer)
   },
   interrupt: ({ agentId }, { tabs }) => tabs.get(agentId).need('process').interrupt(),

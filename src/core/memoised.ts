@@ -5,8 +5,11 @@
 export function memoised<Value extends object, Answer>(work: (value: Value) => Answer) {
   const answers = new WeakMap<Value, Answer>()
   const answerFor = (value: Value) => {
-    if (!answers.has(value)) answers.set(value, work(value))
-    return answers.get(value) as Answer
+    const known = answers.get(value)
+    if (known !== undefined || answers.has(value)) return known as Answer
+    const answer = work(value)
+    answers.set(value, answer)
+    return answer
   }
   return Object.assign(answerFor, { answers })
 }

@@ -64,14 +64,13 @@ function isAtWork(run: RunState, task: RunTask, sighting: Sighting | undefined):
   return task.stage.kind === 'working' && isUnderWay(run) && task.stage.isSent === true && sighting?.kind !== 'asking'
 }
 
-function needs({ life }: RunState, tasks: [string, RunTaskInfo][], isStuck: boolean): string | undefined {
-  const [id, task] = tasks.find(([, { why }]) => why) ?? []
+function needs({ life }: RunState, tasks: RunInfo['tasks'], isStuck: boolean): string | undefined {
   if (life.state === 'stopped' || life.state === 'ended') return undefined
   if (life.state === 'paused' && life.why) return life.why
-  if (task) return `Task ${id}: ${task.why}`
-  const [waitingId, waiting] = tasks.find(([, { state }]) => state === 'waiting') ?? []
-  if (!waiting || !isStuck || life.state !== 'running') return undefined
-  return `No task can start. Task ${waitingId} is waiting ${waiting.detail}.`
+  for (const id in tasks) if (tasks[id]?.why) return `Task ${id}: ${tasks[id].why}`
+  if (!isStuck || life.state !== 'running') return undefined
+  const [id, waiting] = Object.entries(tasks).find(([, { state }]) => state === 'waiting') ?? []
+  return waiting && `No task can start. Task ${id} is waiting ${waiting.detail}.`
 }
 
 /** What only the host knows of a run. */
@@ -84,25 +83,6 @@ export interface Whereabouts {
 export function describeRun(run: RunState, world: World, where: Whereabouts): RunInfo {
   const { id, life, options, range } = run
   const { tasks: listed = [], sightings } = world
-  // Spreading into the middle of an object is slow, and this runs for every task at each change.
-  const infoOf = (taskId: string, task: RunTask): RunTaskInfo =>
-    Object.assign(
-      {
-        sessionId: task.sessionId,
-        costUsd: task.costUsd,
-        range: task.range,
-        workerId: where.workerId(taskId),
-        folder: task.hasWorktree ? where.worktree(taskId) : undefined,
-        acts: actsOnTask(run, task),
-      },
-      shown(run, taskId, task, listed, sightings.get(taskId)),
-    )
-  const own = Object.entries(run.tasks).filter(([, task]) => life.state !== 'ended' || isOver(task))
-  const tasks = own.map(([taskId, task]): [string, RunTaskInfo] => [taskId, infoOf(taskId, task)])
-  const earlier = Object.entries(run.earlier).map(([taskId, { sessionId, costUsd, range }]): [string, RunTaskInfo] => [
-    taskId,
-    { sessionId, costUsd, range, state: 'merged', acts: [], isEarlier: true },
-  ])
   const counts: Record<RunTaskState, number> = {
     waiting: 0,
     working: 0,
@@ -111,11 +91,36 @@ export function describeRun(run: RunState, world: World, where: Whereabouts): Ru
     'needs-you': 0,
     skipped: 0,
   }
-  for (const [, { state }] of tasks) counts[state]++
+  const tasks: RunInfo['tasks'] = {}
+  for (const [taskId, { sessionId, costUsd, range }] of Object.entries(run.earlier))
+    tasks[taskId] = { sessionId, costUsd, range, state: 'merged', acts: [], isEarlier: true }
+  let isAnyAtWork = false
+  // This runs for every task at each change, so it makes one pass, and objects of one shape.
+  for (const taskId in run.tasks) {
+    const task = run.tasks[taskId] as RunTask
+    if (life.state === 'ended' && !isOver(task)) continue
+    const sighting = sightings.get(taskId)
+    const { state, detail, why, output, isHeld } = shown(run, taskId, task, listed, sighting)
+    tasks[taskId] = {
+      state,
+      detail,
+      why,
+      output,
+      isHeld,
+      sessionId: task.sessionId,
+      costUsd: task.costUsd,
+      range: task.range,
+      workerId: where.workerId(taskId),
+      folder: task.hasWorktree ? where.worktree(taskId) : undefined,
+      acts: actsOnTask(run, task),
+    }
+    counts[state]++
+    isAnyAtWork ||= isAtWork(run, task, sighting)
+  }
 
   // A task that is being added will join the run.
-  const awaitsList = life.state === 'running' && world.isListBeingWritten && own.every(([, task]) => isOver(task))
-  const isBusy = awaitsList || own.some(([taskId, task]) => isAtWork(run, task, sightings.get(taskId)))
+  const awaitsList = life.state === 'running' && world.isListBeingWritten && Object.values(run.tasks).every(isOver)
+  const isBusy = awaitsList || isAnyAtWork
   const isUnreadable = !world.tasks && isUnderWay(run)
   return {
     ...{ id, ...life, options, range, counts },
@@ -124,6 +129,6 @@ export function describeRun(run: RunState, world: World, where: Whereabouts): Ru
     needs: isUnreadable ? "The run's task list cannot be read." : needs(run, tasks, !isBusy),
     acts: actsOnRun(run),
     costUsd: costOf(run),
-    tasks: Object.fromEntries([...earlier, ...tasks]),
+    tasks,
   }
 }

@@ -1,28 +1,33 @@
 // Which tasks of a list wait for which, as a run sees it. Only tasks without children are work: a parent stands for its children.
 import { memoised } from '../memoised'
 import { dependenciesIn } from '../tasks/dependencies'
-import { leavesUnder, outline, type TaskNode } from '../tasks/hierarchy'
-import { isClosed, type Task } from '../tasks/model'
+import { indentOf, leavesUnder, outline, type TaskNode } from '../tasks/hierarchy'
+import { isClosed, isInternal, type Task } from '../tasks/model'
 import { idList } from '../tasks/standing'
 
 export interface Plan {
   /** The open tasks without children, in list order. Each is blocked by such tasks alone. */
   open: Map<string, Task>
-  /** The tasks that wait for each. */
-  dependants: Map<string, string[]>
 }
 
-/**
- * The tasks without children, each with the blockers of its parents too, and with a parent's children in its place.
- * It runs at each change of a list, so it loops, and copies only a task that differs: `flatMap` took several times as long.
- */
+// All of this runs at each change of a list, in code that is mostly cold. So it copies only a task that differs.
+
+export const tasksById = memoised((tasks: Task[]) =>
+  tasks.reduce((map, task) => map.set(task.id, task), new Map<string, Task>()),
+)
+
+/** Whether the tasks are their own leaves, as most lists are. */
+function isFlat(tasks: Task[]): boolean {
+  const byId = tasksById(tasks)
+  const isPlain = (id: string, at: number, ids: string[]) => byId.has(id) && ids.indexOf(id) === at
+  return tasks.every((task) => indentOf(task) === 0 && !isInternal(task) && task.blockedBy.every(isPlain))
+}
+
+/** The tasks without children, each with the blockers of its parents too, and with a parent's children in its place. */
 export const leavesOf = memoised((tasks: Task[]): Task[] => {
-  const nodes = new Map<string, TaskNode>()
-  for (const node of outline(tasks)) nodes.set(node.task.id, node)
-  const isPlain = (id: string, at: number, ids: string[]) =>
-    nodes.get(id)?.children.length === 0 && ids.indexOf(id) === at
+  if (isFlat(tasks)) return tasks
+  const nodes = new Map(outline(tasks).map((node) => [node.task.id, node]))
   const leafOf = (leaf: TaskNode): Task => {
-    if (!leaf.parent && leaf.task.blockedBy.every(isPlain)) return leaf.task
     const blockers = new Set<string>()
     for (let node: TaskNode | undefined = leaf; node; node = node.parent) {
       for (const id of node.task.blockedBy) {
@@ -36,39 +41,47 @@ export const leavesOf = memoised((tasks: Task[]): Task[] => {
 })
 
 export const planOf = memoised((tasks: Task[]): Plan => {
-  const leaves = leavesOf(tasks).filter((task) => !isClosed(task))
-  const plan: Plan = { open: new Map(), dependants: new Map() }
-  const isOpen = (id: string) => plan.dependants.has(id)
-  for (const { id } of leaves) plan.dependants.set(id, [])
-  for (const task of leaves) {
+  const leaves = leavesOf(tasks)
+  const closed = new Set(leaves.filter(isClosed).map(({ id }) => id))
+  const isOpen = (id: string) => !closed.has(id)
+  const open = new Map<string, Task>()
+  leaves.forEach((task) => {
     const { id, blockedBy } = task
-    plan.open.set(id, blockedBy.every(isOpen) ? task : { ...task, blockedBy: blockedBy.filter(isOpen) })
-    for (const blocker of blockedBy) plan.dependants.get(blocker)?.push(id)
-  }
-  return plan
+    if (isOpen(id)) open.set(id, blockedBy.every(isOpen) ? task : { ...task, blockedBy: blockedBy.filter(isOpen) })
+  })
+  return { open }
 })
 
-/** For each task, how many follow it in its longest chain. Not recursive: a chain can be 10,000 long. */
-const chainLengths = memoised(({ open, dependants }: Plan): Map<string, number> => {
-  const unmeasured = new Map<string, number>()
-  const measured = [...open.keys()].filter((id) => dependants.get(id)?.length === 0)
-  const lengths = new Map<string, number>()
-  for (const id of measured) {
-    for (const blocker of open.get(id)?.blockedBy ?? []) {
-      lengths.set(blocker, Math.max(lengths.get(blocker) ?? 0, (lengths.get(id) ?? 0) + 1))
-      const left = (unmeasured.get(blocker) ?? dependants.get(blocker)?.length ?? 0) - 1
-      unmeasured.set(blocker, left)
-      if (left === 0) measured.push(blocker)
-    }
+interface Chain {
+  task: Task
+  /** How many tasks follow it, at most. */
+  length: number
+  /** How many of the tasks that wait for it are yet to be measured. */
+  unmeasured: number
+}
+
+/** Not recursive: a chain can be 10,000 long. */
+const chainsOf = memoised(({ open }: Plan): Map<string, Chain> => {
+  const chains = new Map<string, Chain>()
+  open.forEach((task, id) => chains.set(id, { task, length: 0, unmeasured: 0 }))
+  const count = (id: string) => (chains.get(id) as Chain).unmeasured++
+  open.forEach(({ blockedBy }) => blockedBy.forEach(count))
+  const measured = [...chains.values()].filter(({ unmeasured }) => unmeasured === 0)
+  for (const { task, length } of measured) {
+    task.blockedBy.forEach((id) => {
+      const blocker = chains.get(id) as Chain
+      blocker.length = Math.max(blocker.length, length + 1)
+      if (--blocker.unmeasured === 0) measured.push(blocker)
+    })
   }
-  return lengths
+  return chains
 })
 
 /** The order in which ready tasks start: the longest chain first, since that decides when the run ends. */
 export function byUrgency(ids: string[], plan: Plan): string[] {
   if (ids.length < 2) return ids
-  const lengths = chainLengths(plan)
-  return ids.toSorted((a, b) => (lengths.get(b) ?? 0) - (lengths.get(a) ?? 0))
+  const chains = chainsOf(plan)
+  return ids.toSorted((a, b) => (chains.get(b)?.length ?? 0) - (chains.get(a)?.length ?? 0))
 }
 
 /** Those of `ids` that wait for themselves, however indirectly. */

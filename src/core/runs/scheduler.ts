@@ -1,8 +1,7 @@
 // Decides what a run does next, from how things stand alone. It does nothing itself: each stage implies a job (`jobs.ts`).
-import { memoised } from '../memoised'
 import { isMarkedBlocked, type Task } from '../tasks/model'
-import { costOf, isOver, isUnderWay, type RunState, type RunTask, type Sightings, type Stage } from './model'
-import { byUrgency, leavesOf, planOf } from './plan'
+import { costOf, isOver, isUnderWay, withTask, type RunState, type RunTask, type Sightings, type Stage } from './model'
+import { byUrgency, leavesOf, planOf, tasksById } from './plan'
 import { afterSighting } from './sightings'
 
 export interface World {
@@ -19,17 +18,17 @@ const MIN_LIMIT_PAUSE_MS = 60_000
 /** These count against the number that run at once. A task that waits for the user does not. */
 const TAKES_A_PLACE = new Set<Stage['kind']>(['preparing', 'working', 'queued', 'checking', 'landing'])
 
-const byId = memoised((tasks: Task[]) => tasks.reduce((map, task) => map.set(task.id, task), new Map<string, Task>()))
-export const taskOn = (tasks: Task[] | undefined, id: string) => tasks && byId(tasks).get(id)
+export const taskOn = (tasks: Task[] | undefined, id: string) => tasks && tasksById(tasks).get(id)
 
-/** The tasks that one still waits for. For a task of the run, the run says whether it is done, whatever the list does. */
+/** For a task of the run, the run says whether it is done, whatever the list does. */
+function isOpen(run: RunState, tasks: Task[], id: string): boolean {
+  const inRun = run.tasks[id]
+  return inRun ? !isOver(inRun) : planOf(tasks).open.has(id)
+}
+
+/** The tasks that one still waits for. */
 export function blockersOf(run: RunState, tasks: Task[], id: string): string[] {
-  const leaves = byId(leavesOf(tasks))
-  const isOpen = (other: string) => {
-    const inRun = run.tasks[other]
-    return inRun ? !isOver(inRun) : planOf(tasks).open.has(other)
-  }
-  return leaves.get(id)?.blockedBy.filter(isOpen) ?? []
+  return taskOn(leavesOf(tasks), id)?.blockedBy.filter((other) => isOpen(run, tasks, other)) ?? []
 }
 
 export const isOverLimit = (run: RunState) => costOf(run) >= (run.options.limitUsd ?? Infinity)
@@ -108,13 +107,14 @@ function checkNext(run: RunState, tasks: Task[]): RunState {
 function startReady(run: RunState, tasks: Task[]): RunState {
   const places = run.options.parallel - idsAt(run, (kind) => TAKES_A_PLACE.has(kind)).length
   if (places <= 0 || run.life.state !== 'running') return run
-  const isReady = (id: string) => {
-    const listed = taskOn(tasks, id)
-    return listed && !isMarkedBlocked(listed) && blockersOf(run, tasks, id).length === 0
-  }
-  const ready = idsAt(run, (kind) => kind === 'waiting').filter(isReady)
-  const starting = new Set(byUrgency(ready, planOf(tasks)).slice(0, places))
-  return mapTasks(run, (task, id) => (starting.has(id) ? { ...task, stage: { kind: 'preparing' } } : task))
+  const holdsUp = (id: string) => isOpen(run, tasks, id)
+  const isReady = (task: Task) =>
+    run.tasks[task.id]?.stage.kind === 'waiting' && !task.blockedBy.some(holdsUp) && !isMarkedBlocked(task)
+  const ready = leavesOf(tasks)
+    .filter(isReady)
+    .map(({ id }) => id)
+  const starting = byUrgency(ready, planOf(tasks)).slice(0, places)
+  return starting.reduce((next, id) => withTask(next, id, { stage: { kind: 'preparing' } }), run)
 }
 
 function finishIfDone(run: RunState, tasks: Task[]): RunState {

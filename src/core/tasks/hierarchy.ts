@@ -11,6 +11,7 @@ export interface TaskNode {
 
 /** Two spaces or a tab make a level. */
 export function indentOf({ content }: Pick<Task, 'content'>): number {
+  if (content[0] !== ' ' && content[0] !== '\t') return 0
   const indent = /^[ \t]*/.exec(content)?.[0] ?? ''
   return Math.floor(indent.replaceAll('\t', '  ').length / 2)
 }

@@ -3,7 +3,7 @@ import { listed } from '../../core/changes/messages'
 import type { Step } from '../../core/changes/files'
 import type { WorkSince } from '../../core/runs/model'
 import { currentBranch, mergeBase, refOf } from './history'
-import { asFields, fieldsOf, onDisk, stepsOf, SUBMODULE } from './listings'
+import { asFields, fieldsOf, onDisk, rowsOf, stepsOf, SUBMODULE } from './listings'
 import { lineOf, undefinedIfNo, type Git } from './run-git'
 import { uncommittedPaths } from './run-branch'
 import { statOf } from './seeding'
@@ -26,7 +26,9 @@ const FROM_INPUT = ['--pathspec-from-file=-', '--pathspec-file-nul']
 const pathsIn = (printed: Buffer | undefined) => [...new Set(printed && fieldsOf(printed))]
 const changedIn = (git: Git, ...args: string[]) =>
   git(['diff', '--name-only', '-z', '--no-renames', '--ignore-submodules=dirty', ...args]).then(pathsIn)
-const unmergedIn = (git: Git) => changedIn(git, '--diff-filter=U')
+const unmergedIn = async (git: Git) => [
+  ...new Set(rowsOf(await git(['ls-files', '--unmerged', '-z'])).map(({ path }) => path)),
+]
 const untrackedIn = (git: Git, ...args: string[]) =>
   git(['ls-files', '--others', '--exclude-standard', '-z', ...args], { variables: LITERAL }).then(pathsIn)
 
@@ -94,20 +96,23 @@ async function refuseInnerRepositories(worktree: Worktree, steps: Step[], added:
   )
 }
 
-/** Commits all but what the set-up and the check made. These commits never leave the worktree. A merge is concluded. */
-export async function commitWork(worktree: Worktree, tip: string): Promise<void> {
+/**
+ * Commits all but what the set-up and the check made, which concludes any merge. These commits never leave the worktree.
+ * Gives whether the work lies on top of `tip`.
+ */
+export async function commitWork(worktree: Worktree, tip: string): Promise<boolean> {
   const { git } = worktree
-  const [base = tip, untracked, isSparse] = await Promise.all([
+  const [base, untracked, isSparse] = await Promise.all([
     mergeBase(git, 'HEAD', tip),
     untrackedIn(git),
     git(['config', '--bool', 'core.sparseCheckout']).then(lineOf, undefinedIfNo),
   ])
+  if (!base) throw new Error("Its worktree and the run's branch have no commit in common.")
+  const add = ['add', ...(isSparse === 'true' ? ['--sparse'] : [])]
+  await git([...add, '--update'])
   const steps = stepsOf(await git(['-c', 'diff.ignoreSubmodules=none', 'diff', '--raw', '-z', '--no-renames', base]))
   const added = untracked.filter((path) => isNewWork(worktree, path))
   await refuseInnerRepositories(worktree, steps, added)
-
-  const add = ['add', ...(isSparse === 'true' ? ['--sparse'] : [])]
-  await git([...add, '--update'])
   if (added.length > 0) await git([...add, ...FROM_INPUT], { input: asFields(added), variables: LITERAL })
   // These may be in a commit already, if the worker made one of everything.
   const isForeign = ({ path, before, after }: Step) =>
@@ -116,6 +121,7 @@ export async function commitWork(worktree: Worktree, tip: string): Promise<void>
   if (foreign.length > 0)
     await git(['reset', '--quiet', ...FROM_INPUT, base], { input: asFields(foreign), variables: LITERAL })
   await git(['commit', '--quiet', '--allow-empty', '--no-gpg-sign', '--message=Work so far'])
+  return base === tip
 }
 
 /** All that is uncommitted by now was made by the set-up or the check, and gives way to another task's version. */

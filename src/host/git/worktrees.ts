@@ -19,6 +19,7 @@ export function gitInWorktree(folder: string, env: Environment): Git {
       ['core.fsmonitor', 'false'],
       ['maintenance.auto', 'false'],
       ['gc.auto', '0'],
+      ['checkout.workers', '0'],
       ['submodule.recurse', 'false'],
       // It would resolve a conflict unseen, from what the user once did elsewhere.
       ['rerere.enabled', 'false'],

@@ -15,13 +15,13 @@ async function gather(context: JobContext, id: string, told: string[] | undefine
     context.note(id, { conflicts: [...new Set([...(told ?? []), ...unresolved])] })
     return unresolved
   }
-  await commitWork(worktree, tip)
+  const isOnTip = await commitWork(worktree, tip)
   if (told) {
     // Were the old conflicts still on record after a kill, one that came back with no markers would pass for resolved.
     context.note(id, { conflicts: undefined })
     await context.saved()
   }
-  const conflicts = await mergeInto(worktree, tip)
+  const conflicts = isOnTip ? [] : await mergeInto(worktree, tip)
   if (conflicts.length > 0) context.note(id, { conflicts })
   return conflicts
 }
@@ -50,7 +50,7 @@ export const check: Work = async (context, id, task, signal) => {
   if (failure) return { kind: 'failed-check', ...failure }
 
   const message = commitMessage(taskOn(context.list.tasks, id), id, task.summary)
-  const commit = await commitTree(worktree.git, await treeOf(worktree), [tip], message, signal)
+  const commit = await commitTree(worktree.git, 'HEAD^{tree}', [tip], message, signal)
   await standOn(worktree, commit)
   return { kind: 'passed', range: { from: tip, to: commit } }
 }

@@ -3,8 +3,8 @@ import { partsOf, tasksOfRun, workerOn } from '../../core/runs/task-scopes'
 import type { Review } from '../changes/review'
 import type { Run } from './run'
 
-/** A busy run costs one pass over its tasks in this time. */
-const DELAY_MS = 100
+/** A busy run costs one pass over its tasks in this time. The tasks that a merge lets start have begun by then. */
+const DELAY_MS = 500
 
 export function showDiffsOf({ lead, tabs, info, repository }: Run): void {
   const { review } = lead.source

@@ -11,11 +11,11 @@ import { exists } from '../system/files'
 import { newTab } from '../tabs/new-tabs'
 import type { Tab } from '../tabs/tab'
 import type { Tabs } from '../tabs/tabs'
+import { LOCAL_SETTINGS } from '../trust/review'
 import { sightingOf } from './sighting'
 
 /** Our messages' ids begin so. After a restart, that tells them from any that the user had sent. */
 const OUR_MARK = '7a5c0b0b'
-const LOCAL_SETTINGS = join('.claude', 'settings.local.json')
 
 /** The tabs of a run's workers, and the folders that they work in. */
 export class Workers {

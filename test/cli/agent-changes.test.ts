@@ -4,22 +4,24 @@ import { chmodSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { parseArguments } from '../../src/cli/arguments.ts'
-import { contentOf, numbered, prepareRepository, shell } from '../support/changes.js'
+import { contentOf, numbered, prepareRepository, settingLine, shell } from '../support/changes.js'
 import { agentCommand, BIN } from '../support/command.js'
 import { withFarMachine } from '../support/far.js'
 import { test as base } from '../support/host.js'
+import { needs } from '../support/needs.js'
 import { begin, complete, create } from '../support/task-calls.js'
 
 const test = withFarMachine(base)
 
 const WORK = [
   [create('Edit'), create('Add'), create('--amend $(touch x)')],
-  [begin(1), shell("sed -i '2s/.*/one/' a.txt; chmod +x a.txt"), complete(1)],
+  [begin(1), shell(`${settingLine(2, 'one')}; chmod +x a.txt`), complete(1)],
   [begin(2), shell("printf '\\0\\377' > 'größe 1.bin'; printf 'caf\\351\\n' > latin.txt"), complete(2)],
-  [begin(3), shell("sed -i '20s/.*/three/' a.txt"), complete(3)],
+  [begin(3), shell(settingLine(20, 'three')), complete(3)],
 ]
 
 test('a script reads, undoes and commits tasks, after the host has gone too', async ({ sandbox, model }) => {
+  needs.posix()
   prepareRepository(sandbox)
   model.on('go', ...WORK)
   const agent = agentCommand(sandbox)

@@ -4,6 +4,7 @@ import { describe, expect } from 'vitest'
 import { parseArguments } from '../../src/cli/arguments.ts'
 import { agentCommand, BIN, run } from '../support/command.js'
 import { test as base } from '../support/host.js'
+import { needs } from '../support/needs.js'
 import { claudesIn, processesIn } from '../support/processes.js'
 import { call, gate, httpError, say } from '../support/scripted-model.js'
 import { asLines, twoTasks } from '../support/task-calls.js'
@@ -23,6 +24,7 @@ taskdeck agent list --json > list.json
 taskdeck agent stop --all`
 
 test('a shell script drives an agent from start to stop, and leaves no process', async ({ sandbox, model }) => {
+  needs.posix()
   model.on('make a garden', ...twoTasks())
   model.on('now water it', call('Bash', { command: 'touch watered' }), say('Watered \x1b[31mwell\x07.'))
   const result = await run('sh', ['-c', SCRIPT], { cwd: sandbox.project, env: { ...sandbox.env, BIN } })
@@ -51,6 +53,7 @@ test('a stopped agent keeps its tab, and a message resumes it with the sender’
   sandbox,
   model,
 }) => {
+  needs.posix()
   model.on('who', call('Bash', { command: 'echo "$WHO" >> who' }))
   const flags = ['--name', 'a', '--permission-mode', 'default', '--prompt', 'who']
   const allowAndWait = async () => {
@@ -90,6 +93,7 @@ test('wait times out, a message joins the queue, and log follows to the end', as
 })
 
 test('a failure is still told after the host has exited', async ({ agent, sandbox, model }) => {
+  needs.posix()
   const held = gate()
   model.on('garden', held)
   const id = await agent.printed('start', '--prompt', 'garden')
@@ -107,6 +111,7 @@ test('a turn that fails makes wait exit with 1', async ({ agent, model }) => {
 })
 
 test('stop --all ends a wait, and starts no host for it', async ({ agent, sandbox, model }) => {
+  needs.posix()
   model.on('garden', gate())
   const id = await agent.printed('start', '--prompt', 'garden')
   const following = agent('log', id, '--follow')

@@ -18,7 +18,7 @@ test.for(Object.keys(CLAUDE))('it finds Claude Code %s, and asks the model nothi
   const found = examine({ ...sandbox.env, TASKDECK_CLAUDE: CLAUDE[name] })
   expect(found['Claude Code']).toContain(`, at ${CLAUDE[name]}`)
   expect(found.Login).toMatch(name === '2.0.76' ? /^note: This version/ : /^ok/)
-  expect(found.Display).toMatch(/^note: There is none/)
+  expect(found.Display).toMatch(process.platform === 'linux' ? /^note: There is none/ : /^ok/)
   expect(model.requests).toEqual([])
 })
 

@@ -7,7 +7,9 @@ import { socketToRunningHost } from '../../src/client/local-host.ts'
 import { hostAddressOf } from '../../src/host/storage/host-address.ts'
 import { agentCommand, BIN, run } from '../support/command.js'
 import { test as base } from '../support/host.js'
+import { needs } from '../support/needs.js'
 import { olderVersion } from '../support/older-host.js'
+import { isWindows } from '../support/paths.js'
 import { claudesIn, hostsIn, processesIn } from '../support/processes.js'
 import { hasSaved, hasStored } from '../support/sandbox.js'
 import { call, gate, say } from '../support/scripted-model.js'
@@ -17,19 +19,21 @@ const test = base.extend({ agent: ({ sandbox }, use) => use(agentCommand(sandbox
 const hostLog = ({ env }) => readFileSync(join(env.TASKDECK_HOME, 'host.log'), 'utf8')
 const startsIn = (sandbox) => hostLog(sandbox).match(/runs as process/g).length
 
-test.for(['taskdeck', 'a very long name '.repeat(8)])(
+test.for(['taskdeck', 'a very long name '.repeat(8).trim()])(
   'clients that start at once get one host, on a socket of the user’s alone: %s',
   async (name, { agent, sandbox }) => {
     sandbox.env.TASKDECK_HOME = join(sandbox.home, name)
     await Promise.all(['a', 'b', 'c'].map((tab) => agent.printed('start', '--name', tab)))
     expect((await agent.list()).map(({ name, running }) => running && name).sort()).toEqual(['a', 'b', 'c'])
     expect(startsIn(sandbox)).toBe(1)
+    if (isWindows) return
     const address = hostAddressOf(sandbox.env.TASKDECK_HOME)
     expect([address, dirname(address)].map((path) => statSync(path).mode & 0o077)).toEqual([0, 0])
   },
 )
 
 test('with no client and no running agent, the host exits', async ({ agent, sandbox }) => {
+  needs.posix()
   const id = await agent.printed('start')
   expect(hostsIn(sandbox)).toHaveLength(1)
   await agent.printed('stop', id)
@@ -42,6 +46,7 @@ test('if the host is killed, its agents end, and the next clients clear its sock
   sandbox,
   model,
 }) => {
+  needs.posix()
   const held = gate()
   model.on('garden', ...twoTasks(held))
   const id = await agent.printed('start', '--prompt', 'garden')
@@ -58,6 +63,7 @@ test('if the host is killed, its agents end, and the next clients clear its sock
 })
 
 test('a host whose socket is removed ends its agents, which nobody could reach', async ({ agent, sandbox }) => {
+  needs.posix()
   await agent.printed('start')
   rmSync(hostAddressOf(sandbox.env.TASKDECK_HOME))
   await expect.poll(() => processesIn(sandbox)).toEqual([])
@@ -71,12 +77,14 @@ test('a client that sends nonsense is dropped, and harms no other', async ({ age
 })
 
 test('the host holds no lock of the script that started it', async ({ sandbox }) => {
+  needs.linux()
   const script = `(flock 200 && node ${BIN} agent start) 200>lock && flock --nonblock lock true`
   expect(await run('bash', ['-c', script], { cwd: sandbox.project, env: sandbox.env })).toMatchObject({ status: 0 })
   expect(claudesIn(sandbox)).toHaveLength(1)
 })
 
 test('a host that is started inside an agent does not end with it', async ({ agent, sandbox, model }) => {
+  needs.posix()
   const inner = { ...sandbox, env: { ...sandbox.env, TASKDECK_HOME: join(sandbox.home, 'inner') } }
   const command = `export TASKDECK_HOME=~/inner; node ${BIN} agent start --name child && node ${BIN} agent log child --follow`
   model.on('spawn', call('Bash', { command }))
@@ -128,6 +136,7 @@ test('a running host outlasts the removal of its own files, as in an upgrade', a
 })
 
 test('a kept agent that has long been idle is stopped, and a message resumes it', async ({ agent, sandbox, model }) => {
+  needs.posix()
   writeFileSync(join(sandbox.makeFolder('taskdeck'), 'settings.json'), '{"version":2,"idleMinutes":0.01}')
   model.on('water', call('Bash', { command: 'touch watered' }))
   model.on('again', say('Here again.'))

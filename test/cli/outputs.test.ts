@@ -5,6 +5,8 @@ import { expect } from 'vitest'
 import { BIN, taskdeck } from '../support/command.js'
 import { fixture, fixturePath } from '../support/fixtures.js'
 import { test } from '../support/host.js'
+import { needs } from '../support/needs.js'
+import { withSlashes } from '../support/paths.js'
 import { gate } from '../support/scripted-model.js'
 import { hasShared, PUBLIC_SAMPLES } from '../support/shared.js'
 import { init, jsonLines, made, wrote } from '../support/streams.js'
@@ -69,6 +71,7 @@ test('Markdown is a checklist in which task text stays text', () => {
 })
 
 test('the checklist has colour only on a terminal', async () => {
+  needs.posix()
   const args = ['tasks', fixturePath('formats/opencode.jsonl')]
   const onTerminal = (env) =>
     new Promise((resolve) => {
@@ -81,6 +84,7 @@ test('the checklist has colour only on a terminal', async () => {
 })
 
 test('a closed pipe ends it quietly', () => {
+  needs.posix()
   const input = jsonLines(wrote(...Array.from({ length: 9_000 }, (_, n) => `- A task with a long title, number ${n}`)))
   const script = '"$0" "$1" tasks - | head -n 1; exit "${PIPESTATUS[0]}"'
   const { status, stdout, stderr } = spawnSync('bash', ['-c', script, process.execPath, BIN], {
@@ -95,7 +99,7 @@ test("the status line recipe works in Claude Code's own interface", async ({ hos
   const sessionId = `$(node -p 'JSON.parse(fs.readFileSync(0)).session_id')`
   const statusLine = {
     type: 'command',
-    command: `node '${BIN}' tasks --format line --session "${sessionId}"`,
+    command: `node '${withSlashes(BIN)}' tasks --format line --session "${sessionId}"`,
     refreshInterval: 1,
   }
   sandbox.write('project/.claude/settings.json', { statusLine })

@@ -4,6 +4,7 @@ import { expect } from 'vitest'
 import { agentCommand } from '../support/command.js'
 import { withFarMachine } from '../support/far.js'
 import { test as base } from '../support/host.js'
+import { needs } from '../support/needs.js'
 import { hostsIn, processesIn } from '../support/processes.js'
 import {
   commitsOn,
@@ -30,6 +31,7 @@ test('a run whose host is killed in mid-turn and in mid-check finishes, with not
   sandbox,
   model,
 }) => {
+  needs.posix()
   prepareRun(sandbox)
   sandbox.write('project/README.md', 'Half an edit\n')
   const planting = gate()
@@ -67,6 +69,7 @@ test('a run whose host is killed in mid-turn and in mid-check finishes, with not
 })
 
 test('a script hears what a run needs, and steers it', async ({ agent, sandbox, model }) => {
+  needs.posix()
   prepareRun(sandbox, { Dig: [], Plant: [1] })
   scriptWorker(sandbox, 1, call('Bash', { command: 'node -e 1' }))
   model.on(TOLD.carryOn, taskDone('Dug'))

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect } from 'vitest'
 import { taskdeck } from '../support/command.js'
 import { test } from '../support/host.js'
+import { needs } from '../support/needs.js'
 import { changed, init, jsonLines, made, turnEnd, wrote } from '../support/streams.js'
 
 const LOG = jsonLines(
@@ -59,10 +60,10 @@ test.for([[[]], [['--json']]])('control characters never reach the terminal (%j)
 })
 
 test.for([
-  [['tasks', '/absent.jsonl'], 1, 'cannot read /absent.jsonl: it does not exist'],
+  [['tasks', '/absent.jsonl'], 1, 'absent.jsonl: it does not exist'],
   [['tasks', '-'], 1, 'not a known format'],
   [['tasks', '-', '--yaml'], 2, "unknown option '--yaml'"],
-  [['/absent'], 2, 'An agent cannot start in /absent: it does not exist'],
+  [['/absent'], 2, 'absent: it does not exist'],
   [['.', '--prompt', ' '], 2, '--prompt needs some text'],
 ])('%j fails with status %d and its cause', ([args, status, cause]) => {
   expect(taskdeck(args, { input: 'plain text\n' })).toEqual({
@@ -72,6 +73,7 @@ test.for([
   })
 })
 
-test.runIf(process.platform === 'linux')('with no display, opening the window says so', () => {
+test('with no display, opening the window says so', () => {
+  needs.linux()
   expect(taskdeck(['demo'])).toMatchObject({ status: 1, stderr: expect.stringContaining('needs a display') })
 })

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
+import { withSlashes } from '../support/paths.js'
 import { AWKWARD_INPUTS, describeList, hasShared, RECORDINGS, RIGHT_STREAMS } from '../support/shared.js'
 import { cut, reportOf } from '../support/streams.js'
 
@@ -35,9 +36,9 @@ describe.skipIf(!hasShared)('recordings of the real CLI', () => {
   const read = (name) => readFileSync(join(RECORDINGS, name))
 
   test('every stream has a right result here', () => {
-    const streams = readdirSync(RECORDINGS, { recursive: true }).filter((path) =>
-      /^[^/]+\/stream[^/]*\.jsonl$/.test(path),
-    )
+    const streams = readdirSync(RECORDINGS, { recursive: true })
+      .map(withSlashes)
+      .filter((path) => /^[^/]+\/stream[^/]*\.jsonl$/.test(path))
     expect(streams.sort()).toEqual(Object.keys(RIGHT_STREAMS).sort())
   })
 

@@ -6,6 +6,7 @@ import { titleOf } from '../../src/core/tasks/model.ts'
 import { standingsOf } from '../../src/core/tasks/standing.ts'
 import { taskdeck } from '../support/command.js'
 import { test } from '../support/host.js'
+import { withSlashes } from '../support/paths.js'
 import { copyAsOld, filesIn } from '../support/recordings.js'
 import { AWKWARD_INPUTS, describeList } from '../support/shared.js'
 import { writeSession, typed } from '../support/transcripts.js'
@@ -80,7 +81,10 @@ describe.skipIf(!existsSync(AWKWARD_INPUTS))('awkward inputs', () => {
     const from = input('colliding-project-folders/claude-home/projects/-home-dev---')
     const project = sandbox.makeFolder(`claude-config/projects/${sandbox.home.replace(/[^a-zA-Z0-9]/g, '-')}---`)
     for (const name of filesIn(from, /jsonl$/))
-      writeFileSync(join(project, name), readFileSync(join(from, name), 'utf8').replaceAll('/home/dev', sandbox.home))
+      writeFileSync(
+        join(project, name),
+        readFileSync(join(from, name), 'utf8').replaceAll('/home/dev', withSlashes(sandbox.home)),
+      )
     const listsIn = (name) => printed([], { cwd: sandbox.makeFolder(name), env: sandbox.env }).lists.map(describeList)
     expect(['장미', '연못'].flatMap(listsIn)).toEqual([
       'main: Feed the roses active; Tie the canes',

@@ -1,12 +1,13 @@
 // Claude Code's own background sessions: shown, attached to, and never ended by us.
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect } from 'vitest'
+import { beforeEach, describe, expect } from 'vitest'
 import { endsWithWindow } from '../../src/core/agent/kept.ts'
 import { isAlive } from '../../src/host/system/processes'
-import { backgroundIn, kill } from '../support/background.js'
+import { backgroundIn } from '../support/background.js'
 import { restart, test } from '../support/host.js'
-import { hasStubbornChild, processesIn, STUBBORN_CHILD } from '../support/processes.js'
+import { needs } from '../support/needs.js'
+import { hasStubbornChild, kill, processesIn, STUBBORN_CHILD } from '../support/processes.js'
 import { call, say } from '../support/scripted-model.js'
 import { begin, complete, create } from '../support/task-calls.js'
 
@@ -18,7 +19,9 @@ async function attach(agent, shown) {
   await expect.poll(agent.screen).toContain(shown)
 }
 
-describe.runIf(process.platform === 'linux')('a background session', () => {
+describe('a background session', () => {
+  beforeEach(needs.linux)
+
   test('is named, answered while attached, and resumed once it has ended', async ({ host, sandbox, model }) => {
     const background = backgroundIn(sandbox)
     const touch = call('Bash', { command: 'touch seed' })
@@ -59,7 +62,7 @@ describe.runIf(process.platform === 'linux')('a background session', () => {
   test('outlives a quit and a close, as does a supervisor that attaching started', async ({ sandbox }) => {
     const background = backgroundIn(sandbox)
     const { pid, sessionId } = await background.start('hello')
-    background.supervisors().forEach(kill)
+    background.supervisors().forEach((pid) => kill(pid))
     await expect.poll(background.supervisors).toEqual([])
 
     const first = (await restart(sandbox)).host
@@ -124,7 +127,7 @@ describe.runIf(process.platform === 'linux')('a background session', () => {
 
     await agent.ask('reopen', { kind: 'terminal' })
     await expect.poll(background.attachments).toHaveLength(1)
-    background.attachments().forEach(kill)
+    background.attachments().forEach((pid) => kill(pid))
     await expect
       .poll(agent.notices)
       .toEqual([expect.stringContaining('Not attached. Claude Code was ended by SIGKILL')])

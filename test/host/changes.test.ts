@@ -2,13 +2,23 @@
 import { chmodSync, existsSync, readdirSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect } from 'vitest'
-import { allowEverything, changesOf, numbered, prepareRepository, shell, writing } from '../support/changes.js'
+import which from 'which'
+import {
+  allowEverything,
+  changesOf,
+  numbered,
+  prepareRepository,
+  settingLine,
+  shell,
+  writing,
+} from '../support/changes.js'
 import { restart, test } from '../support/host.js'
+import { needs } from '../support/needs.js'
 import { CLAUDE } from '../support/sandbox.js'
 import { gate, say } from '../support/scripted-model.js'
 import { begin, complete, create, delegate, todos } from '../support/task-calls.js'
 
-const setLine = (number, text) => shell(`sed -i '${number}s/.*/${text}/' a.txt`)
+const setLine = (number, text) => shell(settingLine(number, text))
 
 const BY_TASKS = ({ project }) => [
   [create('One'), create('Two'), create('Three'), create('Think')],
@@ -204,9 +214,10 @@ describe('with no checkpoints', () => {
   })
 
   test('when git is missing', async ({ host, sandbox }) => {
+    needs.posix()
     prepareRepository(sandbox)
     sandbox.env.PATH = sandbox.makeFolder('bin')
-    for (const name of ['bash', 'sh', 'touch', 'ps']) symlinkSync(join('/bin', name), join(sandbox.env.PATH, name))
+    for (const name of ['bash', 'sh', 'touch', 'ps']) symlinkSync(which.sync(name), join(sandbox.env.PATH, name))
     sandbox.env.SHELL = '/bin/bash'
     script(sandbox)
     await expectCallsAlone((await run(host, 'go')).changes, /git.*not/)
@@ -243,13 +254,14 @@ test('a git that hangs holds the agent only until the deadline, and the checkpoi
   sandbox,
   model,
 }) => {
+  needs.posix()
   prepareRepository(sandbox)
   const [slow, free] = ['slow', 'free'].map((name) => join(sandbox.home, name))
   const wait = `case "$GIT_INDEX_FILE" in *taskdeck/changes*) while [ -e ${slow} ] && [ ! -e ${free} ]; do sleep 0.05; done;; esac`
   sandbox.write('bin/git', `#!/bin/sh\n${wait}\nexec /usr/bin/git "$@"\n`)
   chmodSync(join(sandbox.home, 'bin/git'), 0o755)
   sandbox.env.PATH = `${sandbox.home}/bin:${sandbox.env.PATH}`
-  const first = [begin(1), shell(`sed -i 2d a.txt; touch ${slow}`), complete(1)]
+  const first = [begin(1), shell(`perl -ni -e 'print unless $. == 2' a.txt; touch ${slow}`), complete(1)]
   model.on('go', [create('One'), create('Two')], first, shell(`touch b.txt ${free}`), complete(2))
   const { changes } = await run(host, 'go')
   expect(await changes.files('all')).toEqual(['a.txt +0 -1', 'b.txt +0 -0'])
@@ -277,8 +289,8 @@ test('checkpoints keep to their limits, and go with the tab', async ({ host, san
   await host.ask({ type: 'change-settings', change: { checkpointFileMb: 1, checkpointTotalMb: 2 } })
   const random = (name, size) => shell(`head -c ${size} /dev/urandom > ${name}`)
   const work = [
-    [begin(1), random('one', '900K'), complete(1)],
-    [begin(2), random('two', '900K'), random('huge', '2M')],
+    [begin(1), random('one', 900 * 1024), complete(1)],
+    [begin(2), random('two', 900 * 1024), random('huge', 2048 * 1024)],
   ]
   model.on('go', [create('One'), create('Two')], ...work, complete(2))
   const { agent, changes } = await run(host, 'go')

@@ -3,12 +3,12 @@ import { join } from 'node:path'
 import { expect } from 'vitest'
 import { fixture, fixturePath } from '../support/fixtures.js'
 import { restart, test } from '../support/host.js'
+import { needs } from '../support/needs.js'
 import { hasStubbornChild, processesIn, STUBBORN_CHILD } from '../support/processes.js'
 import { init, jsonLines, made, tool, wrote } from '../support/streams.js'
 import { create, todoItems } from '../support/task-calls.js'
 
 const JUICE = ['x Wash the apples', '> Press the juice', '- Fill the bottles']
-const onLinux = test.runIf(process.platform === 'linux')
 
 async function opened(host, request) {
   await host.ask(request)
@@ -21,6 +21,7 @@ test('a command has its output, its list and its exit status, and its list outli
   host,
   sandbox,
 }) => {
+  needs.posix()
   const agent = await run(
     host,
     sandbox,
@@ -41,7 +42,8 @@ test('a command has its output, its list and its exit status, and its list outli
   expect([again.tasks(), again.earlier()]).toEqual([JUICE, [JUICE]])
 })
 
-onLinux('stopping a command ends all that it started', async ({ host, sandbox }) => {
+test('stopping a command ends all that it started', async ({ host, sandbox }) => {
+  needs.linux()
   const agent = await run(host, sandbox, `${STUBBORN_CHILD} sleep 600`)
   await expect.poll(() => hasStubbornChild(sandbox)).toBe(true)
   await agent.ask('interrupt')
@@ -57,6 +59,7 @@ test('a program that does not exist is named', async ({ host, sandbox }) => {
 })
 
 test('a flood of plain output is bounded, and the list after it is read', async ({ host, sandbox }) => {
+  needs.posix()
   const agent = await run(
     host,
     sandbox,
@@ -90,7 +93,8 @@ test('a log is followed as it grows, is truncated, rewritten or replaced', async
   expect(again.agent.tasks()).toEqual(JUICE)
 })
 
-onLinux('a log that stops in mid-task looks active only while something has it open', async ({ host, sandbox }) => {
+test('a log that stops in mid-task looks active only while something has it open', async ({ host, sandbox }) => {
+  needs.linux()
   for (const name of ['dead.log', 'live.log']) sandbox.write(name, jsonLines(init(), wrote('> A'), tool('Bash', {})[0]))
   const writer = openSync(join(sandbox.home, 'live.log'), 'a')
   for (const [name, status] of [

@@ -1,8 +1,9 @@
 import { join } from 'node:path'
-import { expect } from 'vitest'
+import { beforeEach, expect } from 'vitest'
 import { openInEditor } from '../../src/client/editor/open-in-editor.ts'
 import { standInEditor } from '../support/editor.js'
 import { test } from '../support/host.js'
+import { needs } from '../support/needs.js'
 
 /** Only the stand-ins are on the PATH, whatever editors this machine has. */
 const opener = (sandbox) => (setting, place, env) =>
@@ -10,6 +11,8 @@ const opener = (sandbox) => (setting, place, env) =>
     PATH: join(sandbox.home, 'editors'),
     ...env,
   })
+
+beforeEach(needs.posix)
 
 test('a path reaches the editor as one argument, whatever is in it', async ({ sandbox }) => {
   const { opened } = standInEditor(sandbox, 'my edit')

@@ -5,11 +5,11 @@ import { expect } from 'vitest'
 import { findTranscript } from '../../src/host/claude/projects.ts'
 import { allowEverything, shell } from '../support/changes.js'
 import { restart, test } from '../support/host.js'
-import { processesIn } from '../support/processes.js'
+import { needs } from '../support/needs.js'
+import { hasIdler, idler, processesIn } from '../support/processes.js'
 import { CLAUDE, hasSaved } from '../support/sandbox.js'
 import { gate, say } from '../support/scripted-model.js'
 
-const isRunning = (sandbox, line) => () => processesIn(sandbox).some(({ command }) => command === line)
 const prompts = (agent) => agent.entries('prompt').map(({ text, ran }) => [text, ran])
 
 async function run(agent, command) {
@@ -73,6 +73,7 @@ test('a reply is news until it is seen, also while a server runs on, and a past 
 test.for(Object.keys(CLAUDE))(
   'a typed command goes once, with the next message, and attaches nothing: %s',
   async (version, { host, model, sandbox }) => {
+    needs.posix()
     sandbox.env.TASKDECK_CLAUDE = CLAUDE[version]
     sandbox.write('project/secret.txt', 'Not for the model')
     const agent = await host.start()
@@ -116,11 +117,12 @@ test('a typed command outlives a message that is taken back, and a slash command
 })
 
 test('a shell and a typed command outlive their agent, and end with its tab', async ({ host, sandbox }) => {
+  needs.posix()
   const agent = await host.start()
   await Promise.all([agent.ask('open-shell'), agent.ask('open-shell')])
-  await agent.ask('write-terminal', { isShell: true, data: 'sleep 601\r' })
-  await run(agent, 'sleep 602 >/dev/null 2>&1 &')
-  const running = () => ['sleep 601', 'sleep 602'].map((line) => isRunning(sandbox, line)())
+  await agent.ask('write-terminal', { isShell: true, data: `${idler('typed')}\r` })
+  await run(agent, `${idler('run')} >/dev/null 2>&1 &`)
+  const running = () => ['typed', 'run'].map((name) => hasIdler(sandbox, name))
   await expect.poll(running).toEqual([true, true])
   await agent.ask('stop')
   expect(running()).toEqual([true, true])

@@ -4,6 +4,7 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { CheckpointStore, checkpointSchema } from '../../src/host/git/checkpoints'
 import { findRepository } from '../../src/host/git/repository'
+import { needs } from '../support/needs.js'
 import { bytesBelow, LIMITS, makeRepository, numbered, summary } from '../support/repositories'
 
 const versionsOf = (steps) => steps.flatMap(({ before, after }) => [before, after]).filter(Boolean)
@@ -57,6 +58,7 @@ describe('every kind of change is seen, and the repository stays as it was', () 
   }
 
   test.each(Object.keys(SET_UPS))('%s', async (name) => {
+    needs.posix()
     const repo = makeRepository({ 'app/a': 'one', gone: 'x', run: 'x', old: 'moved', '.gitignore': '*.log' })
     const { folder, data } = SET_UPS[name](repo) ?? {}
     const before = bytesBelow(repo.at('.git'))
@@ -145,7 +147,8 @@ test('edits of the same size in quick succession are each seen', async () => {
     expect(await textOf(recording, (await recording.span({ a: digit }))[0].after)).toBe(digit)
 })
 
-test.runIf(process.platform === 'linux')('a name that is not UTF-8 is kept byte for byte', async () => {
+test('a name that is not UTF-8 is kept byte for byte', async () => {
+  needs.linux()
   const repo = makeRepository()
   const recording = await repo.record()
   const steps = await recording.span(() =>
@@ -201,6 +204,7 @@ describe('limits', () => {
   })
 
   test.skipIf(process.getuid?.() === 0)('a file that cannot be read is not kept, and the rest are', async () => {
+    needs.posix()
     const repo = makeRepository()
     const recording = await repo.record()
     fs.writeFileSync(repo.at('closed'), 'abc', { mode: 0 })
@@ -276,6 +280,7 @@ describe('keeping', () => {
 })
 
 test("all spans, applied in order, give the final tree, and looking leaves the repository's bytes unchanged", async () => {
+  needs.posix()
   const path = fc.constantFrom('a', 'a/b', 'a/b/c', 'd', 'ü ñ', 'd/"q"\t', '-x', ':(top)*')
   const content = fc.oneof(
     fc.dictionary(fc.constantFrom('1', '6', '12'), fc.constantFrom('x', 'y')).map((changes) => numbered(12, changes)),

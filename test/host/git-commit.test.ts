@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { headOf, isInHead, makeCommits, planCommits } from '../../src/host/git/commit'
 import { operationUnderWay } from '../../src/host/git/operation'
+import { needs } from '../support/needs.js'
 import { LIMITS, makeRepository, numbered, summary } from '../support/repositories'
 
 async function commit(repo, { store }, groups, messages = groups.map((_, at) => `Task ${at + 1}`)) {
@@ -17,6 +18,7 @@ const obstaclesTo = async ({ store }, groups) =>
   (await planCommits(store, groups)).groups.map(({ obstacles }) => obstacles.map(({ path, why }) => `${path} ${why}`))
 
 test("each commit holds its task's changes alone, and the user's own stay as they were", async () => {
+  needs.posix()
   const repo = makeRepository({ a: numbered(30), mine: 'one', gone: 'x', run: 'x' })
   const recording = await repo.record()
   const first = await recording.span(() => {
@@ -110,6 +112,7 @@ test.each([[{ a: 'x' }], [undefined]])('a hook that fails the third commit takes
 })
 
 test('hooks and signing apply, and a hook has no terminal to wait on', async () => {
+  needs.posix()
   const repo = makeRepository({ a: 'one', version: '1' })
   const key = join(repo.home, 'key')
   execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', key])

@@ -6,6 +6,7 @@ import { Neighbours } from '../../src/host/changes/neighbours.ts'
 import { findRepository } from '../../src/host/git/repository.ts'
 import { planFinish } from '../../src/host/runs/finish-plan.ts'
 import { finish } from '../../src/host/runs/finish.ts'
+import { needs } from '../support/needs.js'
 import { bytesBelow, makeRepository, numbered } from '../support/repositories.js'
 
 const START = { a: numbered(30), b: numbered(30), gone: 'gone\n', mine: 'mine\n', '.gitignore': '.env\n' }
@@ -161,6 +162,7 @@ test('nothing that is kept nowhere else goes without being named', async () => {
 })
 
 test("a hook that refuses a worktree's commit leaves everything as it was", async () => {
+  needs.posix()
   const repo = await withBranch(TASKS)
   const folder = join(repo.home, 'side')
   repo.git('worktree', 'add', folder, 'run')

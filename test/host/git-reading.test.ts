@@ -4,9 +4,11 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { makeCommits, planCommits } from '../../src/host/git/commit'
 import { applyRevert, planRevert } from '../../src/host/git/revert'
+import { needs } from '../support/needs.js'
 import { bytesBelow, LIMITS, makeRepository, numbered, summary } from '../support/repositories'
 
 test("joining leaves out another's change in between, and keeps apart what cannot be joined", async () => {
+  needs.posix()
   const repo = makeRepository({ far: numbered(30), near: 'one\n', back: 'one', run: 'one\n' })
   const { store, span } = await repo.record()
   const first = await span({ far: numbered(30, { 2: 'a' }), near: 'two\n', back: 'two', run: 'two\n', temp: 'x' })
@@ -28,6 +30,7 @@ test("joining leaves out another's change in between, and keeps apart what canno
 })
 
 test('each kind of file is described as what it is', async () => {
+  needs.posix()
   const repo = makeRepository({ old: numbered(20), text: numbered(3), run: 'x\n', tool: Buffer.of(0), gone: 'a\nb\n' })
   repo.write({ '.gitattributes': 'made.ts linguist-generated\nown.lock -linguist-generated\n' })
   const { store, span } = await repo.record()

@@ -2,6 +2,7 @@ import { chmodSync, existsSync, mkdirSync, readdirSync, readlinkSync, renameSync
 import { describe, expect, test } from 'vitest'
 import { reversed } from '../../src/core/changes/files'
 import { applyRevert, planRevert } from '../../src/host/git/revert'
+import { needs } from '../support/needs.js'
 import { bytesBelow, LIMITS, makeRepository, numbered, summary } from '../support/repositories'
 
 async function planned(recording, steps) {
@@ -33,6 +34,7 @@ test('an undo keeps later work in the same file, leaves the repository alone, an
 })
 
 test('every kind of change is put back, and emptied folders go', async () => {
+  needs.posix()
   const repo = makeRepository({
     'old/ü': 'moved',
     run: 'x',
@@ -79,6 +81,7 @@ test('files come back through filters and with their line endings', async () => 
 })
 
 test('undoing a change of the ignore rules leaves the files that it hid or showed', async () => {
+  needs.posix()
   const repo = makeRepository({ '.gitignore': '.env\n', '.env': 'KEY=1' })
   repo.write({ 'dist/out': 'built' })
   const recording = await repo.record()
@@ -89,6 +92,7 @@ test('undoing a change of the ignore rules leaves the files that it hid or showe
 })
 
 test('a plan names each obstacle, and changes nothing', async () => {
+  needs.posix()
   const files = { clash: numbered(3), staged: 'a', hidden: 'a', 'via/file': 'a', folder: 'a', big: 'a', free: 'a' }
   const repo = makeRepository(files)
   const recording = await repo.record()

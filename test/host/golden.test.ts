@@ -5,6 +5,7 @@ import { describe, expect } from 'vitest'
 import { fixturePath, fixturesIn } from '../support/fixtures.js'
 import { describeAgent, goldenPath } from '../support/golden.js'
 import { test } from '../support/host.js'
+import { needs } from '../support/needs.js'
 import { copyAsOld, expectCommandAgrees, filesIn, playStream, STREAM, TRANSCRIPT } from '../support/recordings.js'
 import { hasShared, RECORDINGS } from '../support/shared.js'
 
@@ -22,7 +23,7 @@ async function asLog(host, sandbox, source) {
 }
 
 async function asCommand(host, sandbox, path) {
-  await host.ask({ type: 'start-command', folder: sandbox.project, command: `cat '${path}'` })
+  await host.ask({ type: 'start-command', folder: sandbox.project, command: `cat "${path}"` })
   await selected(host).reaches('ended')
   return describeAgent(selected(host), { hasTimes: false })
 }
@@ -61,6 +62,7 @@ test.for(fixturesIn('formats'))('%s', (name, { host, sandbox }) =>
 
 describe.skipIf(!hasShared)('recordings of the real CLI', () => {
   test.for(hasShared ? filesIn(RECORDINGS, /^[^/.]+$/) : ['none'])('%s', async (name, { host, sandbox }) => {
+    needs.posix()
     const folder = join(RECORDINGS, name)
     const each = (pattern, ...reads) =>
       filesIn(folder, pattern).flatMap((path) => reads.map((read) => [join(folder, path), read]))

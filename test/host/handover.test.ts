@@ -3,6 +3,7 @@ import { mkdirSync, readFileSync, rmdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { restart, test } from '../support/host.js'
+import { needs } from '../support/needs.js'
 import { CLAUDE, hasSaved } from '../support/sandbox.js'
 import { call, say } from '../support/scripted-model.js'
 import { editsOf, steer } from '../support/steering.js'
@@ -91,6 +92,7 @@ test('a Terminal gets a paste, which only the person sends', async ({ host, mode
 })
 
 test('the person is told where nobody can be', async ({ host, model, sandbox }) => {
+  needs.posix()
   const { agent, add, assign } = await steer(host)
   await host.start(undefined, { folder: sandbox.makeFolder('apart') })
   await add('Dig')

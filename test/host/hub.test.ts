@@ -5,6 +5,7 @@ import { agentCommand } from '../support/command.js'
 import { withFarMachine } from '../support/far.js'
 import { test as base } from '../support/host.js'
 import { openHub } from '../support/hub.js'
+import { needs } from '../support/needs.js'
 import { olderVersion } from '../support/older-host.js'
 import { claudesIn, hostsIn, processesIn } from '../support/processes.js'
 import { hasSaved, hasStored } from '../support/sandbox.js'
@@ -18,6 +19,7 @@ const isLost = (agent) => expect.poll(() => agent.info().lastHeardAt, { timeout:
 
 describe('on this machine', () => {
   test('only kept agents outlive the window, and demos go with it', async ({ sandbox, model }) => {
+    needs.posix()
     model.on('garden', gate())
     const window = await openHub(sandbox)
     const kept = await window.start(sandbox.project, { prompt: 'garden', name: 'kept' })
@@ -53,6 +55,7 @@ describe('on this machine', () => {
   })
 
   test('when the host dies, the window says so, starts another and has its tabs back', async ({ sandbox, model }) => {
+    needs.posix()
     const held = gate()
     model.on('garden', ...twoTasks(held))
     const window = await openHub(sandbox)
@@ -75,6 +78,7 @@ describe('on this machine', () => {
     sandbox,
     model,
   }) => {
+    needs.posix()
     const held = gate()
     model.on('garden', ...twoTasks(held))
     const id = (

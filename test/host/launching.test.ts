@@ -1,9 +1,10 @@
 import { symlinkSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
-import { describe, expect } from 'vitest'
+import { beforeEach, describe, expect } from 'vitest'
 import { environmentForAgents } from '../../src/host/system/environment'
 import { findClaude } from '../../src/host/claude/find-claude'
 import { test } from '../support/host.js'
+import { needs } from '../support/needs.js'
 import { claudesIn, hasStubbornChild, processesIn, STUBBORN_CHILD } from '../support/processes.js'
 import { CLAUDE } from '../support/sandbox.js'
 import { call, gate } from '../support/scripted-model.js'
@@ -13,6 +14,7 @@ test('a missing program is named, and the first message goes out once it is ther
   model,
   sandbox,
 }) => {
+  needs.posix()
   const program = (sandbox.env.TASKDECK_CLAUDE = join(sandbox.home, 'claude'))
   const agent = await host.start('remember walnut')
   await agent.reaches('failed')
@@ -39,6 +41,7 @@ test('bad options are refused with their cause', async ({ host, sandbox }) => {
 })
 
 test("a claude that only the user's shell profile knows of is found", async ({ sandbox }) => {
+  needs.posix()
   const bin = sandbox.makeFolder('only in profile')
   symlinkSync(CLAUDE.current, join(bin, 'claude'))
   writeFileSync(join(sandbox.home, '.profile'), `echo Welcome\nexport PATH="${bin}:$PATH"\n`)
@@ -53,7 +56,9 @@ test("npm's additions to the environment do not reach an agent", () => {
   expect(environmentForAgents(env)).toEqual({ PATH: '/usr/bin', EDITOR: 'vi' })
 })
 
-describe.runIf(process.platform === 'linux')('the process tree', () => {
+describe('the process tree', () => {
+  beforeEach(needs.linux)
+
   async function startWithStubbornChild(host, sandbox) {
     writeFileSync(join(sandbox.project, 'serve.sh'), STUBBORN_CHILD)
     sandbox.model.on('job', call('Bash', { command: 'sh serve.sh' }), gate())

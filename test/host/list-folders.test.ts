@@ -3,6 +3,7 @@ import { mkdirSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { test as base } from '../support/host.js'
+import { needs } from '../support/needs.js'
 import { gate } from '../support/scripted-model.js'
 import { begin, create, todos } from '../support/task-calls.js'
 
@@ -132,15 +133,13 @@ test('an empty id in the settings cancels the one in the environment', async ({ 
   await expect.poll(agent.tasks).toEqual(['- Own', '- By hand'])
 })
 
-test.runIf(process.platform === 'linux')(
-  'work by a session started elsewhere is not stalled',
-  async ({ agent, model, sandbox }) => {
-    const midway = gate()
-    model.on('job', create('Dig'), begin(1), midway)
-    sandbox.startOutside('job', { CLAUDE_CODE_TASK_LIST_ID: 'garden' })
-    await expect.poll(agent.lists).toMatchObject([{ working: true, tasks: [{ status: 'in_progress' }] }])
-    expect(agent.info().link.others).toEqual(['project (started elsewhere)'])
-    midway.open()
-    await expect.poll(agent.lists).toMatchObject([{ working: false }])
-  },
-)
+test('work by a session started elsewhere is not stalled', async ({ agent, model, sandbox }) => {
+  needs.posix()
+  const midway = gate()
+  model.on('job', create('Dig'), begin(1), midway)
+  sandbox.startOutside('job', { CLAUDE_CODE_TASK_LIST_ID: 'garden' })
+  await expect.poll(agent.lists).toMatchObject([{ working: true, tasks: [{ status: 'in_progress' }] }])
+  expect(agent.info().link.others).toEqual(['project (started elsewhere)'])
+  midway.open()
+  await expect.poll(agent.lists).toMatchObject([{ working: false }])
+})

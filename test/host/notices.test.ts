@@ -5,6 +5,7 @@ import { expect } from 'vitest'
 import { hasWorkToLose } from '../../src/core/agent/status'
 import { taskdeck } from '../support/command.js'
 import { restart, test } from '../support/host.js'
+import { needs } from '../support/needs.js'
 import { processesIn } from '../support/processes.js'
 import { CLAUDE, hasSaved, useSubscription } from '../support/sandbox.js'
 import { call, gate, httpError, say } from '../support/scripted-model.js'
@@ -22,7 +23,10 @@ test.for(Object.keys(CLAUDE))(
     const agent = await host.start('job')
     await agent.reaches('idle')
     expect(host.state.agents[agent.info().id].entries).toMatchObject([
-      { kind: 'notice', text: expect.stringContaining(`${sandbox.project}/.claude/settings.json is not valid JSON`) },
+      {
+        kind: 'notice',
+        text: expect.stringContaining(`${join(sandbox.project, '.claude', 'settings.json')} is not valid JSON`),
+      },
       { kind: 'prompt' },
       { kind: 'text' },
     ])
@@ -158,6 +162,7 @@ test.for([
     call('Monitor', { command: FOREVER, description: 'm', timeout_ms: 600_000, persistent: false }),
   ],
 ])('%s keeps its agent working, until an interrupt', async ([work, started], { host, model, sandbox }) => {
+  needs.posix()
   sandbox.write('claude-config/settings.json', { permissions: { allow: ['Workflow', 'Bash', 'Monitor'] } })
   model.on('main job', started, say('Left running'))
   model.on('inner work', gate())
@@ -236,6 +241,7 @@ test.for([[['projects']], [['projects', 'tasks']]])(
 )
 
 test('a message of an unknown type is counted, and the doctor reports it', async ({ sandbox }) => {
+  needs.posix()
   const news = `echo '{"type":"system","subtype":"weather","secret":"walnut"}'`
   sandbox.write('claude', `#!/bin/sh\n[ "$1" = -p ] && ${news} && ${news}\nexec ${CLAUDE.current} "$@"\n`)
   chmodSync((sandbox.env.TASKDECK_CLAUDE = join(sandbox.home, 'claude')), 0o755)

@@ -6,6 +6,7 @@ import { groupBy } from '../../src/core/group-by.ts'
 import { isInternal } from '../../src/core/tasks/model.ts'
 import { entryLine } from '../support/golden.js'
 import { restart, test } from '../support/host.js'
+import { needs } from '../support/needs.js'
 import { copyAsOld, expectCommandAgrees, filesIn, playStream, STREAM, TRANSCRIPT } from '../support/recordings.js'
 import { CLAUDE, hasSaved, useSubscription } from '../support/sandbox.js'
 import { call, gate, httpError, say, think } from '../support/scripted-model.js'
@@ -80,6 +81,7 @@ describe.skipIf(!hasShared)('a recording', () => {
   })
 
   test.for(recorded(STREAM))('%s, as %s comes over pipes', async ([name, path], { sandbox }) => {
+    needs.posix()
     const { host } = await restart(sandbox)
     const settings = { env: { CLAUDE_CODE_TASK_LIST_ID: name === 'shared-list' ? 'my app/v1.2' : '' } }
     sandbox.write('claude-config/settings.json', settings)

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeEach, describe, expect } from 'vitest'
 import { restart, test } from '../support/host.js'
+import { needs } from '../support/needs.js'
 import { claudesIn } from '../support/processes.js'
 import { CLAUDE, hasSaved } from '../support/sandbox.js'
 import { gate, say } from '../support/scripted-model.js'
@@ -84,6 +85,7 @@ test('one that is queued at a quit comes back with its image, and goes only when
 test.for(['conversation', 'terminal'])(
   'with Claude Code missing, the message to a %s is kept',
   async (kind, { model, sandbox }) => {
+    needs.posix()
     sandbox.prepareTerminal()
     const program = (sandbox.env.TASKDECK_CLAUDE = join(sandbox.home, 'claude'))
     const first = (await restart(sandbox)).host
@@ -107,9 +109,10 @@ test('with its folder gone, the message is not sent', async ({ sandbox }) => {
   expect([agent.info().problem.kind, agent.outbox()]).toEqual(['bad-folder', ['not-sent: walnut']])
 })
 
-test.runIf(process.platform === 'linux').for(['SessionStart', 'UserPromptSubmit'])(
+test.for(['SessionStart', 'UserPromptSubmit'])(
   'killed during its %s hook, the agent has not taken the message',
   async (event, { host, sandbox }) => {
+    needs.posix()
     sandbox.write('claude-config/settings.json', hooks({ [event]: `${sandbox.marking('began')}; sleep 600` }))
     const agent = await host.start('walnut')
     await expect.poll(sandbox.marks).toEqual(['began'])

@@ -1,7 +1,9 @@
+import { join } from 'node:path'
 import { expect } from 'vitest'
 import { holdupsOf } from '../../src/core/steering/holdups.ts'
 import { standingsOf } from '../../src/core/tasks/standing.ts'
 import { restart, test } from '../support/host.js'
+import { needs } from '../support/needs.js'
 import { CLAUDE, hasSaved } from '../support/sandbox.js'
 import { call, gate, say } from '../support/scripted-model.js'
 import { asLines, begin, complete, create, delegate, ownList, update } from '../support/task-calls.js'
@@ -9,6 +11,7 @@ import { asLines, begin, complete, create, delegate, ownList, update } from '../
 const texts = (agent) => agent.entries('text').map(({ text }) => text)
 
 test('on a shared list, the owner is whoever set the task in progress', async ({ host, model, sandbox }) => {
+  needs.posix()
   model.on(
     'make the list',
     create('Dig'),
@@ -53,7 +56,7 @@ test('a task has the files and tokens of the time when it was the only one in ha
   model,
   sandbox,
 }) => {
-  const write = (name) => call('Write', { file_path: `${sandbox.project}/${name}`, content: name })
+  const write = (name) => call('Write', { file_path: join(sandbox.project, name), content: name })
   model.on(
     'job',
     create('A'),
@@ -70,7 +73,7 @@ test('a task has the files and tokens of the time when it was the only one in ha
   const agent = await host.start('job', { mode: 'acceptEdits' })
   await agent.reaches('idle')
   // Two model calls each, of 20,040 tokens.
-  const efforts = ['a', 'b'].map((name) => ({ tokens: 40_080, files: [`${sandbox.project}/${name}`] }))
+  const efforts = ['a', 'b'].map((name) => ({ tokens: 40_080, files: [join(sandbox.project, name)] }))
   await expect.poll(() => agent.lists()[0].tasks.map(({ effort }) => effort)).toEqual(efforts)
 
   await expect.poll(() => hasSaved(sandbox, 'Done.')).toBe(true)

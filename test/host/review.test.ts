@@ -2,13 +2,12 @@
 import { chmodSync, existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
-import { changesOf, contentOf, numbered, prepareRepository, shell } from '../support/changes.js'
+import { changesOf, contentOf, numbered, prepareRepository, settingLine, shell } from '../support/changes.js'
 import { restart, test } from '../support/host.js'
 import { CLAUDE } from '../support/sandbox.js'
 import { call, gate } from '../support/scripted-model.js'
 import { begin, complete, create, todos } from '../support/task-calls.js'
 
-const setLine = (number, text) => `sed -i '${number}s/.*/${text}/' a.txt`
 const withLines = (lines) => numbered(30).replace(/line (\d+)/g, (line, number) => lines[number] ?? line)
 
 /** An agent that has done a task for each command. */
@@ -28,12 +27,12 @@ async function agentAfter({ host, sandbox }, commands, options) {
 const log = (sandbox) => sandbox.git('log', '--format=%s').trim().split('\n')
 
 test('a mark comes off at a later change, which then shows alone', async ({ host, sandbox, model }) => {
-  const { agent, changes } = await agentAfter({ host, sandbox }, [setLine(2, 'one')])
+  const { agent, changes } = await agentAfter({ host, sandbox }, [settingLine(2, 'one')])
   const [seen] = (await changes.read(1)).files
   await changes.ask('mark-reviewed', 1, { fileIds: [seen.id], isReviewed: true })
   expect([changes.summary(1).isReviewed, changes.info().awaiting]).toEqual([true, 0])
 
-  model.on('again', [begin(1), shell(setLine(20, 'more')), complete(1)])
+  model.on('again', [begin(1), shell(settingLine(20, 'more')), complete(1)])
   await agent.turn('again')
   await changes.rested()
   await changes.ask('mark-reviewed', 1, { fileIds: [seen.id], isReviewed: true })
@@ -44,7 +43,7 @@ test('a mark comes off at a later change, which then shows alone', async ({ host
 })
 
 test('comments outlast a restart, and go once, as one message', async ({ host, sandbox, model }) => {
-  const first = await agentAfter({ host, sandbox }, [setLine(2, 'one')])
+  const first = await agentAfter({ host, sandbox }, [settingLine(2, 'one')])
   const place = { scope: first.changes.scopeOf(1), path: 'a.txt', side: 'new' }
   const comments = [
     { ...place, id: 'a', from: 2, to: 3, quoted: ['+one', ' ``` @mine.txt'], text: 'Why this?' },
@@ -66,7 +65,11 @@ test('comments outlast a restart, and go once, as one message', async ({ host, s
 })
 
 test("a commit holds its task alone, and leaves the user's work as it was", async ({ host, sandbox }) => {
-  const { changes } = await agentAfter({ host, sandbox }, [setLine(2, 'one'), setLine(20, 'two'), setLine(2, 'three')])
+  const { changes } = await agentAfter({ host, sandbox }, [
+    settingLine(2, 'one'),
+    settingLine(20, 'two'),
+    settingLine(2, 'three'),
+  ])
   sandbox.write('project/mine.txt', 'staged\n')
   sandbox.git('add', 'mine.txt')
   sandbox.write('project/a.txt', withLines({ 2: 'three', 10: 'the user', 20: 'two' }))
@@ -88,7 +91,7 @@ test("a commit holds its task alone, and leaves the user's work as it was", asyn
 })
 
 test('a failed hook, a staged version and a merge each refuse, and change nothing', async ({ host, sandbox }) => {
-  const { changes } = await agentAfter({ host, sandbox }, [setLine(2, 'one')])
+  const { changes } = await agentAfter({ host, sandbox }, [settingLine(2, 'one')])
   sandbox.write('project/.git/hooks/pre-commit', '#!/bin/sh\necho "lint is unhappy"; exit 1\n')
   chmodSync(join(sandbox.project, '.git/hooks/pre-commit'), 0o755)
   await expect(changes.ask('commit', 1)).rejects.toThrow('lint is unhappy')
@@ -105,7 +108,7 @@ test('a failed hook, a staged version and a merge each refuse, and change nothin
 test.for(['conversation', 'terminal'])(
   'an undo keeps later work, is told to the agent, and can be undone: %s',
   async (kind, { host, sandbox, model }) => {
-    const commands = [`${setLine(2, 'one')}; mv mine.txt moved.txt`, setLine(20, 'two')]
+    const commands = [`${settingLine(2, 'one')}; mv mine.txt moved.txt`, settingLine(20, 'two')]
     const { agent, changes } = await agentAfter({ host, sandbox }, commands, { kind })
     const preview = await changes.ask('preview-undo', 1)
     expect(preview.notes).toEqual(['Task #1 "One" goes back to pending.'])
@@ -133,7 +136,10 @@ test.for(['conversation', 'terminal'])(
 )
 
 test('a conflict changes nothing, and names the file and the later task', async ({ host, sandbox }) => {
-  const { changes } = await agentAfter({ host, sandbox }, [`${setLine(2, 'one')}; touch new.txt`, setLine(2, 'two')])
+  const { changes } = await agentAfter({ host, sandbox }, [
+    `${settingLine(2, 'one')}; touch new.txt`,
+    settingLine(2, 'two'),
+  ])
   await expect(changes.ask('undo', 1)).rejects.toThrow(/a\.txt .* by task #2 "Two"/)
   expect([contentOf(sandbox, 'a.txt'), existsSync(join(sandbox.project, 'new.txt'))]).toEqual([
     withLines({ 2: 'two' }),
@@ -146,7 +152,7 @@ test.for(['current', '2.0.76'])(
   async (version, { host, sandbox, model }) => {
     sandbox.env.TASKDECK_CLAUDE = CLAUDE[version]
     prepareRepository(sandbox)
-    model.on('go', todos('> One', '- Two'), shell(setLine(2, 'one')), todos('x One', '- Two'))
+    model.on('go', todos('> One', '- Two'), shell(settingLine(2, 'one')), todos('x One', '- Two'))
     const agent = await host.start('go', { taskTools: 'todos' })
     const changes = changesOf(agent)
     await changes.rested()
@@ -161,7 +167,7 @@ test('an act waits while the agent writes, and goes ahead while it waits for an 
   sandbox,
   model,
 }) => {
-  const { agent, changes } = await agentAfter({ host, sandbox }, [setLine(2, 'one')])
+  const { agent, changes } = await agentAfter({ host, sandbox }, [settingLine(2, 'one')])
   const held = gate()
   const question = {
     question: 'Which?',
@@ -171,7 +177,7 @@ test('an act waits while the agent writes, and goes ahead while it waits for an 
   }
   model.on(
     'more',
-    [begin(2), shell(setLine(20, 'two'))],
+    [begin(2), shell(settingLine(20, 'two'))],
     [held, call('AskUserQuestion', { questions: [question] })],
     [shell('touch c.txt'), complete(2)],
   )

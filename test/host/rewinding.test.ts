@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto'
 import { expect } from 'vitest'
 import { taskScope } from '../../src/core/changes/scopes.ts'
 import { wordsOf } from '../../src/core/conversation/rewind.ts'
-import { changesOf, contentOf, numbered, prepareRepository, shell } from '../support/changes.js'
+import { changesOf, contentOf, numbered, prepareRepository, settingLine, shell } from '../support/changes.js'
 import { withFarMachine } from '../support/far.js'
 import { restart, test as base } from '../support/host.js'
 import { openHub } from '../support/hub.js'
@@ -255,7 +255,7 @@ async function dugGarden({ host, sandbox, model }, { taskTools = 'tasks', kind }
   sandbox.prepareTerminal()
   prepareRepository(sandbox)
   model.on('plan beds', plan, shell('echo bed > bed.txt'))
-  model.on('add a pond', shell("sed -i '2s/.*/hole/' a.txt"), pond, shell('echo water > pond.txt'))
+  model.on('add a pond', shell(settingLine(2, 'hole')), pond, shell('echo water > pond.txt'))
   model.on('add shade', shell('echo post > post.txt'), shade, shell('echo oak > tree.txt'))
   const agent = await host.start('plan beds', { taskTools, kind })
   await hasAnswered(agent)

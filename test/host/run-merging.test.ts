@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { test } from '../support/host.js'
+import { needs } from '../support/needs.js'
 import { commitsOn, leadWithPlan, scriptWorker, taskDone, TOLD, worktreesLeft, writeHere } from '../support/runs.js'
 import { CLAUDE } from '../support/sandbox.js'
 import { call, gate, say } from '../support/scripted-model.js'
@@ -24,6 +25,7 @@ async function worksBy(sandbox, lead, id, command, after) {
 }
 
 test('work that no commit can hold is never cleared away', async ({ host, sandbox }) => {
+  needs.posix()
   const lead = await leadWithPlan(host, sandbox, { Scaffold: [], Library: [], Ignored: [] })
   shellIn(sandbox, sandbox.home, 'git init lib && cd lib && echo old > a.txt && git add . && git commit -m lib')
   const submodule = 'git -c protocol.file.allow=always submodule'
@@ -53,6 +55,7 @@ test("the set-up's files stay out of a worker's own commit, and give way to anot
   host,
   sandbox,
 }) => {
+  needs.posix()
   const lead = await leadWithPlan(host, sandbox, { Depend: [], Plant: [] })
   sandbox.write('project/.claude/settings.local.json', { permissions: { allow: [] } })
   await Promise.all([
@@ -67,6 +70,7 @@ test("the set-up's files stay out of a worker's own commit, and give way to anot
 })
 
 test('the commit has the files that passed, and none that a stopped check left', async ({ host, sandbox }) => {
+  needs.posix()
   const lead = await leadWithPlan(host, sandbox, { Dig: [] })
   const hangOnce = 'test -e ~/began || { touch coverage.out ~/began; sleep 100; }'
   await lead.startRun({ check: `${hangOnce}; echo formatted > Dig.txt` })
@@ -79,6 +83,7 @@ test('the commit has the files that passed, and none that a stopped check left',
 })
 
 test('markers in a renamed file are found, whatever git is set to recurse into', async ({ host, sandbox, model }) => {
+  needs.posix()
   const lead = await leadWithPlan(host, sandbox, { One: [], Two: [] })
   sandbox.git('config', '--global', 'submodule.recurse', 'true')
   shellIn(sandbox, sandbox.project, 'seq 30 > a.txt; touch .gitmodules; git add .; git commit -m Numbers')
@@ -92,20 +97,19 @@ test('markers in a renamed file are found, whatever git is set to recurse into',
   expect(lead.run().tasks[2].why).toContain('still in conflict')
 })
 
-test.runIf(process.platform === 'linux')(
-  'a commit holds files outside a sparse checkout, and names that are not UTF-8',
-  async ({ host, sandbox }) => {
-    const lead = await leadWithPlan(host, sandbox, { Dig: [] })
-    const sparse = 'mkdir a b; touch a/a b/b; git add .; git commit -m Beds; git sparse-checkout set a'
-    shellIn(sandbox, sandbox.project, sparse)
-    const work = `mkdir b c; echo changed > b/b; touch c/c "$(printf 'caf\\351')"`
-    await Promise.all([worksBy(sandbox, lead, 1, work), lead.startRun()])
-    await lead.runReaches('finished')
-    expect(sandbox.git('diff', '--name-only', 'main', 'garden')).toBe('b/b\nc/c\n"caf\\351"\n')
-  },
-)
+test('a commit holds files outside a sparse checkout, and names that are not UTF-8', async ({ host, sandbox }) => {
+  needs.linux()
+  const lead = await leadWithPlan(host, sandbox, { Dig: [] })
+  const sparse = 'mkdir a b; touch a/a b/b; git add .; git commit -m Beds; git sparse-checkout set a'
+  shellIn(sandbox, sandbox.project, sparse)
+  const work = `mkdir b c; echo changed > b/b; touch c/c "$(printf 'caf\\351')"`
+  await Promise.all([worksBy(sandbox, lead, 1, work), lead.startRun()])
+  await lead.runReaches('finished')
+  expect(sandbox.git('diff', '--name-only', 'main', 'garden')).toBe('b/b\nc/c\n"caf\\351"\n')
+})
 
 test("what a worker commits to the run's branch is taken off it until it passes", async ({ host, sandbox, model }) => {
+  needs.posix()
   const lead = await leadWithPlan(host, sandbox, { Dig: [] })
   model.on(TOLD.check, say('I cannot.'))
   await Promise.all([
@@ -129,6 +133,7 @@ test('a worker that goes on after its report, and is interrupted, is not merged'
 })
 
 test("a run outlasts its lead's checkout", async ({ host, sandbox }) => {
+  needs.posix()
   const side = join(sandbox.home, 'side')
   const lead = await leadWithPlan(host, sandbox, { Dig: [], Plant: [1] }, () => {
     sandbox.git('worktree', 'add', '-b', 'side', side)

@@ -2,7 +2,8 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { restart, test } from '../support/host.js'
-import { claudesIn, processesIn } from '../support/processes.js'
+import { needs } from '../support/needs.js'
+import { claudesIn, hasIdler, idler } from '../support/processes.js'
 import {
   commitsOn,
   leadWithPlan,
@@ -77,6 +78,7 @@ test('a task that is held for review is checked again only if the branch or its 
   host,
   sandbox,
 }) => {
+  needs.posix()
   const lead = await leadWithPlan(host, sandbox, { Dig: [], Fence: [] })
   const steer = steering(lead)
   const checks = () => readFileSync(join(sandbox.home, 'checks'), 'utf8').trim().split('\n').sort()
@@ -104,6 +106,7 @@ test('a run is paused, widened, stopped and taken up after a restart, and new ta
   sandbox,
   model,
 }) => {
+  needs.posix()
   const lead = await leadWithPlan(host, sandbox, { Dig: [], Plant: [], Fence: [] })
   const steer = steering(lead)
   const [digging, planting] = [gate(), gate()]
@@ -111,7 +114,7 @@ test('a run is paused, widened, stopped and taken up after a restart, and new ta
   scriptWorker(sandbox, 2, writeHere('Plant.txt', 'x'), [planting, say('Never said')])
   scriptWorker(sandbox, 4, taskDone('Watered'))
   model.on(TOLD.carryOn, taskDone('Planted'))
-  const setup = `echo $TASKDECK_TASK >> ~/setups; test $TASKDECK_TASK != 3 -o -e ~/go || tail -f /dev/null`
+  const setup = `echo $TASKDECK_TASK >> ~/setups; test $TASKDECK_TASK != 3 -o -e ~/go || ${idler('setup')}`
   await lead.startRun({ parallel: 1, setup })
   await digging.reached
   await steer('pause')
@@ -122,7 +125,7 @@ test('a run is paused, widened, stopped and taken up after a restart, and new ta
   await lead.ask('change-run', { parallel: 2 })
   await steer('resume')
   await planting.reached
-  const isSettingUp = () => processesIn(sandbox).some(({ command }) => command === 'tail -f /dev/null')
+  const isSettingUp = () => hasIdler(sandbox, 'setup')
   await expect.poll(isSettingUp).toBe(true)
   model.on('And water', create('Water'), update(4, { addBlockedBy: ['2'] }))
   await lead.turn('And water')
@@ -149,6 +152,7 @@ test('a failed set-up, a task that another has taken and a closed worker each ne
   sandbox,
   model,
 }) => {
+  needs.posix()
   const lead = await leadWithPlan(host, sandbox, { Dig: [], Plant: [1], Fence: [] })
   const steer = steering(lead)
   const fencing = gate()

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { test } from '../support/host.js'
+import { needs } from '../support/needs.js'
 import { claudesIn } from '../support/processes.js'
 import {
   commitsOn,
@@ -31,6 +32,7 @@ test('a diamond runs in parallel, a commit for each task, and leaves the checkou
   sandbox,
   model,
 }) => {
+  needs.posix()
   const lead = await leadWithPlan(host, sandbox, DIAMOND)
   sandbox.write('project/README.md', 'Half an edit\n')
   sandbox.write('project/staged.txt', 'Staged\n')
@@ -84,6 +86,7 @@ test('a conflict and a failed check go back to their workers, and both are merge
   sandbox,
   model,
 }) => {
+  needs.posix()
   const lead = await leadWithPlan(host, sandbox, { Roses: [], Tulips: [], Weeds: [] })
   const later = gate()
   scriptWorker(sandbox, 1, writeHere('bed.txt', 'roses\n'), taskDone('Roses'))

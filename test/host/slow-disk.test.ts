@@ -5,6 +5,7 @@ import { expect, vi } from 'vitest'
 import { TaskFolder } from '../../src/host/claude/task-folder'
 import { replaceFile } from '../../src/host/storage/replace-file'
 import { test } from '../support/host.js'
+import { needs } from '../support/needs.js'
 
 const THREADS = Number(process.env.UV_THREADPOOL_SIZE ?? 4)
 
@@ -23,7 +24,8 @@ vi.mock('node:fs/promises', async (original) => {
   return { ...real, open }
 })
 
-test.skipIf(process.platform === 'win32')('a task is read while saves wait for the disk', async ({ sandbox }) => {
+test('a task is read while saves wait for the disk', async ({ sandbox }) => {
+  needs.posix()
   execFileSync('mkfifo', [(disk.pipe = join(sandbox.home, 'pipe'))])
   const paths = Array.from({ length: THREADS }, (_, index) => join(sandbox.home, `tab-${index}.json`))
   const saved = Promise.all(paths.map((path) => replaceFile(path, 'saved')))

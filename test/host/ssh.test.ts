@@ -13,13 +13,15 @@ import {
 } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
-import { test as base, describe, expect, vi } from 'vitest'
+import { beforeEach, describe, expect, test as base, vi } from 'vitest'
 import which from 'which'
 import { serveAskpass } from '../../src/client/ssh/askpass'
 import { machinesInSshConfig } from '../../src/client/ssh/known-machines'
 import { openSsh, SshError } from '../../src/client/ssh/open-ssh'
 import { shellWord } from '../../src/core/text'
 import { capture } from '../../src/host/system/capture'
+import { needs } from '../support/needs.js'
+import { withSlashes } from '../support/paths.js'
 import { processesIn } from '../support/processes.js'
 import { createSandbox, ROOT } from '../support/sandbox.js'
 import { hasSshd, startSshd } from '../support/sshd.js'
@@ -113,7 +115,7 @@ const bundlesOn = ({ env }) => {
   return existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []
 }
 const modeOf = (...path) => (statSync(join(...path)).mode & 0o777).toString(8)
-const leftOver = (sandbox) => (process.platform === 'linux' ? processesIn(sandbox).map(({ command }) => command) : [])
+const leftOver = (sandbox) => processesIn(sandbox).map(({ command }) => command)
 const answering = (...answers) => vi.fn(async () => answers.shift())
 const questionsOf = (ask) => ask.mock.calls.map(([{ kind, text }]) => `${kind}: ${text}`)
 
@@ -355,7 +357,9 @@ describe.skipIf(!hasSshd)('over a real sshd', () => {
   })
 })
 
-describe.skipIf(process.platform === 'win32')('with no server', () => {
+describe('with no server', () => {
+  beforeEach(needs.posix)
+
   test.for(['', '-V', 'two words', 'line\nbreak', 'bell\x07'])('%j is no machine', async (name, { near }) => {
     const env = { ...near.env, TASKDECK_SSH: `${near.marking('ran')}; true` }
     expect(await failureOf(openSsh(name, { env, appFolder: ROOT }))).toMatch(/^lasting: ".*" is not the name of a/)
@@ -422,7 +426,7 @@ test("the machines of the user's ssh config are offered, through its includes", 
     '  ProxyCommand "never closed',
     '# Host commented',
     'Match host matched',
-    `  Include ${near.home}/elsewhere/*`,
+    `  Include ${withSlashes(near.home)}/elsewhere/*`,
     'Host first last',
   ]
   near.write('.ssh/config', lines.join('\r\n'))

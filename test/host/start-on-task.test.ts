@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, rmdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { connectTo, restart, test } from '../support/host.js'
+import { needs } from '../support/needs.js'
 import { gate } from '../support/scripted-model.js'
 import { editsOf, fileOf, folderOf, steer } from '../support/steering.js'
 import { begin, create } from '../support/task-calls.js'
@@ -58,6 +59,7 @@ test("whoever takes the task while we wait for Claude Code's lock keeps it", asy
 })
 
 test('an agent that cannot be opened keeps no claim', async ({ host, sandbox }) => {
+  needs.posix()
   sandbox.writeTask('shared', 1, 'Dig', { owner: 'ann' })
   const folder = sandbox.makeFolder('brief')
   const { agent, startOn } = await steer(host, undefined, { folder })

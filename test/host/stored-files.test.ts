@@ -7,6 +7,7 @@ import { DEFAULT_SETTINGS } from '../../src/core/settings/defaults.ts'
 import { fixture, restoreDataFolder } from '../support/fixtures.js'
 import { restart, test } from '../support/host.js'
 import { connectMcp } from '../support/mcp.js'
+import { needs } from '../support/needs.js'
 import { hasStored } from '../support/sandbox.js'
 
 test('what the first release wrote opens whole, and each migrated file is kept as it was', async ({ sandbox }) => {
@@ -126,7 +127,8 @@ test.for([
 })
 
 // A limit on file size makes the system cut a write short and then refuse more, as a full disk does.
-test.runIf(process.platform === 'linux')('a full disk loses nothing that was stored', async ({ sandbox }) => {
+test('a full disk loses nothing that was stored', async ({ sandbox }) => {
+  needs.linux()
   copyFormatOne(sandbox)
   const { host, agents } = await restart(sandbox)
   const limitFileSize = (bytes) =>

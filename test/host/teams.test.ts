@@ -2,6 +2,7 @@ import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeEach, expect } from 'vitest'
 import { restart, test } from '../support/host.js'
+import { needs } from '../support/needs.js'
 import { processesIn } from '../support/processes.js'
 import { CLAUDE, hasSaved } from '../support/sandbox.js'
 import { call, gate, say } from '../support/scripted-model.js'
@@ -93,6 +94,7 @@ test('a team that has only its lead looks like a plain agent', async ({ host, mo
 })
 
 test('with two calls open, a wait for permission is put on neither', async ({ host, model, sandbox }) => {
+  needs.posix()
   const later = gate()
   model.on('form a team', teammate('alice', 'ALICE go'), teammate('bob', 'BOB go'), say('Up'))
   model.on('BOB go', call('Bash', { command: 'sleep 600' }))

@@ -3,6 +3,8 @@ import { join } from 'node:path'
 import { describe, expect } from 'vitest'
 import { restoreDataFolder } from '../support/fixtures.js'
 import { restart, test } from '../support/host.js'
+import { needs } from '../support/needs.js'
+import { withSlashes } from '../support/paths.js'
 import { CLAUDE, hasSaved } from '../support/sandbox.js'
 import { call, say } from '../support/scripted-model.js'
 import { configureFolder, hooks } from '../support/settings.js'
@@ -15,11 +17,11 @@ async function asked(agent) {
   await agent.reaches('needs-you')
   const [{ kind, findings }] = agent.info().requests
   expect(kind).toBe('trust')
-  return findings.map(({ file, kind, detail }) => `${file}: ${kind}: ${detail}`)
+  return findings.map(({ file, kind, detail }) => `${withSlashes(file)}: ${kind}: ${detail}`)
 }
 
 const trustInClaude = (sandbox, folder) =>
-  sandbox.write('claude-config/.claude.json', { projects: { [folder]: { hasTrustDialogAccepted: true } } })
+  sandbox.write('claude-config/.claude.json', { projects: { [withSlashes(folder)]: { hasTrustDialogAccepted: true } } })
 
 describe.each(Object.keys(CLAUDE))('Claude Code %s', (version) => {
   test('runs nothing before the answer, nothing without the settings, and all once trusted', async ({
@@ -138,6 +140,7 @@ test.for([
 })
 
 test('a settings file that cannot be checked is asked about, and holds nothing up', async ({ host, sandbox }) => {
+  needs.posix()
   symlinkSync('/dev/zero', join(sandbox.makeFolder('project/.claude'), 'settings.json'))
   expect(await asked(await host.start())).toEqual([
     '.claude/settings.json: Cannot be checked: it is not an ordinary file',
@@ -163,7 +166,7 @@ test('Cancel closes an empty tab, and keeps a message', async ({ host, model, sa
 
 test('one answer serves every tab in the folder and outlives a restart, until it is withdrawn', async ({ sandbox }) => {
   configureFolder(sandbox)
-  symlinkSync(sandbox.project, join(sandbox.home, 'link'))
+  symlinkSync(sandbox.project, join(sandbox.home, 'link'), 'junction')
   const first = (await restart(sandbox)).host
   const agents = [await first.start('job'), await first.start('job', { folder: join(sandbox.home, 'link') })]
   await Promise.all(agents.map(asked))

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { beforeEach, describe, expect } from 'vitest'
 import { LIST_REQUEST } from '../../src/core/launch/arguments'
 import { test } from '../support/host.js'
+import { needs } from '../support/needs.js'
 import { claudesIn } from '../support/processes.js'
 import { CLAUDE, hasSaved } from '../support/sandbox.js'
 import { call, gate, httpError, say } from '../support/scripted-model.js'
@@ -112,32 +113,30 @@ describe.each(Object.keys(CLAUDE))('Claude Code %s', (version) => {
     expect(agent.info().problem).toMatchObject({ kind: 'logged-out', nextStep: expect.stringContaining('/login') })
   })
 
-  test.runIf(process.platform === 'linux')(
-    'resumes after a kill with its memory, model and mode',
-    async ({ host, model, sandbox }) => {
-      model.on('remember walnut', todos('> One'))
-      const agent = await host.start('remember walnut', { taskTools: 'todos' })
-      await agent.reaches('idle')
-      await agent.ask('send', { text: '/model claude-haiku-4-5' })
-      await agent.ask('set-mode', { mode: 'acceptEdits' })
-      await expect.poll(() => agent.info().mode).toBe('acceptEdits')
-      await agent.turn('one more turn')
-      await expect.poll(() => hasSaved(sandbox, 'one more turn')).toBe(true)
+  test('resumes after a kill with its memory, model and mode', async ({ host, model, sandbox }) => {
+    needs.posix()
+    model.on('remember walnut', todos('> One'))
+    const agent = await host.start('remember walnut', { taskTools: 'todos' })
+    await agent.reaches('idle')
+    await agent.ask('send', { text: '/model claude-haiku-4-5' })
+    await agent.ask('set-mode', { mode: 'acceptEdits' })
+    await expect.poll(() => agent.info().mode).toBe('acceptEdits')
+    await agent.turn('one more turn')
+    await expect.poll(() => hasSaved(sandbox, 'one more turn')).toBe(true)
 
-      process.kill(claudesIn(sandbox)[0].pid, 'SIGKILL')
-      await agent.reaches('failed')
-      expect(agent.info().problem.cause).toBe('Claude Code was ended by SIGKILL.')
+    process.kill(claudesIn(sandbox)[0].pid, 'SIGKILL')
+    await agent.reaches('failed')
+    expect(agent.info().problem.cause).toBe('Claude Code was ended by SIGKILL.')
 
-      const { costUsd } = agent.info()
-      await agent.turn('after the crash')
-      expect(agent.info().costUsd).toBeGreaterThan(costUsd)
-      const request = model.requests.findLast(
-        (body) => body.tools?.length && JSON.stringify(body).includes('after the crash'),
-      )
-      expect(JSON.stringify(request)).toContain('remember walnut')
-      expect(request.model).toContain('claude-haiku-4-5')
-      expect(agent.info().mode).toBe('acceptEdits')
-      expect(agent.tasks()).toEqual(['> One'])
-    },
-  )
+    const { costUsd } = agent.info()
+    await agent.turn('after the crash')
+    expect(agent.info().costUsd).toBeGreaterThan(costUsd)
+    const request = model.requests.findLast(
+      (body) => body.tools?.length && JSON.stringify(body).includes('after the crash'),
+    )
+    expect(JSON.stringify(request)).toContain('remember walnut')
+    expect(request.model).toContain('claude-haiku-4-5')
+    expect(agent.info().mode).toBe('acceptEdits')
+    expect(agent.tasks()).toEqual(['> One'])
+  })
 })

@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { describe, expect } from 'vitest'
 import { restart, test } from '../support/host.js'
+import { needs } from '../support/needs.js'
 import { claudesIn } from '../support/processes.js'
 import { hasSaved } from '../support/sandbox.js'
 import { call, say } from '../support/scripted-model.js'
@@ -66,24 +67,22 @@ test('a pick that is replaced at once leaves nothing of its list behind', async 
   expect(agent.lists().map(({ key }) => key)).toEqual([sessionId])
 })
 
-test.runIf(process.platform === 'linux')(
-  'what a resume adds to a killed turn is not shown as its work',
-  async ({ host, sandbox, model }) => {
-    model.on('first job', call('Bash', { command: 'touch never' }))
-    model.on('finish', say('Dug'))
-    const agent = await host.start('first job')
-    await agent.reaches('needs-you')
-    await expect.poll(() => hasSaved(sandbox, 'touch never')).toBe(true)
-    process.kill(claudesIn(sandbox)[0].pid, 'SIGKILL')
-    await agent.reaches('failed')
-    await agent.turn('finish')
-    await expect.poll(() => hasSaved(sandbox, 'Dug')).toBe(true)
+test('what a resume adds to a killed turn is not shown as its work', async ({ host, sandbox, model }) => {
+  needs.posix()
+  model.on('first job', call('Bash', { command: 'touch never' }))
+  model.on('finish', say('Dug'))
+  const agent = await host.start('first job')
+  await agent.reaches('needs-you')
+  await expect.poll(() => hasSaved(sandbox, 'touch never')).toBe(true)
+  process.kill(claudesIn(sandbox)[0].pid, 'SIGKILL')
+  await agent.reaches('failed')
+  await agent.turn('finish')
+  await expect.poll(() => hasSaved(sandbox, 'Dug')).toBe(true)
 
-    const { agent: again } = await restart(sandbox, host)
-    expect(again.entries('tool')).toMatchObject([{ state: 'stopped' }])
-    expect(again.entries('text')).toMatchObject([{ text: 'Dug' }])
-  },
-)
+  const { agent: again } = await restart(sandbox, host)
+  expect(again.entries('tool')).toMatchObject([{ state: 'stopped' }])
+  expect(again.entries('text')).toMatchObject([{ text: 'Dug' }])
+})
 
 describe('a log in a tab', () => {
   async function openLog(host, sandbox, text) {

@@ -2,7 +2,7 @@
 import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
 import { expect } from 'vitest'
-import { processesIn } from './processes.js'
+import { kill, processesIn } from './processes.js'
 import { CLAUDE } from './sandbox.js'
 
 /** Prepares the sandbox for background sessions, and ends them and their supervisor when it goes. Linux only. */
@@ -17,7 +17,7 @@ export function backgroundIn(sandbox) {
   sandbox.beforeDispose(async () => {
     await claude('daemon', 'stop', '--any').catch(() => {})
     // The sessions' terminals linger for some seconds after that.
-    const killLeftovers = () => pidsOf(/ daemon run |--bg-(pty-host|spare)/).map(kill)
+    const killLeftovers = () => pidsOf(/ daemon run |--bg-(pty-host|spare)/).map((pid) => kill(pid))
     await expect.poll(killLeftovers).toEqual([])
   })
 
@@ -34,13 +34,4 @@ export function backgroundIn(sandbox) {
       return find()
     },
   }
-}
-
-export function kill(pid) {
-  try {
-    process.kill(pid, 'SIGKILL')
-  } catch {
-    // It has gone by itself.
-  }
-  return pid
 }

@@ -6,6 +6,8 @@ import { mainList } from '../../src/core/tasks/progress.ts'
 import { call } from './scripted-model.js'
 
 export const shell = (command, more) => call('Bash', { command, description: 'A step', ...more })
+/** A command that replaces a line of `a.txt`. Not `sed -i`, which takes other arguments on macOS. */
+export const settingLine = (number, text) => `perl -pi -e 's/.*/${text}/ if $. == ${number}' a.txt`
 export const writing = (folder, path, content) => call('Write', { file_path: join(folder, path), content })
 
 export const numbered = (count) => Array.from({ length: count }, (_, index) => `line ${index + 1}\n`).join('')

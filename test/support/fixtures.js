@@ -14,9 +14,10 @@ export const recordsOf = (name) =>
 
 /** Makes a stored data folder the sandbox's own, with its paths moved there. Returns each file's text. */
 export function restoreDataFolder(sandbox, name) {
+  const moved = (_, rest) => JSON.stringify(join(sandbox.home, rest)).slice(1, -1)
   const files = readdirSync(fixturePath(name), { recursive: true })
     .filter((path) => statSync(fixturePath(`${name}/${path}`)).isFile())
-    .map((path) => [path, `${fixture(`${name}/${path}`)}`.replaceAll('/home/user', sandbox.home)])
+    .map((path) => [path, `${fixture(`${name}/${path}`)}`.replace(/\/home\/user([\w/.-]*)/g, moved)])
   for (const [path, text] of files) sandbox.write(`taskdeck/${path}`, text)
   return Object.fromEntries(files)
 }

@@ -4,12 +4,16 @@ import { join } from 'node:path'
 import { expect } from 'vitest'
 import { report } from '../../src/core/tasks/report'
 import { taskdeck } from './command.js'
+import { withSlashes } from './paths.js'
 
 export const TRANSCRIPT = /^claude\/projects\/[^/]+\/(?!agent-)[^/]+\.jsonl$/
 export const STREAM = /^stream[^/]*\.jsonl$/
 
 export const filesIn = (folder, pattern) =>
-  (existsSync(folder) ? readdirSync(folder, { recursive: true }) : []).filter((path) => pattern.test(path)).sort()
+  (existsSync(folder) ? readdirSync(folder, { recursive: true }) : [])
+    .map(withSlashes)
+    .filter((path) => pattern.test(path))
+    .sort()
 
 /** Nothing may look as though it were still being written. */
 export function copyAsOld(from, to) {

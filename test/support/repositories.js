@@ -2,11 +2,11 @@
 import { execFileSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
 import * as fs from 'node:fs'
-import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { CheckpointStore } from '../../src/host/git/checkpoints'
 import { findRepository } from '../../src/host/git/repository'
+import { isWindows, makeTemporaryFolder, removeFolder } from './paths.js'
 
 export const LIMITS = { fileBytes: 100_000, roomBytes: 10_000_000 }
 
@@ -27,9 +27,10 @@ export function bytesBelow(folder) {
 
 /** With `files`, they are its first commit. */
 export function makeRepository(files, initOptions = []) {
-  const home = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'taskdeck-git-')))
-  onTestFinished(() => fs.rmSync(home, { recursive: true, force: true }))
-  const root = join(home, 'a: "project"')
+  const home = makeTemporaryFolder('taskdeck-git-')
+  onTestFinished(() => removeFolder(home))
+  // The name holds what parts a list of paths.
+  const root = join(home, isWindows ? "a; 'project'" : 'a: "project"')
   const env = { PATH: process.env.PATH, HOME: home, GIT_CONFIG_NOSYSTEM: '1' }
   fs.mkdirSync(root)
   fs.writeFileSync(join(home, '.gitconfig'), '[user]\nname = Ada\nemail = ada@example.com\n[gc]\nauto = 0\n')

@@ -1,31 +1,25 @@
 // A throwaway world for the real Claude Code: its own home, a dummy key, and a scripted model on loopback.
-import { execFileSync, spawn, spawnSync } from 'node:child_process'
+import { execFileSync, spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs'
-import { tmpdir } from 'node:os'
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { basename, delimiter, dirname, join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
-import { hostsIn } from './processes.js'
+import { isWindows, makeTemporaryFolder, removeFolder, withSlashes } from './paths.js'
+import { hostsIn, kill } from './processes.js'
 import { ScriptedModel } from './scripted-model.js'
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url))
 
-const isWindows = process.platform === 'win32'
+/** Git for Windows brings `sh`, `cat` and `touch`, but leaves them off the PATH. */
+const gitsTools = () => join(execFileSync('git', ['--exec-path']).toString().trim(), '../../../usr/bin')
 /** What Windows itself, and the shell that Claude Code looks for there, cannot do without. */
 const windowsEnv = (home) => ({
   SystemRoot: process.env.SystemRoot,
-  PATH: process.env.PATH,
+  PATH: [process.env.PATH, gitsTools()].join(delimiter),
+  // The system's configuration changes line endings.
+  GIT_CONFIG_NOSYSTEM: '1',
   USERPROFILE: home,
   TEMP: join(home, 'tmp'),
 })
@@ -43,7 +37,7 @@ export const CLAUDE = {
 }
 
 export async function createSandbox() {
-  const home = realpathSync(mkdtempSync(join(tmpdir(), 'taskdeck-test-')))
+  const home = makeTemporaryFolder('taskdeck-test-')
   const model = await new ScriptedModel().start()
   const endings = []
   const makeFolder = (name) => {
@@ -74,7 +68,7 @@ export async function createSandbox() {
       const config = {
         hasCompletedOnboarding: true,
         customApiKeyResponses: { approved: [this.env.ANTHROPIC_API_KEY.slice(-20)], rejected: [] },
-        projects: { [folder]: { hasTrustDialogAccepted: true } },
+        projects: { [withSlashes(folder)]: { hasTrustDialogAccepted: true } },
       }
       this.write('claude-config/.claude.json', config)
       this.write('claude-config/settings.json', { permissions: { defaultMode: 'default', disableAutoMode: 'disable' } })
@@ -87,7 +81,7 @@ export async function createSandbox() {
       )
     },
     /** A command that leaves a mark of this name, so that a test can tell whether it ran. */
-    marking: (name) => `touch ${join(makeFolder('marks'), name)}`,
+    marking: (name) => `touch ${withSlashes(join(makeFolder('marks'), name))}`,
     marks: () => readdirSync(makeFolder('marks')).sort(),
     git(...args) {
       const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.invalid']
@@ -131,10 +125,10 @@ export async function createSandbox() {
     async dispose() {
       await Promise.all(endings.map((end) => end()))
       // A host outlives its clients for as long as it has a kept agent.
-      for (const { pid } of hostsIn(this)) spawnSync('kill', [`${pid}`])
+      for (const { pid } of hostsIn(this)) kill(pid, 'SIGTERM')
       while (hostsIn(this).length > 0) await delay(20)
       await model.stop()
-      rmSync(home, { recursive: true, force: true, maxRetries: 5 })
+      removeFolder(home)
     },
   }
 }

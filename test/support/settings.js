@@ -1,5 +1,6 @@
 // Short ways to write Claude Code's settings.
 import { join } from 'node:path'
+import { withSlashes } from './paths.js'
 import { ROOT } from './sandbox.js'
 
 /** Takes a command for each event. */
@@ -20,7 +21,7 @@ export function configureFolder(sandbox, folder = 'project') {
 
 /** Gives the user `asking-server.js`, with its tools allowed. It fails to start while a file `down` is in home. */
 export function addAskingServer(sandbox) {
-  const script = `test ! -e ~/down && exec ${process.execPath} ${join(ROOT, 'test', 'support', 'asking-server.js')}`
+  const script = `test ! -e ~/down && exec node '${withSlashes(join(ROOT, 'test', 'support', 'asking-server.js'))}'`
   sandbox.write('claude-config/.claude.json', {
     mcpServers: { asking: { command: 'sh', args: ['-c', script], alwaysLoad: true } },
   })

@@ -2,10 +2,9 @@
 import type { Socket } from 'node:net'
 import { setTimeout as delay } from 'node:timers/promises'
 import { dataFolderOf } from '../host/storage/data-folder'
-import { hostAddressOf } from '../host/storage/host-address'
+import { socketToHostOf } from '../host/storage/host-address'
 import type { Environment } from '../host/system/environment'
 import { whyFileFailed } from '../host/system/file-errors'
-import { socketTo } from '../host/system/sockets'
 import type { StartedHost } from './start-host'
 
 const START_LIMIT_MS = 30_000
@@ -21,7 +20,7 @@ export interface Installation {
 export async function socketToRunningHost(env: Environment): Promise<Socket | undefined> {
   const dataFolder = dataFolderOf(env)
   try {
-    return await socketTo(hostAddressOf(dataFolder))
+    return await socketToHostOf(dataFolder)
   } catch (cause) {
     throw new Error(`The host of ${dataFolder} cannot be reached: ${whyFileFailed(cause)}.`, { cause })
   }

@@ -7,7 +7,6 @@ import { isInternal } from '../../src/core/tasks/model.ts'
 import { mainList } from '../../src/core/tasks/progress.ts'
 import { Host } from '../../src/host/server/host.ts'
 import { claim, serve } from '../../src/host/server/listen.ts'
-import { hostAddressOf } from '../../src/host/storage/host-address.ts'
 import { BIN } from './command.js'
 import { createSandbox } from './sandbox.js'
 import { asLines } from './task-calls.js'
@@ -20,7 +19,7 @@ export async function openHost(sandbox, options) {
   const own = { program: process.execPath, script: BIN }
   const inner = new Host({ dataFolder: env.TASKDECK_HOME, env, own })
   // A Terminal's hooks reach their host by its socket.
-  const server = await claim(hostAddressOf(env.TASKDECK_HOME), env.TASKDECK_HOME, (socket) => serve(inner, socket))
+  const server = await claim(env.TASKDECK_HOME, (socket) => serve(inner, socket))
   server?.unref()
   const host = await connectTo(inner, sandbox, options)
   host.shutDown = () => inner.shutDown().finally(() => server?.close())

@@ -4,6 +4,8 @@ import { chmod, rm } from 'node:fs/promises'
 import { createServer, type Server, type Socket } from 'node:net'
 import { join } from 'node:path'
 import type { Duplex } from 'node:stream'
+import { hostAddressOf } from '../storage/host-address'
+import { claimPipe } from '../storage/host-pipe'
 import { errorCode } from '../system/file-errors'
 import { readJsonLines, writeJsonLine } from '../system/json-lines'
 import { withLock } from '../system/locks'
@@ -25,7 +27,9 @@ async function listenIfFree(address: string, welcome: Welcome): Promise<Server |
 }
 
 /** Undefined if another host has the address. A socket that a dead host left is cleared. A client can come before this resolves. */
-export async function claim(address: string, dataFolder: string, welcome: Welcome): Promise<Server | undefined> {
+export async function claim(dataFolder: string, welcome: Welcome): Promise<Server | undefined> {
+  if (process.platform === 'win32') return claimPipe(dataFolder, welcome)
+  const address = hostAddressOf(dataFolder)
   // Without the lock, two hosts could both find the socket stale, and the slower would remove the other's new one.
   const takeOver = async () => {
     const other = await socketTo(address)

@@ -25,9 +25,11 @@ function outliveFaults(host: Host): void {
   process.on('uncaughtException', onFault).on('unhandledRejection', onFault)
 }
 
-/** Returns whether the socket is still ours. With it gone, nobody could see or stop the agents, so they are ended. */
-function watchSocket(host: Host, address: string): () => boolean {
-  if (process.platform === 'win32') return () => false
+/** With the socket gone, nobody could see or stop the agents, so they are ended. Returns a function that removes it. */
+function keepSocket(host: Host, dataFolder: string): () => void {
+  if (process.platform === 'win32') return () => {}
+  const address = hostAddressOf(dataFolder)
+  void makePrivate(address)
   const identity = () => {
     const stats = statSync(address, { throwIfNoEntry: false })
     return stats && `${stats.ino} ${stats.mtimeMs}`
@@ -36,14 +38,13 @@ function watchSocket(host: Host, address: string): () => boolean {
   const isOurs = () => identity() === own
   const check = () => isOurs() || void host.shutDown('its socket was removed')
   new FolderWatch(dirname(address), check, (name) => name === basename(address))
-  return isOurs
+  return () => isOurs() && rmSync(address)
 }
 
 async function run(dataFolder: string): Promise<void> {
-  const address = hostAddressOf(dataFolder)
   const early: Socket[] = []
   let welcome = (socket: Socket): void => void early.push(socket.on('error', () => {}))
-  if (!(await claim(address, dataFolder, (socket) => welcome(socket)))) return
+  if (!(await claim(dataFolder, (socket) => welcome(socket)))) return
   const own = { program: process.execPath, script: fileURLToPath(new URL('cli.cjs', import.meta.url)) }
   const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env
   const host = new Host({ dataFolder, env, own })
@@ -62,8 +63,7 @@ async function run(dataFolder: string): Promise<void> {
   }
   for (const socket of early.splice(0)) if (!socket.destroyed) welcome(socket)
   setTimeout(expectNoMore, FIRST_CLIENT_MS)
-  void makePrivate(address)
-  const isSocketOurs = watchSocket(host, address)
+  const removeSocket = keepSocket(host, dataFolder)
   outliveFaults(host)
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
     process.on(signal, () => void host.shutDown(`it got ${signal}`))
@@ -73,7 +73,7 @@ async function run(dataFolder: string): Promise<void> {
     isExpectingClient || host.clients.size > 0 || host.runs.goOn || host.tabs.all.some((tab) => tab.isRunning)
   await host.conditions.until(() => host.ending ?? !isNeeded())
   await host.shutDown('it has no client and no running agent')
-  if (isSocketOurs()) rmSync(address)
+  removeSocket()
   // The reply to a request for this shutdown has yet to be written.
   await delay(0)
   const written = [...sockets].map((socket) => new Promise((resolve) => socket.write('', resolve)))

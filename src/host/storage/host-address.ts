@@ -1,6 +1,8 @@
-// Where the host of a data folder listens. Only its user can open that.
-import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
+// Where the host of a data folder listens. Only its user can open that. Windows has a pipe instead: see `host-pipe.ts`.
+import { chmodSync, lstatSync, mkdirSync, realpathSync } from 'node:fs'
+import type { Socket } from 'node:net'
 import { join } from 'node:path'
+import { socketTo } from '../system/sockets'
 
 /** macOS takes 103 bytes for a socket's path, and Linux 107. */
 const MAX_SOCKET_PATH = 100
@@ -18,20 +20,18 @@ function privateFolder(path: string): string {
   return path
 }
 
-/** All users share the names of pipes, so ours holds a secret that no other can guess and take first. */
-function pipeName(dataFolder: string): string {
-  const path = join(dataFolder, 'host.key')
-  if (!existsSync(path)) writeFileSync(path, `format 1 ${crypto().randomUUID()}`, { flag: 'wx' })
-  return `\\\\.\\pipe\\taskdeck-${digest(dataFolder + readFileSync(path, 'utf8'))}`
-}
-
 /** Every client must arrive at the same address, so no variable such as TMPDIR has a say in it. */
 export function hostAddressOf(dataFolder: string): string {
   mkdirSync(dataFolder, { recursive: true, mode: 0o700 })
-  const real = realpathSync(dataFolder)
-  if (process.platform === 'win32') return pipeName(real)
+  const real = realpathSync.native(dataFolder)
   const fits = Buffer.byteLength(join(real, 'host', 'socket')) <= MAX_SOCKET_PATH
   return fits
     ? join(privateFolder(join(real, 'host')), 'socket')
     : join(privateFolder(`/tmp/taskdeck-${process.getuid?.()}`), digest(real))
+}
+
+/** Undefined if no host runs. */
+export async function socketToHostOf(dataFolder: string, platform = process.platform): Promise<Socket | undefined> {
+  if (platform === 'win32') return (await import('./host-pipe')).pipeToHost(dataFolder)
+  return socketTo(hostAddressOf(dataFolder))
 }

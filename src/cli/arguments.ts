@@ -30,7 +30,7 @@ export type Invocation =
   | { type: 'mcp'; isWorker: boolean }
   | { type: 'doctor'; json: boolean }
   | { type: 'subagent-hook' }
-  | { type: 'end-orphan'; mark: string; pid: number }
+  | { type: 'end-orphan'; mark: string; pid?: number }
   /** Help, the version or wrong usage: there is only something to say. */
   | { type: 'print'; text: string; status: number }
 
@@ -151,9 +151,9 @@ export function parseArguments(args: string[]): Invocation {
 
   program.command(HOOK_COMMAND, { hidden: true }).action(() => void (invocation = { type: 'subagent-hook' }))
 
-  program.command(`${REAP_COMMAND} <mark> <pid>`, { hidden: true }).action((mark: string, pid: string) => {
-    if (!(Number(pid) > 1)) program.error('error: that is no process id')
-    invocation = { type: 'end-orphan', mark, pid: Number(pid) }
+  program.command(`${REAP_COMMAND} <mark> [pid]`, { hidden: true }).action((mark: string, pid?: string) => {
+    if (pid !== undefined && !(Number(pid) > 1)) program.error('error: that is no process id')
+    invocation = { type: 'end-orphan', mark, pid: Number(pid) || undefined }
   })
 
   try {

@@ -25,7 +25,7 @@ async function run(args: string[]): Promise<number> {
       return 0
     case 'end-orphan': {
       const { mark, pid } = invocation
-      await (await import('../host/system/process-tree')).endProcessTree(mark, { pid, isAlive: () => true }, true)
+      await (await import('../host/system/process-tree')).endOrphan(mark, pid)
       return 0
     }
     default:

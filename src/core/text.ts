@@ -48,10 +48,26 @@ export function formatDuration(milliseconds: number): string {
   return `${Math.floor(minutes / 60)}:${twoDigits(minutes)}:${twoDigits(seconds)}`
 }
 
+/** A path tells its own system, which matters where a window shows the paths of several machines. */
+export const isWindowsPath = (path: string) => /^([a-z]:[\\/]|\\\\)/i.test(path)
+
+/** Windows takes either slash, and either case. */
+const spelling = (path: string) => (isWindowsPath(path) ? path.replaceAll('/', '\\').toLowerCase() : path)
+
+export const isSamePath = (one: string, other: string) => spelling(one) === spelling(other)
+
 /** The path below `folder`, or the whole path if it lies elsewhere. */
 export function pathWithin(folder: string, path: string): string {
-  const isInside = folder !== '' && path.startsWith(folder) && /[\\/]/.test(path.charAt(folder.length))
-  return isInside ? path.slice(folder.length + 1) : path
+  const separator = isWindowsPath(folder) ? /[\\/]/ : /\//
+  const parent = separator.test(folder.slice(-1)) && folder !== '/' ? folder.slice(0, -1) : folder
+  const start = path.slice(0, parent.length + 1)
+  const isInside = parent !== '' && separator.test(start.slice(-1)) && isSamePath(`${parent}/`, start)
+  return isInside ? path.slice(parent.length + 1) : path
+}
+
+/** A folder as people write it, with `~` for home. */
+export function fromHome(home: string, folder: string): string {
+  return isSamePath(home, folder) || pathWithin(home, folder) !== folder ? `~${folder.slice(home.length)}` : folder
 }
 
 export function messageOf(error: unknown): string {

@@ -6,7 +6,9 @@ import { call } from '../support/scripted-model.js'
 import { complete, create } from '../support/task-calls.js'
 
 test('extra arguments are split as a shell would, and nothing in them is run', () => {
-  expect(readExtraArguments(`--add-dir "../my lib" '$(date)' --append-system-prompt="Be brief" --debug`)).toEqual({
+  expect(
+    readExtraArguments(`--add-dir "../my lib" '$(date)' --append-system-prompt="Be brief" --debug`, 'linux'),
+  ).toEqual({
     args: ['--add-dir', '../my lib', '$(date)', '--debug'],
     systemPrompt: 'Be brief',
   })
@@ -46,7 +48,7 @@ test.for([{ fontSize: 400 }, { theme: 'pink' }, { keys: { tasks: ['$mod+(.*)'] }
 
 test('an agent that is started on a task inherits extra arguments, but none that bypass permissions', () => {
   const line = '--disallowedTools "Bash(rm *)" --dangerously-skip-permissions --permission-mode bypassPermissions'
-  expect(readExtraArguments(withoutBypass(line)).args).toEqual(['--disallowedTools', 'Bash(rm *)'])
+  expect(readExtraArguments(withoutBypass(line, 'linux'), 'linux').args).toEqual(['--disallowedTools', 'Bash(rm *)'])
 })
 
 test("a command's words stay out of the error log", async ({ host, sandbox }) => {

@@ -1,5 +1,5 @@
 // What agents need: Claude Code, its folder and ours.
-import { access, constants, readFile } from 'node:fs/promises'
+import { access, constants, readFile, stat } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { asObject, parseJson } from '../../core/json'
 import { messageOf } from '../../core/text'
@@ -50,7 +50,8 @@ function checkClaudeFolder(folder: string): Promise<Finding> {
 
 async function checkDataFolder(folder: string, nearest = folder): Promise<Finding> {
   try {
-    await access(`${nearest}/.`, constants.W_OK)
+    if (!(await stat(nearest)).isDirectory()) throw new Error('part of its path is not a folder')
+    await access(nearest, constants.W_OK)
     return ok(nearest === folder ? folder : `${folder}, which is made at the first start`)
   } catch (error) {
     if (errorCode(error) === 'ENOENT' && dirname(nearest) !== nearest) return checkDataFolder(folder, dirname(nearest))

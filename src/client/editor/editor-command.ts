@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
-import { split } from 'shlex'
 import which from 'which'
 import { messageOf } from '../../core/text'
+import { splitWords } from '../../core/words'
 import { pathName, type Environment } from '../../host/system/environment'
 import { expandHome } from '../../host/system/folders'
 import { formOf, KNOWN_EDITORS } from './known-editors'
@@ -16,7 +16,7 @@ const EXAMPLE = 'such as: code --goto {file}:{line}'
 
 function wordsOf(setting: string): string[] {
   try {
-    return split(setting)
+    return splitWords(setting, process.platform)
   } catch (error) {
     throw new Error(`The setting "Editor" cannot be read: ${messageOf(error)}`, { cause: error })
   }

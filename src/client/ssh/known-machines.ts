@@ -1,9 +1,8 @@
 import { readFile } from 'node:fs/promises'
-import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { LineType, parse } from 'ssh-config'
 import { glob, isDynamicPattern } from 'tinyglobby'
-import type { Environment } from '../../host/system/environment'
+import { homeIn, type Environment } from '../../host/system/environment'
 
 const WANTED_LINE = /^\s*(host|include)[\s=]/i
 const NOT_ONE_MACHINE = /^[!-]|[*?\s\p{Cc}]/u
@@ -29,7 +28,7 @@ async function includedFiles(pattern: string, home: string): Promise<string[]> {
 
 /** The machines that the user's ssh config names, in its order. A file that cannot be read names none. */
 export async function machinesInSshConfig(env: Environment): Promise<string[]> {
-  const home = env.HOME ?? homedir()
+  const home = homeIn(env)
   const machines = new Set<string>()
   const visited = new Set<string>()
 

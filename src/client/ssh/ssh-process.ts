@@ -1,6 +1,6 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process'
 import { once } from 'node:events'
-import { split } from 'shlex'
+import { splitWords } from '../../core/words'
 import type { Environment } from '../../host/system/environment'
 
 export const SSH_VARIABLE = 'TASKDECK_SSH'
@@ -38,7 +38,7 @@ interface Launch {
 function commandOf(env: Environment): string[] {
   const line = env[SSH_VARIABLE]?.trim()
   if (!line) return ['ssh']
-  if (process.platform === 'win32') return split(line)
+  if (process.platform === 'win32') return splitWords(line, process.platform)
   // Without `exec`, dash stays as ssh's parent and takes our signal, so ssh ends only by its closed pipes or a time limit.
   const exec = NEEDS_ITS_SHELL.test(line) ? '' : 'exec '
   return ['/bin/sh', '-c', `${exec}${line} "$@"`, SSH_VARIABLE]

@@ -1,5 +1,5 @@
 // Whose each change is. Checkpoints say what changed between two calls, and the notes say which tasks those calls were for.
-import { pathWithin } from '../text'
+import { isWindowsPath, pathWithin } from '../text'
 import { isWork, type Boundary, type Note, type RecordedStep, type Span, type Work } from './ledger'
 
 /** A step or a call, with the scopes of its tasks. With none, it is outside any task. */
@@ -79,14 +79,18 @@ function holdsWord(text: string, word: string): boolean {
 /** The path of an edit as git gives it. One outside the root stays absolute. */
 export function pathOfEdit({ text }: Work, root: string): string {
   const within = pathWithin(root, text)
-  return within !== text && root.includes('\\') ? within.replaceAll('\\', '/') : within
+  return within !== text && isWindowsPath(root) ? within.replaceAll('\\', '/') : within
 }
 
 function names(work: Work, path: string, { root, start }: Folders): boolean {
   if (work.kind !== 'command') return work.kind === 'edit' && pathOfEdit(work, root) === path
   const absolute = `${root}/${path}`
   const relative = pathWithin(start, absolute)
-  return [absolute, relative, `./${relative}`].some((word) => holdsWord(work.text, word))
+  const words = [absolute, relative, `./${relative}`]
+  if (!isWindowsPath(root)) return words.some((word) => holdsWord(work.text, word))
+  const plain = (text: string) => text.replaceAll('\\', '/').toLowerCase()
+  const inGitBash = absolute.replace(/^(\w):/, '/$1')
+  return [...words, inGitBash].some((word) => holdsWord(plain(work.text), plain(word)))
 }
 
 /** Why a file that none of the span's calls names may be another's. */

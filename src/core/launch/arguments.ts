@@ -4,6 +4,7 @@ import { MAX_LIST_NAME, WORKTREE_NAME } from '../limits'
 import { checkpointHooks, serverArguments, subagentHooks, type OwnCommand } from './wiring'
 import { policyArguments, policySettings, type FolderPolicy } from '../trust/policy'
 import { readExtraArguments } from './extra-arguments'
+import type { HookShell } from './hook-shells'
 import { LIST_VARIABLE } from '../formats/claude/list-names'
 import { BYPASS, canonicalMode, modesAmong } from './modes'
 import { isVersion20 } from '../formats/claude/versions'
@@ -93,6 +94,9 @@ export interface LaunchPlan {
   capabilities: Capabilities
   session: { id: string; resume: boolean }
   own: OwnCommand
+  /** Of the machine that the agent runs on. */
+  platform: string
+  hookShell: HookShell
   policy: FolderPolicy
   /** A resumed session keeps the system prompt that it began with, unless it is told not to. */
   renewsSystemPrompt?: boolean
@@ -115,7 +119,7 @@ function commonArguments(plan: LaunchPlan, hooks?: object): string[] {
     throw new Error(`Version ${version} cannot start without the folder's settings.`)
   // A mode that this version does not know would stop it from starting.
   const mode = options.mode && (modes.includes(canonicalMode(options.mode)) ? canonicalMode(options.mode) : 'default')
-  const extra = readExtraArguments(options.extraArguments)
+  const extra = readExtraArguments(options.extraArguments, plan.platform)
   // On one line: `cmd.exe` would take a break for the end of the command.
   const systemPrompt = [options.askForList && LIST_REQUEST, extra.systemPrompt].filter(Boolean).join(' ')
   return [
@@ -128,7 +132,7 @@ function commonArguments(plan: LaunchPlan, hooks?: object): string[] {
     ...valued('--model', options.model),
     ...valued('--effort', options.effort),
     ...valued('--permission-mode', mode),
-    ...valued('--settings', settingsFor(plan, { ...(servesLists && subagentHooks(own)), ...hooks })),
+    ...valued('--settings', settingsFor(plan, { ...(servesLists && subagentHooks(own, plan.hookShell)), ...hooks })),
     ...valued('--append-system-prompt', systemPrompt),
     ...valued(
       '--system-prompt-snapshot',
@@ -153,6 +157,6 @@ export function conversationArguments(plan: LaunchPlan): string[] {
 export function terminalArguments(plan: LaunchPlan, prompt?: string): string[] {
   // Even after `--`, a single word such as `update` would be taken for a subcommand.
   const last = prompt === undefined ? [] : ['--', /^[\w-]+$/.test(prompt) ? `${prompt} ` : prompt]
-  const hooks = plan.options.checkpoints === false ? undefined : checkpointHooks(plan.own)
+  const hooks = plan.options.checkpoints === false ? undefined : checkpointHooks(plan.own, plan.hookShell)
   return [...commonArguments(plan, hooks), ...last]
 }

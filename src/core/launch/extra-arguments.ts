@@ -1,6 +1,7 @@
 // Arguments of the person's own, which go on a command line beside ours.
-import { join, split } from 'shlex'
+import { join } from 'shlex'
 import { messageOf } from '../text'
+import { splitWords } from '../words'
 
 const SYSTEM_PROMPT_FLAG = '--append-system-prompt'
 const SESSION = 'Taskdeck chooses the session itself'
@@ -22,9 +23,9 @@ export interface ExtraArguments {
   systemPrompt?: string
 }
 
-/** Splits a line as a POSIX shell would, expanding nothing. Throws, with the cause, if it cannot be used. */
-export function readExtraArguments(line = ''): ExtraArguments {
-  const words = split(line).flatMap((word) => word.split(new RegExp(`(?<=^${SYSTEM_PROMPT_FLAG})=`)))
+/** Throws, with the cause, if the line cannot be used. */
+export function readExtraArguments(line = '', platform: string): ExtraArguments {
+  const words = splitWords(line, platform).flatMap((word) => word.split(new RegExp(`(?<=^${SYSTEM_PROMPT_FLAG})=`)))
   if (words[0]?.startsWith('-') === false) throw new Error(`they must start with a flag, and "${words[0]}" is none`)
   if (line.includes('\0')) throw new Error('they hold a null character')
   for (const [flag = ''] of words.map((word) => word.split('='))) {
@@ -35,17 +36,17 @@ export function readExtraArguments(line = ''): ExtraArguments {
   return at === -1 ? { args: words } : { args: words.toSpliced(at, 2), systemPrompt: words[at + 1] }
 }
 
-export function faultOfExtraArguments(line: string): string | undefined {
+export function faultOfExtraArguments(line: string, platform: string): string | undefined {
   try {
-    return void readExtraArguments(line)
+    return void readExtraArguments(line, platform)
   } catch (error) {
     return messageOf(error)
   }
 }
 
 /** The same arguments, less any that would skip permission prompts. */
-export function withoutBypass(line = ''): string | undefined {
-  const words = split(line)
+export function withoutBypass(line = '', platform: string): string | undefined {
+  const words = splitWords(line, platform)
   const isBypass = (word: string, at: number) =>
     /^--(allow-)?dangerously-skip-permissions$|^(--permission-mode=)?bypassPermissions$/.test(word) ||
     (word === '--permission-mode' && words[at + 1] === 'bypassPermissions')

@@ -1,8 +1,8 @@
 // How an agent is handed `taskdeck mcp`, and how its sub-agents are told to use it.
 import { asObject, asText, parseJson } from '../json'
-import { shellWord } from '../text'
 import { SERVER_NAME } from '../tasks/mcp-todos'
 import { HOLD_LIMIT_MS, HOLD_VERB, holdingHooks } from './holds'
+import { nodeHook, type HookShell } from './hook-shells'
 
 /** Runs `taskdeck` with no Node installed: Electron acts as Node when it is told to. */
 export interface OwnCommand {
@@ -21,18 +21,15 @@ export function serverArguments({ program, script }: OwnCommand, isWorker = fals
   return ['--mcp-config', config, '--allowedTools', `mcp__${SERVER_NAME}`]
 }
 
-const commandFor = ({ program, script }: OwnCommand, words: string) =>
-  `ELECTRON_RUN_AS_NODE=1 ${shellWord(program)} ${shellWord(script)} ${words}`
-
 /** `--append-system-prompt` does not reach sub-agents, but what this hook prints does. */
-export const subagentHooks = (own: OwnCommand) => ({
-  SubagentStart: [{ hooks: [{ type: 'command', command: commandFor(own, HOOK_COMMAND) }] }],
+export const subagentHooks = ({ program, script }: OwnCommand, shell: HookShell) => ({
+  SubagentStart: [{ hooks: [nodeHook(shell, [program, script], HOOK_COMMAND)] }],
 })
 
 /** For a Terminal, which has no pipes to ask over. Claude Code's own limit is for a host that hangs. */
-export const checkpointHooks = (own: OwnCommand) =>
+export const checkpointHooks = ({ program, script }: OwnCommand, shell: HookShell) =>
   holdingHooks({
-    hooks: [{ type: 'command', command: commandFor(own, `agent ${HOLD_VERB}`), timeout: (2 * HOLD_LIMIT_MS) / 1000 }],
+    hooks: [{ ...nodeHook(shell, [program, script], `agent ${HOLD_VERB}`), timeout: (2 * HOLD_LIMIT_MS) / 1000 }],
   })
 
 /** The server cannot tell who calls it, so each sub-agent gets a `session_id` of its own. */

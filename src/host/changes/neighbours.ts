@@ -1,6 +1,6 @@
 // What the agents of one host must know of each other: who works where, and what their checkpoints take on disk.
 import { isAbsolute } from 'node:path'
-import { pathWithin } from '../../core/text'
+import { isSamePath, pathWithin } from '../../core/text'
 
 export interface Neighbour {
   readonly folder: string
@@ -14,7 +14,7 @@ export interface Neighbour {
 /** Claude Code's worktrees lie inside the main checkout, but are no part of it. */
 export function isInCheckout(root: string, folder: string): boolean {
   const below = pathWithin(root, folder)
-  return folder === root || (!isAbsolute(below) && !/(^|[\\/])\.claude[\\/]worktrees[\\/]/.test(below))
+  return isSamePath(folder, root) || (!isAbsolute(below) && !/(^|[\\/])\.claude[\\/]worktrees[\\/]/.test(below))
 }
 
 export class Neighbours extends Set<Neighbour> {

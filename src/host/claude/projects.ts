@@ -15,7 +15,8 @@ export const sessionIdOf = (transcript: string) => basename(transcript, '.jsonl'
 /** Where sessions that begin in a folder put their transcripts. */
 export async function projectFolder(claudeFolder: string, folder: string): Promise<string> {
   const projects = join(claudeFolder, 'projects')
-  const name = (await realFolder(folder)).replace(/[^a-zA-Z0-9]/g, '-')
+  // macOS may store an accent apart from its letter. Claude Code joins the two first.
+  const name = (await realFolder(folder)).normalize().replace(/[^a-zA-Z0-9]/g, '-')
   if (name.length <= MAX_PROJECT_NAME) return join(projects, name)
   const start = name.slice(0, MAX_PROJECT_NAME)
   return join(projects, (await namesIn(projects)).find((known) => known.startsWith(start)) ?? start)

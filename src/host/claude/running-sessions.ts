@@ -5,6 +5,7 @@ import { namesIn, objectIn } from '../system/files'
 import { isAlive } from '../system/processes'
 import { ExitWatch } from '../system/exit-watch'
 import { Follower } from '../system/follower'
+import { isReused } from '../system/start-times'
 
 export interface RunningSession {
   pid: number
@@ -16,6 +17,7 @@ export interface RunningSession {
   isInShell: boolean
   isTerminal: boolean
   startTicks?: string
+  startedAt?: number
   /** Set if Claude Code's supervisor runs it, with no window. `jobId` stays the same through `/clear`. */
   background?: { jobId: string; name?: string }
 }
@@ -31,7 +33,7 @@ function backgroundIn({ kind, jobId, name }: Record<string, unknown>): RunningSe
 
 async function readSession(path: string): Promise<RunningSession | undefined> {
   const file = await objectIn(path)
-  const { pid, sessionId, cwd, status, waitingFor, entrypoint, procStart, spare } = file
+  const { pid, sessionId, cwd, status, waitingFor, entrypoint, procStart, startedAt, spare } = file
   // A spare is a process that Claude Code keeps ready for the next background session.
   if (typeof sessionId !== 'string' || spare === true) return undefined
   return {
@@ -43,6 +45,7 @@ async function readSession(path: string): Promise<RunningSession | undefined> {
     waitingFor: asText(waitingFor),
     isTerminal: entrypoint === 'cli',
     startTicks: asText(procStart),
+    startedAt: asNumber(startedAt),
     background: backgroundIn(file),
   }
 }
@@ -56,7 +59,8 @@ export async function readRunningSessions(
   const sessions = []
   for (const name of (await namesIn(folder)).filter((name) => name.endsWith('.json'))) {
     const session = (await readSession(join(folder, name))) ?? before.find(({ pid }) => `${pid}.json` === name)
-    if (session && (await isAlive(session.pid, session.startTicks))) sessions.push(session)
+    if (!session || !(await isAlive(session.pid, session.startTicks))) continue
+    if (!(await isReused(session.pid, session.startedAt))) sessions.push(session)
   }
   return sessions
 }

@@ -1,7 +1,8 @@
 // Git LFS keeps a small pointer in git, and the content in a folder beside it.
-import { copyFile, mkdir, rename } from 'node:fs/promises'
+import { copyFile, mkdir } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
 import { exists } from '../system/files'
+import { rename } from '../system/rename'
 import { lineOf, type Git } from './run-git'
 import type { Vault } from './vault'
 

@@ -1,9 +1,10 @@
 // Writes versions into the user's folder, all or none. Everything is made ready first, and then only renamed.
 import { readdirSync } from 'node:fs'
-import { chmod, mkdir, mkdtemp, rename, rm, rmdir, writeFile } from 'node:fs/promises'
+import { chmod, mkdir, mkdtemp, rm, rmdir, writeFile } from 'node:fs/promises'
 import { join, posix } from 'node:path'
 import { reversed, type Step } from '../../core/changes/files'
 import { whyFileFailed } from '../system/file-errors'
+import { rename } from '../system/rename'
 import { asFields, EXECUTABLE, fieldsOf, foldersOf, isRegular, onDisk } from './listings'
 import { undefinedIfNo } from './run-git'
 import { statOf } from './seeding'

@@ -3,9 +3,17 @@ import { parse } from 'node:path'
 import spawn from 'cross-spawn'
 import type { GitSetting } from '../../core/trust/git-config'
 import type { Environment } from '../system/environment'
+import { endWindowsTree } from '../system/windows-processes'
 
 const GIT_LIMIT_MS = 5_000
 
+/** Git takes this name for an empty file on every system. Git for Windows cannot open Node's `devNull`. */
+export const NO_FILE = '/dev/null'
+
+/** Without this, Git for Windows fails on a path of over 260 characters, and our folders make every path longer. */
+export const LONG_PATHS: GitSetting = ['core.longpaths', 'true']
+
+/** Not `NO_FILE`: on Windows that would be a folder on the current drive, which any user can make. */
 export const NO_HOOKS: GitSetting = ['core.hooksPath', devNull]
 
 /** Gives these settings to every git that runs with the environment. They beat those of any file. */
@@ -28,7 +36,11 @@ export const withoutRedirection = (env: Environment): Environment =>
 /** For a git that only looks: no hook or monitor runs, and a partial clone fetches nothing. */
 export function lookingOnly(env: Environment): Environment {
   const offline = { GIT_ALLOW_PROTOCOL: 'none', GIT_NO_LAZY_FETCH: '1', GIT_OPTIONAL_LOCKS: '0', LC_ALL: 'C' }
-  return withGitSettings({ ...withoutRedirection(env), ...offline }, [NO_HOOKS, ['core.fsmonitor', 'false']])
+  return withGitSettings({ ...withoutRedirection(env), ...offline }, [
+    NO_HOOKS,
+    LONG_PATHS,
+    ['core.fsmonitor', 'false'],
+  ])
 }
 
 export class GitError extends Error {
@@ -82,7 +94,9 @@ export function gitIn(folder: string, env: Environment): Git {
       child.stdin?.on('error', () => {}).end(input)
 
       // The whole group, since git may be waiting for a filter. On this signal git removes its locks.
-      const stop = () => (detached && child.pid ? process.kill(-child.pid) : child.kill())
+      const { pid = 0 } = child
+      const isAlive = () => child.exitCode === null && child.signalCode === null
+      const stop = () => (detached ? process.kill(-pid) : void endWindowsTree({ pid, isAlive }))
       if (child.pid) signal?.addEventListener('abort', stop)
       let pipesTimer: NodeJS.Timeout | undefined
       child.on('error', (error: NodeJS.ErrnoException) => {

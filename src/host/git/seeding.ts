@@ -1,8 +1,9 @@
 // Our index starts as a copy of the user's, so that only files which differ from theirs are ever hashed.
 import { createHash } from 'node:crypto'
 import { lstatSync } from 'node:fs'
-import { copyFile, readFile, rename, rm, stat, utimes } from 'node:fs/promises'
+import { copyFile, readFile, rm, stat, utimes } from 'node:fs/promises'
 import { join } from 'node:path'
+import { rename } from '../system/rename'
 import { asFields, onDisk, rowsOf, SUBMODULE } from './listings'
 import type { Git } from './run-git'
 import type { Vault } from './vault'

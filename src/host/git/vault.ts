@@ -1,14 +1,14 @@
 // An agent's folder of checkpoints. It is a bare repository, so git can read it with none of the user's configuration.
 import { existsSync } from 'node:fs'
-import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises'
-import { devNull } from 'node:os'
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { delimiter, join } from 'node:path'
 import type { Step } from '../../core/changes/files'
 import type { GitSetting } from '../../core/trust/git-config'
 import type { Environment } from '../system/environment'
+import { rename } from '../system/rename'
 import { asFields, asLines } from './listings'
 import { gitOn, type Repository } from './repository'
-import { gitIn, lineOf, lookingOnly, withGitSettings, type Git, type RunOptions } from './run-git'
+import { gitIn, lineOf, lookingOnly, NO_FILE, withGitSettings, type Git, type RunOptions } from './run-git'
 
 /** However the user has set git up, our index is one plain file, every change counts, and every object is loose. */
 const INDEX_SETTINGS: GitSetting[] = [
@@ -71,9 +71,9 @@ export class Vault {
   /** Git on our own objects alone. */
   readonly alone: Git = async (args, options) => {
     await this.open()
-    const unconfigured = { GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '1', GIT_ATTR_NOSYSTEM: '1' }
+    const unconfigured = { GIT_CONFIG_GLOBAL: NO_FILE, GIT_CONFIG_NOSYSTEM: '1', GIT_ATTR_NOSYSTEM: '1' }
     const env = lookingOnly({ ...this.env(), ...unconfigured, GIT_CONFIG_COUNT: '0' })
-    const settings: GitSetting[] = [...INDEX_SETTINGS, ['core.attributesFile', devNull]]
+    const settings: GitSetting[] = [...INDEX_SETTINGS, ['core.attributesFile', NO_FILE]]
     return gitIn(this.folder, { ...withGitSettings(env, settings), GIT_DIR: this.folder })(args, options)
   }
 
@@ -97,7 +97,7 @@ export class Vault {
   async withScratch<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
     await this.open()
     const folder = await mkdtemp(join(this.scratch, 'work-'))
-    return work(folder).finally(() => rm(folder, { recursive: true, force: true }))
+    return work(folder).finally(() => rm(folder, { recursive: true, force: true, maxRetries: 5 }))
   }
 
   /** Sets each path of an index to its `after`, without looking at any file. */

@@ -1,10 +1,10 @@
 // Linked worktrees of the user's repository.
 import { rm } from 'node:fs/promises'
-import { dirname } from 'node:path'
+import { dirname, resolve } from 'node:path'
 import type { Environment } from '../system/environment'
 import { inTurns } from '../system/in-turn'
 import { gitOnShared, type Repository } from './repository'
-import { gitIn, NO_HOOKS, withGitSettings, withoutRedirection, type Git } from './run-git'
+import { gitIn, LONG_PATHS, NO_HOOKS, withGitSettings, withoutRedirection, type Git } from './run-git'
 
 /** A git that reads the list of worktrees fails on one that another git has half made. */
 const inTurn = inTurns()
@@ -16,6 +16,7 @@ export function gitInWorktree(folder: string, env: Environment): Git {
     folder,
     withGitSettings(variables, [
       NO_HOOKS,
+      LONG_PATHS,
       ['core.fsmonitor', 'false'],
       ['maintenance.auto', 'false'],
       ['gc.auto', '0'],
@@ -31,7 +32,7 @@ export function gitInWorktree(folder: string, env: Environment): Git {
 export async function worktreesOf(repository: Repository, env: Environment) {
   const listing = await inTurn(() => gitOnShared(repository, env)(['worktree', 'list', '--porcelain']))
   return [...listing.toString().matchAll(/^worktree (.+)\n(?:HEAD .+\n(?:branch refs\/heads\/(.+))?)?/gm)].map(
-    ([, folder = '', branch]) => ({ folder, branch }),
+    ([, folder = '', branch]) => ({ folder: resolve(folder), branch }),
   )
 }
 
@@ -49,7 +50,7 @@ export async function removeWorktree(repository: Repository, folder: string, env
 /** It is on no branch, so that a run adds only its own to the repository. */
 export async function addWorktree(repository: Repository, folder: string, commit: string, env: Environment) {
   const args = ['worktree', 'add', '--quiet', '--force', '--force', '--detach', '--no-checkout', folder, commit]
-  await rm(folder, { recursive: true, force: true })
+  await rm(folder, { recursive: true, force: true, maxRetries: 5 })
   await inTurn(() => gitOnShared(repository, env)(args))
   await gitInWorktree(folder, env)(['reset', '--quiet', '--hard', '--no-recurse-submodules'])
 }

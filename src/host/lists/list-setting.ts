@@ -52,10 +52,13 @@ export async function launchOf(
   if (!variables?.some((variable) => variable.includes('='))) return undefined
   const args = (await argumentsOf(claudeFolder, running)).flatMap((arg) => arg.split(/(?<=^--settings)=/))
   const settings = args.includes('--settings') ? (args[args.lastIndexOf('--settings') + 1] ?? '') : undefined
+  const given = settings && (parseJson(settings) ?? (await jsonIn(resolve(folder, settings))))
+  // `ps` does not show where an argument ends, so settings that cannot be read may yet name a list.
+  if (settings && given === undefined && process.platform === 'darwin') return undefined
   return {
     byEnvironment: variables
       .find((variable) => variable.startsWith(`${LIST_VARIABLE}=`))
       ?.slice(LIST_VARIABLE.length + 1),
-    byFlag: settings && listIdIn(parseJson(settings) ?? (await jsonIn(resolve(folder, settings)))),
+    byFlag: settings && listIdIn(given),
   }
 }

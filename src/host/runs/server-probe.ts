@@ -29,6 +29,6 @@ async function awaitServer(ask: Ask): Promise<void> {
 /** Throws a refusal for the user. */
 export async function probeServer(launch: BriefLaunch, extraArguments: string | undefined): Promise<void> {
   if (!launch.capabilities.flags.includes('--mcp-config')) throw refusal('this version has no --mcp-config.')
-  const args = [...readExtraArguments(extraArguments).args, ...serverArguments(launch.own, true)]
+  const args = [...readExtraArguments(extraArguments, process.platform).args, ...serverArguments(launch.own, true)]
   await withBriefProcess(launch, args, refusal, awaitServer)
 }

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto'
 import { copyFile, mkdir } from 'node:fs/promises'
-import { dirname, join, relative, resolve, sep } from 'node:path'
+import { dirname, join, relative, resolve } from 'node:path'
 import { hasOwnPrograms, hasWorkToLose } from '../../core/agent/status'
 import { EDITING_TOOLS } from '../../core/formats/claude/work-in-hand'
 import type { RunTask, Sightings } from '../../core/runs/model'
+import { pathWithin } from '../../core/text'
 import { findTranscript } from '../claude/projects'
 import type { RunSetting } from '../storage/run-store'
 import type { Environment } from '../system/environment'
@@ -65,7 +66,7 @@ export class Workers {
         ? resolve(tab.info.folder, entry.file.path)
         : [],
     )
-    return [...new Set(paths)].filter((path) => path.startsWith(this.worktreeOf(id) + sep))
+    return [...new Set(paths)].filter((path) => pathWithin(this.worktreeOf(id), path) !== path)
   }
 
   /** The task's tab, with its log read and none of our messages left in it. One that was closed opens on the same session. */

@@ -1,6 +1,7 @@
 import { parse } from 'node:path'
 import spawn from 'cross-spawn'
 import type { Environment } from './environment'
+import { realCommand } from './programs'
 
 /** Runs a program and gives what it printed. Rejects, in the program's own words, if it fails or takes too long. */
 export function capture(program: string, args: string[], env: Environment, limitMs: number): Promise<string> {
@@ -9,7 +10,13 @@ export function capture(program: string, args: string[], env: Environment, limit
     const detached = process.platform !== 'win32'
     // Run in the root folder: our own may not be trusted, and Claude Code and shells read the folder that they start in.
     const cwd = parse(process.execPath).root
-    const child = spawn(program, args, { cwd, env, detached, stdio: ['ignore', 'pipe', 'pipe'] })
+    const child = spawn(...realCommand([program, args], env), {
+      cwd,
+      env,
+      detached,
+      windowsHide: true,
+      stdio: ['ignore', 'pipe', 'pipe'],
+    })
     const output = { stdout: '', stderr: '' }
     child.stdout?.setEncoding('utf8').on('data', (text: string) => (output.stdout += text))
     child.stderr?.setEncoding('utf8').on('data', (text: string) => (output.stderr += text))

@@ -46,6 +46,10 @@ export function environmentForAgents(env: Environment): Environment {
   return Object.fromEntries(Object.entries(withoutNpmScript(env)).filter(([name]) => !PARENT_MARKERS.has(name)))
 }
 
+/** Home as Claude Code finds it. On Windows it takes no notice of `HOME`, which git and some networks set. */
+export const homeIn = (env: Environment, platform = process.platform) =>
+  (platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir()
+
 export function claudeFolder(env: Environment): string {
-  return env.CLAUDE_CONFIG_DIR || join(env.HOME ?? homedir(), '.claude')
+  return env.CLAUDE_CONFIG_DIR || join(homeIn(env), '.claude')
 }

@@ -1,5 +1,5 @@
-import { statSync, watch, type FSWatcher } from 'node:fs'
-import { basename, dirname, relative, sep } from 'node:path'
+import { realpathSync, statSync, watch, type FSWatcher } from 'node:fs'
+import { basename, dirname, isAbsolute, relative, sep } from 'node:path'
 import { errorCode } from './file-errors'
 
 /** One change on disk is several events. Under a flood, this is also the least time between two reports. */
@@ -9,6 +9,8 @@ const BACKSTOP_MS = 15_000
 /** For what is shown in passing, and is not worth waking for as often. */
 export const LAZY_BACKSTOP_MS = 120_000
 const POLL_MS = 500
+/** On macOS, the time that the stream of events is given to start again. */
+const RESTART_MS = 250
 const USED_UP: unknown[] = ['ENOSPC', 'EMFILE', 'ENFILE', 'ENOMEM']
 
 /** The names in a folder that may have changed. Undefined: any of them. */
@@ -24,6 +26,15 @@ function nearestFolder(path: string): string {
     // We may not look at this folder, so watch its parent, which will tell when that changes.
   }
   return dirname(path) === path ? path : nearestFolder(dirname(path))
+}
+
+/** On macOS all watches share one stream, which starts afresh whenever one is added or closed, and misses what happens meanwhile. */
+const onStreamRestarted = new Set<() => void>()
+let restarting: NodeJS.Timeout | undefined
+
+function lookAfterRestart(): void {
+  clearTimeout(restarting)
+  restarting = setTimeout(() => onStreamRestarted.forEach((look) => look()), RESTART_MS).unref()
 }
 
 /** Gathers changes until they are taken. At first, anything may have changed. */
@@ -45,6 +56,8 @@ export class Changes {
 /** Says when a folder may have changed. The folder need not exist yet, and may be deleted and made again. */
 export class FolderWatch {
   #watcher?: FSWatcher
+  #watched?: string
+  readonly #lookAgain = () => this.#gather(undefined)
   #gathering?: NodeJS.Timeout
   #backstop?: NodeJS.Timeout
   readonly #changes = new Changes()
@@ -54,7 +67,9 @@ export class FolderWatch {
     private readonly onChange: (changed: Changed) => void,
     private readonly matters: (name: string) => boolean = () => true,
     private readonly backstopMs = BACKSTOP_MS,
+    private readonly platform = process.platform,
   ) {
+    if (platform === 'darwin') onStreamRestarted.add(this.#lookAgain)
     this.#changes.take()
     this.#watch()
   }
@@ -63,27 +78,41 @@ export class FolderWatch {
     clearTimeout(this.#backstop)
     clearTimeout(this.#gathering)
     this.#watcher?.close()
+    if (onStreamRestarted.delete(this.#lookAgain)) lookAfterRestart()
   }
 
   /** A watch dies silently with its folder, and a new folder may get the same inode, so in doubt it is set anew. */
   #watch(): void {
-    const old = this.#watcher
     const watched = nearestFolder(this.folder)
+    // macOS watches a path, whatever folder is there.
+    if (this.platform !== 'darwin' || !this.#watcher || watched !== this.#watched) this.#replaceWatcher(watched)
+    clearTimeout(this.#backstop)
+    this.#backstop = setTimeout(this.#lookAgain, this.#watcher ? this.backstopMs : POLL_MS).unref()
+  }
+
+  #replaceWatcher(watched: string): void {
+    const old = this.#watcher
     const [next] = relative(watched, this.folder).split(sep)
     const hear = (_event: string, name: string | null) => {
-      if (!name || name === next || name === basename(watched)) this.#gather(undefined)
+      // Windows reports the deletion of the watched folder by its whole path.
+      if (!name || isAbsolute(name) || name === next || name === basename(watched)) this.#gather(undefined)
       else if (watched === this.folder && this.matters(name)) this.#gather(new Set([name]))
     }
     try {
-      this.#watcher = watch(watched, { persistent: false }, hear).on('error', () => this.#gather(undefined))
+      // libuv aborts the process if it watches a folder by a short name, such as RUNNER~1.
+      const path = this.platform === 'win32' ? realpathSync.native(watched) : watched
+      this.#watcher = watch(path, { persistent: false }, hear).on('error', () => {
+        this.#watched = undefined
+        this.#lookAgain()
+      })
+      this.#watched = watched
+      if (this.platform === 'darwin') lookAfterRestart()
       if (nearestFolder(this.folder) !== watched) this.#gather(undefined)
     } catch (error) {
       this.#watcher = undefined
       if (USED_UP.includes(errorCode(error))) for (const tell of onWatchesUsedUp) tell()
     }
     old?.close()
-    clearTimeout(this.#backstop)
-    this.#backstop = setTimeout(() => this.#gather(undefined), this.#watcher ? this.backstopMs : POLL_MS).unref()
   }
 
   #gather(changed: Changed): void {

@@ -1,11 +1,11 @@
-import { execFile, type ChildProcess } from 'node:child_process'
+import type { ChildProcess } from 'node:child_process'
 import { setTimeout as delay } from 'node:timers/promises'
 import pidtree from 'pidtree'
 import { TREE_VARIABLE } from './environment'
-import { errorCode } from './file-errors'
 import { mapInBatches, namesIn } from './files'
-import { isAlive, procFields } from './processes'
+import { isAlive, procFields, ps, signal, takesSignals, variablesInPs } from './processes'
 import { withoutSupervised } from './supervised'
+import { endWindowsTree } from './windows-processes'
 
 /** Time for Claude Code to write its transcript and for servers to close, before they are killed. */
 const GRACE_MS = 2_000
@@ -20,32 +20,38 @@ export interface Root {
   isAlive: () => boolean
 }
 
-async function markedProcesses(mark: string): Promise<number[]> {
-  const pids = (await namesIn('/proc')).map(Number).filter(Boolean)
-  const hasMark = async (pid: number) => (await procFields(pid, 'environ'))?.includes(`${TREE_VARIABLE}=${mark}`)
-  const marked = await mapInBatches(pids, hasMark)
-  return pids.filter((pid, index) => marked[index] && pid !== process.pid)
+/** A root that is our own child, so that we hear of its exit. */
+export interface Child extends Root {
+  onExit(listener: () => void): void
 }
 
-/** A negative id names a process group. */
-function signal(pid: number, name: NodeJS.Signals): void {
-  try {
-    process.kill(pid, name)
-  } catch (error) {
-    if (errorCode(error) !== 'ESRCH' && errorCode(error) !== 'EPERM') throw error
-  }
+/** Takes what `ps -E` printed, with each process's id first. */
+export const markedInPs = (printed: string, variable: string) =>
+  printed.split('\n').flatMap((line) => (variablesInPs(line).includes(variable) ? parseInt(line) : []))
+
+async function markedProcesses(mark: string): Promise<number[]> {
+  const variable = `${TREE_VARIABLE}=${mark}`
+  if (process.platform === 'darwin') return markedInPs(await ps('-xE', '-o', 'pid=,command='), variable)
+  const pids = (await namesIn('/proc')).map(Number).filter(Boolean)
+  const marked = await mapInBatches(pids, async (pid) => (await procFields(pid, 'environ'))?.includes(variable))
+  return pids.filter((_, index) => marked[index])
 }
+
+/** No process gets the id of a group that has members. So if one has the id of a root that has gone, the group is not ours. */
+const groupOf = (root: Root | undefined) => (root && (root.isAlive() || !takesSignals(root.pid)) ? [-root.pid] : [])
 
 async function members(mark: string | undefined, root: Root | undefined): Promise<number[]> {
   const descendants = root?.isAlive() ? await pidtree(root.pid, { root: true }).catch(() => [root.pid]) : []
-  return withoutSupervised([...new Set([...descendants, ...(mark ? await markedProcesses(mark) : [])])], root?.pid)
+  const marked = (mark ? await markedProcesses(mark) : []).filter((pid) => pid !== process.pid)
+  return withoutSupervised([...new Set([...descendants, ...marked])], root?.pid)
 }
 
 async function survivorsAfter(limitMs: number, pids: number[]): Promise<number[]> {
   const deadline = Date.now() + limitMs
-  for (;;) {
-    const running = await Promise.all(pids.map((pid) => isAlive(pid)))
-    const survivors = pids.filter((_, index) => running[index])
+  // An id that was once seen free is not looked at again, since it may be another process's by then.
+  for (let survivors = pids; ;) {
+    const running = await Promise.all(survivors.map((pid) => isAlive(pid)))
+    survivors = survivors.filter((_, index) => running[index])
     if (survivors.length === 0 || Date.now() > deadline) return survivors
     await delay(POLL_MS)
   }
@@ -53,22 +59,28 @@ async function survivorsAfter(limitMs: number, pids: number[]): Promise<number[]
 
 /**
  * Ends a process and all that it started: politely first, then by force. With no root, only what bears the mark.
- * Claude Code's supervisor and its background sessions are spared, except on Windows.
+ * Claude Code's supervisor and its background sessions are spared. Windows has no polite way, and shows no marks.
  * `isOrphaned`: a new Taskdeck may soon start the same agent again, so only what bears the mark now is ended.
  */
 export async function endProcessTree(mark: string, root?: Root, isOrphaned = false): Promise<void> {
   if (process.platform === 'win32') {
-    if (root?.isAlive()) await new Promise((done) => execFile('taskkill', ['/pid', `${root.pid}`, '/T', '/F'], done))
+    if (root) await survivorsAfter(GRACE_MS, await endWindowsTree(root))
     return
   }
-  const group = root ? [-root.pid] : []
   const asked = await members(mark, root)
-  for (const pid of [...group, ...asked]) signal(pid, 'SIGTERM')
+  for (const pid of [...groupOf(root), ...asked]) signal(pid, 'SIGTERM')
   // A dying process may have started others.
   const survivors = await survivorsAfter(GRACE_MS, asked)
   const forced = asked.length === 0 ? [] : [...survivors, ...(await members(isOrphaned ? undefined : mark, root))]
-  for (const pid of [...group, ...forced]) signal(pid, 'SIGKILL')
+  for (const pid of [...groupOf(root), ...forced]) signal(pid, 'SIGKILL')
   await survivorsAfter(GRACE_MS, forced)
+}
+
+/** For the watchdog, whose agent has outlived Taskdeck. With no `pid`, the agent itself had exited before. */
+export function endOrphan(mark: string, pid: number | undefined): Promise<void> {
+  let hasGone = false
+  const root = pid === undefined ? undefined : { pid, isAlive: () => !(hasGone ||= !takesSignals(pid)) }
+  return endProcessTree(mark, root, true)
 }
 
 /** Ends a process and its group, and nothing that has left the group. Windows has no groups, so there only the process. */
@@ -81,7 +93,11 @@ export async function endProcessGroup(root: Root): Promise<void> {
 }
 
 /** Makes sure that a piped child's `close` event follows its exit. */
-export function rootOf(child: ChildProcess): Root {
+export function rootOf(child: ChildProcess): Child {
   child.on('exit', () => setTimeout(() => child.stdio.forEach((pipe) => pipe?.destroy()), DRAIN_LIMIT_MS).unref())
-  return { pid: child.pid as number, isAlive: () => child.exitCode === null && child.signalCode === null }
+  return {
+    pid: child.pid as number,
+    isAlive: () => child.exitCode === null && child.signalCode === null,
+    onExit: (listener) => void child.once('exit', listener),
+  }
 }

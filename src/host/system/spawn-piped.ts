@@ -6,6 +6,7 @@ import type { Environment } from './environment'
 import { readPaced } from './paced-output'
 import type { Started } from './process-slot'
 import { rootOf } from './process-tree'
+import { checkLineForCmd, realCommand, type Command } from './programs'
 import { guard } from './watchdog'
 
 export interface PipedLaunch {
@@ -32,10 +33,15 @@ export async function spawnPiped(
   listener: PipeListener,
 ): Promise<Started & { write(text: string): void; endInput(): void }> {
   const [program = '', ...args] = [command].flat()
-  const child = spawn(program, args, {
+  const shell = typeof command === 'string'
+  if (shell && process.platform === 'win32') checkLineForCmd(command, 'The command', 'Put it in a script.')
+  const words: Command = shell ? [program, args] : realCommand([program, args], env)
+  const child = spawn(...words, {
     cwd: folder,
     env,
-    shell: typeof command === 'string',
+    shell,
+    // The host has no console, so Windows would open one for each child.
+    windowsHide: true,
     detached: process.platform !== 'win32',
     stdio: [takesInput ? 'pipe' : 'ignore', 'pipe', 'pipe'],
   })

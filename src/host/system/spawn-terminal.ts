@@ -2,7 +2,7 @@ import { constants } from 'node:os'
 import type * as NodePty from '@lydell/node-pty'
 import type { Exit } from '../../core/log/problems'
 import type { Environment } from './environment'
-import type { Root } from './process-tree'
+import type { Child } from './process-tree'
 import { ptyCommand } from './pty-command'
 import type { Pty, Screen } from './screen'
 
@@ -11,6 +11,9 @@ const RESET = '\x1bc'
 /** These describe the terminal that Taskdeck was started from, not ours. */
 const OUTER_TERMINAL =
   /^(TERM_PROGRAM.*|TERM_SESSION_ID|TMUX.*|STY|COLUMNS|LINES|KITTY_.*|ITERM_.*|WT_SESSION|VTE_VERSION)$/
+
+/** On Windows, node-pty reports an exit a second or more late. Meanwhile the id is free, and a resize throws. */
+type WindowsPty = NodePty.IPty & { _agent?: { exitCode?: number } }
 
 export interface TerminalCommand {
   program: string
@@ -27,18 +30,19 @@ function spawnTerminal(
   { program, args, folder, env, intercepts }: TerminalCommand,
   screen: Screen,
   ended: (failure?: Exit) => void,
-): Root {
+): Child {
   const inherited = Object.fromEntries(Object.entries(env).filter(([name]) => !OUTER_TERMINAL.test(name)))
-  const pty = spawn(...ptyCommand(program, args), {
+  const pty = spawn(...ptyCommand([program, args], env), {
     name: 'xterm-256color',
     cwd: folder,
     env: { ...inherited, COLORTERM: 'truecolor' },
     ...screen.size,
   })
-  let isAlive = true
+  let hasExited = false
+  const isAlive = () => !hasExited && (pty as WindowsPty)._agent?.exitCode === undefined
   const input: Pty = {
     write: (data) => void (intercepts?.(data) || pty.write(data)),
-    resize: (columns, rows) => pty.resize(columns, rows),
+    resize: (columns, rows) => void (isAlive() && pty.resize(columns, rows)),
     pause: () => pty.pause(),
     resume: () => pty.resume(),
   }
@@ -47,13 +51,14 @@ function spawnTerminal(
   screen.print(RESET)
   pty.onData((data) => screen.print(data))
   pty.onExit(({ exitCode, signal }) => {
-    isAlive = false
+    hasExited = true
     if (screen.pty === input) screen.pty = undefined
     if (exitCode === 0 && !signal) return ended()
     const name = Object.entries(constants.signals).find(([, number]) => number === signal)?.[0] ?? null
     void screen.lastLines(LINES_SHOWN_OF_A_CRASH).then((stderr) => ended({ code: exitCode, signal: name, stderr }))
   })
-  return { pid: pty.pid, isAlive: () => isAlive }
+  // Never `pty.kill`: on Windows it throws if given a signal, and may end an id that has been reused.
+  return { pid: pty.pid, isAlive, onExit: (listener) => void pty.onExit(listener) }
 }
 
 /** Gives `spawnTerminal`. Its library is loaded late, so that a machine with no prebuilt binary can still run conversations. */

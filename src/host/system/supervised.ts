@@ -1,7 +1,6 @@
 // Claude Code's supervisor and its background sessions serve the whole machine, so no tab's clean-up may end them.
 // Yet an agent that happens to start the supervisor, as `/bg` does, becomes its parent and hands down its mark.
 import pidtree from 'pidtree'
-import { capture } from './capture'
 import { mapInBatches } from './files'
 import { procFields } from './processes'
 
@@ -9,20 +8,14 @@ import { procFields } from './processes'
 export const SUPERVISION_FLAGS = ['--spawned-by', '--bg-pty-host']
 /** What a background session starts inherits this variable, even a process that leaves the tree. */
 const JOB_VARIABLE = 'CLAUDE_JOB_DIR'
-const PS_LIMIT_MS = 2_000
-
-async function argumentsOf(pid: number): Promise<string[]> {
-  if (process.platform === 'linux') return (await procFields(pid, 'cmdline')) ?? []
-  const line = await capture('/bin/ps', ['-ww', '-o', 'args=', '-p', `${pid}`], {}, PS_LIMIT_MS).catch(() => '')
-  return line.split(/\s+/)
-}
 
 async function those(pids: number[], passes: (pid: number) => Promise<boolean | undefined>): Promise<number[]> {
   const verdicts = await mapInBatches(pids, passes)
   return pids.filter((_, index) => verdicts[index])
 }
 
-const supervises = async (pid: number) => (await argumentsOf(pid)).some((word) => SUPERVISION_FLAGS.includes(word))
+const supervises = async (pid: number) =>
+  (await procFields(pid, 'cmdline'))?.some((word) => SUPERVISION_FLAGS.includes(word))
 
 const belongsToJob = async (pid: number) =>
   (await procFields(pid, 'environ'))?.some((variable) => variable.startsWith(`${JOB_VARIABLE}=`))

@@ -26,7 +26,7 @@ function forkOf(from: Tab): ClaudeTab {
     // It works on the same files, but without `--worktree`: the worktree's owner may remove it as it exits.
     folder: claude.session.startFolder,
     worktree: undefined,
-    extraArguments: withoutBypass(options.extraArguments),
+    extraArguments: withoutBypass(options.extraArguments, process.platform),
     mode: options.mode === BYPASS ? undefined : options.mode,
     // Whatever named the parent's list would name the fork's too, unless the fork has a name of its own.
     listName: link && link.scope !== 'session' ? link.key.slice(0, MAX_LIST_NAME - suffix.length) + suffix : undefined,

@@ -14,12 +14,12 @@ export interface ShellOwner {
   changed: () => void
 }
 
-export const shellIn = ({ SHELL, COMSPEC }: Environment) =>
-  process.platform === 'win32' ? (COMSPEC ?? 'cmd.exe') : SHELL || '/bin/sh'
+export const shellIn = ({ SHELL, ComSpec, COMSPEC }: Environment, platform = process.platform) =>
+  platform === 'win32' ? ComSpec || COMSPEC || 'cmd.exe' : SHELL || '/bin/sh'
 
 /** Has the user's own shell run a line. On Windows, `spawn` finds that itself, and knows how to quote for it. */
-export const throughShell = (line: string, env: Environment) =>
-  process.platform === 'win32' ? line : [shellIn(env), '-c', line]
+export const throughShell = (line: string, env: Environment, platform = process.platform) =>
+  platform === 'win32' ? line : [shellIn(env, platform), '-c', line]
 
 /** An interactive shell ignores the usual signal to end, and saves its history on this one. */
 function hangUp({ pid, isAlive }: Root): void {

@@ -39,7 +39,7 @@ export function startLike(from: Tab, listName: string | undefined, { env, isWind
       // The new agent works on the same files, but without `--worktree`: the worktree's owner may remove it as it exits.
       folder: claude.session.startFolder,
       worktree: undefined,
-      extraArguments: withoutBypass(options.extraArguments),
+      extraArguments: withoutBypass(options.extraArguments, process.platform),
       mode: options.mode === BYPASS ? undefined : options.mode,
       taskTools: 'tasks',
       listName,

@@ -5,7 +5,7 @@ import type { FileBefore } from '../../core/log/diffs'
 import { asObject, parseJson } from '../../core/json'
 import { pathWithin } from '../../core/text'
 import { foundInSchedule, foundInServers, foundInSettings, type Finding, type Found } from '../../core/trust/findings'
-import { claudeFolder, type Environment } from '../system/environment'
+import { claudeFolder, homeIn, type Environment } from '../system/environment'
 import { exists, namesIn, realFolder } from '../system/files'
 import { readWithGit } from '../git/run-git'
 import { readSmallFile } from '../system/small-file'
@@ -64,7 +64,7 @@ async function promptFilesIn(folder: string): Promise<string[] | undefined> {
 /** Claude Code takes servers and skills from every parent, and settings from the folder and its repository's root. */
 async function reviewFiles({ folder: own, upwards, roots }: Place, env: Environment): Promise<Finding[]> {
   const usersOwn = await realFolder(claudeFolder(env))
-  const home = await realFolder(env.HOME ?? '')
+  const home = await realFolder(homeIn(env))
   const findings: Finding[] = []
   for (const folder of new Set([...upwards, ...roots])) {
     const isUsers = join(folder, '.claude') === usersOwn || (folder === home && folder !== own)

@@ -26,8 +26,9 @@ function WebLink({ href = '', children }: { href?: string; children?: ReactNode 
 
 const Heading = ({ children }: { children?: ReactNode }) => <h2>{children}</h2>
 
-/** A file with an extension, after a folder or before a line's number: `src/limit.ts`, `limit.ts:12`. */
-const PATH = /^(?=.*[/:])(?<path>\/?(?:[\p{L}\d_@.-]+\/)*[\p{L}\d_.-]+\.[a-z]\w*)(?::(?<line>\d+)(?:[:-]\d+)?)?$/u
+/** A file with an extension, after a folder or before a line's number: `src/limit.ts`, `limit.ts:12`, `C:\api\limit.ts`. */
+const PATH =
+  /^(?=.*[\\/:])(?<path>(?:\/|[A-Za-z]:[\\/])?(?:[\p{L}\d_@.-]+[\\/])*[\p{L}\d_.-]+\.[a-z]\w*)(?::(?<line>\d+)(?:[:-]\d+)?)?$/u
 const MAX_PATH = 300
 
 function InlineCode({ children }: { children?: ReactNode }) {

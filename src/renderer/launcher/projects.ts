@@ -15,7 +15,8 @@ export interface Setup {
 type Project = Settings['projects'][number]
 export type Place = Pick<Project, 'machine' | 'folder'>
 
-export const withoutLastSlash = (folder: string) => folder.trim().replace(/(?<=.)[\\/]+$/, '')
+/** A root keeps its slash: `C:` alone means the current folder on that drive. */
+export const withoutLastSlash = (folder: string) => folder.trim().replace(/(?<=.)(?<!^[a-z]:)[\\/]+$/i, '')
 const isAt = (place: Place) => (project: Project) =>
   project.machine === place.machine && project.folder === place.folder
 

@@ -5,6 +5,7 @@ import { needsUser, tabStatusOf, type Lookup } from '../../core/agent/run-status
 import type { MachineInfo } from '../../core/protocol/links'
 import { EMPTY_STATE, type AgentState, type ChangeBatch, type HostState } from '../../core/protocol/state'
 import { applyChange } from '../../core/protocol/apply-changes'
+import { fromHome } from '../../core/text'
 import { ask } from './host'
 
 export const useHostState = create<HostState>(() => EMPTY_STATE)
@@ -44,8 +45,7 @@ export function useMachine(name: string): MachineInfo | undefined {
 /** A folder as people write it, with `~` for home. */
 export function useShortFolder(machine?: string): (folder: AgentInfo['folder']) => string {
   const home = useHostState((state) => (machine ? state.machines?.[machine]?.homeFolder : state.homeFolder))
-  return (folder) =>
-    home && (folder === home || folder.startsWith(`${home}/`)) ? `~${folder.slice(home.length)}` : folder
+  return (folder) => (home ? fromHome(home, folder) : folder)
 }
 
 /** Takes a snapshot, then every batch after it. A gap in the numbers is mended with a new snapshot. */

@@ -6,3 +6,6 @@ export const isVersion20 = (version: unknown) => typeof version === 'string' && 
 
 /** Up to 2.1.63, the CLI has no `rewind_conversation` request. */
 export const cannotRewind = keepsNoSessionFile
+
+/** On Windows, up to 2.1.46. */
+export const runsHooksInCmd = (version: string) => /^(1\.|2\.0\.|2\.1\.([1-3]?\d|4[0-6])$)/.test(version)

@@ -1,4 +1,3 @@
-import { homedir } from 'node:os'
 import { DETACH_KEY } from '../../../core/agent/status'
 import type { Unsent } from '../../../core/conversation/outbox'
 import { warning } from '../../../core/formats/claude/read-notices'
@@ -6,7 +5,7 @@ import { defined } from '../../../core/json'
 import { crash, type Problem } from '../../../core/log/problems'
 import { asPaste } from '../../../core/text'
 import { findClaude } from '../../claude/find-claude'
-import { TREE_VARIABLE, type Environment } from '../../system/environment'
+import { homeIn, TREE_VARIABLE, type Environment } from '../../system/environment'
 import { exists } from '../../system/files'
 import type { Run, Started } from '../../system/process-slot'
 import { endProcessGroup } from '../../system/process-tree'
@@ -78,7 +77,7 @@ export class AttachDriver implements Driver {
     const { folder } = this.settings.options
     const policy =
       (await exists(folder)) && (await knownPolicy({ place: await placeOf(folder, env), env }, this.context.trust))
-    return policy && !policy.isRestricted ? folder : (env.HOME ?? homedir())
+    return policy && !policy.isRestricted ? folder : homeIn(env)
   }
 
   /** The agent view would take the key for "suspend", and leave a blank terminal with no shell to go back to. */

@@ -14,6 +14,7 @@ import { messageOf } from '../../../core/text'
 import type { FolderPolicy } from '../../../core/trust/policy'
 import { claudeFolder, TREE_VARIABLE, type Environment } from '../../system/environment'
 import { findClaude, type Installation } from '../../claude/find-claude'
+import { hookShellOf } from '../../claude/hook-shell'
 import { findTranscript } from '../../claude/projects'
 import { findRunningSession } from '../../claude/running-sessions'
 import { LaunchCancelled, LaunchError } from '../../system/launch-error'
@@ -32,6 +33,11 @@ export interface Launch {
   isWorker?: boolean
 }
 
+const systemOf = ({ capabilities, env }: Installation) => ({
+  platform: process.platform,
+  hookShell: hookShellOf(capabilities.version, env),
+})
+
 /** Throws a `LaunchError` if the launch cannot, or must not, go ahead. */
 export async function prepare({
   options,
@@ -42,16 +48,17 @@ export async function prepare({
   claudeProgram,
   ...plan
 }: Launch): Promise<Installation & LaunchPlan> {
-  const { program, env, capabilities } = await findClaude(appEnv, claudeProgram)
+  const claude = await findClaude(appEnv, claudeProgram)
+  const { env } = claude
   const holder = await findRunningSession(claudeFolder(env), sessionId)
   if (holder) throw new LaunchError(heldElsewhere(holder.pid))
   const resume = (await findTranscript(claudeFolder(env), sessionId)) !== undefined
   const marked = { ...env, PWD: options.folder, [TREE_VARIABLE]: mark }
-  return { ...plan, program, options, own, capabilities, env: marked, session: { id: sessionId, resume } }
+  return { ...plan, ...claude, ...systemOf(claude), options, own, env: marked, session: { id: sessionId, resume } }
 }
 
 export function checkExtraArguments(line = ''): void {
-  const fault = faultOfExtraArguments(line)
+  const fault = faultOfExtraArguments(line, process.platform)
   if (fault) throw new Error(`The extra arguments cannot be used: ${fault}.`)
 }
 
@@ -69,9 +76,11 @@ export async function previewLaunch(
   { options, env, own, claudeProgram, policy }: Omit<Launch, 'sessionId' | 'mark'>,
 ): Promise<LaunchPreview> {
   try {
-    const { program, capabilities } = await findClaude(env, claudeProgram)
+    const claude = await findClaude(env, claudeProgram)
+    const { program, capabilities } = claude
     const argumentsFor = kind === 'terminal' ? terminalArguments : conversationArguments
-    const args = argumentsFor({ options, capabilities, own, policy, session: { id: '<new id>', resume: false } })
+    const session = { id: '<new id>', resume: false }
+    const args = argumentsFor({ ...systemOf(claude), options, capabilities, own, policy, session })
     const command = [`${TREE_VARIABLE}=<new id>`, program, ...args]
     return { program, version: capabilities.version, modes: capabilities.modes, command }
   } catch (error) {

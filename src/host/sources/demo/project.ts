@@ -1,9 +1,9 @@
 // A throwaway repository for a demo's agent, so that its changes can really be reviewed, committed and undone.
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
-import { devNull, tmpdir } from 'node:os'
+import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { gitIn } from '../../git/run-git'
+import { gitIn, NO_FILE } from '../../git/run-git'
 import type { Environment } from '../../system/environment'
 import type { FileEdit } from './script'
 
@@ -19,14 +19,14 @@ export function editIn(folder: string, { path, text, inPlaceOf }: FileEdit): voi
 
 export class DemoProject {
   /** Holds the checkpoints and any run too, so that nothing of a demo is stored. */
-  readonly home = realpathSync(mkdtempSync(join(tmpdir(), 'taskdeck-demo-')))
+  readonly home = realpathSync.native(mkdtempSync(join(tmpdir(), 'taskdeck-demo-')))
   readonly folder = join(this.home, 'project')
   /** Resolves even if git is missing. The changes then come from the editing calls. */
   readonly ready: Promise<unknown>
 
   constructor(files: Record<string, string>, env: Environment) {
     for (const [path, text] of Object.entries(files)) editIn(this.folder, { path, text })
-    this.ready = this.#commit({ ...env, GIT_CONFIG_GLOBAL: devNull }).catch(() => {})
+    this.ready = this.#commit({ ...env, GIT_CONFIG_GLOBAL: NO_FILE }).catch(() => {})
   }
 
   remove(): Promise<void> {

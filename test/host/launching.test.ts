@@ -52,7 +52,7 @@ test("a claude that only the user's shell profile knows of is found", async ({ s
 
 test("npm's additions to the environment do not reach an agent", () => {
   const PATH = ['/app/node_modules/.bin', '/npm/node-gyp-bin', '/usr/bin'].join(delimiter)
-  const env = { PATH, npm_lifecycle_event: 'start', CLAUDECODE: '1', EDITOR: 'vi' }
+  const env = { PATH, npm_lifecycle_event: 'start', CLAUDECODE: '1', ELECTRON_RUN_AS_NODE: '1', EDITOR: 'vi' }
   expect(environmentForAgents(env)).toEqual({ PATH: '/usr/bin', EDITOR: 'vi' })
 })
 

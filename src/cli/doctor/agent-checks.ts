@@ -9,6 +9,7 @@ import { claudeFolder, type Environment } from '../../host/system/environment'
 import { findClaude, type Installation } from '../../host/claude/find-claude'
 import { errorCode, whyFileFailed } from '../../host/system/file-errors'
 import { exists, objectIn } from '../../host/system/files'
+import { loginShellAnswer, needsLoginShell, NO_ANSWER, usersEnvironment } from '../../host/system/login-shell'
 import { dataFolderOf } from '../../host/storage/data-folder'
 import { DIAGNOSTICS_FORMAT, diagnosticsPath } from '../../host/storage/diagnostics'
 import { errorLogPath } from '../../host/storage/error-log'
@@ -81,8 +82,17 @@ async function checkMessages(path: string): Promise<Finding> {
   )
 }
 
-export function agentChecks(env: Environment): Checks {
-  const dataFolder = dataFolderOf(env)
+async function checkLoginShell(launched: Environment): Promise<Finding | undefined> {
+  if (!needsLoginShell(launched)) return undefined
+  return (await loginShellAnswer(launched))
+    ? ok(`${launched.SHELL} adds the variables of its profile.`)
+    : note(NO_ANSWER, 'Have the profile skip whatever waits while TASKDECK_READING_SHELL is set.')
+}
+
+export async function agentChecks(launched: Environment): Promise<Checks> {
+  const env = await usersEnvironment(launched)
+  const shell = await checkLoginShell(launched)
+  const dataFolder = dataFolderOf(launched)
   const [settings, errorLog] = [settingsPath(dataFolder), errorLogPath(dataFolder)]
   const claude = objectIn(settings).then((stored) =>
     findClaude(env, SETTINGS_FORMAT.schema.safeParse(stored).data?.claudeProgram),
@@ -90,6 +100,7 @@ export function agentChecks(env: Environment): Checks {
   return {
     'Claude Code': () => checkProgram(claude),
     Login: () => claude.then(checkLogin, () => undefined),
+    'Login shell': () => shell,
     "Claude's folder": () => checkClaudeFolder(claudeFolder(env)),
     'Data folder': () => checkDataFolder(dataFolder),
     Settings: () => checkSettings(settings),

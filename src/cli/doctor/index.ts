@@ -21,7 +21,7 @@ function linesOf({ status, name, found, nextStep }: Result): string[] {
 
 /** `taskdeck doctor`. Resolves to its exit status. */
 export async function examine(appFolder: string, asJson: boolean): Promise<number> {
-  const all = { ...agentChecks(process.env), ...windowChecks(appFolder) }
+  const all = { ...(await agentChecks(process.env)), ...windowChecks(appFolder) }
   const checks = (await Promise.all(Object.entries(all).map(runCheck))).flat()
   const lacking = checks.filter(({ status }) => status === 'missing').map(({ name }) => name)
   const heading = `Taskdeck ${version}, Node ${process.versions.node}, ${process.platform} ${process.arch}`

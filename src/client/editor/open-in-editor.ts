@@ -4,9 +4,9 @@ import nativePaths, { posix } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import spawn from 'cross-spawn'
 import type { FilePlace } from '../../core/protocol/bridge'
-import { environmentForAgents, isFromTerminal, TREE_VARIABLE, type Environment } from '../../host/system/environment'
+import { environmentForAgents, TREE_VARIABLE, type Environment } from '../../host/system/environment'
 import { whyFileFailed } from '../../host/system/file-errors'
-import { forgetLoginShell, withLoginPath } from '../../host/system/login-shell'
+import { forgetLoginShell, usersEnvironment } from '../../host/system/login-shell'
 import { withoutOwnDescriptors } from '../own-descriptors'
 import { argumentsFar, argumentsHere, findEditor } from './editor-command'
 
@@ -42,7 +42,7 @@ export async function openInEditor(place: FilePlace, setting: string, appEnv: En
 
   // Without the mark, the editor outlives an agent that this window was started from.
   const own = { ...environmentForAgents(appEnv), [TREE_VARIABLE]: undefined }
-  const env = isFromTerminal(own) ? own : await withLoginPath(own)
+  const env = await usersEnvironment(own)
   const editor = await findEditor(setting, env).catch((error) => {
     forgetLoginShell()
     throw error

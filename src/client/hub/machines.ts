@@ -4,8 +4,10 @@ import type { Change } from '../../core/protocol/state'
 import { clip, oneLine } from '../../core/text'
 import { dataFolderOf } from '../../host/storage/data-folder'
 import type { Troubles, VersionedFile } from '../../host/storage/versioned-file'
+import type { Environment } from '../../host/system/environment'
 import { LAZY_BACKSTOP_MS } from '../../host/system/folder-watch'
 import { Follower } from '../../host/system/follower'
+import { usersEnvironment } from '../../host/system/login-shell'
 import { clientOfFarHost } from '../far-host'
 import { HostClient } from '../host-client'
 import { socketToHost, type Installation } from '../local-host'
@@ -39,6 +41,8 @@ export class Machines {
   readonly #store: MachineStore
   readonly #follower = new Follower(() => this.#readStored(), { backstopMs: LAZY_BACKSTOP_MS })
   #timer?: NodeJS.Timeout
+  /** A profile may name the key agent, or put a proxy command on the PATH. */
+  #sshEnv?: Promise<Environment>
 
   constructor(
     private readonly installation: Installation,
@@ -135,7 +139,8 @@ export class Machines {
         ? this.owner.questions.ask({ ...question, machine }, withdrawn)
         : Promise.resolve(void (unasked = question.text))
     const onStage = (stage: string) => stage === 'installing' && installing()
-    return clientOfFarHost(machine, { ...this.installation, ask, signal, onStage }).catch((error: unknown) => {
+    const env = await (this.#sshEnv ??= usersEnvironment(this.installation.env))
+    return clientOfFarHost(machine, { ...this.installation, env, ask, signal, onStage }).catch((error: unknown) => {
       if (unasked === undefined) throw error
       const why = `To reach ${machine}, ssh has a question: ${clip(oneLine(unasked), MAX_QUESTION)}`
       throw Object.assign(new Error(why), { isPassing: false })

@@ -1,14 +1,15 @@
 import { stat } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import which from 'which'
+import { LIST_VARIABLE } from '../../core/formats/claude/list-names'
 import { readCapabilities, type Capabilities } from '../../core/launch/arguments'
 import { missingProgram } from '../../core/log/problems'
 import { messageOf } from '../../core/text'
 import { expandHome } from '../system/folders'
 import { LaunchError } from '../system/launch-error'
 import { capture } from '../system/capture'
-import { environmentForAgents, isFromTerminal, pathName, type Environment } from '../system/environment'
-import { forgetLoginShell, withLoginPath } from '../system/login-shell'
+import { environmentForAgents, pathName, type Environment } from '../system/environment'
+import { forgetLoginShell, withLoginShell } from '../system/login-shell'
 
 export interface Installation {
   program: string
@@ -51,12 +52,22 @@ async function search(env: Environment, setting: string): Promise<Installation> 
   }
 }
 
+/** By now a tab has its Claude folder, its list and its data folder, and a profile must not move it to others. */
+async function withShellsProgram(env: Environment): Promise<Environment> {
+  const settled = ['CLAUDE_CONFIG_DIR', LIST_VARIABLE, 'TASKDECK_HOME', 'XDG_CONFIG_HOME']
+  const merged = Object.entries(await withLoginShell(env))
+  return Object.fromEntries(merged.filter(([name]) => env[name] !== undefined || !settled.includes(name)))
+}
+
 /** Finds `claude` as the user's shell would. Throws a `LaunchError` if there is none that works. */
 export async function findClaude(appEnv: Environment, setting = ''): Promise<Installation> {
   const env = environmentForAgents(appEnv)
-  const fromTerminal = isFromTerminal(env) ? await search(env, setting).catch(() => undefined) : undefined
   try {
-    return fromTerminal ?? (await search(await withLoginPath(env), setting))
+    return await search(env, setting).catch(async (error: unknown) => {
+      const wider = await withShellsProgram(env)
+      if (wider[pathName(env)] === env[pathName(env)] && wider.TASKDECK_CLAUDE === env.TASKDECK_CLAUDE) throw error
+      return search(wider, setting)
+    })
   } catch (error) {
     forgetLoginShell()
     throw error

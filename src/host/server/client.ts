@@ -13,6 +13,10 @@ export class Client implements View {
   /** `greeted`: it gets the host's own info. `following`: since its snapshot, it gets the agents' changes too. */
   stage: 'new' | 'greeted' | 'following' = 'new'
   env: Environment = {}
+  /** Present for as long as `env` lacks the login shell's variables. Resolves once it has them. */
+  askShell?: () => Promise<void>
+  /** Whether its snapshot, too, waits for that. */
+  isHeldForShell = false
   /** Whether it is a window on this machine. */
   isWindow = false
   /** Aborted once the client has gone, which ends whatever it waits for. */

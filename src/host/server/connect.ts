@@ -21,6 +21,8 @@ export interface Connection {
 const isRequestType = (type: unknown): type is RequestType => typeof type === 'string' && Object.hasOwn(REQUESTS, type)
 
 const NEED_NO_GREETING: RequestType[] = ['hello', 'shut-down', 'retire']
+/** Every other request waits for the client's login shell, so that none reads the wrong Claude folder or lacks a key. */
+const NEED_NO_SHELL: RequestType[] = [...NEED_NO_GREETING, 'ping']
 
 async function answer(received: unknown, caller: Caller): Promise<Reply> {
   const { host, client } = caller
@@ -29,6 +31,12 @@ async function answer(received: unknown, caller: Caller): Promise<Reply> {
   if (client.stage === 'new' && !NEED_NO_GREETING.includes(type)) return { error: 'A client must say hello first.' }
   try {
     const fields = fieldsIn(received, REQUESTS[type].fields)
+    // A window shows its tabs while the shell starts, but a snapshot never overtakes a request whose effect it must show.
+    const canGoAhead = NEED_NO_SHELL.includes(type) || (type === 'snapshot' && !client.isHeldForShell)
+    if (client.askShell && !canGoAhead) {
+      client.isHeldForShell = true
+      await client.askShell()
+    }
     // The table pairs each handler with its schema, which a lookup by a union of types cannot show.
     return { result: await HANDLERS[type](fields as never, caller) }
   } catch (thrown) {

@@ -43,7 +43,9 @@ function withoutNpmScript(env: Environment): Environment {
 export const isFromTerminal = ({ TERM }: Environment) => Boolean(TERM) && TERM !== 'dumb'
 
 export function environmentForAgents(env: Environment): Environment {
-  return Object.fromEntries(Object.entries(withoutNpmScript(env)).filter(([name]) => !PARENT_MARKERS.has(name)))
+  // The standalone app's commands run with this, which would turn any Electron app that an agent starts into Node.
+  const { ELECTRON_RUN_AS_NODE: _, ...own } = withoutNpmScript(env)
+  return Object.fromEntries(Object.entries(own).filter(([name]) => !PARENT_MARKERS.has(name)))
 }
 
 /** Home as Claude Code finds it. On Windows it takes no notice of `HOME`, which git and some networks set. */

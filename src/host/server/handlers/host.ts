@@ -4,22 +4,30 @@ import { PROTOCOL_VERSION } from '../../../core/protocol/messages'
 import { checkExtraArguments } from '../../sources/claude/launch'
 import { headOf } from '../../sources/mcp/list-head'
 import { completeFolder, expandFolder } from '../../system/folders'
+import { forgetLoginShell } from '../../system/login-shell'
 import { todoListTab } from '../../tabs/new-tabs'
 import { watch } from '../../tabs/opening'
+import { takeEnvironment } from '../client-environment'
 import type { Handlers } from './handler'
 
 export const HOST_HANDLERS = {
   hello({ version, env, isWindow = false }, { host, client }) {
     // Over ssh, the relay greets first, to bring the far machine's environment.
-    client.env = env ?? client.env
+    if (env) takeEnvironment(host, client, env)
     if (version !== PROTOCOL_VERSION) {
       const age = version > PROTOCOL_VERSION ? 'an older' : 'a newer'
       const versions = `It speaks version ${PROTOCOL_VERSION} of the protocol, and this client version ${version}.`
       throw new Error(`The host that runs the agents is of ${age} Taskdeck. ${versions}`, { cause: 'other-version' })
     }
     client.isWindow = isWindow
+    // Opening the app again is how a user expects a change to their profile to be taken.
+    if (isWindow) forgetLoginShell()
     // A hook's client brings no environment.
-    if (Object.keys(client.env).length > 0) host.runs.wake(client.env)
+    const wakeRuns = () => Object.keys(client.env).length > 0 && host.runs.wake(client.env)
+    if (!client.askShell) wakeRuns()
+    else if (isWindow || host.runs.all.length > 0) void client.askShell().then(() => host.ending ?? wakeRuns())
+    // A command must not come and go before the runs that it wakes have their environment.
+    client.isHeldForShell = !isWindow && host.runs.all.length > 0
     if (client.stage === 'new') client.stage = 'greeted'
   },
   async 'shut-down'(_, { host }) {

@@ -14,6 +14,7 @@ import { giveBackIfUnbegun } from '../../tabs/start-on-task'
 import type { Starter } from '../../tabs/tab'
 import { knownPolicy } from '../../trust/admission'
 import { placeOf } from '../../trust/place'
+import { completed } from '../client-environment'
 import type { Handlers } from './handler'
 
 /** Refuses a bad folder in the launcher, which keeps what was typed. From a shell, the tab says so and keeps the prompt. */
@@ -23,7 +24,10 @@ async function folderToStartIn(typed: string, isFromShell: boolean): Promise<str
   return folder
 }
 
-const starterOf = ({ env, isWindow }: Starter, shell?: Pick<Starter, 'env'>) => ({ env: shell?.env ?? env, isWindow })
+const starterOf = async ({ env, isWindow }: Starter, shell?: Pick<Starter, 'env'>) => ({
+  env: shell ? await completed(shell.env) : env,
+  isWindow,
+})
 
 export const TAB_HANDLERS = {
   async 'preview-launch'({ kind, options }, { host, client: { env } }) {
@@ -37,7 +41,7 @@ export const TAB_HANDLERS = {
   async start({ kind, options, prompt, name, trust, shell }, { host, tabs, client }) {
     const folder = await folderToStartIn(options.folder, shell !== undefined)
     if (trust) host.services.trust.set(folder, 'trusted')
-    const starter = starterOf(client, shell)
+    const starter = await starterOf(client, shell)
     await startAgent(tabs, client, {
       kind,
       prompt,
@@ -52,14 +56,15 @@ export const TAB_HANDLERS = {
       client,
       await folderToStartIn(folder, shell !== undefined),
       command,
-      starterOf(client, shell),
+      await starterOf(client, shell),
     )
   },
   async 'start-demo'(_, { host, tabs, client }) {
     await Promise.all([startDemo(tabs, client), startDemoRun(host.runs, client.env)])
   },
   async 'open-log'({ path, shell }, { tabs, client }) {
-    watch(tabs, client, await tabToWatch(path, shell?.cwd ?? homedir(), (shell ?? client).env))
+    const { env } = await starterOf(client, shell)
+    watch(tabs, client, await tabToWatch(path, shell?.cwd ?? homedir(), env))
   },
   async 'open-session'({ sessionId, resumeAs }, { tabs, client }) {
     const stored = await sessionTab(sessionId, client.env)

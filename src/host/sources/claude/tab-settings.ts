@@ -135,7 +135,10 @@ export class TabSettings {
   /** Whatever the app's environment says now, the agent stays in its Claude folder and on its list. */
   environment(appEnv: Environment): Environment {
     const { tab } = this
-    const folder = claudeFolder(appEnv) === tab.claudeFolder ? {} : { CLAUDE_CONFIG_DIR: tab.claudeFolder }
+    // Naming the default folder would make Claude Code look for its login and `.claude.json` in another place.
+    const isDefault = claudeFolder({ ...appEnv, CLAUDE_CONFIG_DIR: undefined }) === tab.claudeFolder
+    const named = isDefault ? undefined : tab.claudeFolder
+    const folder = claudeFolder(appEnv) === tab.claudeFolder ? {} : { CLAUDE_CONFIG_DIR: named }
     return defined({ ...appEnv, ...folder, [LIST_VARIABLE]: tab.listFromEnvironment })
   }
 

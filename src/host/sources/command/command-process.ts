@@ -1,7 +1,6 @@
-import { environmentForAgents, isFromTerminal, TREE_VARIABLE, type Environment } from '../../system/environment'
+import { environmentForAgents, TREE_VARIABLE, type Environment } from '../../system/environment'
 import { errorCode, whyFileFailed } from '../../system/file-errors'
 import { checkFolder } from '../../system/folders'
-import { withLoginPath } from '../../system/login-shell'
 import type { Started } from '../../system/process-slot'
 import { spawnPiped, type PipedLaunch, type PipeListener } from '../../system/spawn-piped'
 
@@ -12,9 +11,7 @@ export async function environmentIn({
   mark,
 }: Pick<PipedLaunch, 'folder' | 'env' | 'mark'>): Promise<Environment> {
   await checkFolder(folder)
-  const inherited = environmentForAgents(env)
-  const found = isFromTerminal(inherited) ? inherited : await withLoginPath(inherited)
-  return { ...found, PWD: folder, [TREE_VARIABLE]: mark }
+  return { ...environmentForAgents(env), PWD: folder, [TREE_VARIABLE]: mark }
 }
 
 /** Rejects, with the cause, if the program cannot start. */

@@ -1,9 +1,12 @@
 // Installs whatever is missing. With --window, that includes the Electron runtime.
 import { copyFromCondaForge } from './lib/conda-electron.js'
+import { whyNodeIsTooOld } from './lib/node-version.js'
 import { ensurePackages } from './lib/packages.js'
 import { ensurePtyTarballs } from './lib/remote-pty.js'
 import { fail } from './lib/shell.js'
 
+const tooOld = whyNodeIsTooOld()
+if (tooOld) fail(tooOld)
 ensurePackages()
 ensurePtyTarballs()
 if (process.argv.includes('--window')) {

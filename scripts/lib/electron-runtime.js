@@ -1,17 +1,20 @@
 import { spawnSync } from 'node:child_process'
-import { accessSync, constants, existsSync, readFileSync } from 'node:fs'
+import { accessSync, constants, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { createRequire } from 'node:module'
+import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { certificateVariables, downloadVariables, npmSettings, withoutPasswords } from './download-settings.js'
+import { whyNodeIsTooOld } from './node-version.js'
 
 const electronPackage = dirname(createRequire(import.meta.url).resolve('electron/package.json'))
 const ownDist = join(electronPackage, 'dist')
 const dist = process.env.ELECTRON_OVERRIDE_DIST_PATH ?? ownDist
 const pathFile = join(electronPackage, 'path.txt')
 
-/** A blocked network often hangs rather than refuses, so reachability gets its own short limit. */
-const REACH_LIMIT_MS = 8_000
 const DOWNLOAD_LIMIT_MS = 600_000
-const RELEASES = 'https://github.com/electron/electron/releases'
+const ADVICE = `Check the network. Behind a proxy, set HTTPS_PROXY or npm's https-proxy, and npm's cafile if it has its own certificate.
+Or set ELECTRON_MIRROR to a mirror, or set ELECTRON_OVERRIDE_DIST_PATH to a folder that holds Electron 41 or later.`
 
 const isDownloaded = () => existsSync(join(dist, existsSync(pathFile) ? readFileSync(pathFile, 'utf8') : 'electron'))
 
@@ -23,21 +26,25 @@ function isWritable(folder) {
   }
 }
 
-async function mayDownload() {
-  // fetch ignores proxies and mirrors, so with either only the installer can tell.
-  const { ELECTRON_MIRROR, HTTPS_PROXY, https_proxy } = process.env
-  if (ELECTRON_MIRROR || HTTPS_PROXY || https_proxy) return true
-  const signal = AbortSignal.timeout(REACH_LIMIT_MS)
-  return fetch(RELEASES, { method: 'HEAD', signal }).then(
-    (response) => response.ok,
-    () => false,
-  )
-}
-
-async function downloadOfficial() {
-  if (!(await mayDownload())) return false
-  const installer = join(electronPackage, 'install.js')
-  return spawnSync(process.execPath, [installer], { timeout: DOWNLOAD_LIMIT_MS }).status === 0
+/** Returns why it failed, if it did. */
+function downloadOfficial() {
+  const npm = npmSettings(process.env)
+  const scratch = mkdtempSync(join(tmpdir(), 'taskdeck-download-'))
+  const added = { ...downloadVariables(process.env, npm), ...certificateVariables(process.env, npm, scratch) }
+  const installer = fileURLToPath(new URL('run-installer.js', import.meta.url))
+  const { status, error, stderr } = spawnSync(process.execPath, ['--no-warnings', installer], {
+    // The installer's progress bar would hide the cause.
+    env: { ...process.env, ...added, ELECTRON_GET_NO_PROGRESS: '1' },
+    encoding: 'utf8',
+    timeout: DOWNLOAD_LIMIT_MS,
+  })
+  rmSync(scratch, { recursive: true })
+  if (status === 0) return undefined
+  const said = /^\w*Error\b.*/m.exec(stderr)?.[0] ?? stderr?.trim().split('\n')[0]
+  const cause =
+    error?.code === 'ETIMEDOUT' ? `it took over ${DOWNLOAD_LIMIT_MS / 60_000} minutes` : (error?.message ?? said)
+  const route = added.https_proxy ? `The proxy is ${added.https_proxy}` : 'No proxy is set'
+  return withoutPasswords(`Electron could not be downloaded: ${cause}\n${route}`)
 }
 
 /** Resolves to the folder that holds the runtime. Rejects, with what to do, if it cannot be had. */
@@ -49,13 +56,11 @@ export async function ensureElectron(fallBack = () => false) {
       throw new Error(
         `Electron is missing, and you may not write ${electronPackage}. Run this once with sudo:\n${process.execPath} ${process.argv[1]}`,
       )
+    const tooOld = whyNodeIsTooOld()
+    if (tooOld) throw new Error(tooOld)
     console.log('Downloading Electron…')
-    if (!(await downloadOfficial()) && !fallBack(dist, pathFile)) {
-      throw new Error(
-        'Electron could not be downloaded from GitHub. Check the network, set ELECTRON_MIRROR to a mirror,\n' +
-          'or set ELECTRON_OVERRIDE_DIST_PATH to a folder that holds Electron 41 or later.',
-      )
-    }
+    const failure = downloadOfficial()
+    if (failure && !fallBack(dist, pathFile)) throw new Error(`${failure}\n${ADVICE}`)
   }
   return dist
 }

@@ -21,9 +21,30 @@ electronFuses:
   grantFileProtocolExtraPrivileges: false
   resetAdHocDarwinSignature: true
 linux:
-  target: tar.gz
+  target: [tar.gz, deb]
   category: Development
-  executableName: taskdeck
+  icon: resources/icon.svg
+  maintainer: The Taskdeck authors
+  # `taskdeck` is a launcher, which can still speak where Chromium would abort.
+  executableName: taskdeck-app
+  syncDesktopName: true
+  extraFiles:
+    - from: resources/linux/taskdeck
+      to: taskdeck
+# electron-builder adds an AppArmor profile that allows the program user namespaces, and the scripts that load and remove it.
+deb:
+  packageName: taskdeck
+  packageCategory: devel
+  depends:
+    - libgtk-3-0t64 | libgtk-3-0
+    - libasound2t64 | libasound2
+    - libatspi2.0-0t64 | libatspi2.0-0
+    - libgbm1
+    - libnotify4
+    - libnss3
+    - xdg-utils
+  recommends: [git, fonts-dejavu-core]
+  fpm: [resources/linux/deb-command=/usr/bin/taskdeck]
 mac:
   target: dmg
   category: public.app-category.developer-tools

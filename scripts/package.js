@@ -9,5 +9,6 @@ const electronVersion = readFileSync(join(electronDist, 'version'), 'utf8').trim
 await build({
   dir: !process.argv.includes('--installers'),
   publish: 'never',
-  config: { electronDist, electronVersion },
+  // electron-builder makes no .deb without this field, and Taskdeck has no site.
+  config: { electronDist, electronVersion, extraMetadata: { homepage: 'https://taskdeck.invalid' } },
 })

@@ -20,8 +20,18 @@ jobs:
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
       - run: npm run package -- --installers
+      - name: The .deb starts with its sandbox where user namespaces are restricted
+        run: |
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=1
+          sudo apt-get install --yes ./dist/taskdeck_*.deb
+          # Without the profile, Chromium would abort before the app could print this.
+          taskdeck-app --version
       - uses: actions/upload-artifact@v4
-        with: { name: linux, path: dist/*.tar.gz }
+        with:
+          name: linux
+          path: |
+            dist/*.tar.gz
+            dist/*.deb
 
   others:
     strategy:
@@ -33,7 +43,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
-        with: { node-version: 20, cache: npm }
+        with: { node-version: 22, cache: npm }
       - run: node scripts/setup.js --window
       - run: npm run typecheck
       - run: npm run build

@@ -2,6 +2,9 @@ import { existsSync, readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 
+export const LIBRARY_ADVICE =
+  'On Debian or Ubuntu: sudo apt-get install libgtk-3-0 libnss3 libgbm1 fonts-dejavu-core libasound2t64 (before Ubuntu 24.04 and Debian 13, libasound2).'
+
 /** The Electron that runs the window, if it is there. Requiring its package would start a download. */
 export function electronProgram(): string | undefined {
   if (process.versions.electron) return process.execPath

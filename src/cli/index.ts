@@ -2,12 +2,15 @@
 import { fileURLToPath } from 'node:url'
 import { hookAnswer } from '../core/launch/wiring'
 import { errorCode } from '../host/system/file-errors'
+import { isPackagedIn, splitArguments } from './app-arguments'
 import { parseArguments } from './arguments'
 
 /** Each command loads only its own code: a sub-agent waits for the hook, and an agent for the server. */
-async function run(args: string[]): Promise<number> {
-  const invocation = parseArguments(args)
+async function run(given: string[]): Promise<number> {
   const appFolder = fileURLToPath(new URL('../..', import.meta.url))
+  // The standalone app takes Chromium's switches too, and on Linux its launcher may bring them here.
+  const { switches, own: args } = isPackagedIn(appFolder) ? splitArguments(given) : { switches: [], own: given }
+  const invocation = parseArguments(args)
   switch (invocation.type) {
     case 'print':
       process[invocation.status === 0 ? 'stdout' : 'stderr'].write(invocation.text)
@@ -29,7 +32,7 @@ async function run(args: string[]): Promise<number> {
       return 0
     }
     default:
-      return (await import('./open-window')).openWindow(appFolder, invocation, args)
+      return (await import('./open-window')).openWindow(appFolder, invocation, args, switches)
   }
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { userArguments } from '../../src/main/arguments'
+import { userArguments } from '../../src/cli/app-arguments'
 
 test.each([
   ['electron . demo', ['demo']],

@@ -39,6 +39,8 @@ const SPELLINGS = {
   spaced: (json) => JSON.stringify(JSON.parse(json), null, 1).replaceAll('\n', ' ').replaceAll('": ', '" :  '),
   'capitals escaped': (json) => json.replace(/[TA]/g, escaped),
   'small letters escaped': (json) => json.replace(/[cow_]/g, escaped),
+  // Its warning names a line, whose number must count those that were skipped.
+  'before noise': (json) => `${json}\nnoise`,
   CRLF: (json) => `${json}\r`,
 }
 

@@ -73,6 +73,11 @@ export class LineSplitter {
     })
   }
 
+  /** Counts lines that the caller has left out, so that those after them keep their numbers. */
+  skip(count: number): void {
+    this.#count += count
+  }
+
   /** The start of the line that has not ended. */
   get unfinished(): Line {
     return { number: this.#count + 1, text: this.#head, overwrites: this.#overwrites }

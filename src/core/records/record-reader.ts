@@ -35,6 +35,7 @@ interface OpenValue {
 /** Above this, a line's depth is checked before it is parsed: deep nesting costs far more memory than its bytes. */
 const PARSE_AT_ONCE = 1024 * 1024
 const MAY_BE_JSON = /^\s*(["{[]|(-?[\d.eE+-]+|true|false|null)\s*$)/
+const BLANK_LINE = Uint8Array.of(0x0a)
 const TOO_DEEP = `nested over ${MAX_NESTING} levels deep`
 const TOO_LARGE = `over ${MAX_RECORD_MIB} MiB`
 
@@ -99,6 +100,12 @@ export class RecordReader {
 
   push(bytes: Uint8Array): void {
     for (const line of this.#lines.push(bytes)) this.#take(line)
+  }
+
+  /** Stands for whole lines that the caller has left out. They part what is around them as one blank line does. */
+  skipLines(count: number): void {
+    this.#lines.skip(count - 1)
+    this.push(BLANK_LINE)
   }
 
   /** The bytes have paused. A last line that ends a value is read now; any other waits for its end. */

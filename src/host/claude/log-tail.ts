@@ -28,7 +28,7 @@ export class LogTail {
     }
     this.file = new FileTail(path, onlyLists ? SKIMMED_CHUNK_BYTES : undefined)
     this.#reader = new RecordReader(SHAPES, { record, skipped })
-    if (onlyLists) this.#skimmer = new Skimmer((bytes) => this.#reader.push(bytes))
+    if (onlyLists) this.#skimmer = new Skimmer(this.#reader)
   }
 
   /** The new records, a chunk's worth at a time. With `isFinal`, nothing more will come, so a last line needs no end. */

@@ -3,6 +3,7 @@ import { startsSubagent } from '../../core/formats/events'
 import { isTaskTool } from '../../core/formats/claude/task-calls'
 import { asObject, asText, objectsIn, type JsonObject } from '../../core/json'
 import { MAX_RECORD_BYTES } from '../../core/limits'
+import type { RecordReader } from '../../core/records/record-reader'
 
 const byteOf = (char: string) => char.charCodeAt(0)
 const [NEWLINE, RETURN] = [byteOf('\n'), byteOf('\r')]
@@ -14,6 +15,11 @@ type Sign = [part: Buffer, isMeant: (bytes: Buffer, at: number) => boolean]
 /** Inside a string every quote is escaped, so one that is not belongs to a key or to a value's end. */
 const isQuote = (bytes: Buffer, at: number) => bytes[at] === QUOTE && bytes[at - 1] !== BACKSLASH
 const startsString = (bytes: Buffer, at: number) => isQuote(bytes, at - 1)
+/** Makes no string of the bytes, which at every line would cost more than the search does. */
+function holds(bytes: Buffer, at: number, text: string): boolean {
+  for (let index = 0; index < text.length; index++) if (bytes[at + index] !== text.charCodeAt(index)) return false
+  return true
+}
 const sign = (part: string, isMeant: Sign[1] = () => true): Sign => [Buffer.from(part), isMeant]
 
 /** One of these is in every call of a task, team or agent tool, and in every result that can be read without its call. */
@@ -27,12 +33,21 @@ const SIGNS = [
   // Any letter of a name could be written as an escape.
   sign('00', (bytes, at) => bytes[at - 2] === BACKSLASH && /^u00[2-7]/.test(bytes.toString('latin1', at - 1, at + 3))),
 ]
-const TOOL_BLOCK = sign('_use', (bytes, at) => /^"tool_use(_id)?"/.test(bytes.toString('latin1', at - 5, at + 8)))
-/** The key `"message"`, less its opening quote, which is too common a first byte to search for. */
-const MESSAGE = 'message"'
+const TOOL_BLOCK = sign(
+  '_use',
+  (bytes, at) =>
+    holds(bytes, at - '"tool'.length, '"tool') && (holds(bytes, at, '_use"') || holds(bytes, at, '_use_id"')),
+)
 const NOISE = /^\{"type":"(api-request|call-started|file-history)/
 /** A record that was torn before it named its tool lies within this much of its line. */
 const HEAD_BYTES = 1024
+
+/** The next place of `message"` in a head. Its end is searched for, since that begins with the rarest of its letters. */
+function messageIn(head: string, from: number): number {
+  let at = head.indexOf('ge"', from + 'messa'.length)
+  while (at !== -1 && !head.endsWith('messa', at)) at = head.indexOf('ge"', at + 1)
+  return at === -1 ? -1 : at - 'messa'.length
+}
 
 /** Finds a sign's places in order, searching each byte once. */
 function finderOf([part, isMeant]: Sign, bytes: Buffer): (from: number) => number {
@@ -45,7 +60,10 @@ function finderOf([part, isMeant]: Sign, bytes: Buffer): (from: number) => numbe
   }
 }
 
-/** Passes a log's bytes on, less the lines that cannot change a list. Those become blank, so that line numbers hold. */
+const firstFound = (finders: ReturnType<typeof finderOf>[], from: number) =>
+  Math.min(...finders.map((find) => find(from)))
+
+/** Passes a log's bytes on, less the lines that cannot change a list. Those are counted, so that line numbers hold. */
 export class Skimmer {
   /** The calls whose results matter, as their ids appear in a line. */
   readonly #awaited = new Set<string>()
@@ -60,8 +78,8 @@ export class Skimmer {
   #skipped = 0
   #lastSkipped?: Buffer
 
-  /** `pass` must have given each record in its bytes to `note` by the time that it returns. */
-  constructor(private readonly pass: (bytes: Uint8Array) => void) {}
+  /** `reader` must have given each record in some bytes to `note` by the time that its `push` returns. */
+  constructor(private readonly reader: Pick<RecordReader, 'push' | 'skipLines'>) {}
 
   note(record: JsonObject): void {
     const blocks = objectsIn(asObject(record.message).content)
@@ -86,7 +104,7 @@ export class Skimmer {
     const last = chunk.lastIndexOf(NEWLINE) + 1
     if (first > 0) {
       const line = Buffer.concat([...this.#partial.splice(0), chunk.subarray(0, first)])
-      if (this.#isMidLine) this.pass(line)
+      if (this.#isMidLine) this.reader.push(line)
       else this.#skim(line)
       this.#partialBytes = 0
       this.#isMidLine = false
@@ -105,7 +123,7 @@ export class Skimmer {
     if (last) this.#skipped--
     this.#passOn(last)
     for (const part of this.#partial.splice(0)) {
-      this.pass(part)
+      this.reader.push(part)
       this.#isMidLine = true
     }
   }
@@ -113,38 +131,41 @@ export class Skimmer {
   #skim(lines: Buffer): void {
     const finders = SIGNS.map((some) => finderOf(some, lines))
     const findTool = finderOf(TOOL_BLOCK, lines)
+    let signAt = -1
+    let skippedAt: number | undefined
     for (let start = 0, end; start < lines.length; start = end) {
       end = lines.indexOf(NEWLINE, start) + 1
-      const line = lines.subarray(start, end)
-      const [from, to] = [start, end]
-      if (this.#isIdle(line, findTool(from) - from) && finders.every((find) => find(from) >= to)) {
+      if (signAt < start) signAt = firstFound(finders, start)
+      if (signAt >= end && this.#isIdle(lines, start, end, findTool(start))) {
         this.#skipped++
-        this.#lastSkipped = line
+        skippedAt = start
       } else {
-        this.#passOn(line)
+        this.#passOn(lines.subarray(start, end))
+        skippedAt = undefined
       }
     }
+    if (skippedAt !== undefined) this.#lastSkipped = lines.subarray(skippedAt)
   }
 
-  /** Whether the line is one whole record of a kind that matters only if it bears a sign. */
-  #isIdle(line: Buffer, toolAt: number): boolean {
-    if (this.#turn !== 'answered' || this.#needsAll || line.length > MAX_RECORD_BYTES) return false
-    if (line[0] !== OPEN || line.at(line.at(-2) === RETURN ? -3 : -2) !== CLOSE) return false
-    const head = line.toString('latin1', 0, HEAD_BYTES)
-    const messageAt = head.indexOf(MESSAGE)
-    const isTool = toolAt < line.length && head[messageAt - 1] === '"' && messageAt <= toolAt
+  /** Whether the line from `start` to `end` is one whole record of a kind that matters only if it bears a sign. */
+  #isIdle(lines: Buffer, start: number, end: number, toolAt: number): boolean {
+    if (this.#turn !== 'answered' || this.#needsAll || end - start > MAX_RECORD_BYTES) return false
+    if (lines[start] !== OPEN || lines[end - (lines[end - 2] === RETURN ? 3 : 2)] !== CLOSE) return false
+    const head = lines.toString('latin1', start, Math.min(end, start + HEAD_BYTES))
+    const messageAt = messageIn(head, 0)
+    const isTool = toolAt < end && head[messageAt - 1] === '"' && start + messageAt <= toolAt
     // A second record on the line begins as the first does.
     const opening = head.slice(0, head.startsWith('{"type"') ? head.indexOf(',') : head.indexOf(':'))
-    const hasSecond = head.includes(opening, 1) || (messageAt !== -1 && head.includes(MESSAGE, messageAt + 1))
+    const hasSecond = head.includes(opening, 1) || (messageAt !== -1 && messageIn(head, messageAt + 1) !== -1)
     if ((!isTool && !NOISE.test(head)) || hasSecond) return false
-    for (const id of this.#awaited) if (line.includes(id) || !/^[\w-]+$/.test(id)) return false
+    for (const id of this.#awaited) if (lines.subarray(start, end).includes(id) || !/^[\w-]+$/.test(id)) return false
     return true
   }
 
   #passOn(line: Buffer | undefined): void {
-    if (this.#skipped > 0) this.pass(Buffer.alloc(this.#skipped, NEWLINE))
+    if (this.#skipped > 0) this.reader.skipLines(this.#skipped)
     this.#skipped = 0
     this.#lastSkipped = undefined
-    if (line) this.pass(line)
+    if (line) this.reader.push(line)
   }
 }

@@ -1,6 +1,6 @@
 // All that is recorded of one agent's work: its calls in their order, and what changed between its checkpoints.
 import { z } from 'zod'
-import { stepSchema, versionSchema } from './files'
+import { stepSchema, versionSchema } from './step-schema'
 import { commentSchema, commitRefSchema } from './review'
 import { runWorkSchema } from './run-work'
 

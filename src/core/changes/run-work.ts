@@ -1,6 +1,6 @@
 // What a lead's runs have changed. That lies in commits, and not in the lead's own folder.
 import { z } from 'zod'
-import { stepSchema } from './files'
+import { stepSchema } from './step-schema'
 import { EVERYTHING } from './scopes'
 
 /** A task's commit or, with the scope of everything, all that the run has merged. */

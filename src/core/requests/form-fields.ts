@@ -1,12 +1,12 @@
 // The form that an MCP server asks the user to fill in. MCP allows only a flat object of simple values.
-import { z } from 'zod'
 import { asNumber, asObject, asText, objectsIn, textsIn, type JsonObject } from '../json'
 
-export const formValuesSchema = z.record(
-  z.string(),
-  z.union([z.string(), z.number(), z.boolean(), z.array(z.string())]),
-)
-export type FormValues = z.infer<typeof formValuesSchema>
+export type FormValues = Record<string, string | number | boolean | string[]>
+
+const isFormValue = (value: unknown): value is FormValues[string] =>
+  Array.isArray(value)
+    ? value.every((item) => typeof item === 'string')
+    : typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value)
 
 export interface FormField {
   name: string
@@ -50,7 +50,7 @@ export function readFormFields({ properties, required }: JsonObject): FormField[
       min: asNumber(schema.minimum ?? schema.minLength ?? schema.minItems),
       max: asNumber(schema.maximum ?? schema.maxLength ?? schema.maxItems),
       options,
-      preset: formValuesSchema.valueType.safeParse(schema.default).data,
+      preset: isFormValue(schema.default) ? schema.default : undefined,
     }
   })
 }

@@ -1,5 +1,4 @@
 // What a person can be asked on an agent's behalf, and how each answer goes back.
-import { z } from 'zod'
 import { DECLINED } from '../formats/claude/read-results'
 import { asObject, asText, objectsIn, type JsonObject } from '../json'
 import { withoutEscapeCodes } from '../text'
@@ -7,7 +6,8 @@ import type { Finding } from '../trust/findings'
 import { proposedDiff, type DiffLine, type FileBefore } from '../log/diffs'
 import { besideDiff } from '../log/find'
 import { memoised } from '../memoised'
-import { formValuesSchema, readFormFields, type FormField } from './form-fields'
+import type { Answer } from './answer-schema'
+import { readFormFields, type FormField } from './form-fields'
 import { grantsFrom, type Grant } from './grants'
 import { labelOfTool, targetOf } from '../log/tool-summary'
 
@@ -40,15 +40,7 @@ export type AgentRequest = {
   | { kind: 'trust'; folder: string; findings: Finding[] }
 )
 
-export const answerSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('allow'), grant: z.int().nonnegative().optional() }),
-  z.object({ type: z.literal('deny'), reason: z.string() }),
-  /** What was chosen or typed, for each question in order. */
-  z.object({ type: z.literal('answers'), answers: z.array(z.array(z.string())) }),
-  z.object({ type: z.literal('form'), values: formValuesSchema }),
-  z.object({ type: z.literal('trust'), answer: z.enum(['trusted', 'restricted']) }),
-])
-export type Answer = z.infer<typeof answerSchema>
+export type { Answer }
 
 /** The type of answer that each kind of request takes, besides `deny`, which all take. */
 const ANSWER_TYPES = {

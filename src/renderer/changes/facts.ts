@@ -16,12 +16,13 @@ const MODE_NAMES: Record<string, string> = {
 }
 
 // Making a format is slow, and a layout asks for two sizes of every file.
-const TENTHS = new Intl.NumberFormat('en-US', { maximumFractionDigits: 1 })
+let tenths: Intl.NumberFormat | undefined
 
 export function formatBytes(bytes: number): string {
   if (bytes < 1024) return plural(bytes, 'byte')
   const [size, unit] = bytes < 1024 ** 2 ? [bytes / 1024, 'KB'] : [bytes / 1024 ** 2, 'MB']
-  return `${TENTHS.format(size)} ${unit}`
+  tenths ??= new Intl.NumberFormat('en-US', { maximumFractionDigits: 1 })
+  return `${tenths.format(size)} ${unit}`
 }
 
 /** Editing calls leave no versions, so nothing is known of whether such a file is new. */

@@ -1,7 +1,9 @@
-const format = new Intl.DateTimeFormat(undefined, { weekday: 'long', hour: 'numeric', minute: '2-digit' })
+import { timeFormat } from './time-format'
+
+const format = timeFormat({ weekday: 'long', hour: 'numeric', minute: '2-digit' })
 
 export const weekdayAndTime = (time: number | undefined) =>
-  time === undefined || Number.isNaN(new Date(time).getTime()) ? undefined : format.format(time)
+  time === undefined || Number.isNaN(new Date(time).getTime()) ? undefined : format(time)
 
 /** To follow a sentence about a usage limit. */
 export function resetSentence(resetsAt: number | undefined): string {

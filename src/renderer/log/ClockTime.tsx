@@ -1,5 +1,7 @@
-const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' })
-const withDay = new Intl.DateTimeFormat(undefined, {
+import { timeFormat } from '../common/time-format'
+
+const clock = timeFormat({ timeStyle: 'short' })
+const withDay = timeFormat({
   month: 'short',
   day: 'numeric',
   hour: 'numeric',
@@ -14,7 +16,7 @@ function textOf(at: number): string {
   const key = `${Math.floor(at / MINUTE_MS)} ${Math.floor(Date.now() / MINUTE_MS)}`
   if (key === last.key) return last.text
   const isToday = new Date(at).toDateString() === new Date().toDateString()
-  last = { key, text: (isToday ? clock : withDay).format(at) }
+  last = { key, text: (isToday ? clock : withDay)(at) }
   return last.text
 }
 

@@ -1,9 +1,10 @@
 import { ArrowRight } from 'lucide-react'
 import { withoutDirectionControls } from '../../core/invisibles'
+import { timeFormat } from '../common/time-format'
 import type { ViewProps } from '../tasks/placed'
 import { OwnerBadge } from './OwnerBadge'
 
-const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium' })
+const clock = timeFormat({ timeStyle: 'medium' })
 
 export function Messages({ info: { team }, view: { owner, filter } }: Pick<ViewProps, 'info' | 'view'>) {
   const messages = team?.messages ?? []
@@ -22,7 +23,7 @@ export function Messages({ info: { team }, view: { owner, filter } }: Pick<ViewP
       <ol className="selectable">
         {shown.map(({ from, to, text, at }, index) => (
           <li key={index}>
-            <time className="muted">{at !== undefined && clock.format(at)}</time>{' '}
+            <time className="muted">{at !== undefined && clock(at)}</time>{' '}
             <span className="message-route">
               <OwnerBadge name={from} team={team} /> <ArrowRight size={12} className="muted" aria-label="to" />{' '}
               {to === '*' ? 'everyone' : <OwnerBadge name={to} team={team} />}

@@ -7,6 +7,7 @@ import { formatDuration, plural } from '../../core/text'
 import { onKeys, reveal } from '../common/keys'
 import { Spoken } from '../common/Spoken'
 import { StateIcon } from '../common/StateIcon'
+import { timeFormat } from '../common/time-format'
 import { dollars } from '../runs/summary'
 import { shownState, shownText } from '../runs/task-state'
 import { changeOverlay } from '../state/ui'
@@ -14,8 +15,8 @@ import { matches, taskKey, type Placed, type ViewProps } from '../tasks/placed'
 import { useNow } from '../tasks/TaskTime'
 import { OwnerBadge, ownerStyle } from '../team/OwnerBadge'
 
-const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium' })
-const dayAndClock = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
+const clock = timeFormat({ timeStyle: 'medium' })
+const dayAndClock = timeFormat({ dateStyle: 'medium', timeStyle: 'short' })
 
 const percent = (share: number) => `${share * 100}%`
 const keyOf = ({ list, standing }: Bar) => taskKey(list, standing.task)
@@ -30,9 +31,9 @@ function Axis({ timeline: { from, to, untimed, omitted } }: { timeline: Timeline
   ]
   return (
     <p className="timeline-axis muted">
-      <time>{format.format(from)}</time>
+      <time>{format(from)}</time>
       <span className="truncate">{notes.filter(Boolean).join(' · ')}</span>
-      <time>{format.format(to)}</time>
+      <time>{format(to)}</time>
     </p>
   )
 }

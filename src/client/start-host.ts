@@ -1,4 +1,4 @@
-import { spawn, type ChildProcessByStdio } from 'node:child_process'
+import type { ChildProcessByStdio } from 'node:child_process'
 import { join, parse } from 'node:path'
 import type { Readable } from 'node:stream'
 import { text } from 'node:stream/consumers'
@@ -17,6 +17,8 @@ export interface StartedHost {
  * So the host gets a session of its own, no mark, and a parent that exits at once.
  */
 export function startHost(appFolder: string, dataFolder: string, clientEnv: Environment): StartedHost {
+  // Loaded late: a command that finds the host running must be quick.
+  const { spawn } = process.getBuiltinModule('node:child_process')
   const host = [process.execPath, join(appFolder, 'out', 'main', 'host.cjs'), dataFolder]
   const [program = '', ...args] = process.platform === 'win32' ? host : ['/bin/sh', '-c', '"$@" &', 'sh', ...host]
   const env = { ...environmentForAgents(clientEnv), [TREE_VARIABLE]: undefined, ELECTRON_RUN_AS_NODE: '1' }

@@ -1,7 +1,7 @@
 // Serves the built page from a scheme of our own: a `file:` page could read any file on the machine.
 import { readFile } from 'node:fs/promises'
 import { extname, isAbsolute, join, relative } from 'node:path'
-import { protocol } from 'electron'
+import { protocol, type ProtocolResponse } from 'electron'
 
 const SCHEME = 'taskdeck'
 export const PAGE_URL = `${SCHEME}://app/index.html`
@@ -26,6 +26,9 @@ const TYPES: Record<string, string> = {
   '.woff2': 'font/woff2',
 }
 
+/** Chromium's `net::ERR_FILE_NOT_FOUND`. */
+const NOT_FOUND = { error: -6 }
+
 /** Must run before the app is ready. */
 export function declarePageScheme(): void {
   protocol.registerSchemesAsPrivileged([
@@ -33,13 +36,17 @@ export function declarePageScheme(): void {
   ])
 }
 
+async function responseTo(url: string, folder: string): Promise<ProtocolResponse> {
+  const path = join(folder, new URL(url).pathname)
+  const inner = relative(folder, path)
+  if (inner.startsWith('..') || isAbsolute(inner)) return NOT_FOUND
+  const mimeType = TYPES[extname(path)] ?? 'application/octet-stream'
+  return { data: await readFile(path), mimeType, headers: { 'content-security-policy': CONTENT_SECURITY_POLICY } }
+}
+
 export function servePage(folder: string): void {
-  protocol.handle(SCHEME, async ({ url }) => {
-    const path = join(folder, new URL(url).pathname)
-    const inner = relative(folder, path)
-    if (inner.startsWith('..') || isAbsolute(inner)) return new Response(null, { status: 404 })
-    const body = await readFile(path)
-    const type = TYPES[extname(path)] ?? 'application/octet-stream'
-    return new Response(body, { headers: { 'content-type': type, 'content-security-policy': CONTENT_SECURITY_POLICY } })
+  // Its successor, `protocol.handle`, first loads Node's whole `fetch`, and the page would wait for that at every start.
+  protocol.registerBufferProtocol(SCHEME, ({ url }, respond) => {
+    responseTo(url, folder).then(respond, () => respond(NOT_FOUND))
   })
 }

@@ -8,7 +8,6 @@ import type { Environment } from '../../host/system/environment'
 import { LAZY_BACKSTOP_MS } from '../../host/system/folder-watch'
 import { Follower } from '../../host/system/follower'
 import { usersEnvironment } from '../../host/system/login-shell'
-import { clientOfFarHost } from '../far-host'
 import { HostClient } from '../host-client'
 import { socketToHost, type Installation } from '../local-host'
 import { MachineStore, newMachine, type StoredMachine } from '../machine-store'
@@ -140,6 +139,8 @@ export class Machines {
         : Promise.resolve(void (unasked = question.text))
     const onStage = (stage: string) => stage === 'installing' && installing()
     const env = await (this.#sshEnv ??= usersEnvironment(this.installation.env))
+    // Loaded late, so that it adds nothing to the window's start.
+    const { clientOfFarHost } = await import('../far-host')
     return clientOfFarHost(machine, { ...this.installation, env, ask, signal, onStage }).catch((error: unknown) => {
       if (unasked === undefined) throw error
       const why = `To reach ${machine}, ssh has a question: ${clip(oneLine(unasked), MAX_QUESTION)}`

@@ -5,6 +5,7 @@ directories:
   output: dist
 files:
   - out
+  - '!out/bytecode'
   - resources/icon.png
   - LICENSE
 # The one native module comes prebuilt, and has programs of its own that must lie on disk.

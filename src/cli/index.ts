@@ -1,9 +1,8 @@
-#!/usr/bin/env node
 import { fileURLToPath } from 'node:url'
 import { hookAnswer } from '../core/launch/wiring'
-import { errorCode } from '../host/system/file-errors'
 import { isPackagedIn, splitArguments } from './app-arguments'
 import { parseArguments } from './arguments'
+import { outputStream } from './standard-output'
 
 /** Each command loads only its own code: a sub-agent waits for the hook, and an agent for the server. */
 async function run(given: string[]): Promise<number> {
@@ -11,6 +10,8 @@ async function run(given: string[]): Promise<number> {
   // The standalone app takes Chromium's switches too, and on Linux its launcher may bring them here.
   const { switches, own: args } = isPackagedIn(appFolder) ? splitArguments(given) : { switches: [], own: given }
   const invocation = parseArguments(args)
+  // The other commands print through the console, whose stream must outlive a closed pipe.
+  if (invocation.type !== 'tasks') outputStream()
   switch (invocation.type) {
     case 'print':
       process[invocation.status === 0 ? 'stdout' : 'stderr'].write(invocation.text)
@@ -36,9 +37,4 @@ async function run(given: string[]): Promise<number> {
   }
 }
 
-// A reader such as `head` may close the pipe before we are done.
-process.stdout.on('error', (error) => {
-  if (errorCode(error) !== 'EPIPE') throw error
-  process.exit()
-})
 void run(process.argv.slice(2)).then((status) => (process.exitCode = status))

@@ -7,6 +7,7 @@ import { errorCode, whyFileFailed } from '../host/system/file-errors'
 import { EXIT_UNREADABLE, type TasksInvocation } from './arguments'
 import { jsonForTerminal } from './json-text'
 import { listsAsLine, listsAsText } from './list-text'
+import { printLine } from './standard-output'
 import { sourceFor } from './task-sources'
 
 const WATCH_INTERVAL_MS = 200
@@ -25,7 +26,7 @@ function printer(format: TasksInvocation['format']): (contents: LogContents) => 
   const warned = new Set<string>()
   return (contents) => {
     const text = WRITERS[format](contents)
-    if (text !== last) console.log(last === undefined ? text : gap + text)
+    if (text !== last) printLine(last === undefined ? text : gap + text)
     last = text
     for (const warning of format === 'json' ? [] : warningsOf(contents)) {
       if (!warned.has(warning)) console.error(oneLine(`warning: ${warning}`))

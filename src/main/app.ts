@@ -1,13 +1,15 @@
 import { join } from 'node:path'
 import { app, Menu, nativeTheme, type BrowserWindow } from 'electron'
+import icon from '../../resources/icon.png?asset'
 import type { Hub } from '../client/hub/hub'
 import { CHANNELS } from '../preload/channels'
 import { logFaults } from './faults'
 import { answerWindow } from './ipc'
 import { Notifier } from './notifications'
 import { servePage } from './page'
+import { bringToFront, drawEye } from './presence'
 import { guardQuitting } from './quitting'
-import { bringToFront, createWindow, showTheme } from './window'
+import { createWindow, showTheme } from './window'
 import { WindowPlace } from './window-place'
 
 /** Carries out what a command line asked for. A refusal is shown in the window. */
@@ -20,10 +22,14 @@ export async function carryOut(request: unknown, hub: Hub): Promise<void> {
 function followHosts(window: BrowserWindow, hub: Hub): void {
   const inView = () => (window.isFocused() ? hub.info.selectedId : undefined)
   const withdrawSeen = () => notifier.withdraw(inView() ?? '')
-  const notifier = new Notifier((agentId) => {
-    // The agent's tab may have been closed since, so a refusal is ignored.
-    void hub.forward({ type: 'select', agentId })
-    bringToFront(window)
+  const notifier = new Notifier({
+    goTo(agentId) {
+      // The agent's tab may have been closed since, so a refusal is ignored.
+      void hub.forward({ type: 'select', agentId })
+      bringToFront(window)
+    },
+    drawEye: () => drawEye(window),
+    showUnannounced: (agentIds) => window.isDestroyed() || window.webContents.send(CHANNELS.unannounced, agentIds),
   })
   showTheme(window, hub.info.settings.theme)
   hub.listeners.add((message) => {
@@ -37,7 +43,10 @@ function followHosts(window: BrowserWindow, hub: Hub): void {
     const { theme } = hub.info.settings
     if (theme !== nativeTheme.themeSource) showTheme(window, theme)
   })
-  window.on('focus', withdrawSeen)
+  window.on('focus', () => {
+    window.flashFrame(false)
+    withdrawSeen()
+  })
 }
 
 export function openApp(appFolder: string, dataFolder: string, hub: Hub): void {
@@ -50,4 +59,9 @@ export function openApp(appFolder: string, dataFolder: string, hub: Hub): void {
   logFaults(window, hub)
   answerWindow(window, hub, guardQuitting(window, hub, place.follow(window)))
   app.on('second-instance', () => bringToFront(window))
+  // A click on the Dock's icon.
+  app.on('activate', () => bringToFront(window))
+  // Outside a bundle of our own, macOS would show Electron's name and icon.
+  app.setAboutPanelOptions({ applicationName: 'Taskdeck', applicationVersion: app.getVersion() })
+  if (process.defaultApp) app.dock?.setIcon(icon)
 }

@@ -10,6 +10,7 @@ import { parseJson, textsIn } from '../core/json'
 import { messageOf } from '../core/text'
 import { dataFolderOf, electronFolderIn, whyCannotOpen } from '../client/data-folder'
 import { carryOut, openApp } from './app'
+import { windowsAppId } from './notifications'
 import { declarePageScheme } from './page'
 import { handOverOrClaim, MAX_COMMAND_LINE_BYTES } from './single-instance'
 
@@ -40,8 +41,7 @@ async function runApp(invocation: WindowInvocation): Promise<void> {
   declarePageScheme()
   if (!app.requestSingleInstanceLock() && !(await handOverOrClaim(invocation))) return app.exit()
 
-  // Windows shows notifications only for an app that has this. It matches `appId` in electron-builder.yml.
-  if (process.platform === 'win32') app.setAppUserModelId('app.taskdeck')
+  if (process.platform === 'win32') app.setAppUserModelId(windowsAppId(!process.defaultApp, process.execPath))
   // The host starts while Electron does.
   const hub = new Hub({ appFolder, env: { ...process.env } })
   await app.whenReady()

@@ -43,9 +43,7 @@ export function answerWindow(window: BrowserWindow, hub: Hub, quit: () => void):
   handle(CHANNELS.openErrorLog, () => openErrorLog(hub).catch((error) => hub.notices.add(messageOf(error))))
   handle(CHANNELS.openInEditor, (place) => showInEditor(place, hub).catch(messageOf))
   handle(CHANNELS.showBadge, (badge) => showBadge(window, badgeSchema.parse(badge)))
-  handle(CHANNELS.showMenu, (entries) =>
-    showMenu(menuEntriesSchema.parse(entries), (id) => window.webContents.send(CHANNELS.menuPick, id)),
-  )
+  handle(CHANNELS.showMenu, (entries) => showMenu(window, menuEntriesSchema.parse(entries)))
   handle(CHANNELS.pickFolder, async () => {
     const { filePaths } = await dialog.showOpenDialog(window, { properties: ['openDirectory', 'createDirectory'] })
     return filePaths[0] ?? null

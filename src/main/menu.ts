@@ -1,50 +1,31 @@
-import { app, Menu, type BrowserWindow, type ContextMenuParams, type MenuItemConstructorOptions } from 'electron'
+import { app, Menu, type BrowserWindow, type ContextMenuParams } from 'electron'
 import type { MenuEntry } from '../core/protocol/bridge'
+import { CHANNELS } from '../preload/channels'
+import { menuTemplate } from './menu-template'
+import { bringToFront } from './presence'
 
-type Items = MenuItemConstructorOptions[]
-
-const LINE = { type: 'separator' } as const
-const EDITING: Items = [
-  { role: 'undo' },
-  { role: 'redo' },
-  LINE,
-  { role: 'cut' },
-  { role: 'copy' },
-  { role: 'paste' },
-  { role: 'selectAll' },
-]
-const VIEWING: Items = [
-  { role: 'resetZoom' },
-  { role: 'zoomIn' },
-  { role: 'zoomIn', accelerator: 'CommandOrControl+=', visible: false },
-  { role: 'zoomOut' },
-  LINE,
-  { role: 'togglefullscreen' },
-  { role: 'forceReload', label: 'Reload Window' },
-  { role: 'toggleDevTools' },
-]
-
-/** The page's commands, among the system's own. The stock menu would take some of their keys, such as Ctrl+W. */
-export function showMenu(entries: MenuEntry[], pick: (id: string) => void): void {
-  const isMac = process.platform === 'darwin'
-  // The page handles its keys itself: only it knows when one belongs to a terminal.
-  const commands = (wanted: MenuEntry['menu']): Items =>
-    entries.flatMap(({ menu, ...entry }) =>
-      menu === wanted ? { ...entry, registerAccelerator: false, click: () => pick(entry.id) } : [],
-    )
-  const about: Items = [LINE, { label: `Taskdeck ${app.getVersion()}`, enabled: false }]
-  // No label has a mnemonic: Alt and a letter belong to readline.
-  const menus: Items = [
-    ...(isMac ? [{ role: 'appMenu' } as const] : []),
-    { label: 'File', submenu: [...commands('file'), ...(isMac ? [] : [LINE, { role: 'quit' } as const])] },
-    { label: 'Edit', submenu: [...EDITING, LINE, ...commands('edit')] },
-    { label: 'View', submenu: [...commands('view'), LINE, ...VIEWING] },
-    { label: 'Agent', submenu: commands('agent') },
-    { label: 'Tabs', submenu: commands('tabs') },
-    ...(isMac ? [{ role: 'windowMenu' } as const] : []),
-    { label: 'Help', role: 'help', submenu: [...commands('help'), ...(isMac ? [] : about)] },
-  ]
-  Menu.setApplicationMenu(Menu.buildFromTemplate(menus))
+export function showMenu(window: BrowserWindow, entries: MenuEntry[]): void {
+  const pick = ({ id, isForAgent }: MenuEntry) => {
+    // A Mac's menu is there while the window is not. Nothing is done to an agent that was out of sight.
+    const isAway = window.isMinimized() || !window.isVisible()
+    if (isAway) bringToFront(window)
+    if (!isAway || !isForAgent) window.webContents.send(CHANNELS.menuPick, id)
+  }
+  const reload = () => window.webContents.reloadIgnoringCache()
+  const template = menuTemplate(entries, { platform: process.platform, version: app.getVersion(), pick, reload })
+  Menu.setApplicationMenu(Menu.buildFromTemplate(template))
+  const inDock = entries.filter(({ id }) => id === 'newAgent')
+  app.dock?.setMenu(
+    Menu.buildFromTemplate(
+      inDock.map((entry) => ({
+        label: entry.label,
+        click: () => {
+          bringToFront(window)
+          pick(entry)
+        },
+      })),
+    ),
+  )
 }
 
 export function showContextMenu(window: BrowserWindow, { isEditable, selectionText }: ContextMenuParams): void {

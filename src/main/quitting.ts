@@ -4,7 +4,7 @@ import type { Hub } from '../client/hub/hub'
 import { endsWithWindow, keptRunningText } from '../core/agent/kept'
 import { CHANNELS } from '../preload/channels'
 import { asPlainText } from './notifications'
-import { bringToFront } from './window'
+import { bringToFront, putAway } from './presence'
 
 /** A host that hangs must not hold the window. Once it goes on, it sees that the window has gone, and ends the same agents. */
 const PING_LIMIT_MS = 2_000
@@ -19,14 +19,19 @@ function tellWhatRunsOn(text: string | undefined): void {
 }
 
 /** Makes every way of quitting end the agents that are not kept first. Returns a function that quits without asking. */
-export function guardQuitting(window: BrowserWindow, hub: Hub, savePlace: () => Promise<void>): () => void {
+export function guardQuitting(
+  window: BrowserWindow,
+  hub: Hub,
+  savePlace: () => Promise<void>,
+  platform: string = process.platform,
+): () => void {
   let phase: 'running' | 'ending agents' | 'done' = 'running'
 
   const quitNow = () => {
     if (phase !== 'running') return
     phase = 'ending agents'
     const saved = savePlace()
-    window.hide()
+    putAway(window, platform)
     tellWhatRunsOn(keptRunningText(hub.agents))
     void Promise.all([saved, Promise.race([hub.leave(), delay(LEAVE_LIMIT_MS)])]).finally(() => {
       phase = 'done'
@@ -47,7 +52,14 @@ export function guardQuitting(window: BrowserWindow, hub: Hub, savePlace: () => 
     })
   }
 
-  window.on('close', askFirst)
+  // A Mac app outlives its window: it stays in the Dock, and goes on counting and notifying, until it is quit.
+  const hideInstead = (event: Event) => {
+    if (phase === 'done') return
+    event.preventDefault()
+    putAway(window, platform)
+  }
+
+  window.on('close', platform === 'darwin' ? hideInstead : askFirst)
   app.on('before-quit', askFirst)
   // Electron sets its own handlers as it gets ready, so ours must come after.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, quitNow)

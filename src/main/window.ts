@@ -64,9 +64,3 @@ export function showTheme(window: BrowserWindow, theme: Settings['theme']): void
   // The page's own background, so that nothing flashes before it loads.
   window.setBackgroundColor(nativeTheme.shouldUseDarkColors ? '#14161a' : '#ffffff')
 }
-
-export function bringToFront(window: BrowserWindow): void {
-  if (window.isMinimized()) window.restore()
-  window.show()
-  window.focus()
-}

@@ -9,6 +9,7 @@ export const CHANNELS = {
   showMenu: 'taskdeck:show-menu',
   menuPick: 'taskdeck:menu-pick',
   showBadge: 'taskdeck:show-badge',
+  unannounced: 'taskdeck:unannounced',
   quitRequested: 'taskdeck:quit-requested',
   quit: 'taskdeck:quit',
 } as const

@@ -18,6 +18,7 @@ const bridge: Bridge = {
   showMenu: (entries) => void ipcRenderer.invoke(CHANNELS.showMenu, entries),
   onMenuPick: (listener) => void ipcRenderer.on(CHANNELS.menuPick, (_event, id: string) => listener(id)),
   showBadge: (badge) => void ipcRenderer.invoke(CHANNELS.showBadge, badge),
+  onUnannounced: (listener) => void ipcRenderer.on(CHANNELS.unannounced, (_event, ids: string[]) => listener(ids)),
   onQuitRequested: (listener) => void ipcRenderer.on(CHANNELS.quitRequested, () => listener()),
   quit: () => void ipcRenderer.invoke(CHANNELS.quit),
 }

@@ -3,7 +3,8 @@ import { chmodSync, existsSync, readFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { expect } from 'vitest'
 import { claudesIn } from '../support/processes.js'
-import { call } from '../support/scripted-model.js'
+import { call, gate } from '../support/scripted-model.js'
+import { complete, create } from '../support/task-calls.js'
 import { test } from '../support/window-test.js'
 
 const textIn = (path) => (existsSync(path) ? readFileSync(path, 'utf8') : '')
@@ -37,6 +38,29 @@ test('the icon counts the agents that need you', async ({ open, sandbox, model }
     await expect.poll(count).toBe(left)
     await expect.poll(() => icons.indexOf(taskbarIcon())).toBe(left)
   }
+})
+
+test('with no notification server, the icon flashes and counts the news', async ({ openAgent, sandbox, model }) => {
+  const outOfView = gate()
+  model.on('job', create('One'), [outOfView, complete(1)])
+  const deck = await openAgent('job')
+  await deck.launchAgent(sandbox.makeFolder('other'))
+  // With no window manager here, the focus is set by hand, and what one would be told is noted.
+  await deck.app.evaluate(({ app, BrowserWindow }) => {
+    const [window] = BrowserWindow.getAllWindows()
+    globalThis.icon = {}
+    app.setBadgeCount = (count) => (globalThis.icon.count = count)
+    window.flashFrame = (isFlashing) => (globalThis.icon.isFlashing = isFlashing)
+    window.isFocused = () => false
+  })
+  const icon = () => deck.app.evaluate(() => globalThis.icon)
+  outOfView.open()
+  await expect.poll(icon).toEqual({ count: 1, isFlashing: true })
+  await deck.press('Control+1')
+  await deck.app.evaluate(({ BrowserWindow }) =>
+    Object.assign(BrowserWindow.getAllWindows()[0], { isFocused: () => true }).emit('focus'),
+  )
+  await expect.poll(icon).toEqual({ count: 0, isFlashing: false })
 })
 
 test('the menu offers only what suits the agent in view', async ({ open, sandbox }) => {

@@ -88,6 +88,7 @@ test('an agent out of view notifies, and both a click and a key go to it', async
   // A test display has no notification server, so what would be shown is caught here.
   await deck.app.evaluate(({ Notification }) => {
     globalThis.shown = []
+    Notification.isSupported = () => true
     Notification.prototype.show = function () {
       globalThis.shown.push(this)
     }

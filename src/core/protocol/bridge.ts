@@ -11,6 +11,8 @@ export const menuEntriesSchema = z.array(
     label: z.string(),
     accelerator: z.string().optional(),
     enabled: z.boolean(),
+    /** The command acts on the agent in view. */
+    isForAgent: z.boolean(),
   }),
 )
 export type MenuEntry = z.infer<typeof menuEntriesSchema>[number]
@@ -47,6 +49,8 @@ export interface Bridge {
   showMenu(entries: MenuEntry[]): void
   onMenuPick(listener: (id: string) => void): void
   showBadge(badge: Badge): void
+  /** The agents whose news no notification could tell, and that have not been in view since. */
+  onUnannounced(listener: (agentIds: string[]) => void): void
   /** The person wants to quit while agents are busy. */
   onQuitRequested(listener: () => void): void
   quit(): void

@@ -10,7 +10,9 @@ const LAG_MS = 300
 function menuEntries(): MenuEntry[] {
   return ALL_COMMANDS.flatMap((command) => {
     const { id, menu, title: label } = command
-    return menu ? { id, menu, label, accelerator: acceleratorOf(command), enabled: isAvailable(command) } : []
+    if (!menu) return []
+    const isForAgent = command.suits !== undefined
+    return { id, menu, label, accelerator: acceleratorOf(command), enabled: isAvailable(command), isForAgent }
   })
 }
 

@@ -56,7 +56,7 @@ Variables:
   CLAUDE_CONFIG_DIR  Claude Code's folder (default: ~/.claude)
 
 Exit status: 0 done; 1 something is unreadable or missing; 2 wrong usage.
-Each command has its own --help. In the app, F1 lists the keys.`
+Each command has its own --help. In the app, ${process.platform === 'darwin' ? '⌘/' : 'F1'} lists the keys.`
 
 export const opensWindow = (invocation: Invocation): invocation is WindowInvocation =>
   ['show', 'start', 'watch', 'run', 'demo'].includes(invocation.type)

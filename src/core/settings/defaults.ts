@@ -15,5 +15,6 @@ export const DEFAULT_SETTINGS: Settings = {
   checkpointTotalMb: 1000,
   tabs: 'side',
   pinsTasks: false,
+  optionAsMeta: false,
   keys: {},
 }

@@ -38,6 +38,8 @@ export const settingsSchema = z.object({
   /** Where the tabs are. In a narrow window they are at the top in any case. */
   tabs: z.enum(['side', 'top']),
   pinsTasks: z.boolean(),
+  /** On macOS, whether Option and a letter is Meta in a terminal, or types a character. */
+  optionAsMeta: z.boolean(),
   /** By command, for those that have been rebound. */
   keys: z.record(z.string(), z.array(binding)),
 })

@@ -4,9 +4,9 @@ import { settingsSchema, type Settings } from '../../core/settings/schema'
 import { VersionedFile, type FileFormat, type Troubles } from './versioned-file'
 
 export const SETTINGS_FORMAT: FileFormat<Partial<Settings>> = {
-  version: 2,
+  version: 3,
   schema: settingsSchema.partial(),
-  migrations: { 1: (chosen) => chosen },
+  migrations: { 1: (chosen) => chosen, 2: (chosen) => chosen },
 }
 export const settingsPath = (dataFolder: string) => join(dataFolder, 'settings.json')
 

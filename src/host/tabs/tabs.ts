@@ -44,14 +44,14 @@ export class Tabs {
     private readonly troubles: Notices,
     private readonly listener: TabsListener,
   ) {
-    const { dataFolder, recents, settings } = services
+    const { dataFolder, recents } = services
     this.#nobody = { env, isWindow: true }
     this.#store = new TabStore(dataFolder, troubles)
     this.#autosave = new Autosave(this.#store, this)
     this.outsideLists = new OutsideLists(
       new TodoStore(dataFolder, undefined, troubles),
       recents,
-      new TabCapNotice(troubles, settings),
+      new TabCapNotice(troubles),
       (listId) => this.open(todoListTab(listId)),
     )
   }

@@ -7,7 +7,8 @@ import { capitalised, plural } from '../../core/text'
 import { interrupt } from '../commands/actions'
 import { focusPrompt } from '../common/focus'
 import { tooltipOf } from '../commands/bindings'
-import { COMMANDS } from '../commands/commands'
+import { COMMANDS, whatEndsAgents } from '../commands/commands'
+import { bindingLabel } from '../common/key-labels'
 import { onKeys } from '../common/keys'
 import { Literal } from '../common/Literal'
 import { tell } from '../state/host'
@@ -131,7 +132,7 @@ export function Footer({ info }: { info: AgentInfo }) {
         </span>
       )}
       {info.isKept && !info.machine && (
-        <span className="chip" title="It goes on when the window closes">
+        <span className="chip" title={`It goes on when ${whatEndsAgents()}`}>
           Kept
         </span>
       )}
@@ -150,7 +151,7 @@ export function Footer({ info }: { info: AgentInfo }) {
       {backgroundWork && !isListed && <span className="truncate">{backgroundWork}</span>}
       {info.isAttached && (
         <button title={tooltipOf(COMMANDS.detach)} onClick={COMMANDS.detach.run}>
-          <span className="when-wide">Background session</span> <kbd>Ctrl Z</kbd> detach
+          <span className="when-wide">Background session</span> <kbd>{bindingLabel('Control+z')}</kbd> detach
         </button>
       )}
       {canReopen(info) && !isBusy(info.status) && (

@@ -4,7 +4,7 @@ import { labelOf, type AgentInfo } from '../../core/agent/info'
 import { isolated } from '../../core/invisibles'
 import { goBack, showTranscript } from '../commands/actions'
 import { focusPrompt } from '../common/focus'
-import { keyLabel } from '../commands/bindings'
+import { keyLabel, withKey } from '../commands/bindings'
 import { COMMANDS } from '../commands/commands'
 import { Literal } from '../common/Literal'
 import { StateIcon } from '../common/StateIcon'
@@ -19,7 +19,7 @@ function stoppedText({ kind, problem, cannotResume, session }: AgentInfo): strin
   if (waitingFor) return `It is waiting in its own window: ${waitingFor}.`
   if (cannotResume) return `Watching, read-only. ${cannotResume}`
   if (kind === 'watched' && link?.isCertain === false)
-    return 'This session is not running. If it was on a shared list, pick that (Ctrl+T) before you resume.'
+    return `This session is not running. If it was on a shared list, ${withKey('pick that', COMMANDS.tasks)} before you resume.`
   if (kind === 'watched') return 'This session is not running.'
   return neverStarted(problem)
     ? 'The agent could not start.'

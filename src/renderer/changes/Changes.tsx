@@ -5,7 +5,8 @@ import { runTaskIn, workerOn } from '../../core/runs/task-scopes'
 import { plural } from '../../core/text'
 import type { AgentProps } from '../agent/agent-props'
 import { showTranscript } from '../commands/actions'
-import { bindingLabel, matches } from '../commands/bindings'
+import { bindingLabel } from '../common/key-labels'
+import { matches } from '../common/key-press'
 import { tell } from '../state/host'
 import { changeOverlay, type OverlayView } from '../state/ui'
 import { focusOverlay } from '../tasks/focus'
@@ -105,14 +106,14 @@ export function Changes({ info, lists, review, view: overlay, onRemark, children
   const keys = reviewKeys({ ...offered, view, actions, isOnFile, hasFinishedTasks, moveByScope, inDiff })
 
   function onKeyDown(event: KeyboardEvent): void {
-    const { ctrlKey, metaKey, altKey, repeat, nativeEvent } = event
+    const { repeat, nativeEvent } = event
     const target = event.target as Element
     if (event.defaultPrevented || nativeEvent.isComposing) return
     const available = target.id === 'changes-diff' ? [...diffKeys(view, actions), ...keys] : keys
-    const isPlain = !(ctrlKey || metaKey || altKey || target.matches('textarea'))
+    const pressed = target.matches('textarea') ? undefined : keyOf(event)
     const action = matches(nativeEvent, SEND_KEY)
       ? { key: SEND_KEY, run: send }
-      : available.find(({ key }) => isPlain && key === keyOf(event))
+      : available.find(({ key }) => key === pressed)
     if (!action) return
     event.preventDefault()
     if (!repeat || 'repeats' in action) action.run()

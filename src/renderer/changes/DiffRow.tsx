@@ -2,6 +2,7 @@ import { UnfoldVertical } from 'lucide-react'
 import { memo } from 'react'
 import { plural } from '../../core/text'
 import { Literal } from '../common/Literal'
+import { bindingLabel } from '../common/key-labels'
 import type { DiffActions } from './actions'
 import { Cell, RowButton } from './Cell'
 import { FileHeader } from './FileHeader'
@@ -58,14 +59,18 @@ function Content({ agentId, scope, item, actions, canUndo }: ContentProps) {
         <>
           <RowButton
             className="gap-more"
-            title="Show more (Enter)"
+            title={`Show more (${bindingLabel('Enter')})`}
             repeats
             onClick={() => actions.openGap(item, false)}
           >
             <UnfoldVertical size={14} aria-hidden />
             {item.count === undefined ? 'The rest of the file' : plural(item.count, 'unchanged line')}
           </RowButton>
-          <RowButton className="link" title="Show all (Shift Enter)" onClick={() => actions.openGap(item, true)}>
+          <RowButton
+            className="link"
+            title={`Show all (${bindingLabel('Shift+Enter')})`}
+            onClick={() => actions.openGap(item, true)}
+          >
             Show all
           </RowButton>
         </>

@@ -2,6 +2,7 @@ import './remark.css'
 import { Pencil, Trash2 } from 'lucide-react'
 import { useEffect, useLayoutEffect, useRef, type KeyboardEvent } from 'react'
 import { clip, plural } from '../../core/text'
+import { bindingLabel } from '../common/key-labels'
 import { onKeys } from '../common/keys'
 import { Literal } from '../common/Literal'
 import { focusDiff, type DiffActions } from './actions'
@@ -92,7 +93,7 @@ function Editor({ agentId, item, actions }: Props) {
         </span>
         <button onClick={({ detail }) => detail < 2 && discard()}>Discard</button>
         <button className="link" onClick={save}>
-          Save <kbd aria-hidden>Enter</kbd>
+          Save <kbd aria-hidden>{bindingLabel('Enter')}</kbd>
         </button>
       </p>
     </>
@@ -116,7 +117,7 @@ export function RemarkBox(props: Props) {
           <RowButton
             className="file-tool"
             aria-label="Edit the comment"
-            title="Edit (Enter)"
+            title={`Edit (${bindingLabel('Enter')})`}
             onClick={() => actions.comment(item)}
           >
             <Pencil size={13} aria-hidden />
@@ -124,7 +125,7 @@ export function RemarkBox(props: Props) {
           <RowButton
             className="file-tool"
             aria-label="Delete the comment"
-            title="Delete (Del)"
+            title={`Delete (${bindingLabel('Delete')})`}
             onClick={() => actions.remove(item)}
           >
             <Trash2 size={13} aria-hidden />

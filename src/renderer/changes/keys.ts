@@ -2,6 +2,7 @@
 import type { KeyboardEvent } from 'react'
 import { isTaskScope, undoIdIn } from '../../core/changes/scopes'
 import { openCommit, openUndo } from '../acts/open'
+import { plainKeyOf } from '../common/key-press'
 import type { OverlayAction } from '../tasks/OverlayFooter'
 import type { DiffActions } from './actions'
 import { COMMENTS } from './scope-rows'
@@ -13,8 +14,10 @@ const PAGE_LINES = 20
 export type KeyAction = OverlayAction & { repeats?: boolean }
 
 /** Caps Lock must not turn a commit of one task into a commit of them all, so only Shift itself counts. */
-export const keyOf = ({ key, shiftKey }: KeyboardEvent) =>
-  `${shiftKey ? 'Shift+' : ''}${key.length === 1 ? key.toLowerCase() : key}`
+export function keyOf({ nativeEvent, shiftKey }: KeyboardEvent): string | undefined {
+  const key = plainKeyOf(nativeEvent)
+  return key && shiftKey ? `Shift+${key}` : key
+}
 
 const bothWays = (key: string, hint: string | undefined, move: (step: 1 | -1) => void): KeyAction[] => [
   { key, hint, repeats: true, run: () => move(1) },

@@ -1,33 +1,35 @@
 import './keys-dialog.css'
 import { useState, type KeyboardEvent } from 'react'
 import { Dialog } from '../common/Dialog'
+import { bindingLabel } from '../common/key-labels'
+import { isChord, isMac } from '../common/key-press'
 import { changeSettings, useSetting } from '../state/settings'
 import { closeDialog } from '../state/ui'
-import { isMac, keyLabel } from './bindings'
+import { keyLabel } from './bindings'
 import { ALL_COMMANDS, type Command } from './commands'
 import { bind, isModifier, rebind } from './rebinding'
 
 const localKeys = () => [
-  ['Send the message', 'Enter'],
-  ['New line', 'Shift Enter'],
+  ['Send the message', bindingLabel('Enter')],
+  ['New line', bindingLabel('Shift+Enter')],
   ['Earlier and later messages', '↑ ↓'],
-  ['Complete a /command or an @file', 'Tab'],
+  ['Complete a /command or an @file', bindingLabel('Tab')],
   ['Scroll the conversation', 'PageUp PageDown'],
-  ['Copy and paste in a terminal', isMac() ? '⌘ C, V' : 'Ctrl Shift C, V'],
+  ['Copy and paste in a terminal', isMac() ? '⌘C ⌘V' : 'Ctrl Shift C, V'],
   ['In the tasks: list, graph, timeline, messages, changes', '1 2 3 4 5'],
   ['In the tasks: filter, group by owner, copy, pin', '/ G C P'],
-  ['In the tasks: new, edit, delete', 'N E Del'],
+  ['In the tasks: new, edit, delete', `N E ${bindingLabel('Delete')}`],
   ['In the tasks: status, assign, blockers', 'S A B'],
   ['In changes: next task, file, hunk; Shift goes back', 'T F H'],
-  ['In changes: select lines', 'Shift ↑ ↓'],
+  ['In changes: select lines', `${bindingLabel('Shift+ArrowUp')} ↓`],
   ['In changes: comment, mark reviewed, commit, undo', 'M V K U'],
-  ['In changes: commit each completed task', 'Shift K'],
+  ['In changes: commit each completed task', bindingLabel('Shift+k')],
   ['In changes: open in the editor, side by side', 'O S'],
-  ['In changes: send the comments', isMac() ? '⌘ Enter' : 'Ctrl Enter'],
+  ['In changes: send the comments', bindingLabel('$mod+Enter')],
 ]
 
 const HOW = 'Choose a key to change it.'
-const RECORDING = 'Press the new key. Backspace leaves it with none, and Esc keeps the old one.'
+const RECORDING = `Press the new key. ${bindingLabel('Backspace')} leaves it with none, and Esc keeps the old one.`
 
 function KeyButton({ command, say }: { command: Command; say: (remark: string) => void }) {
   const [isRecording, setRecording] = useState(false)
@@ -36,8 +38,8 @@ function KeyButton({ command, say }: { command: Command; say: (remark: string) =
     say(on ? RECORDING : HOW)
   }
   const onKeyDown = (event: KeyboardEvent) => {
-    const { key, ctrlKey, metaKey, altKey, nativeEvent } = event
-    const plainKey = ctrlKey || metaKey || altKey ? undefined : key
+    const { key, nativeEvent } = event
+    const plainKey = isChord(nativeEvent) ? undefined : key
     if (!isRecording || isModifier(nativeEvent) || plainKey === 'Tab') return
     event.preventDefault()
     if (plainKey === 'Backspace') bind(command, [])

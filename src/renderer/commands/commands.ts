@@ -7,6 +7,7 @@ import { THIS_MACHINE } from '../../core/protocol/links'
 import { goToOtherPane, togglePair } from '../agent/panes'
 import { showChanges } from '../changes/show'
 import { isInShell } from '../common/focus'
+import { isMac } from '../common/key-press'
 import { canFinish, openFinish } from '../finish/open'
 import { connect } from '../machines/actions'
 import { sendAgain } from '../outbox/actions'
@@ -28,6 +29,8 @@ export interface Command {
   menu?: MenuEntry['menu']
   /** The defaults, in the notation of tinykeys. `$mod` is Cmd on macOS and Ctrl elsewhere. */
   keys: string[]
+  /** The defaults on macOS, where those would edit text, belong to the system or need a key that a MacBook lacks. */
+  macKeys?: string[]
   /** How to write the keys of a command that cannot be rebound. Absent on any other. */
   fixedLabel?: string
   /** Whether holding the key runs it again. */
@@ -54,12 +57,21 @@ function selectByNumber(cause?: object): void {
   actions.select(tabOrder().at(number === 9 ? -1 : number - 1))
 }
 
+/** On macOS, closing the window only hides it. */
+export const whatEndsAgents = () => (isMac() ? 'Taskdeck quits' : 'the window closes')
+
 const notSent = (agent: AgentInfo) => outboxOf(agent).filter(({ state }) => state === 'not-sent')
 const hasSomethingOpen = ({ id }: AgentInfo) =>
   isInTasks(id) || useUi.getState().findingId === id || viewOf(id).showsTranscript === true
 
 const TABLE = {
-  tasks: { title: 'Show or hide tasks', menu: 'view', keys: ['Control+t'], ...forAgent(({ id }) => toggleTasks(id)) },
+  tasks: {
+    title: 'Show or hide tasks',
+    menu: 'view',
+    keys: ['Control+t'],
+    macKeys: ['$mod+t', 'Control+t'],
+    ...forAgent(({ id }) => toggleTasks(id)),
+  },
   pin: { title: 'Pin or unpin the tasks', menu: 'view', keys: ['$mod+Shift+p'], ...forAgent(({ id }) => pinTasks(id)) },
   changes: {
     title: 'Review changes',
@@ -97,6 +109,7 @@ const TABLE = {
     title: 'Go back from a jump',
     menu: 'tabs',
     keys: ['Alt+ArrowLeft'],
+    macKeys: ['$mod+['],
     ...forAgent(actions.goBack, actions.canGoBack),
   },
   mode: {
@@ -205,6 +218,7 @@ const TABLE = {
     title: 'Run the command again',
     menu: 'agent',
     keys: ['F5'],
+    macKeys: ['$mod+r', 'F5'],
     ...forAgent(
       ({ id }) => void tell({ type: 'resume', agentId: id }),
       ({ kind, isConnected }) => kind === 'command' && !isConnected,
@@ -214,6 +228,7 @@ const TABLE = {
     title: 'Stop the command',
     menu: 'agent',
     keys: ['Shift+F5'],
+    macKeys: ['$mod+.', 'Shift+F5'],
     ...forAgent(actions.interrupt, ({ kind, isConnected }) => kind === 'command' && isConnected === true),
   },
   stopAgent: {
@@ -233,7 +248,7 @@ const TABLE = {
   },
   stopAll: { title: 'Stop all agents, on every machine', menu: 'agent', keys: [], run: () => actions.stopAgents() },
   keep: {
-    title: 'Keep the agent running when the window closes',
+    title: `Keep the agent running when ${whatEndsAgents()}`,
     menu: 'agent',
     keys: [],
     ...forAgent(
@@ -242,7 +257,7 @@ const TABLE = {
     ),
   },
   stopKeeping: {
-    title: 'End the agent when the window closes',
+    title: `End the agent when ${whatEndsAgents()}`,
     menu: 'agent',
     keys: [],
     ...forAgent(
@@ -287,6 +302,7 @@ const TABLE = {
     title: 'Scroll to the latest output',
     menu: 'view',
     keys: ['Alt+End'],
+    macKeys: ['$mod+Alt+ArrowDown'],
     ...forAgent(
       ({ id }) => actions.showLatest(id),
       ({ id }) => viewOf(id).anchor !== 'end',
@@ -309,6 +325,7 @@ const TABLE = {
     title: 'Next tab',
     menu: 'tabs',
     keys: ['Control+Tab', 'Control+PageDown'],
+    macKeys: ['$mod+Alt+ArrowRight', 'Control+Tab', 'Control+PageDown'],
     repeats: true,
     ...forAgent(({ id }) => actions.selectNeighbour(id, 1)),
   },
@@ -316,12 +333,14 @@ const TABLE = {
     title: 'Previous tab',
     menu: 'tabs',
     keys: ['Control+Shift+Tab', 'Control+PageUp'],
+    macKeys: ['$mod+Alt+ArrowLeft', 'Control+Shift+Tab', 'Control+PageUp'],
     repeats: true,
     ...forAgent(({ id }) => actions.selectNeighbour(id, -1)),
   },
   byNumber: {
     title: 'Tab by number (9 is the last)',
     keys: ['$mod+(Digit[1-9])', '$mod+Shift+(Digit[1-9])'],
+    macKeys: ['$mod+(Digit[1-9])'],
     fixedLabel: '$mod+1…9',
     isKeyOnly: true,
     run: selectByNumber,
@@ -330,17 +349,25 @@ const TABLE = {
     title: 'Move the tab up or left',
     menu: 'tabs',
     keys: ['Control+Shift+PageUp'],
+    macKeys: ['$mod+Control+ArrowUp', 'Control+Shift+PageUp'],
     ...forAgent(({ id }) => moveTab(id, -1)),
   },
   moveRight: {
     title: 'Move the tab down or right',
     menu: 'tabs',
     keys: ['Control+Shift+PageDown'],
+    macKeys: ['$mod+Control+ArrowDown', 'Control+Shift+PageDown'],
     ...forAgent(({ id }) => moveTab(id, 1)),
   },
   demo: { title: 'Watch a demo', menu: 'help', keys: [], run: () => void tell({ type: 'start-demo' }) },
   settings: { title: 'Settings', menu: 'file', keys: ['$mod+,'], run: () => useUi.setState({ dialog: 'settings' }) },
-  keys: { title: 'Show or change the keys', menu: 'help', keys: ['F1'], run: () => useUi.setState({ dialog: 'keys' }) },
+  keys: {
+    title: 'Show or change the keys',
+    menu: 'help',
+    keys: ['F1'],
+    macKeys: ['$mod+/', 'F1'],
+    run: () => useUi.setState({ dialog: 'keys' }),
+  },
   errorLog: { title: 'Open the error log', menu: 'help', keys: [], run: () => window.taskdeck.openErrorLog() },
 } satisfies Record<string, Omit<Command, 'id'>>
 

@@ -1,20 +1,16 @@
+import { bindingLabel } from '../common/key-labels'
+import { isChord, isMac, latinKeyOf, matches, typesCharacter } from '../common/key-press'
 import { changeSettings, currentSettings } from '../state/settings'
-import { bindingLabel, boundKeys, formsOf, isMac, matches } from './bindings'
+import { boundKeys, defaultKeys, formsOf } from './bindings'
 import { ALL_COMMANDS, type Command } from './commands'
-
-const CARET_KEYS = ['$mod', '$mod+Shift', ...(isMac() ? ['Alt', 'Alt+Shift'] : [])].map(
-  (held) => `${held}+(Arrow.*|Backspace|Delete|Insert|Home|End)`,
-)
-const RESERVED: [bindings: string[], use: string][] = [
-  [['$mod+([acvxyz])', '$mod+Shift+([cvz])', ...CARET_KEYS], 'editing text'],
-  [['$mod+(-|=|0|q)', '$mod+Shift+([ri]|Equal)', 'F11', 'Alt+F4'], 'the window'],
-]
+import { reservedUseOf } from './reserved-keys'
 
 export const isModifier = ({ key }: KeyboardEvent) => /^(Control|Shift|Alt|AltGraph|Meta|CapsLock|Dead)$/.test(key)
 
-function keyOf({ key, code, shiftKey, altKey }: KeyboardEvent): string {
-  if (/^[a-z]$/i.test(key)) return key.toLowerCase()
-  if (/^Key[A-Z]$/.test(code) && !/^[\x20-\x7e]$/.test(key)) return code.slice(3).toLowerCase()
+function keyOf(event: KeyboardEvent): string {
+  const { code, shiftKey, altKey } = event
+  const key = latinKeyOf(event)
+  if (/^[a-z]$/.test(key)) return key
   // What a sign's key types depends on the layout and the modifiers, but its place does not.
   return key.length > 1 || (!shiftKey && !altKey && /^[!-'*,-~]$/.test(key)) ? key : code
 }
@@ -27,16 +23,17 @@ function bindingOf(event: KeyboardEvent): string {
 }
 
 function refusalOf(command: Command, event: KeyboardEvent, binding: string): string | undefined {
-  const { key, code, ctrlKey, metaKey, altKey } = event
-  if (!ctrlKey && !metaKey && !altKey && !/^F\d+$/.test(key))
-    return `That key types or moves. Hold ${bindingLabel('$mod')} or Alt with it, or use a function key.`
+  const { key, code, ctrlKey } = event
+  if (typesCharacter(event) || (!isChord(event) && !/^F\d+$/.test(key)))
+    return `That key types or moves. Hold ${isMac() ? '⌘ or ⌃' : 'Ctrl or Alt'} with it, or use a function key.`
   const shifted = new KeyboardEvent('keydown', { key, code, ctrlKey, shiftKey: true })
   for (const form of formsOf(binding)) {
-    const isAmong = (bindings: string[]) => bindings.some((other) => matches(form === binding ? event : shifted, other))
+    const press = form === binding ? event : shifted
+    const isAmong = (bindings: string[]) => bindings.some((other) => matches(press, other))
     const owner = ALL_COMMANDS.find(
       (other) => other !== command && isAmong(boundKeys(other).flatMap((its) => formsOf(its))),
     )
-    const use = owner ? `"${owner.title}"` : RESERVED.find(([bindings]) => isAmong(bindings))?.[1]
+    const use = owner ? `"${owner.title}"` : reservedUseOf(press)
     const why = form === binding ? '' : ', which it would be in a terminal,'
     if (use) return `${bindingLabel(form)}${why} is taken by ${use}.`
   }
@@ -52,7 +49,7 @@ export function rebind(command: Command, event: KeyboardEvent): string | undefin
   const binding = bindingOf(event)
   const refusal = refusalOf(command, event, binding)
   // `Control+t` is the same press as `$mod+t`, but takes no Shift in a terminal.
-  const usual = command.keys.find((key) => matches(event, key))
+  const usual = defaultKeys(command).find((key) => matches(event, key))
   if (!refusal) bind(command, [usual ?? binding])
   return refusal
 }

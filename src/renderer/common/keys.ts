@@ -1,13 +1,14 @@
 import type { KeyboardEvent } from 'react'
+import { plainKeyOf } from './key-press'
 
 /**
  * Runs the handler for an unmodified key, if there is one, and marks the key as used.
- * A handler returns false to leave the key to the browser.
+ * A letter is named in lower case. A handler returns false to leave the key to the browser.
  */
 export function onKeys(event: KeyboardEvent, handlers: Record<string, (() => unknown) | undefined>): void {
-  const { ctrlKey, metaKey, altKey, nativeEvent } = event
-  if (ctrlKey || metaKey || altKey || nativeEvent.isComposing || event.defaultPrevented) return
-  const handler = handlers[event.key]
+  const key = plainKeyOf(event.nativeEvent)
+  if (key === undefined || event.nativeEvent.isComposing || event.defaultPrevented) return
+  const handler = handlers[key] ?? handlers[event.key]
   if (handler && handler() !== false) event.preventDefault()
 }
 

@@ -1,6 +1,7 @@
 import './find.css'
 import { ChevronDown, ChevronUp, X } from 'lucide-react'
 import { stopFinding } from '../commands/actions'
+import { bindingLabel } from '../common/key-labels'
 import { onKeys } from '../common/keys'
 
 interface Props {
@@ -34,10 +35,10 @@ export function FindBar({ label, text, found, onChange, onStep }: Props) {
       <span className="muted" role="status">
         {tally({ text, found })}
       </span>
-      <button aria-label="Earlier match" title="Earlier match (Enter)" onClick={() => onStep(-1)}>
+      <button aria-label="Earlier match" title={`Earlier match (${bindingLabel('Enter')})`} onClick={() => onStep(-1)}>
         <ChevronUp size={14} />
       </button>
-      <button aria-label="Later match" title="Later match (Shift Enter)" onClick={() => onStep(1)}>
+      <button aria-label="Later match" title={`Later match (${bindingLabel('Shift+Enter')})`} onClick={() => onStep(1)}>
         <ChevronDown size={14} />
       </button>
       <button aria-label="Stop finding" title="Stop finding (Esc)" onClick={stopFinding}>

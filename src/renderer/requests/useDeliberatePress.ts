@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState, type HTMLAttributes, type SyntheticEvent } from 'react'
 import { focusPrompt } from '../common/focus'
+import { isChord, latinKeyOf } from '../common/key-press'
 
 /** As long as systems allow between the two clicks of a double click. */
 const SETTLE_MS = 500
@@ -33,9 +34,10 @@ export function useDeliberatePress(shown: unknown): { isReady: boolean; guards: 
       beganEarly.current = false
     },
     onKeyDownCapture: (event) => {
-      const { key, repeat, target, ctrlKey, metaKey, altKey } = event
+      const { repeat, target, nativeEvent } = event
+      const key = latinKeyOf(nativeEvent)
       const isTyping = target instanceof HTMLInputElement && key !== 'Enter'
-      const isShortcut = (ctrlKey || metaKey || altKey) && key !== 'Enter' && key !== ' '
+      const isShortcut = isChord(nativeEvent) && key !== 'Enter' && key !== ' '
       if (MOVES.test(key) || isShortcut) return
       // No letter answers a request, so the person means to type in the prompt. Go there, or their next space would approve.
       if (/^[^\d\s]$/u.test(key) && (target as Element).matches('button, .request-body')) return focusPrompt()

@@ -3,10 +3,11 @@ import { EVERYDAY_MODES } from '../../core/launch/modes'
 import { FONT_SIZES } from '../../core/limits'
 import type { Settings } from '../../core/settings/schema'
 import { messageOf, plural } from '../../core/text'
-import { COMMANDS } from '../commands/commands'
+import { COMMANDS, whatEndsAgents } from '../commands/commands'
 import { Dialog } from '../common/Dialog'
 import { FormError, SelectField, Switch, TextField } from '../common/fields'
 import { ProblemText } from '../common/ProblemText'
+import { isMac } from '../common/key-press'
 import { ChoiceFields, RUN_AS, type Choices } from '../launcher/ChoiceFields'
 import { usePreview } from '../launcher/usePreview'
 import { ask, showError } from '../state/host'
@@ -98,6 +99,19 @@ export function SettingsDialog() {
           onFinish={(text) => change('editor', text.trim())}
         />
 
+        {isMac() && (
+          <>
+            <h3 id="terminals">Terminals</h3>
+            <div className="switches" role="group" aria-labelledby="terminals">
+              <Switch
+                label="Use Option as Meta key"
+                isOn={shown.optionAsMeta}
+                onChange={(isOn) => change('optionAsMeta', isOn)}
+              />
+            </div>
+          </>
+        )}
+
         <h3>New agents</h3>
         <SelectField label="Run as" value={shown.runAs} choices={RUN_AS} onChange={(kind) => change('runAs', kind)} />
         <ChoiceFields choices={shown.launch} modes={found?.modes ?? EVERYDAY_MODES} isStored onChange={changeLaunch} />
@@ -115,7 +129,7 @@ export function SettingsDialog() {
 
         <h3>Kept agents</h3>
         <SelectField
-          label="When the window closes"
+          label={`When ${whatEndsAgents()}`}
           value={shown.keepsAgents ? 'keep' : 'end'}
           choices={AT_CLOSE}
           onChange={(choice) => change('keepsAgents', choice === 'keep')}

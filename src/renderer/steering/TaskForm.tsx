@@ -6,6 +6,7 @@ import { titleOf, type Task } from '../../core/tasks/model'
 import { messageOf } from '../../core/text'
 import { Dialog } from '../common/Dialog'
 import { FormError } from '../common/fields'
+import { bindingLabel } from '../common/key-labels'
 import { onKeys } from '../common/keys'
 import { agentsOf, useHostState } from '../state/host-state'
 
@@ -82,7 +83,9 @@ export function TaskForm({ task, field, tasks, owners, onSave, onClose }: Props)
           {label('subject', 'Title')}
           <textarea {...control('subject')} rows={1} required={!task} />
           {tasks && label('description', 'Description')}
-          {tasks && <textarea {...control('description')} rows={2} placeholder="Shift Enter adds a line" />}
+          {tasks && (
+            <textarea {...control('description')} rows={2} placeholder={`${bindingLabel('Shift+Enter')} adds a line`} />
+          )}
           {label('status', 'Status')}
           <select {...control('status')}>
             {[...new Set([...EDITABLE_STATUSES, task?.status ?? 'pending'])].map((status) => (

@@ -3,6 +3,7 @@ import { useState, type KeyboardEvent } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import { refocusAfter } from '../common/focus'
 import { Dialog } from '../common/Dialog'
+import { bindingLabel } from '../common/key-labels'
 import { onKeys, reveal, stepThrough } from '../common/keys'
 import { closeDialog } from '../state/ui'
 import { agentsOf, useHostState } from '../state/host-state'
@@ -98,10 +99,10 @@ export function Switcher() {
       </div>
       {items.length === 0 && <p className="muted">{isLooking ? 'Looking for sessions…' : 'Nothing found.'}</p>}
       <footer>
-        <kbd>Enter</kbd> {ENTER_HINTS[active?.kind ?? 'agent']}
+        <kbd>{bindingLabel('Enter')}</kbd> {ENTER_HINTS[active?.kind ?? 'agent']}
         {takeOver && (
           <>
-            <kbd>Shift Enter</kbd> {takeOver.verb}
+            <kbd>{bindingLabel('Shift+Enter')}</kbd> {takeOver.verb}
           </>
         )}
         <span className="spacer" />

@@ -1,4 +1,5 @@
 import { useRef, type ReactNode } from 'react'
+import { bindingLabel } from '../common/key-labels'
 import { focusOverlay } from './focus'
 
 /** Something that a key does in the overlay. One with a hint is also a button in its footer. */
@@ -10,9 +11,6 @@ export interface OverlayAction {
   isOffer?: boolean
   run: () => unknown
 }
-
-const KEY_NAMES: Record<string, string> = { ' ': 'Space', Delete: 'Del' }
-const nameOf = (key: string) => KEY_NAMES[key] ?? (key.length === 1 ? key.toUpperCase() : key)
 
 export function OverlayFooter({ actions, children }: { actions: OverlayAction[]; children?: ReactNode }) {
   const lastClicked = useRef<string>(undefined)
@@ -26,7 +24,7 @@ export function OverlayFooter({ actions, children }: { actions: OverlayAction[];
                 key={key}
                 className={isOffer ? 'link' : undefined}
                 tabIndex={-1}
-                aria-keyshortcuts={KEY_NAMES[key] ?? key}
+                aria-keyshortcuts={key === ' ' ? 'Space' : key}
                 onClick={({ detail }) => {
                   focusOverlay()
                   // The first half of a double click may have put another button under the pointer.
@@ -35,7 +33,7 @@ export function OverlayFooter({ actions, children }: { actions: OverlayAction[];
                   run()
                 }}
               >
-                <kbd aria-hidden>{key.split('+').map(nameOf).join(' ')}</kbd> {hint}
+                <kbd aria-hidden>{bindingLabel(key)}</kbd> {hint}
               </button>
             ),
         )}

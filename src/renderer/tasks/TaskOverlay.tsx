@@ -124,8 +124,9 @@ export function TaskOverlay({ info, lists, view, isPinned }: AgentProps & { view
     if (target.closest('dialog, select, textarea')) return
     if (target.id === 'task-filter') return onKeys(event, { ArrowDown: focusOverlay, Enter: focusOverlay })
     const isForButton = target.matches('button') && (event.key === 'Enter' || event.key === ' ')
-    const action = isForButton ? undefined : actions.find(({ key }) => key.toLowerCase() === event.key.toLowerCase())
-    if (action && !event.repeat) onKeys(event, { [event.key]: () => void action.run() })
+    if (isForButton || event.repeat) return
+    // Of two actions with one key, the first has it.
+    onKeys(event, Object.fromEntries(actions.toReversed().map(({ key, run }) => [key, () => void run()])))
   }
 
   const belowBody = (

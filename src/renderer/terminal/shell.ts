@@ -2,6 +2,7 @@ import type { KeyboardEvent } from 'react'
 import { flushSync } from 'react-dom'
 import type { AgentInfo } from '../../core/agent/info'
 import { inSelectedAgent, isInShell, refocusAfter } from '../common/focus'
+import { isChord, typesCharacter } from '../common/key-press'
 import { tell } from '../state/host'
 import { changeView, viewOf } from '../state/ui'
 
@@ -21,8 +22,7 @@ export function toggleShell({ id: agentId, hasShell }: AgentInfo): void {
 }
 
 /** For a key that is pressed before the shell's terminal is there. It reaches the shell once that has started. */
-export function typeAhead(agentId: string, { key, ctrlKey, metaKey, altKey }: KeyboardEvent): void {
-  const data = key.length === 1 ? key : CONTROL_KEYS[key]
-  if (data && !ctrlKey && !metaKey && !altKey)
-    void opening.then(() => tell({ type: 'write-terminal', agentId, isShell: true, data }))
+export function typeAhead(agentId: string, { key, nativeEvent }: KeyboardEvent): void {
+  const data = typesCharacter(nativeEvent) ? key : !isChord(nativeEvent) && CONTROL_KEYS[key]
+  if (data) void opening.then(() => tell({ type: 'write-terminal', agentId, isShell: true, data }))
 }

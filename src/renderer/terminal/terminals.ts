@@ -8,6 +8,7 @@ import { Terminal } from '@xterm/xterm'
 import type { TerminalName, TerminalOutput } from '../../core/protocol/messages'
 import { SCROLLBACK_LINES } from '../../core/limits'
 import { isWebLink } from '../../core/text'
+import { isMac } from '../common/key-press'
 import { tell } from '../state/host'
 import { currentSettings } from '../state/settings'
 import { useHostState } from '../state/host-state'
@@ -26,9 +27,9 @@ export interface AgentTerminal {
 const terminals = new Map<string, AgentTerminal>()
 const keyOf = ({ agentId, isShell }: TerminalName) => (isShell ? `${agentId} shell` : agentId)
 
-/** A plain click belongs to selecting, and to programs that use the mouse. */
+/** A plain click belongs to selecting, and to programs that use the mouse. On a Mac, Ctrl+click is a right click. */
 function openLink({ ctrlKey, metaKey }: MouseEvent, url: string): void {
-  if ((ctrlKey || metaKey) && isWebLink(url)) open(url)
+  if ((isMac() ? metaKey : ctrlKey) && isWebLink(url)) open(url)
 }
 
 function create(name: TerminalName): AgentTerminal {
@@ -39,6 +40,9 @@ function create(name: TerminalName): AgentTerminal {
     scrollback: SCROLLBACK_LINES,
     // Claude Code picks its colours for its own theme, which need not match ours.
     minimumContrastRatio: 4.5,
+    macOptionIsMeta: currentSettings().optionAsMeta,
+    // Without this, a Mac has no way to select text while a program uses the mouse.
+    macOptionClickForcesSelection: true,
     linkHandler: { activate: openLink },
     allowProposedApi: true,
   })
@@ -90,9 +94,10 @@ export async function prepareTerminals(): Promise<void> {
   darkScheme.addEventListener('change', () => {
     for (const { terminal } of terminals.values()) terminal.options.theme = currentTheme()
   })
-  useHostState.subscribe(({ agents, settings: { fontSize } }) => {
+  useHostState.subscribe(({ agents, settings: { fontSize, optionAsMeta } }) => {
     for (const [key, shown] of terminals) {
       const { agentId, terminal } = shown
+      if (terminal.options.macOptionIsMeta !== optionAsMeta) terminal.options.macOptionIsMeta = optionAsMeta
       if (terminal.options.fontSize !== fontSize) {
         terminal.options.fontSize = fontSize
         shown.fit()

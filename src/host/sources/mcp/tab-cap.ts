@@ -1,6 +1,5 @@
 import { plural } from '../../../core/text'
 import type { Notices } from '../../storage/notices'
-import type { SettingsStore } from '../../storage/settings-store'
 import type { StoredTodos } from '../../storage/todo-store'
 
 /** A client can write any number of lists. A list gets a tab by itself only while fewer than this many have one. */
@@ -17,10 +16,7 @@ export class TabCapNotice {
   #text?: string
   #recount?: NodeJS.Timeout
 
-  constructor(
-    private readonly notices: Notices,
-    private readonly settings: SettingsStore,
-  ) {}
+  constructor(private readonly notices: Notices) {}
 
   /** `refused`: the lists that the cap has just kept out. `hadRoom`: another has just got a tab. */
   update(withoutTab: StoredTodos[], refused: StoredTodos[], hadRoom: boolean): void {
@@ -50,8 +46,6 @@ export class TabCapNotice {
 
   #words(): string {
     const count = plural(this.#count, 'MCP list has', 'MCP lists have')
-    // Only the window can name a key that the person has chosen.
-    const key = this.settings.current.keys.switcher ? '' : ` (${process.platform === 'darwin' ? 'Cmd' : 'Ctrl'}+K)`
-    return `${count} no tab: at most ${MAX_LIST_TABS} open by themselves. To open one, search the switcher${key} for its id, a task or its client.`
+    return `${count} no tab: at most ${MAX_LIST_TABS} open by themselves. To open one, search the switcher for its id, a task or its client.`
   }
 }

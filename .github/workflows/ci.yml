@@ -46,9 +46,7 @@ jobs:
         with: { node-version: 22, cache: npm }
       - run: node scripts/setup.js --window
       - run: npm run typecheck
-      - run: npm run build
-      # The other tests drive POSIX shells and read /proc.
-      - run: npx vitest run --project core --project renderer
+      - run: npm test
       - run: npx vitest run --project window test/window/smoke.test.ts
       - run: node scripts/package.js --installers
         env:

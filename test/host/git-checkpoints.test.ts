@@ -215,6 +215,7 @@ describe('limits', () => {
   })
 
   test('a checkpoint that is given up on leaves the next one whole', async () => {
+    needs.posix()
     const repo = makeRepository({ a: 'one' })
     const recording = await repo.record()
     repo.write({ '.git/info/attributes': 'b filter=slow', b: 'x' })

@@ -7,11 +7,12 @@ import { hookShellOf } from '../../src/host/claude/hook-shell'
 import { projectFolder } from '../../src/host/claude/projects'
 import { homeIn } from '../../src/host/system/environment'
 import { FolderWatch } from '../../src/host/system/folder-watch'
-import { realCommand } from '../../src/host/system/programs'
+import { checkProgramExists, realCommand } from '../../src/host/system/programs'
 import { ptyCommand } from '../../src/host/system/pty-command'
 import { rename } from '../../src/host/system/rename'
 import { throughShell } from '../../src/host/tabs/shell'
 import { test } from '../support/host.js'
+import { projectOf } from '../support/transcripts.js'
 
 vi.mock('node:fs', async (original) => {
   const real = await original()
@@ -46,6 +47,14 @@ test("someone's own .cmd is run, and what it cannot carry is refused", ({ sandbo
   expect(() => start(['x'.repeat(9_000)])).toThrow('at most 8,000 characters')
 })
 
+test('on Windows, a program that is missing is refused before cmd.exe is asked for it', ({ sandbox }) => {
+  sandbox.write('project/build.cmd', '')
+  const check = (program, platform) => () => checkProgramExists(program, sandbox.project, platform)
+  expect(check('absent', 'win32')).toThrow(expect.objectContaining({ code: 'ENOENT' }))
+  for (const passes of [check('build', 'win32'), check('ls', 'linux'), check('ls', 'darwin')])
+    expect(passes).not.toThrow()
+})
+
 test.for(['linux', 'darwin'])('on %s, a command is left as it is', (platform) => {
   expect(ptyCommand(['claude', ARGS], {}, platform)).toEqual(['claude', ARGS])
   expect(throughShell('make', { SHELL: '/bin/zsh' }, platform)).toEqual(['/bin/zsh', '-c', 'make'])
@@ -64,7 +73,11 @@ test('on Windows, home is the profile, and Git Bash is found beside git', ({ san
 })
 
 test('a folder whose accents are stored apart has the project that Claude Code gives it', async ({ sandbox }) => {
-  expect(await projectFolder(sandbox.home, sandbox.makeFolder('cafe\u0301s'))).toMatch(/-caf-s$/)
+  const folder = sandbox.makeFolder('cafe\u0301s')
+  const found = () => projectFolder(sandbox.env.CLAUDE_CONFIG_DIR, folder)
+  expect(await found()).toMatch(/-cafe-s$/)
+  const joined = sandbox.makeFolder(projectOf(folder.normalize()))
+  expect(await found()).toBe(joined)
 })
 
 test.for([

@@ -12,11 +12,15 @@ const MAX_PROJECT_NAME = 200
 
 export const sessionIdOf = (transcript: string) => basename(transcript, '.jsonl')
 
+const projectName = (folder: string) => folder.replace(/[^a-zA-Z0-9]/g, '-')
+
 /** Where sessions that begin in a folder put their transcripts. */
 export async function projectFolder(claudeFolder: string, folder: string): Promise<string> {
   const projects = join(claudeFolder, 'projects')
-  // macOS may store an accent apart from its letter. Claude Code joins the two first.
-  const name = (await realFolder(folder)).normalize().replace(/[^a-zA-Z0-9]/g, '-')
+  const real = await realFolder(folder)
+  // macOS may store an accent apart from its letter, and some versions of Claude Code join the two first.
+  const [stored, joined] = [projectName(real), projectName(real.normalize())]
+  const name = joined !== stored && (await exists(join(projects, joined))) ? joined : stored
   if (name.length <= MAX_PROJECT_NAME) return join(projects, name)
   const start = name.slice(0, MAX_PROJECT_NAME)
   return join(projects, (await namesIn(projects)).find((known) => known.startsWith(start)) ?? start)

@@ -63,6 +63,12 @@ export function realCommand([name, args]: Command, env: Environment, platform = 
   return command
 }
 
+/** Takes what `realCommand` gave. cross-spawn would hand an unknown name to `cmd.exe`, and fail only after it has started. */
+export function checkProgramExists(program: string, folder: string, platform = process.platform): void {
+  if (platform === 'win32' && !['', ...EXTENSIONS].some((ending) => existsSync(resolve(folder, program + ending))))
+    throw Object.assign(new Error(`${program} was not found`), { code: 'ENOENT' })
+}
+
 /** Quotes each word as a Windows program reads it back. A backslash is special only before a quote. */
 export const windowsLine = (words: string[]) =>
   words

@@ -6,7 +6,7 @@ import type { Environment } from './environment'
 import { readPaced } from './paced-output'
 import type { Started } from './process-slot'
 import { rootOf } from './process-tree'
-import { checkLineForCmd, realCommand, type Command } from './programs'
+import { checkLineForCmd, checkProgramExists, realCommand, type Command } from './programs'
 import { guard } from './watchdog'
 
 export interface PipedLaunch {
@@ -36,6 +36,7 @@ export async function spawnPiped(
   const shell = typeof command === 'string'
   if (shell && process.platform === 'win32') checkLineForCmd(command, 'The command', 'Put it in a script.')
   const words: Command = shell ? [program, args] : realCommand([program, args], env)
+  if (!shell) checkProgramExists(words[0], folder)
   const child = spawn(...words, {
     cwd: folder,
     env,

@@ -6,7 +6,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { chromium } from 'playwright-core'
 import { ROOT } from '../test/support/sandbox.js'
 import { ELECTRON, SWITCHES } from '../test/support/window.js'
-import { cpuMsOf, hostGone, hostOf, memoryMbOf, withoutAgents } from './processes.js'
+import { cpuPercentDuring, hostGone, hostOf, memoryMbOf, quietIn, withoutAgents } from './processes.js'
 import { createWorld } from './world.js'
 
 export const BARE = join(ROOT, 'bench', 'bare', 'main.cjs')
@@ -52,20 +52,10 @@ export async function launch(env, { entry = ROOT, attachAfterMs = 0 } = {}) {
       if (reply.error) throw new Error(reply.error)
       return reply.result
     },
-    /** Percent of one core, while `work` runs. `host` is the host, its watchdogs and Electron's main process. */
-    async cpuDuring(work) {
-      const { host, all } = await processes()
-      const [hostBefore, allBefore, since] = [cpuMsOf(host), cpuMsOf(all), now()]
-      await work()
-      const percent = (ms) => (100 * ms) / (now() - since)
-      return { host: percent(cpuMsOf(host) - hostBefore), all: percent(cpuMsOf(all) - allBefore) }
-    },
+    /** `of` is `all`, or `host`: the host, its watchdogs and Electron's main process. */
+    cpuDuring: async (of, work) => cpuPercentDuring((await processes())[of], work),
     memoryMb: async () => memoryMbOf((await processes()).all, 'Pss'),
-    /** Resolves once the host and Electron's main process have had nothing to do for a moment. */
-    async settled() {
-      const { host } = await processes()
-      for (let before = -Infinity; Math.abs(cpuMsOf(host) - before) > 10; await delay(500)) before = cpuMsOf(host)
-    },
+    settled: async () => quietIn((await processes()).host),
     /** Leaves the host to its kept agents. */
     closeWindow,
     /** Waits for the host too, so that the next start is a cold one. */
@@ -117,7 +107,7 @@ export async function keyToPaint({ page }, key, selector = 'main') {
 
 /** Runs in the page, and gives it `whenShown(marks)`: when each mark entered the overlay, or null for one that has not in time. */
 export function watchOverlay(limitMs) {
-  const overlay = document.querySelector('.overlay')
+  const overlay = document.querySelector('.overlay [role=tree]')
   const shownAt = new Map()
   let check = () => {}
   new MutationObserver(() => {

@@ -41,6 +41,18 @@ export const withoutAgents = async (root) =>
 export const cpuMsOf = (pids) =>
   sumOver(pids, (pid) => TICK_MS * sumOver(procFile(pid, 'stat').split(') ').at(-1).split(' ').slice(11, 13), Number))
 
+/** Percent of one core. */
+export async function cpuPercentDuring(pids, work) {
+  const [before, since] = [cpuMsOf(pids), performance.now()]
+  await work()
+  return (100 * (cpuMsOf(pids) - before)) / (performance.now() - since)
+}
+
+/** Resolves once the processes have had nothing to do for a moment. */
+export async function quietIn(pids) {
+  for (let before = -Infinity; Math.abs(cpuMsOf(pids) - before) > TICK_MS; await delay(500)) before = cpuMsOf(pids)
+}
+
 /** To the nanosecond, but of living threads only. */
 export const exactCpuMsOf = (pids) =>
   sumOver(pids, (pid) =>

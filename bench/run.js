@@ -41,13 +41,20 @@ const figure = (value, unit) =>
   `${value.toLocaleString('en-US', { maximumFractionDigits: value < 10 ? 2 : value < 100 ? 1 : 0 })} ${unit}`.trim()
 
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.versions.node}\n`)
-console.log('| Measure | Taskdeck | Baseline | Target | Met |\n| --- | --- | --- | --- | --- |')
+console.log('| Measure | Figure | Baseline | Target | Met |\n| --- | --- | --- | --- | --- |')
+const misses = []
 for (const name of positionals.length > 0 ? positionals : Object.keys(MEASURES)) {
   for await (const row of MEASURES[name]({ isQuick: values.quick })) {
     const { name: measure, skipped, unit, value, baseline, against, limit, max = baseline * limit } = row
     const shown = skipped ? `**skipped**: ${skipped}` : figure(value, unit)
     const beside = against ? `${figure(baseline, unit)}: ${against}` : ''
-    const verdict = Number.isNaN(max) ? ['', ''] : [figure(max, unit), value <= max ? 'yes' : '**no**']
+    const [hasTarget, isMet] = [!Number.isNaN(max), value <= max]
+    if (hasTarget && !isMet) misses.push(measure)
+    const verdict = hasTarget ? [figure(max, unit), isMet ? 'yes' : '**no**'] : ['', '']
     console.log(`| ${[measure, shown, beside, ...verdict].join(' | ')} |`)
   }
+}
+if (misses.length > 0) {
+  console.error(`\nMissed:\n${misses.map((measure) => `- ${measure}`).join('\n')}`)
+  process.exitCode = 1
 }

@@ -1,4 +1,4 @@
-// A heavy user's Claude folder. Its shape is that of the workload on which the peers were measured.
+// A heavy user's Claude folder.
 import { mkdirSync, mkdtempSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
@@ -33,15 +33,16 @@ export const putTask = (folder, id, fields) => put(join(folder, `${id}.json`), t
 function addSession(claude, n) {
   const id = `${(0xa0000000 + n).toString(16)}-0000-4000-8000-000000000000`
   const cwd = `/code/project-${n % 25}`
-  const records = new Records({ isSidechain: false, cwd, sessionId: id, version: '2.1.358', gitBranch: 'main' })
+  const slug = `${n < LIVE ? 'live' : 'past'}-session-${n}`
+  const records = new Records({ isSidechain: false, cwd, slug, sessionId: id, version: '2.1.358', gitBranch: 'main' })
   const log = join(claude, 'projects', cwd.replaceAll('/', '-'), `${id}.jsonl`)
   const [turns, bytes] = LARGE.includes(n) ? [2_700, 7_600] : [30, 2_000]
   put(
     log,
     asLines([records.prompt(`Build feature ${n}`), ...Array.from({ length: turns }, () => records.read(bytes)).flat()]),
   )
-  const age = n < LIVE ? 0 : (1 + ((n * 7919) % 2900) / 100) * DAY_S
-  utimesSync(log, Date.now() / 1000 - age, Date.now() / 1000 - age)
+  const lastUsed = Date.now() / 1000 - (n < LIVE ? 0 : (1 + ((n * 7919) % 2900) / 100) * DAY_S)
+  utimesSync(log, lastUsed, lastUsed)
 
   const tasks = join(claude, 'tasks', id)
   for (let task = 1; task <= 8 && (n < LIVE || n % 2 === 0); task++) {
@@ -49,8 +50,9 @@ function addSession(claude, n) {
       status: task < 3 ? 'completed' : task === 3 ? 'in_progress' : 'pending',
       blockedBy: task > 1 ? [`${task - 1}`] : [],
     })
+    for (const path of [join(tasks, `${task}.json`), tasks]) utimesSync(path, lastUsed, lastUsed)
   }
-  return { id, cwd, log, tasks, records }
+  return { id, slug, cwd, log, tasks, records }
 }
 
 export function createWorld(sessions) {

@@ -1,54 +1,27 @@
 // All that could slow down as past sessions pile up.
-import { appendFileSync } from 'node:fs'
 import { setTimeout as delay } from 'node:timers/promises'
-import { BARE, launch, median, now, percentile } from '../app.js'
-import { PEERS } from '../peers.js'
-import { asLines } from '../records.js'
-import { createWorld, putTask } from '../world.js'
+import { BARE, launch, median, percentile } from '../app.js'
+import { whileBusy } from '../busy.js'
+import { measurePeers } from '../peers.js'
+import { createWorld } from '../world.js'
 
-const TICK_MS = 100
-const BUSY_TICKS = 300
-const PROBE_TICKS = 5
+/** One round has 20 probes, so its p95 would turn on a single one. */
+const ROUNDS = 3
 
-/** Each agent adds a turn a second. One changes a task twice a second, and the others every ten. */
-async function beBusy({ live }, probes) {
-  const start = now()
-  for (let tick = 0; tick < BUSY_TICKS; tick++) {
-    for (const [n, { log, records, tasks }] of live.entries()) {
-      if ((tick + n * 2) % 10 === 0) appendFileSync(log, asLines(records.read(2_000)))
-      if (n > 0 && (tick + n * 20) % 100 === 0) putTask(tasks, 8, { subject: `Edit ${tick}` })
-    }
-    if (tick % PROBE_TICKS === 0) {
-      probes.push(now())
-      putTask(live[0].tasks, 2, {
-        subject: `probe-${probes.length}!`,
-        status: probes.length % 2 ? 'in_progress' : 'completed',
-      })
-    }
-    // After a stall of its own it does not catch up: two probes at once would be one change to the app.
-    await delay(Math.max(TICK_MS / 2, start + (tick + 1) * TICK_MS - now()))
-  }
-}
-
-async function whileBusy(world, app) {
+async function busyRounds(world, app) {
   const { page } = app
   await page.keyboard.press('Control+t')
   await page.getByRole('treeitem').first().waitFor()
-  await page.evaluate(() => {
-    const overlay = document.querySelector('.overlay')
-    window.seen = {}
-    const note = () =>
-      (window.seen[/probe-(\d+)!/.exec(overlay.textContent)?.[1]] ??= performance.timeOrigin + performance.now())
-    new MutationObserver(note).observe(overlay, { childList: true, subtree: true, characterData: true })
-  })
-  const probes = []
-  const cpu = await app.cpuDuring(() => beBusy(world, probes))
-  await page.waitForFunction((last) => window.seen[last], probes.length)
-  const seen = await page.evaluate(() => window.seen)
-  // A probe that was overwritten before it could be read counts as late as the first later one that was shown.
-  const shownAt = (number) => seen[number] ?? shownAt(number + 1)
-  const lags = probes.map((writtenAt, index) => shownAt(index + 1) - writtenAt)
-  return { lag: percentile(lags, 0.95), cpu: cpu.host }
+  const viewer = { page, board: '.overlay', cpuDuring: (work) => app.cpuDuring('host', work) }
+  const rounds = []
+  while (rounds.length < ROUNDS) rounds.push(await whileBusy(world, viewer))
+  return {
+    lag: percentile(
+      rounds.flatMap(({ lags }) => lags),
+      0.95,
+    ),
+    cpu: median(rounds.map(({ cpu }) => cpu)),
+  }
 }
 
 /** To the first paint with content. The app's first paint holds its restored tabs and lists, which is checked. */
@@ -84,7 +57,7 @@ async function switcherMs(world) {
   return median(times)
 }
 
-async function measureAt(sessions, { withIdle }) {
+async function measureAt(sessions, { isFull }) {
   const world = createWorld(sessions)
   try {
     const env = world.newEnv()
@@ -92,11 +65,11 @@ async function measureAt(sessions, { withIdle }) {
     const app = await launch(env)
     for (const { id } of [...world.live, world.live[0]]) await app.ask({ type: 'open-session', sessionId: id })
     await app.settled()
-    const busy = await whileBusy(world, app)
+    const busy = await busyRounds(world, app)
     world.setStatus('idle')
     await app.page.getByRole('tab', { name: 'working' }).first().waitFor({ state: 'detached' })
-    await delay(withIdle ? 15_000 : 0)
-    const idle = withIdle && (await app.cpuDuring(() => delay(30_000))).all
+    await delay(isFull ? 15_000 : 0)
+    const idle = isFull && (await app.cpuDuring('all', () => delay(30_000)))
     // The tab with 24 MB of transcript is the one that comes back in view.
     await app.ask({ type: 'open-session', sessionId: world.live[1].id })
     await app.close()
@@ -105,24 +78,42 @@ async function measureAt(sessions, { withIdle }) {
       idle,
       start: await startMs(env),
       bare: await startMs(world.newEnv(), BARE),
-      switcher: await switcherMs(world),
+      switcher: isFull && (await switcherMs(world)),
+      peers: isFull && (await measurePeers(world)),
     }
   } finally {
     world.remove()
   }
 }
 
+/** The row, against the better peer, and then a row for each. With no peer, it has no target. */
+function* besidePeers(peers, figure, row) {
+  const [best] = peers.filter(({ skipped }) => !skipped).toSorted((a, b) => a[figure] - b[figure])
+  yield { ...row, baseline: best?.[figure], against: best?.name }
+  for (const { name, skipped, [figure]: value } of peers)
+    yield { name: `The same in ${name}`, skipped, unit: row.unit, value }
+}
+
 export async function* history({ isQuick }) {
-  const small = await measureAt(2_000, { withIdle: true })
-  const peer = (value) => ({ baseline: value, against: 'the better peer' })
-  yield {
+  const small = await measureAt(2_000, { isFull: true })
+  yield* besidePeers(small.peers, 'lag', {
     name: 'Task file → screen, p95, 2,000 sessions',
     unit: 'ms',
     value: small.lag,
-    ...peer(PEERS.fileToScreenMs),
-    limit: 1 / 20,
-  }
-  yield { name: 'Host CPU, five busy agents', unit: '%', value: small.cpu, ...peer(PEERS.cpuPercent), limit: 1 / 10 }
+    limit: 1 / 50,
+  })
+  yield* besidePeers(small.peers, 'firstRow', {
+    name: 'Start → switcher usable, no cache',
+    unit: 'ms',
+    value: small.switcher,
+    limit: 1 / 4,
+  })
+  yield* besidePeers(small.peers, 'cpu', {
+    name: 'Host CPU, five busy agents',
+    unit: '%',
+    value: small.cpu,
+    limit: 1 / 10,
+  })
   yield { name: 'CPU of the whole app, idle', unit: '%', value: small.idle, max: 0.5 }
   yield {
     name: 'Start → restored list, 2,000 sessions',
@@ -132,16 +123,9 @@ export async function* history({ isQuick }) {
     against: 'a bare window',
     limit: 2,
   }
-  yield {
-    name: 'Start → switcher usable, no cache',
-    unit: 'ms',
-    value: small.switcher,
-    ...peer(PEERS.firstRowMs),
-    limit: 1 / 4,
-  }
   if (isQuick) return
 
-  const large = await measureAt(20_000, { withIdle: false })
+  const large = await measureAt(20_000, { isFull: false })
   yield {
     name: 'Task file → screen, p95, 20,000 sessions',
     unit: 'ms',

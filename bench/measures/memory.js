@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { BARE, launch, median, startAgent } from '../app.js'
+import { createRepository } from '../repository.js'
 import { createWorld } from '../world.js'
 
 async function typicalMb(app, seconds) {
@@ -8,14 +9,15 @@ async function typicalMb(app, seconds) {
   return median(samples)
 }
 
-/** Each agent makes a tool call a second. The first minute is left out, for the heaps to find their size. */
+/** Each agent makes a tool call a second, in a repository. The first minute is left out, for the heaps to find their size. */
 export async function* memory({ isQuick }) {
   const world = createWorld(0)
   try {
     const bare = await launch(world.newEnv(), { entry: BARE })
     const baseline = await typicalMb(bare, 10).finally(bare.close)
+    const { root } = await createRepository(world.home, 1_000)
     const app = await launch(world.newEnv())
-    for (let agent = 0; agent < 10; agent++) await startAgent(app, world.home, { work: 'tools', perSecond: 1 })
+    for (let agent = 0; agent < 10; agent++) await startAgent(app, root, { work: 'tools', perSecond: 1 })
     const minutes = []
     for (let minute = 0; minute <= (isQuick ? 1 : 10); minute++) minutes.push(await typicalMb(app, 60))
     await app.close()

@@ -1,6 +1,7 @@
 // How the window answers under load.
 import { setTimeout as delay } from 'node:timers/promises'
-import { inNewApp, keyToPaint, percentile, startAgent } from '../app.js'
+import { inNewApp, keyToPaint, now, percentile, startAgent, watchOverlay } from '../app.js'
+import { createRepository } from '../repository.js'
 import { putTask } from '../world.js'
 
 const FRAME_MS = 1000 / 60
@@ -26,12 +27,16 @@ async function streamToScreen(app, world) {
   return percentile(lags, 0.95)
 }
 
-async function overlayOnMany(app, world) {
+async function openLongList(app, world, count) {
   const { id, tasks } = world.live[0]
-  for (let task = 1; task <= 5_000; task++) putTask(tasks, task, { blockedBy: task % 4 ? [] : [`${task - 1}`] })
+  for (let task = 1; task <= count; task++) putTask(tasks, task, { blockedBy: task % 4 ? [] : [`${task - 1}`] })
   await app.ask({ type: 'open-session', sessionId: id })
-  await app.page.getByText('0/5000 tasks complete').waitFor()
+  await app.page.getByText(`0/${count} tasks complete`).waitFor()
   await app.settled()
+}
+
+const overlayOn = (count) => async (app, world) => {
+  await openLongList(app, world, count)
   const times = []
   for (let run = 0; run < 5; run++) {
     times.push(await keyToPaint(app, 'Control+t', '[role=treeitem]'))
@@ -39,6 +44,35 @@ async function overlayOnMany(app, world) {
     await delay(300)
   }
   return Math.max(...times)
+}
+
+/** From the key that saves a new title, and from an agent's write of the file, until the list shows it. */
+async function editsAmongMany(app, world) {
+  const { page } = app
+  await openLongList(app, world, 10_000)
+  await keyToPaint(app, 'Control+t', '[role=treeitem]')
+  await page.evaluate(watchOverlay, 20_000)
+  let edits = 0
+  async function slowest(prepare) {
+    const times = []
+    for (let run = 0; run < 5; run++) {
+      const mark = `update-${++edits}!`
+      const edit = await prepare(mark)
+      await app.settled()
+      const began = now()
+      await edit()
+      const [shownAt] = await page.evaluate((wanted) => window.whenShown([wanted]), mark)
+      times.push((shownAt ?? Infinity) - began)
+    }
+    return Math.max(...times)
+  }
+  const byHand = await slowest(async (title) => {
+    await page.locator('.overlay [role=tree]').press('e')
+    await page.getByLabel('Title').fill(title)
+    return () => page.keyboard.press('Enter')
+  })
+  const byAgent = await slowest((subject) => () => putTask(world.live[0].tasks, 2, { subject, status: 'in_progress' }))
+  return Object.entries({ 'by hand': byHand, 'by an agent': byAgent })
 }
 
 async function switchToLong(app, world) {
@@ -56,22 +90,26 @@ async function switchToLong(app, world) {
 }
 
 async function typeUnderLoad(app, world) {
-  // Each step prints four lines.
-  for (let agent = 0; agent < 20; agent++) await startAgent(app, world.home, { work: 'mixed', perSecond: 25 })
+  // Each step prints four lines. They are in a repository, so that every change of task takes a checkpoint.
+  const { root } = await createRepository(world.home, 1_000)
+  for (let agent = 0; agent < 20; agent++) await startAgent(app, root, { work: 'mixed', perSecond: 25 })
   await app.page.waitForFunction(() => document.querySelectorAll('.tab-count').length === 20)
   await app.page.locator('[data-prompt]').focus()
   await delay(3_000)
   const times = []
   for (let key = 0; key < 150; key++) {
     times.push(await keyToPaint(app, 'a'))
-    await delay(60)
+    await delay(30 + Math.random() * 120)
   }
   return percentile(times, 0.95)
 }
 
 export async function* responsiveness() {
   yield { name: 'Stream line → painted, p95', unit: 'ms', value: await inNewApp(streamToScreen), max: 2 * FRAME_MS }
-  yield { name: 'Overlay on 5,000 tasks, slowest of 5', unit: 'ms', value: await inNewApp(overlayOnMany), max: 100 }
+  yield { name: 'Overlay on 5,000 tasks, slowest of 5', unit: 'ms', value: await inNewApp(overlayOn(5_000)), max: 50 }
+  yield { name: 'The same on 30 tasks', unit: 'ms', value: await inNewApp(overlayOn(30)) }
+  for (const [way, value] of await inNewApp(editsAmongMany))
+    yield { name: `One edit in a list of 10,000 tasks, ${way}, slowest of 5`, unit: 'ms', value, max: 200 }
   yield {
     name: 'Switch to a tab of 100,000 entries, slowest of 5',
     unit: 'ms',
@@ -82,6 +120,6 @@ export async function* responsiveness() {
     name: 'Key → painted, p95, 20 agents at 100 lines a second',
     unit: 'ms',
     value: await inNewApp(typeUnderLoad),
-    max: 50,
+    max: 2 * FRAME_MS,
   }
 }

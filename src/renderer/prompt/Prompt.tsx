@@ -6,6 +6,7 @@ import { nextMode } from '../commands/actions'
 import { inSelectedAgent } from '../common/focus'
 import { onKeys } from '../common/keys'
 import { editMessage } from '../outbox/actions'
+import { noteTyping } from '../state/between-keys'
 import { draftOf, imagesOf, returnToDraft, setDraft, setImages, useDraft } from '../state/drafts'
 import { ask, tell } from '../state/host'
 import { changeView } from '../state/ui'
@@ -108,6 +109,7 @@ export function Prompt({ info }: { info: AgentInfo }) {
           rows={1}
           {...completing.attributes}
           onKeyDown={onKeyDown}
+          onInput={noteTyping}
           onPaste={onPaste}
         />
         {runs && <span className="chip">Enter runs this{info.machine && ` on ${info.machine}`}</span>}

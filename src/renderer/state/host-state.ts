@@ -6,6 +6,7 @@ import type { MachineInfo } from '../../core/protocol/links'
 import { EMPTY_STATE, type AgentState, type ChangeBatch, type HostState } from '../../core/protocol/state'
 import { applyChange } from '../../core/protocol/apply-changes'
 import { fromHome } from '../../core/text'
+import { betweenKeys } from './between-keys'
 import { ask } from './host'
 
 export const useHostState = create<HostState>(() => EMPTY_STATE)
@@ -71,6 +72,6 @@ export async function followHost(): Promise<void> {
     waiting.forEach(take)
   }
 
-  window.taskdeck.onChanges(take)
+  window.taskdeck.onChanges((batch) => betweenKeys(() => take(batch)))
   await loadSnapshot()
 }

@@ -2,6 +2,7 @@ import { resultIn } from '../../core/protocol/messages'
 import type { PageRequest, ResultOf } from '../../core/protocol/requests'
 import type { Bridge } from '../../core/protocol/bridge'
 import { messageOf } from '../../core/text'
+import { catchUp } from './between-keys'
 import { useUi } from './ui'
 
 declare global {
@@ -12,7 +13,10 @@ declare global {
 
 /** Rejects with the host's reason. */
 export async function ask<Asked extends PageRequest>(request: Asked): Promise<ResultOf<Asked['type']>> {
-  return resultIn<Asked>(await window.taskdeck.request(request))
+  const reply = await window.taskdeck.request(request)
+  // A caller may count on what its request has changed. A draft is saved at every key, and nobody counts on that.
+  if (request.type !== 'save-draft') catchUp()
+  return resultIn<Asked>(reply)
 }
 
 export const showError = (error: unknown) => useUi.setState({ error: messageOf(error) })

@@ -1,5 +1,8 @@
+/** With commas. Most counts need none, and `toLocaleString` is slow. */
+export const grouped = (count: number) => (count < 1_000 ? `${count}` : count.toLocaleString('en-US'))
+
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
-  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : nouns}`
+  return `${grouped(count)} ${count === 1 ? noun : nouns}`
 }
 
 // eslint-disable-next-line no-control-regex -- matching control characters is the point

@@ -4,8 +4,9 @@ import type { Boundary, Span } from '../../core/changes/ledger'
 import { sameJson } from '../../core/json'
 import { MB } from '../../core/limits'
 import { messageOf } from '../../core/text'
+import { claimedCheckout } from '../git/checkout'
 import { CheckpointStore, type Checkpoint } from '../git/checkpoints'
-import { findRepository, type Repository } from '../git/repository'
+import { findRepository, notInRepository, type Repository } from '../git/repository'
 import { inTurns } from '../system/in-turn'
 import { whyNotTrusted } from '../trust/admission'
 import type { LedgerFile, StoredLedger } from './ledger-file'
@@ -37,6 +38,8 @@ export class Recorder {
   readonly #inTurn = inTurns()
   readonly #life = new AbortController()
   #isAdmitted = false
+  /** What git last said against the folder. */
+  #whyNoRepository?: string
 
   constructor(
     private readonly owner: ChangesOwner,
@@ -144,8 +147,12 @@ export class Recorder {
     const { folders, env, trust } = this.owner
     if (this.store && this.#isAdmitted && !checksAgain) return this.store
     this.#isAdmitted = false
-    const repository = await findRepository(startFolderOf(this.owner), env())
-    if ('why' in repository) throw new Error(repository.why)
+    const folder = startFolderOf(this.owner)
+    // Git is asked again only once there is a `.git`, since this comes at every change of task.
+    if (this.#whyNoRepository === notInRepository(folder) && !(await claimedCheckout(folder)))
+      throw new Error(this.#whyNoRepository)
+    const repository = await findRepository(folder, env())
+    if ('why' in repository) throw new Error((this.#whyNoRepository = repository.why))
     const distrust = await whyNotTrusted(folders, env(), trust)
     if (distrust) throw new Error(distrust)
     const { root = repository.root } = this.#ledger.repository ?? {}

@@ -1,6 +1,5 @@
 import './counts.css'
-
-const grouped = (count: number) => count.toLocaleString('en-US')
+import { grouped } from '../../core/text'
 
 /** Lines added and removed, as `+N −M`. */
 export function Counts({ added, removed }: { added: number; removed: number }) {

@@ -1,6 +1,6 @@
 // Which tasks of a list wait for which, as a run sees it. Only tasks without children are work: a parent stands for its children.
 import { memoised } from '../memoised'
-import { dependenciesIn } from '../tasks/dependencies'
+import { dependenciesIn, tasksById } from '../tasks/dependencies'
 import { indentOf, leavesUnder, outline, type TaskNode } from '../tasks/hierarchy'
 import { isClosed, isInternal, type Task } from '../tasks/model'
 import { idList } from '../tasks/standing'
@@ -11,10 +11,6 @@ export interface Plan {
 }
 
 // All of this runs at each change of a list, in code that is mostly cold. So it copies only a task that differs.
-
-export const tasksById = memoised((tasks: Task[]) =>
-  tasks.reduce((map, task) => map.set(task.id, task), new Map<string, Task>()),
-)
 
 /** Whether the tasks are their own leaves, as most lists are. */
 function isFlat(tasks: Task[]): boolean {

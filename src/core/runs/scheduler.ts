@@ -1,7 +1,8 @@
 // Decides what a run does next, from how things stand alone. It does nothing itself: each stage implies a job (`jobs.ts`).
+import { tasksById } from '../tasks/dependencies'
 import { isMarkedBlocked, type Task } from '../tasks/model'
 import { costOf, isOver, isUnderWay, withTask, type RunState, type RunTask, type Sightings, type Stage } from './model'
-import { byUrgency, leavesOf, planOf, tasksById } from './plan'
+import { byUrgency, leavesOf, planOf } from './plan'
 import { afterSighting } from './sightings'
 
 export interface World {

@@ -12,16 +12,30 @@ export interface Dependencies {
   cycle?: number
 }
 
+export const tasksById = memoised((tasks: Task[]) =>
+  tasks.reduce((map, task) => map.set(task.id, task), new Map<string, Task>()),
+)
+
 type Edges = Map<string, string[]>
 
-const edgesAmong = memoised((tasks: Task[]): { blockers: Edges; blocked: Edges } => {
-  const blocked: Edges = new Map(tasks.map(({ id }) => [id, []]))
-  const blockers: Edges = new Map(
-    tasks.map(({ id, blockedBy }) => [id, blockedBy.filter((other) => blocked.has(other))]),
-  )
-  for (const [id, others] of blockers) for (const other of others) blocked.get(other)?.push(id)
+const NONE: string[] = []
+
+/** A task with no such edge has no entry, since most tasks of a long list have none. */
+function edgesAmong(tasks: Task[], counts: (task: Task) => boolean): { blockers: Edges; blocked: Edges } {
+  const byId = tasksById(tasks)
+  const isAmong = (id: string) => byId.has(id) && counts(byId.get(id) as Task)
+  const [blockers, blocked]: [Edges, Edges] = [new Map(), new Map()]
+  tasks.forEach((task) => {
+    if (task.blockedBy.length === 0 || !counts(task)) return
+    const others = task.blockedBy.filter(isAmong)
+    blockers.set(task.id, others)
+    for (const other of others) (blocked.get(other) ?? blocked.set(other, []).get(other))?.push(task.id)
+  })
   return { blockers, blocked }
-})
+}
+
+const allEdges = memoised((tasks: Task[]) => edgesAmong(tasks, () => true))
+const openEdges = memoised((tasks: Task[]) => edgesAmong(tasks, (task) => !isClosed(task)))
 
 /** The unseen tasks that `start` leads to, each after all that it leads to. Not recursive: a chain can be 10,000 long. */
 function walk(start: string, edges: Edges, seen: Set<string>): string[] {
@@ -52,23 +66,23 @@ function tasksInCycles(blockers: Edges, blocked: Edges): Map<string, number> {
 }
 
 export function dependenciesIn(tasks: Task[]): (task: Task) => Dependencies {
-  const ids = new Set(tasks.map(({ id }) => id))
-  const { blockers, blocked } = edgesAmong(tasks.filter((task) => !isClosed(task)))
+  const byId = tasksById(tasks)
+  const isMissing = (id: string) => !byId.has(id)
+  const { blockers, blocked } = openEdges(tasks)
   const inCycles = tasksInCycles(blockers, blocked)
   return ({ id, blockedBy }) => ({
-    waitsFor: blockers.get(id) ?? [],
-    missing: blockedBy.filter((other) => !ids.has(other)),
-    unblocks: blocked.get(id) ?? [],
+    waitsFor: blockers.get(id) ?? NONE,
+    missing: blockedBy.length > 0 ? blockedBy.filter(isMissing) : NONE,
+    unblocks: blocked.get(id) ?? NONE,
     cycle: inCycles.get(id),
   })
 }
 
 /** The longest run of open tasks in which each waits for the one before. Empty if none waits. Cycles have no length. */
 export function longestOpenChain(tasks: Task[]): string[] {
-  const open = tasks.filter((task) => !isClosed(task))
-  const all = edgesAmong(open)
+  const all = openEdges(tasks)
   const inCycles = tasksInCycles(all.blockers, all.blocked)
-  const { blockers } = edgesAmong(open.filter(({ id }) => !inCycles.has(id)))
+  const { blockers } = edgesAmong(tasks, (task) => !isClosed(task) && !inCycles.has(task.id))
   const links = new Map<string, { id: string; length: number; previous?: string }>()
   const longestOf = (ids: string[]) => ids.flatMap((id) => links.get(id) ?? []).sort((a, b) => b.length - a.length)[0]
 
@@ -84,7 +98,7 @@ export function longestOpenChain(tasks: Task[]): string[] {
 
 /** All that a task depends on and all that depends on it, however indirectly, done or not. */
 export function chainOf(id: string, tasks: Task[]): { before: Set<string>; after: Set<string> } {
-  const { blockers, blocked } = edgesAmong(tasks)
+  const { blockers, blocked } = allEdges(tasks)
   const reach = (edges: Edges) => new Set(walk(id, edges, new Set()).filter((other) => other !== id))
   return { before: reach(blockers), after: reach(blocked) }
 }

@@ -44,10 +44,15 @@ export const standingsOf = memoised((list: TaskList): Standing[] => {
   const dependenciesOf = dependenciesIn(list.tasks)
   const hasEdges = list.tasks.some(({ blockedBy }) => blockedBy.length > 0)
   return outline(list.tasks).map((node): Standing => {
-    const dependencies = dependenciesOf(node.task)
-    const whileOpen = openState(node.task, dependencies, hasEdges)
-    if (node.children.length === 0) return { ...node, ...dependencies, state: ownState(node.task, whileOpen, list) }
-    return { ...node, ...dependencies, state: parentState(node, whileOpen, list), rollUp: rollUp(node) }
+    // Each field is named, since a spread takes several times as long, and this runs for every task at each change.
+    const { task, depth, parent, children } = node
+    const dependencies = dependenciesOf(task)
+    const { waitsFor, missing, unblocks, cycle } = dependencies
+    const whileOpen = openState(task, dependencies, hasEdges)
+    const state = children.length === 0 ? ownState(task, whileOpen, list) : parentState(node, whileOpen, list)
+    const standing: Standing = { task, depth, parent, children, waitsFor, missing, unblocks, cycle, state }
+    if (children.length > 0) standing.rollUp = rollUp(node)
+    return standing
   })
 })
 

@@ -1,7 +1,7 @@
 import './log.css'
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { ArrowDown } from 'lucide-react'
-import { useCallback, useEffect, useMemo, useRef, type CSSProperties } from 'react'
+import { memo, useCallback, useEffect, useMemo, useRef, type CSSProperties } from 'react'
 import { outboxOf, requestsOf } from '../../core/agent/info'
 import type { AgentProps } from '../agent/agent-props'
 import { showLatest } from '../commands/actions'
@@ -22,7 +22,8 @@ import { useFirstEntry } from './useFirstEntry'
 import { useLogAnchor } from './useLogAnchor'
 import { useSelectedRows } from './useSelectedRows'
 
-export function Log({ info, lists }: AgentProps) {
+/** Each drawing forces a layout, to hold the anchor. So it is not drawn for a change of the overlay above it. */
+export const Log = memo(function Log({ info, lists }: AgentProps) {
   const { id: agentId, kind, isLoading } = info
   const [outbox, requests] = [outboxOf(info), requestsOf(info)]
   const entries = useAgent(agentId, (agent) => agent.entries)
@@ -117,4 +118,4 @@ export function Log({ info, lists }: AgentProps) {
       )}
     </div>
   )
-}
+})

@@ -1,4 +1,5 @@
 import './strip.css'
+import { memo } from 'react'
 import { whyNoList } from '../../core/agent/empty-reason'
 import { isolated } from '../../core/invisibles'
 import { caveatsOf } from '../../core/tasks/caveats'
@@ -83,7 +84,7 @@ function Bar({ progress: { completed, total }, segments = [] }: { progress: Prog
   )
 }
 
-function ListProgress({ info, list }: ListProps) {
+const ListProgress = memo(function ListProgress({ info, list }: ListProps) {
   const progress = progressOf(list.tasks)
   const counted = placeAll(list, selfName(info), info.run).filter(
     ({ standing: { rollUp, state } }) => !rollUp && state !== 'cancelled',
@@ -95,7 +96,7 @@ function ListProgress({ info, list }: ListProps) {
       {openRunOf(info)?.listId !== list.id && <CurrentWork info={info} list={list} />}
     </>
   )
-}
+})
 
 function PhaseProgress({ phase }: { phase: Phase }) {
   return (

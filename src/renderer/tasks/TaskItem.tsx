@@ -1,5 +1,5 @@
 import { ChevronRight, Info } from 'lucide-react'
-import type { MouseEvent } from 'react'
+import { memo, type MouseEvent } from 'react'
 import { taskScope } from '../../core/changes/scopes'
 import { leavesUnder } from '../../core/tasks/hierarchy'
 import { estimateOf, TASKS_SOURCE, titleOf } from '../../core/tasks/model'
@@ -18,6 +18,8 @@ import { TaskDetails } from './TaskDetails'
 import { TaskTime } from './TaskTime'
 import type { TaskRow } from './tree-rows'
 
+export type RowAct = 'select' | 'jump' | 'toggleDetails' | 'toggleChildren'
+
 interface Props {
   id: string
   info: AgentInfo
@@ -26,24 +28,11 @@ interface Props {
   /** Whether the selected task depends on this one, or the other way round. */
   inChain?: 'before' | 'after'
   showsDetails: boolean
-  onSelect: () => void
-  onJump: () => void
-  onToggleDetails: () => void
-  onToggleChildren: () => void
+  /** The same function at every drawing, so that only the rows that change are drawn again. */
+  onAct: (act: RowAct, row: TaskRow) => void
 }
 
-export function TaskItem({
-  id,
-  info,
-  row,
-  isSelected,
-  inChain,
-  showsDetails,
-  onSelect,
-  onJump,
-  onToggleDetails,
-  onToggleChildren,
-}: Props) {
+export const TaskItem = memo(function TaskItem({ id, info, row, isSelected, inChain, showsDetails, onAct }: Props) {
   const { standing, list, depth, isExpanded, inRun } = row
   // The heading above a sub-agent's own list names it already.
   const owner = list.subagent ? standing.task.owner : row.owner
@@ -56,6 +45,7 @@ export function TaskItem({
   const estimate = estimateOf(task)
   const changes = info.review && changesOf(info.review, list.id, standing)
   const describedBy = [changes && `${id}-changes`, showsDetails && `${id}-details`].filter(Boolean).join(' ')
+  const onSelect = () => onAct('select', row)
   const selectAnd = (act: () => void) => (event: MouseEvent) => {
     event.stopPropagation()
     onSelect()
@@ -84,14 +74,24 @@ export function TaskItem({
           </span>
         )}
         <span className="task-text">
-          <span className="task-title" onClick={selectAnd(onJump)}>
+          <span className="task-title" onClick={selectAnd(() => onAct('jump', row))}>
             {titleOf(task)}
           </span>
           {isExpanded !== undefined && (
-            <ChevronRight className="task-twisty" size={14} aria-hidden onClick={selectAnd(onToggleChildren)} />
+            <ChevronRight
+              className="task-twisty"
+              size={14}
+              aria-hidden
+              onClick={selectAnd(() => onAct('toggleChildren', row))}
+            />
           )}
         </span>
-        <span className="task-details-button" title="Details" aria-hidden onClick={selectAnd(onToggleDetails)}>
+        <span
+          className="task-details-button"
+          title="Details"
+          aria-hidden
+          onClick={selectAnd(() => onAct('toggleDetails', row))}
+        >
           <Info size={14} />
         </span>
         <span className="task-notes">
@@ -133,4 +133,4 @@ export function TaskItem({
       )}
     </div>
   )
-}
+})

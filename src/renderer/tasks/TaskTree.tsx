@@ -1,12 +1,12 @@
 import { defaultRangeExtractor, useVirtualizer, type Range } from '@tanstack/react-virtual'
-import { useCallback, useEffect, useMemo, useRef, type CSSProperties, type KeyboardEvent } from 'react'
+import { useCallback, useEffect, useLayoutEffect, useMemo, useRef, type CSSProperties, type KeyboardEvent } from 'react'
 import { chainOf } from '../../core/tasks/dependencies'
 import { onKeys } from '../common/keys'
 import { toggled } from '../common/toggled'
 import { changeOverlay } from '../state/ui'
 import type { ViewProps } from './placed'
 import { Heading, SubagentItem } from './SubagentItem'
-import { TaskItem } from './TaskItem'
+import { TaskItem, type RowAct } from './TaskItem'
 import type { TaskRow, TreeRow } from './tree-rows'
 import { useSteadyRow } from './useSteadyRow'
 
@@ -45,7 +45,9 @@ export function TaskTree({ info, view, rows, selected: selectedTask, onJump, onJ
           .sort((a, b) => a - b),
       [selectedIndex],
     ),
-    overscan: 30,
+    // With a guess at the height, the first drawing has its rows, and the page is laid out only once.
+    initialRect: { width: 0, height: 2 * PAGE_ROWS * ROW_HEIGHT_PX },
+    overscan: 8,
     paddingStart: 6,
     paddingEnd: 6,
   })
@@ -69,6 +71,16 @@ export function TaskTree({ info, view, rows, selected: selectedTask, onJump, onJ
   }, [selectedKey, hasDetails])
 
   const toggleChildren = (key: string) => changeOverlay(info.id, { collapsed: toggled(collapsed, key) })
+
+  const acts: Record<RowAct, (row: TaskRow) => void> = {
+    select: ({ key }) => select(key),
+    jump: onJump,
+    toggleDetails: ({ key }) => changeOverlay(info.id, { detailed: toggled(detailed, key) }),
+    toggleChildren: ({ key }) => toggleChildren(key),
+  }
+  const latestActs = useRef(acts)
+  useLayoutEffect(() => void (latestActs.current = acts))
+  const onAct = useCallback((act: RowAct, row: TaskRow) => latestActs.current[act](row), [])
 
   const onKeyDown = (event: KeyboardEvent) => {
     if (!selected) return
@@ -125,10 +137,7 @@ export function TaskTree({ info, view, rows, selected: selectedTask, onJump, onJ
                   isSelected={row === selected}
                   inChain={placeInChain(row)}
                   showsDetails={detailed.includes(row.key)}
-                  onSelect={() => select(row.key)}
-                  onJump={() => onJump(row)}
-                  onToggleDetails={() => changeOverlay(info.id, { detailed: toggled(detailed, row.key) })}
-                  onToggleChildren={() => toggleChildren(row.key)}
+                  onAct={onAct}
                 />
               )}
             </div>

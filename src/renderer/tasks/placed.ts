@@ -88,8 +88,10 @@ export function progressAmong(tasks: Placed[]): Progress {
 export function firstOfInterest(tasks: Placed[], info: AgentInfo, main: TaskList | undefined): Placed | undefined {
   const inNeed = tasks.find(({ standing, inRun }) => !standing.rollUp && inRun?.state === 'needs-you')
   if (inNeed) return inNeed
-  const shown = new Map(tasks.map((placed) => [placed.standing, placed]))
-  const inHand = main && tasksInHand(main, viewpointOf(info)).find(({ standing }) => shown.has(standing))
+  const begun = tasks.filter(({ standing }) => !standing.rollUp && standing.task.status === 'in_progress')
+  const shown = new Map(begun.map((placed) => [placed.standing, placed]))
+  const inHand =
+    main && begun.length > 0 && tasksInHand(main, viewpointOf(info)).find(({ standing }) => shown.has(standing))
   if (inHand) return shown.get(inHand.standing)
-  return tasks.find(({ standing }) => !standing.rollUp && standing.task.status === 'in_progress') ?? tasks[0]
+  return begun[0] ?? tasks[0]
 }

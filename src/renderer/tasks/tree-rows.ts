@@ -2,7 +2,6 @@
 import { isolated } from '../../core/invisibles'
 import type { RunningSubagent } from '../../core/agent/info'
 import type { RunInfo } from '../../core/runs/info'
-import type { TaskNode } from '../../core/tasks/hierarchy'
 import { TASKS_SOURCE, type ListParent, type Subagent, type TaskList } from '../../core/tasks/model'
 import { fraction, progressOf } from '../../core/tasks/progress'
 import { teammateName } from '../../core/team/mail'
@@ -112,23 +111,31 @@ export function layOutTree(allLists: TaskList[], subagents: RunningSubagent[], o
 
   function listRows(list: TaskList, spot: Spot, hasHeading: boolean): TreeRow[] {
     const all = placeAll(list, self, run)
-    const byTask = new Map(all.map((placed) => [placed.standing.task, placed]))
+    const nested = new Map(
+      all.filter(({ standing }) => standing.parent).map((placed) => [placed.standing.task, placed]),
+    )
 
-    function taskRows({ task, children }: TaskNode, { depth, parentKey, owner }: Spot): TreeRow[] {
-      const placed = byTask.get(task) as Placed
-      const { key } = placed
+    /** Adds to `rows`. It runs for every task of a long list, so it makes no more than the row for one with nothing under it. */
+    function addTask(rows: TreeRow[], placed: Placed, { depth, parentKey, owner }: Spot): TreeRow[] {
+      const { key, standing, inRun } = placed
       const isOwners = matchesOwner(placed, owner)
-      const inner = { depth: depth + 1, parentKey: key, owner }
-      const below = isGrouped ? [] : children.flatMap((child) => taskRows(child, inner))
-      if (under.has(key)) below.push(...branchesUnder(key, isOwners ? { ...inner, owner: undefined } : inner))
-      if (below.length === 0 && !(isOwners && matchesText(placed, filter))) return []
-      const isExpanded = below.length === 0 ? undefined : filter !== '' || !collapsed.includes(key)
-      const row: TaskRow = { kind: 'task', depth, isExpanded, parentKey, ...placed }
-      return isExpanded ? [row, ...below] : [row]
+      const at = rows.length
+      const row: TaskRow = { kind: 'task', key, depth, parentKey, list, standing, inRun, owner: placed.owner }
+      rows.push(row)
+      if (standing.children.length > 0 || under.has(key)) {
+        const inner = { depth: depth + 1, parentKey: key, owner }
+        if (!isGrouped) for (const { task } of standing.children) addTask(rows, nested.get(task) as Placed, inner)
+        rows.push(...branchesUnder(key, isOwners ? { ...inner, owner: undefined } : inner))
+      }
+      if (rows.length > at + 1) row.isExpanded = filter !== '' || !collapsed.includes(key)
+      if (row.isExpanded === false) rows.length = at + 1
+      if (row.isExpanded === undefined && !(isOwners && matchesText(placed, filter))) rows.length = at
+      return rows
     }
+    const taskRows = (tasks: Placed[]) => tasks.reduce((rows: TreeRow[], placed) => addTask(rows, placed, spot), [])
 
     function groupRows([owner, tasks]: [string | undefined, Placed[]]): TreeRow[] {
-      const rows = tasks.flatMap(({ standing }) => taskRows(standing, spot))
+      const rows = taskRows(tasks)
       if (rows.length === 0 || list.subagent) return rows
       const count = fraction(progressAmong(tasks))
       return [
@@ -146,9 +153,7 @@ export function layOutTree(allLists: TaskList[], subagents: RunningSubagent[], o
     const groups = () =>
       [...groupBy(all, ({ owner }) => owner)].sort(([a], [b]) => (a && b ? a.localeCompare(b) : a ? -1 : 1))
     const rows = [
-      ...(isGrouped
-        ? groups().flatMap(groupRows)
-        : all.flatMap(({ standing }) => (standing.parent ? [] : taskRows(standing, spot)))),
+      ...(isGrouped ? groups().flatMap(groupRows) : taskRows(all.filter(({ standing }) => !standing.parent))),
       ...besideTasks(branchesUnder(list.id, spot), list.id, spot.depth),
     ]
     return hasHeading && rows.length > 0

@@ -22,7 +22,10 @@ export function useOverlayTasks({ info, lists }: AgentProps, view: OverlayView) 
     [lists, showsEarlier, self, run],
   )
   const main = useMemo(() => placeAll(mainList(lists), self, run), [lists, self, run])
-  const owners = useMemo(() => [...new Set(all.flatMap((task) => task.owner ?? []))].sort(), [all])
+  const owners = useMemo(
+    () => [...new Set(all.map(({ owner }) => owner))].filter((some) => some !== undefined).sort(),
+    [all],
+  )
 
   const inTree = useMemo(() => rows.filter((row) => row.kind === 'task'), [rows])
   const tasks: Placed[] = { list: inTree, graph: main, timeline: all, messages: [], changes: [] }[mode]

@@ -37,7 +37,7 @@ test("a task's diff is live, then its commit's, and outlasts its worker, the hos
   await expect.poll(() => lead.run().tasks[1].isHeld && changes.summary(1).added).toBe(2)
   expect(lead.entries('prompt').some(({ text }) => text.includes('Dig deeper'))).toBe(false)
   await lead.ask('steer-task', { taskId: '1', act: 'merge' })
-  await expect.poll(() => lead.run().tasks[2].isHeld).toBe(true)
+  await expect.poll(() => lead.run().tasks[2].isHeld && !lead.run().isAtWork).toBe(true)
   await expect.poll(() => changes.files(EVERYTHING)).toEqual(['Dig.txt +2 -0'])
   await lead.reaches('idle')
   for (const type of ['commit', 'undo'])

@@ -35,10 +35,9 @@ test('a worker that does not report is reminded once, and then only its dependan
   await expect.poll(() => lead.run().isAtWork).toBe(false)
   expect(lead.run().needs).toMatch(/^Task 1: .* even after a reminder/)
   await expect.poll(() => lead.worker(1).entries('prompt')).toHaveLength(2)
-  expect(host.attentions.map(({ title }) => title.replace(/\p{Cf}/gu, '')).sort()).toEqual([
-    '3 Fence needs you',
-    'Plan the garden needs you',
-  ])
+  await expect
+    .poll(() => host.attentions.map(({ title }) => title.replace(/\p{Cf}/gu, '')).sort())
+    .toEqual(['3 Fence needs you', 'Plan the garden needs you'])
 
   await lead.worker(3).answer({ type: 'allow' })
   await expect.poll(lead.states).toEqual(['needs-you', 'waiting', 'merged'])

@@ -20,13 +20,17 @@ export function steeringOf(info: AgentInfo, list: TaskList | undefined): 'folder
 
 export class EditRefused extends Error {}
 
+export const idsNamedBy = (edit: Edit) => [
+  ...(edit.type === 'add' ? [] : [edit.id]),
+  ...(edit.type === 'delete' ? [] : edit.block),
+]
+
 /** Throws, with the cause, unless the edit suits the list as it is now. */
 export function checkEdit(edit: Edit, tasks: Task[]): void {
-  const named = [...(edit.type === 'add' ? [] : [edit.id]), ...(edit.type === 'delete' ? [] : edit.block)]
-  const absent = named.find((id) => !tasks.some((task) => task.id === id))
+  const absent = idsNamedBy(edit).find((id) => !tasks.some((task) => task.id === id))
   if (absent !== undefined) throw new EditRefused(`The list has no task ${absent}.`)
   if (edit.type !== 'delete' && edit.fields.subject?.trim() === '') throw new EditRefused('A task needs a title.')
-  if (edit.type !== 'change') return
+  if (edit.type !== 'change' || edit.block.length === 0) return
   if (edit.block.includes(edit.id)) throw new EditRefused('A task cannot wait for itself: that is a cycle.')
   const { after } = chainOf(edit.id, tasks)
   const waiting = edit.block.find((id) => after.has(id))

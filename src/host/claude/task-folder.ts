@@ -32,11 +32,17 @@ export async function isUsedList(path: string): Promise<boolean> {
 
 /** Reads one list's folder again and again, opening only the files that have changed. */
 export class TaskFolder {
-  #files = new Map<string, Known>()
+  /** As of the last reading. */
+  tasks: FolderContents['tasks'] = []
+  readonly #files = new Map<string, Known>()
   /** A watch names a file only once, so the name is kept through a reading that fails. */
   readonly #unread = new Changes()
 
   constructor(readonly path: string) {}
+
+  get taskFiles(): TaskFile[] {
+    return [...this.#files.values()].map(({ task }) => task).filter((task) => task !== undefined)
+  }
 
   /** Undefined if there is no folder. Rejects if there is one that cannot be read. */
   async read(reported?: Changed): Promise<FolderReading | undefined> {
@@ -45,28 +51,31 @@ export class TaskFolder {
       if (errorCode(error) !== 'ENOENT') throw error
     })
     const changed = this.#unread.take()
-    const before = this.#files
+    const files = this.#files
     const taskNames = names?.filter(isTaskFileName) ?? []
-    const inDoubt = taskNames.filter(
-      (name) => !changed || changed.has(name) || (before.get(name)?.fault ?? !before.has(name)),
-    )
-    const read = new Map(
-      await mapInBatches(inDoubt, async (name) => [name, await this.#readFile(name, changed)] as const),
-    )
-    const files = taskNames.flatMap((name) => {
-      const known = (read.has(name) ? read : before).get(name)
-      return known ? [[name, known] as const] : []
-    })
-    this.#files = new Map(files)
+    const isSound = (known: Known | undefined) => known !== undefined && !known.fault
+    const inDoubt = changed ? taskNames.filter((name) => changed.has(name) || !isSound(files.get(name))) : taskNames
+    const read = await mapInBatches(inDoubt, async (name) => [name, await this.#readFile(name, changed)] as const)
+    let isChanged = false
+    for (const [name, known] of read) {
+      isChanged ||= files.has(name) !== (known !== undefined) || files.get(name)?.task !== known?.task
+      if (known) files.set(name, known)
+      else files.delete(name)
+    }
+    if (files.size > taskNames.length - read.filter(([, known]) => !known).length) {
+      const present = new Set(taskNames)
+      for (const name of files.keys()) if (!present.has(name)) files.delete(name)
+      isChanged = true
+    }
+    if (isChanged) this.tasks = tasksInFiles(this.taskFiles)
     if (!names) return undefined
     return {
-      tasks: tasksInFiles(files.flatMap(([, { task }]) => task ?? [])),
+      isChanged,
+      tasks: this.tasks,
       hasHighWaterMark: names.includes('.highwatermark'),
-      isChanged:
-        before.size !== files.length ||
-        files.some(([name, { task }]) => !before.has(name) || before.get(name)?.task !== task),
-      faults: files.flatMap(([name, { fault }]) =>
-        fault ? [{ text: `${name}: ${fault.why}`, since: fault.since }] : [],
+      // A file with a fault is always read again.
+      faults: read.flatMap(([name, known]) =>
+        known?.fault ? [{ text: `${name}: ${known.fault.why}`, since: known.fault.since }] : [],
       ),
     }
   }

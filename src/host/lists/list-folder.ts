@@ -1,7 +1,7 @@
 import type { FolderContents } from '../../core/formats/claude/session-tasks'
 import { isTaskFileName } from '../../core/formats/claude/task-files'
 import type { Reversal, Step } from '../../core/tasks/reversal'
-import type { Edit } from '../../core/steering/edits'
+import { idsNamedBy, type Edit } from '../../core/steering/edits'
 import { TaskFolder, type FolderReading } from '../claude/task-folder'
 import { whyFileFailed } from '../system/file-errors'
 import { FolderWatch, type Changed } from '../system/folder-watch'
@@ -18,6 +18,8 @@ export interface ListUser {
   /** A person has deleted this task, so its going is no wipe. */
   deletedByHand(id: string): void
 }
+
+const fileNames = (ids: string[]) => new Set(ids.map((id) => `${id}.json`))
 
 const shared = new Map<string, ListFolder>()
 
@@ -66,9 +68,13 @@ export class ListFolder {
   /** Writes a person's edit under Claude Code's own locks. Resolves to the task's id. */
   async edit(edit: Edit): Promise<string> {
     // Loaded late, so that a command that only reads starts sooner.
-    const id = await (await import('./task-writer')).writeEdit(this.path, edit)
-    if (edit.type === 'delete') for (const user of this.#users) user.deletedByHand(id)
-    return id
+    const { writeEdit } = await import('./task-writer')
+    await this.read(fileNames(idsNamedBy(edit)))
+    if (this.contents === 'unreadable') throw new Error(this.faults[0]?.text)
+    const written = await writeEdit(this.path, edit, this.#files)
+    if (edit.type === 'delete') for (const user of this.#users) user.deletedByHand(edit.id)
+    await this.read(fileNames(written))
+    return written[0]
   }
 
   /** Sets a task's owner or status to what `choose` makes of them, within Claude Code's own locks. False if it is gone. */

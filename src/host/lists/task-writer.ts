@@ -2,12 +2,12 @@
 import { randomBytes } from 'node:crypto'
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { isTaskFileName } from '../../core/formats/claude/task-files'
+import { isTaskFileName, type TaskFile } from '../../core/formats/claude/task-files'
 import { asText, defined, isObject, parseJson, sameJson, textsIn, type JsonObject } from '../../core/json'
 import { checkEdit, retitled, type Edit, type EditableFields } from '../../core/steering/edits'
 import type { ListedTask } from '../../core/tasks/events'
 import type { Task } from '../../core/tasks/model'
-import { TaskFolder } from '../claude/task-folder'
+import type { TaskFolder } from '../claude/task-folder'
 import { errorCode } from '../system/file-errors'
 import { objectIn, textIn } from '../system/files'
 import { withLock } from '../system/locks'
@@ -79,14 +79,19 @@ export async function retireId(folder: string, id: string): Promise<void> {
   if (Number(id) > (await highWaterMark(folder))) await put(join(folder, '.highwatermark'), id)
 }
 
-async function remove(folder: string, id: string): Promise<void> {
+async function remove(folder: string, id: string, linked: string[]): Promise<void> {
   await withListLock(folder, () => retireId(folder, id))
   await withLock(fileOf(folder, id), () => rm(fileOf(folder, id), { force: true }))
-  await removeEdgesTo(folder, [id])
+  await removeEdgesTo(
+    folder,
+    [id],
+    linked.map((other) => `${other}.json`),
+  )
 }
 
-export async function removeEdgesTo(folder: string, ids: string[]): Promise<void> {
-  for (const name of (await readdir(folder)).filter(isTaskFileName)) {
+/** With no `names`, it looks in every file. */
+export async function removeEdgesTo(folder: string, ids: string[], names?: string[]): Promise<void> {
+  for (const name of names ?? (await readdir(folder)).filter(isTaskFileName)) {
     const { blocks, blockedBy } = await objectIn(join(folder, name))
     if (![...textsIn(blocks), ...textsIn(blockedBy)].some((id) => ids.includes(id))) continue
     const without = (task: JsonObject) => ({
@@ -97,11 +102,22 @@ export async function removeEdgesTo(folder: string, ids: string[]): Promise<void
   }
 }
 
-/** Throws an `EditRefused` before any write if the edit does not suit the list. Resolves to the task's id. */
-export async function writeEdit(folder: string, edit: Edit): Promise<string> {
-  const tasks = (await new TaskFolder(folder).read())?.tasks ?? []
+/**
+ * Throws an `EditRefused` before any write if the edit does not suit the list, which has just been read.
+ * Resolves to the task's id, and then those of the others that it may have changed.
+ */
+export async function writeEdit(
+  folder: string,
+  edit: Edit,
+  { tasks, taskFiles }: TaskFolder,
+): Promise<[string, ...string[]]> {
   checkEdit(edit, tasks)
-  if (edit.type === 'delete') return remove(folder, edit.id).then(() => edit.id)
+  if (edit.type === 'delete') {
+    const hasEdge = ({ blocks, blockedBy }: TaskFile) => blocks.includes(edit.id) || blockedBy.includes(edit.id)
+    const linked = taskFiles.filter(hasEdge).map(({ id }) => id)
+    await remove(folder, edit.id, linked)
+    return [edit.id, ...linked]
+  }
 
   const block = [...new Set(edit.block)]
   const unblock = edit.type === 'change' ? edit.unblock : []
@@ -115,7 +131,7 @@ export async function writeEdit(folder: string, edit: Edit): Promise<string> {
   for (const blocker of unblock.filter((other) => tasks.some((task) => task.id === other))) {
     await update(folder, blocker, (task) => edges(task, 'blocks', [], [id]))
   }
-  return id
+  return [id, ...block, ...unblock]
 }
 
 /** A task's owner and status, as its file has them. */

@@ -5,23 +5,32 @@ import { changeMade, changeWanted } from '../../core/steering/messages'
 import type { Task, TaskList } from '../../core/tasks/model'
 import type { ListFolder } from '../lists/list-folder'
 import { whyFileFailed } from '../system/file-errors'
+import type { Changed } from '../system/folder-watch'
 import { tellFormerOwner, tellNewOwner, type Telling } from './handover'
 import { taskIn } from './owners'
 import type { Tab } from './tab'
 import type { Tabs } from './tabs'
 
-/** Runs `write` on the folder of the agent's list. Settles once the list shows what was written. */
-export async function inFolderOf<Result>(tab: Tab, write: (folder: ListFolder) => Promise<Result>): Promise<Result> {
+/** A look at every file takes long on a long list. The watch reports what others write, and an edit reads what it wrote. */
+const NO_FILE: Changed = new Set()
+
+/** Runs `write` on the folder of the agent's list. Settles once the list shows what it wrote: the `unread` files, or any. */
+export async function inFolderOf<Result>(
+  tab: Tab,
+  write: (folder: ListFolder) => Promise<Result>,
+  unread?: Changed,
+): Promise<Result> {
   const { linked } = tab.need('claude').session
   const { folder } = linked
   if (!folder) throw new Error(`The list of ${tab.name} has no folder. Nothing was changed.`)
   try {
-    return await write(folder)
+    const result = await write(folder)
+    await linked.refresh(unread)
+    return result
   } catch (error) {
+    await linked.refresh()
     if (error instanceof EditRefused) throw error
     throw new Error(`The list in ${folder.path} cannot be changed: ${whyFileFailed(error)}.`, { cause: error })
-  } finally {
-    await linked.refresh()
   }
 }
 
@@ -40,14 +49,14 @@ async function handOver(tabs: Tabs, tab: Tab, edit: Edit, id: string, before: Ta
 
 /** Makes the edit in the folder of the agent's list. Resolves once the list shows the change. */
 export async function editTask(tabs: Tabs, tab: Tab, listId: string | undefined, edit: Edit): Promise<Edited> {
-  await tab.need('claude').session.linked.refresh()
+  await tab.need('claude').session.linked.refresh(NO_FILE)
   const list = tab.lists.find(({ id }) => id === listId)
   if (steeringOf(tab.info, list) !== 'folder' || (!list && edit.type !== 'add')) {
     throw new Error(`${tab.name} is not on that list, or it has no folder. Nothing was changed.`)
   }
   if (list?.wiped && edit.type !== 'add') throw new Error('Claude Code has deleted this finished list.')
   const before = edit.type === 'add' ? undefined : taskOn(list, edit.id)
-  const taskId = await inFolderOf(tab, (folder) => folder.edit(edit))
+  const taskId = await inFolderOf(tab, (folder) => folder.edit(edit), NO_FILE)
 
   const tellings = await handOver(tabs, tab, edit, taskId, before)
   if (tab.info.kind !== 'watched' && !tellings.some((telling) => telling.tab === tab)) {

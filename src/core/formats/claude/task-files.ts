@@ -29,18 +29,20 @@ const listedFrom = memoised(({ blocks: _, ...task }: TaskFile): ListedTask => ({
   blockedBy: [...new Set(task.blockedBy)],
 }))
 
-function withBlockers(task: ListedTask, blockers: { id: string }[] = []): ListedTask {
+function withBlockers(task: ListedTask, blockers: { id: string }[] | undefined): ListedTask {
+  if (!blockers) return task
   const blockedBy = [...new Set([...task.blockedBy, ...blockers.map(({ id }) => id)])]
   return blockedBy.length === task.blockedBy.length ? task : { ...task, blockedBy }
 }
 
 /** In numeric order. An edge is stored at both its ends by two writes, so either end proves it. */
-export function tasksInFiles(files: TaskFile[]): ListedTask[] {
+export function tasksInFiles(unsorted: TaskFile[]): ListedTask[] {
+  const files = unsorted.toSorted((a, b) => Number(a.id) - Number(b.id))
   const edges = groupBy(
-    files.flatMap(({ id, blocks }) => blocks.map((blocked) => ({ id, blocked }))),
+    files
+      .filter(({ blocks }) => blocks.length > 0)
+      .flatMap(({ id, blocks }) => blocks.map((blocked) => ({ id, blocked }))),
     ({ blocked }) => blocked,
   )
-  return files
-    .map((file) => withBlockers(listedFrom(file), edges.get(file.id)))
-    .sort((a, b) => Number(a.id) - Number(b.id))
+  return files.map((file) => withBlockers(listedFrom(file), edges.get(file.id)))
 }

@@ -9,7 +9,7 @@ import { ownTeamName } from '../../../core/formats/claude/list-names'
 import type { JsonObject } from '../../../core/json'
 import type { Edit, EditableFields } from '../../../core/steering/edits'
 import { LEAD } from '../../../core/team/mail'
-import { writeEdit } from '../../lists/task-writer'
+import { ListFolder } from '../../lists/list-folder'
 
 const COLORS = ['cyan', 'orange', 'pink']
 const USAGE = { input_tokens: 9_400, output_tokens: 260 }
@@ -115,7 +115,7 @@ export class TeamStage {
   }
 
   #edit(edit: Edit): Promise<string> {
-    const written = writeEdit(join(this.claudeFolder, 'tasks', this.#team), edit)
+    const written = new ListFolder(join(this.claudeFolder, 'tasks', this.#team)).edit(edit)
     this.#editing = Promise.allSettled([this.#editing, written])
     return written
   }

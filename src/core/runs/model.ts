@@ -43,13 +43,6 @@ const stage = z.discriminatedUnion('kind', [
 ])
 export type Stage = z.infer<typeof stage>
 
-/**
- * A file in a worktree is work if it was changed after this. Older ones were made by the set-up or, if they are
- * untracked, by a check. What a check does to a tracked file is work, as when it formats one.
- */
-const workSince = z.object({ tracked: z.number(), untracked: z.number() })
-export type WorkSince = z.infer<typeof workSince>
-
 const task = z.object({
   stage,
   /** As it stood when it joined the run. It is claimed only if nobody has taken it since. */
@@ -58,7 +51,8 @@ const task = z.object({
   owner: text,
   sessionId: text,
   hasWorktree: flag,
-  workSince: workSince.optional(),
+  /** What the set-up changed in its worktree, and the untracked files that a check made, each with its stamp then. */
+  leftByTools: z.array(z.tuple([z.string(), z.string()])).optional(),
   /** The files that are in conflict in its worktree. */
   conflicts: z.array(z.string()).optional(),
   summary: text,

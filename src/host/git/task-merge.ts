@@ -1,7 +1,6 @@
 // Brings what a worker left in its worktree together with the run's branch. Each step can be cut short and done again.
 import { listed } from '../../core/changes/messages'
 import type { Step } from '../../core/changes/files'
-import type { WorkSince } from '../../core/runs/model'
 import { currentBranch, mergeBase, refOf } from './history'
 import { asFields, fieldsOf, onDisk, rowsOf, stepsOf, SUBMODULE } from './listings'
 import { lineOf, undefinedIfNo, type Git } from './run-git'
@@ -11,13 +10,14 @@ import { statOf } from './seeding'
 export interface Worktree {
   folder: string
   git: Git
-  workSince?: WorkSince
+  /** Stamps, by path. */
+  leftByTools: ReadonlyMap<string, string>
   /** Whether the repository in this folder of the worktree has anything that no other copy of it has. */
   holdsWork(path: string): Promise<boolean>
 }
 
 /** Where "Always allow" puts its rules. They are the user's, and no part of a task. */
-const LOCAL_SETTINGS = /(^|\/)\.claude\/settings\.local\.json$/
+const OWN_RULES = /(^|\/)\.claude\/settings\.local\.json$/
 /** Only the markers of our own merge, which names its sides so. After a rename, it adds the path. */
 const MARKER = '^(<{7,} HEAD|>{7,} [0-9a-f]{40,})(:.*)?[[:space:]]*$'
 const LITERAL = { GIT_LITERAL_PATHSPECS: '1' }
@@ -32,26 +32,27 @@ const unmergedIn = async (git: Git) => [
 const untrackedIn = (git: Git, ...args: string[]) =>
   git(['ls-files', '--others', '--exclude-standard', '-z', ...args], { variables: LITERAL }).then(pathsIn)
 
-const changedAt = ({ folder }: Worktree, path: string) => {
+function stampOf({ folder }: Worktree, path: string): string {
   const stats = statOf(onDisk(folder, path))
-  return stats && Number(stats.ctimeMs)
+  return stats ? `${stats.ino} ${stats.ctimeNs}` : 'absent'
 }
 
-const isLater = (worktree: Worktree, kind: keyof WorkSince, path: string) =>
-  (changedAt(worktree, path) ?? Infinity) > (worktree.workSince?.[kind] ?? 0)
+/** Whether the file is just as the set-up or a check left it. */
+const isOfTools = (worktree: Worktree, path: string) =>
+  worktree.leftByTools.has(path) && worktree.leftByTools.get(path) === stampOf(worktree, path)
 
-const isNewWork = (worktree: Worktree, path: string) =>
-  !LOCAL_SETTINGS.test(path) && isLater(worktree, 'untracked', path)
+const isNewWork = (worktree: Worktree, path: string) => !OWN_RULES.test(path) && !isOfTools(worktree, path)
 
-/** When the latest uncommitted file was changed. The disk's own clock is used, since that of a share may be off. */
-export async function lastChangeIn(worktree: Worktree): Promise<number> {
-  const paths = await uncommittedPaths(worktree.git)
-  return paths.reduce((latest, path) => Math.max(latest, changedAt(worktree, path) ?? 0), 0)
+/** All work was committed before the tool began. What a check does to a tracked file is work, as when it formats one. */
+export async function leftAfter(tool: 'setup' | 'check', worktree: Worktree): Promise<[string, string][]> {
+  const paths = await (tool === 'setup' ? uncommittedPaths : untrackedIn)(worktree.git)
+  const stamps = paths.map((path): [string, string] => [path, stampOf(worktree, path)])
+  return [...new Map([...worktree.leftByTools, ...stamps])]
 }
 
 /** The tracked files that have been changed since the work was last committed. */
 export const editsIn = async (worktree: Worktree) =>
-  (await changedIn(worktree.git, 'HEAD')).filter((path) => isLater(worktree, 'tracked', path))
+  (await changedIn(worktree.git, 'HEAD')).filter((path) => !isOfTools(worktree, path))
 
 /** The work that is in no commit. `written` are the files that the worker wrote, which git may ignore. */
 export async function uncommittedWork(worktree: Worktree, written: string[]): Promise<string[]> {
@@ -76,13 +77,12 @@ export async function unresolvedIn({ git }: Worktree, told: string[] = []): Prom
 
 /**
  * Takes the worktree off any branch that its worker went onto. If that is the run's, the worker's commits have
- * passed no check, so the branch goes back to `lastMerge`. They stay in the worktree, as part of the task.
+ * passed no check, so the branch goes back to `lastMerge`. Their changes stay in the worktree, as part of the task.
  */
 export async function leaveBranch({ git }: Worktree, runBranch: string, lastMerge: string): Promise<void> {
   const branch = await currentBranch(git)
-  if (branch === undefined) return
-  await git(['update-ref', '--no-deref', 'HEAD', 'HEAD'])
   if (branch === runBranch) await git(['update-ref', '-m', 'taskdeck: take back', refOf(branch), lastMerge])
+  if (branch !== undefined) await git(['update-ref', '--no-deref', 'HEAD', 'HEAD'])
 }
 
 /** Git would commit only a pointer to such a repository, and its files would go with the worktree. */
@@ -116,7 +116,7 @@ export async function commitWork(worktree: Worktree, tip: string): Promise<boole
   if (added.length > 0) await git([...add, ...FROM_INPUT], { input: asFields(added), variables: LITERAL })
   // These may be in a commit already, if the worker made one of everything.
   const isForeign = ({ path, before, after }: Step) =>
-    after?.mode !== SUBMODULE && (!isLater(worktree, 'tracked', path) || (!before && LOCAL_SETTINGS.test(path)))
+    after?.mode !== SUBMODULE && (isOfTools(worktree, path) || (!before && OWN_RULES.test(path)))
   const foreign = steps.filter(isForeign).map(({ path }) => path)
   if (foreign.length > 0)
     await git(['reset', '--quiet', ...FROM_INPUT, base], { input: asFields(foreign), variables: LITERAL })

@@ -34,7 +34,7 @@ const prepare: Work = async (context, id, task, signal) => {
   const isKept = task.hasWorktree && (await exists(workers.worktreeOf(id)))
   if (!isKept) {
     await addWorktree(setting.repository, workers.worktreeOf(id), await tipOfRun(context), env)
-    context.note(id, { hasWorktree: true, workSince: undefined, conflicts: undefined })
+    context.note(id, { hasWorktree: true, leftByTools: undefined, conflicts: undefined })
   }
   await workers.giveLocalSettings(id)
   // Once a worker has been there, its files would be taken for those of the set-up.
@@ -96,7 +96,7 @@ async function clearAway(context: JobContext, id: string, task: RunTask): Promis
     if (why) return tabs.services.troubles.add(`Task ${id} is merged. ${worker} and its worktree stay, since ${why}.`)
   }
   // After a kill, a worktree that is half deleted must not be taken for one that has been changed.
-  context.note(id, { hasWorktree: undefined })
+  context.note(id, { hasWorktree: undefined, leftByTools: undefined })
   await context.saved().catch(() => {})
   await workers.close(id)
   await removeWorktree(setting.repository, workers.worktreeOf(id), env)

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { submoduleHoldsWork } from '../git/leftovers'
 import { gitOnShared } from '../git/repository'
 import { tipOf } from '../git/run-branch'
-import { lastChangeIn, type Worktree } from '../git/task-merge'
+import { leftAfter, type Worktree } from '../git/task-merge'
 import { gitInWorktree } from '../git/worktrees'
 import type { JobContext } from './job-context'
 import { runTool } from './tool'
@@ -15,7 +15,7 @@ export const tipOfRun = ({ setting, env, state }: JobContext) =>
 export function worktreeOf({ workers, env, state }: JobContext, id: string): Worktree {
   const folder = workers.worktreeOf(id)
   const holdsWork = (path: string) => submoduleHoldsWork(join(folder, path), env)
-  return { folder, git: gitInWorktree(folder, env), workSince: state.tasks[id]?.workSince, holdsWork }
+  return { folder, git: gitInWorktree(folder, env), leftByTools: new Map(state.tasks[id]?.leftByTools), holdsWork }
 }
 
 /** Runs the set-up or the check, if the run has one, and notes which files that made. */
@@ -30,12 +30,8 @@ export async function runInWorktree(context: JobContext, id: string, tool: 'setu
     return await run(launch, signal, (tail) => context.show(id, tail))
   } finally {
     context.show(id)
-    const worktree = worktreeOf(context, id)
     // A worker that is talked to during a check cuts it short, and may be writing already.
-    if (context.state.tasks[id]?.stage.kind !== 'working') {
-      const untracked = await lastChangeIn(worktree)
-      const tracked = tool === 'setup' ? untracked : (worktree.workSince?.tracked ?? 0)
-      context.note(id, { workSince: { tracked, untracked } })
-    }
+    if (context.state.tasks[id]?.stage.kind !== 'working')
+      context.note(id, { leftByTools: await leftAfter(tool, worktreeOf(context, id)) })
   }
 }

@@ -1,4 +1,5 @@
-import type { ChildProcessByStdio } from 'node:child_process'
+import type * as childProcess from 'node:child_process'
+import { createRequire } from 'node:module'
 import { join, parse } from 'node:path'
 import type { Readable } from 'node:stream'
 import { text } from 'node:stream/consumers'
@@ -18,7 +19,7 @@ export interface StartedHost {
  */
 export function startHost(appFolder: string, dataFolder: string, clientEnv: Environment): StartedHost {
   // Loaded late: a command that finds the host running must be quick.
-  const { spawn } = process.getBuiltinModule('node:child_process')
+  const { spawn } = createRequire(process.execPath)('node:child_process') as typeof childProcess
   const host = [process.execPath, join(appFolder, 'out', 'main', 'host.cjs'), dataFolder]
   const [program = '', ...args] = process.platform === 'win32' ? host : ['/bin/sh', '-c', '"$@" &', 'sh', ...host]
   const env = { ...environmentForAgents(clientEnv), [TREE_VARIABLE]: undefined, ELECTRON_RUN_AS_NODE: '1' }
@@ -30,7 +31,7 @@ export function startHost(appFolder: string, dataFolder: string, clientEnv: Envi
       windowsHide: true,
       stdio: ['ignore', 'ignore', 'pipe', ...blanks],
     }),
-  ) as ChildProcessByStdio<null, null, Readable>
+  ) as childProcess.ChildProcessByStdio<null, null, Readable>
   child.unref()
   const failed = new Promise<string>((resolve) => child.on('error', ({ message }) => resolve(message)))
   const exited = Promise.race([failed, text(child.stderr).catch(() => '')])

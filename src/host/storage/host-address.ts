@@ -1,5 +1,7 @@
 // Where the host of a data folder listens. Only its user can open that. Windows has a pipe instead: see `host-pipe.ts`.
+import type * as nodeCrypto from 'node:crypto'
 import { chmodSync, lstatSync, mkdirSync, realpathSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import type { Socket } from 'node:net'
 import { join } from 'node:path'
 import { socketTo } from '../system/sockets'
@@ -8,7 +10,7 @@ import { socketTo } from '../system/sockets'
 const MAX_SOCKET_PATH = 100
 
 /** Loaded late, since `taskdeck agent list` seldom needs it and must be quick. */
-const crypto = () => process.getBuiltinModule('node:crypto')
+const crypto = () => createRequire(process.execPath)('node:crypto') as typeof nodeCrypto
 const digest = (text: string) => crypto().createHash('sha256').update(text).digest('hex').slice(0, 32)
 
 /** A client sends its environment to whatever listens in this folder, so it must be nobody else's. */

@@ -23,6 +23,16 @@ const isRequestType = (type: unknown): type is RequestType => typeof type === 's
 const NEED_NO_GREETING: RequestType[] = ['hello', 'shut-down', 'retire']
 /** Every other request waits for the client's login shell, so that none reads the wrong Claude folder or lacks a key. */
 const NEED_NO_SHELL: RequestType[] = [...NEED_NO_GREETING, 'ping']
+/** Nor do these, so a window shows its tabs and a script looks on without a shell. But none overtakes one that waits. */
+const USE_NO_ENVIRONMENT: RequestType[] = [
+  'snapshot',
+  'show-log',
+  'list-agents',
+  'find-agent',
+  'wait-for-agent',
+  'interrupt',
+  'stop',
+]
 
 async function answer(received: unknown, caller: Caller): Promise<Reply> {
   const { host, client } = caller
@@ -31,8 +41,7 @@ async function answer(received: unknown, caller: Caller): Promise<Reply> {
   if (client.stage === 'new' && !NEED_NO_GREETING.includes(type)) return { error: 'A client must say hello first.' }
   try {
     const fields = fieldsIn(received, REQUESTS[type].fields)
-    // A window shows its tabs while the shell starts, but a snapshot never overtakes a request whose effect it must show.
-    const canGoAhead = NEED_NO_SHELL.includes(type) || (type === 'snapshot' && !client.isHeldForShell)
+    const canGoAhead = NEED_NO_SHELL.includes(type) || (USE_NO_ENVIRONMENT.includes(type) && !client.isHeldForShell)
     if (client.askShell && !canGoAhead) {
       client.isHeldForShell = true
       await client.askShell()

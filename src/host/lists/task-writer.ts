@@ -114,7 +114,10 @@ export async function writeEdit(
   checkEdit(edit, tasks)
   if (edit.type === 'delete') {
     const hasEdge = ({ blocks, blockedBy }: TaskFile) => blocks.includes(edit.id) || blockedBy.includes(edit.id)
-    const linked = taskFiles.filter(hasEdge).map(({ id }) => id)
+    // Its own file has just been read, and may have an edge whose other end has not.
+    const { blocks = [], blockedBy = [] } = taskFiles.find(({ id }) => id === edit.id) ?? {}
+    const isNamed = ({ id }: TaskFile) => blocks.includes(id) || blockedBy.includes(id)
+    const linked = taskFiles.filter((file) => hasEdge(file) || isNamed(file)).map(({ id }) => id)
     await remove(folder, edit.id, linked)
     return [edit.id, ...linked]
   }

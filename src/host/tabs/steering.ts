@@ -12,7 +12,7 @@ import type { Tab } from './tab'
 import type { Tabs } from './tabs'
 
 /** A look at every file takes long on a long list. The watch reports what others write, and an edit reads what it wrote. */
-const NO_FILE: Changed = new Set()
+const NONE_UNREAD: Changed = new Set()
 
 /** Runs `write` on the folder of the agent's list. Settles once the list shows what it wrote: the `unread` files, or any. */
 export async function inFolderOf<Result>(
@@ -49,14 +49,14 @@ async function handOver(tabs: Tabs, tab: Tab, edit: Edit, id: string, before: Ta
 
 /** Makes the edit in the folder of the agent's list. Resolves once the list shows the change. */
 export async function editTask(tabs: Tabs, tab: Tab, listId: string | undefined, edit: Edit): Promise<Edited> {
-  await tab.need('claude').session.linked.refresh(NO_FILE)
+  await tab.need('claude').session.linked.refresh(NONE_UNREAD)
   const list = tab.lists.find(({ id }) => id === listId)
   if (steeringOf(tab.info, list) !== 'folder' || (!list && edit.type !== 'add')) {
     throw new Error(`${tab.name} is not on that list, or it has no folder. Nothing was changed.`)
   }
   if (list?.wiped && edit.type !== 'add') throw new Error('Claude Code has deleted this finished list.')
   const before = edit.type === 'add' ? undefined : taskOn(list, edit.id)
-  const taskId = await inFolderOf(tab, (folder) => folder.edit(edit), NO_FILE)
+  const taskId = await inFolderOf(tab, (folder) => folder.edit(edit), NONE_UNREAD)
 
   const tellings = await handOver(tabs, tab, edit, taskId, before)
   if (tab.info.kind !== 'watched' && !tellings.some((telling) => telling.tab === tab)) {

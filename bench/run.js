@@ -42,19 +42,19 @@ const figure = (value, unit) =>
 
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.versions.node}\n`)
 console.log('| Measure | Figure | Baseline | Target | Met |\n| --- | --- | --- | --- | --- |')
-const misses = []
+const [misses, unchecked] = [[], []]
 for (const name of positionals.length > 0 ? positionals : Object.keys(MEASURES)) {
   for await (const row of MEASURES[name]({ isQuick: values.quick })) {
     const { name: measure, skipped, unit, value, baseline, against, limit, max = baseline * limit } = row
     const shown = skipped ? `**skipped**: ${skipped}` : figure(value, unit)
     const beside = against ? `${figure(baseline, unit)}: ${against}` : ''
-    const [hasTarget, isMet] = [!Number.isNaN(max), value <= max]
+    const [hasTarget, isMet] = [row.max !== undefined || against !== undefined, value <= max]
+    if (skipped || (limit && !hasTarget)) unchecked.push(measure)
     if (hasTarget && !isMet) misses.push(measure)
     const verdict = hasTarget ? [figure(max, unit), isMet ? 'yes' : '**no**'] : ['', '']
     console.log(`| ${[measure, shown, beside, ...verdict].join(' | ')} |`)
   }
 }
-if (misses.length > 0) {
-  console.error(`\nMissed:\n${misses.map((measure) => `- ${measure}`).join('\n')}`)
-  process.exitCode = 1
-}
+for (const [heading, some] of Object.entries({ 'Not checked': unchecked, Missed: misses }))
+  if (some.length > 0) console.error([`\n${heading}:`, ...some].join('\n- '))
+process.exitCode = misses.length > 0 ? 1 : 0

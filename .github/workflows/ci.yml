@@ -47,6 +47,7 @@ jobs:
       - run: node scripts/setup.js --window
       - run: npm run typecheck
       - run: npm test
+      - run: npm run test:long
       - run: npx vitest run --project window test/window/smoke.test.ts
       - run: node scripts/package.js --installers
         env:

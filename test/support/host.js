@@ -98,7 +98,11 @@ export async function connectTo(inner, sandbox, { pages = false } = {}) {
         await ask('write-terminal', { data: '\r' })
       },
       goTo: (taskId) => ask('go-to-owner', { listId: mainList(state().lists).id, taskId: `${taskId}` }),
-      answer: (answer) => ask('answer', { requestId: state().info.controls.requests[0].id, answer }),
+      /** A run may say that its worker asks a moment before the worker's own tab does. */
+      async answer(answer) {
+        await expect.poll(() => state().info.controls.requests).not.toEqual([])
+        return ask('answer', { requestId: state().info.controls.requests[0].id, answer })
+      },
       /** Sends a message and waits for its turn to end. */
       async turn(text, endsAs = 'idle') {
         await ask('send', { text })

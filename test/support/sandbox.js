@@ -124,13 +124,23 @@ export async function createSandbox() {
     beforeDispose: (end) => endings.push(end),
     async dispose() {
       await Promise.all(endings.map((end) => end()))
-      // A host outlives its clients for as long as it has a kept agent.
-      for (const { pid } of hostsIn(this)) kill(pid, 'SIGTERM')
-      while (hostsIn(this).length > 0) await delay(20)
+      await endHosts(this)
       await model.stop()
-      removeFolder(home)
+      try {
+        removeFolder(home)
+      } catch {
+        // A relay that was still on its way has started another.
+        await endHosts(this)
+        removeFolder(home)
+      }
     },
   }
+}
+
+/** A host outlives its clients for as long as it has a kept agent. */
+async function endHosts(sandbox) {
+  for (const { pid } of hostsIn(sandbox)) kill(pid, 'SIGTERM')
+  while (hostsIn(sandbox).length > 0) await delay(20)
 }
 
 function holds(folder, ending, text) {

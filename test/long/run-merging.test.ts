@@ -69,6 +69,17 @@ test("the set-up's files stay out of a worker's own commit, and give way to anot
   expect(worktreesLeft(sandbox)).toEqual([])
 })
 
+test('a folder that is moved is work, and a file that the set-up deletes is not', async ({ host, sandbox }) => {
+  const lead = await leadWithPlan(host, sandbox, { Move: [] })
+  shellIn(sandbox, sandbox.project, 'mkdir bed; touch bed/rose lock; git add .; git commit -m Bed')
+  await Promise.all([
+    worksBy(sandbox, lead, 1, 'mv bed border'),
+    lead.startRun({ setup: 'rm lock; touch made; echo port >> README.md' }),
+  ])
+  await lead.runReaches('finished')
+  expect(filesOn(sandbox)).toEqual(['README.md', 'border/rose', 'lock'])
+})
+
 test('the commit has the files that passed, and none that a stopped check left', async ({ host, sandbox }) => {
   needs.posix()
   const lead = await leadWithPlan(host, sandbox, { Dig: [] })

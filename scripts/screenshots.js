@@ -1,4 +1,5 @@
-// Takes the README's pictures from the built app, with the real Claude Code and a scripted model.
+// Takes the manual's pictures from the built app, with the real Claude Code and a scripted model.
+// The run and the team are the demo's.
 import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
 import { createSandbox, ROOT } from '../test/support/sandbox.js'
@@ -7,6 +8,17 @@ import { begin, complete, create } from '../test/support/task-calls.js'
 import { openApp } from '../test/support/window.js'
 
 const SERVER = "import { api } from './api'\n\nrouter.use('/health', health)\nrouter.use('/v1', api)\n"
+const LIMITER = `const WINDOW_MS = 60_000
+const seen = new Map<string, number[]>()
+
+export const limit = (most: number) => (request, response, next) => {
+  const now = Date.now()
+  const times = (seen.get(request.key) ?? []).filter((at) => now - at < WINDOW_MS)
+  if (times.length >= most) return response.sendStatus(429)
+  seen.set(request.key, [...times, now])
+  next()
+}
+`
 const TASKS = {
   'Find where requests enter': 'Finding where requests enter',
   'Write the middleware': 'Writing the middleware',
@@ -25,6 +37,7 @@ function taking(seconds) {
 }
 
 async function photograph({ page }, name) {
+  await page.mouse.move(0, 700)
   for (const colorScheme of ['dark', 'light']) {
     await page.emulateMedia({ colorScheme })
     await page.screenshot({ path: join(ROOT, 'docs', 'images', `${name}-${colorScheme}.png`), animations: 'disabled' })
@@ -64,7 +77,7 @@ model.on(
     say(
       'A sliding window fits: keys are few and bursts are short. It lives in `src/limit.ts`, and the server mounts it before the routes.',
     ),
-    call('Write', { file_path: inApi('src/limit.ts'), content: 'export {}\n'.repeat(58) }),
+    call('Write', { file_path: inApi('src/limit.ts'), content: LIMITER }),
     call('Edit', { file_path: inApi('src/server.ts'), ...limited }),
   ],
   [complete(2), begin(3)],
@@ -106,6 +119,29 @@ const OTHERS = [
 ]
 
 const deck = await openApp(sandbox, [folderOf('api'), '--prompt', 'Add per-key rate limiting to the public API'])
+const COMMENT = 'A key that goes quiet stays in this map for ever. Drop it after a minute.'
+
+async function commentOnLimiter() {
+  await deck.press('Control+t')
+  await deck.press('5')
+  await deck.overlay.getByRole('treeitem', { name: /^Write the middleware/ }).click()
+  await deck.overlay.getByRole('grid', { name: 'Diff' }).locator('.diff-line', { hasText: 'seen.set' }).click()
+  await deck.press('m')
+  await deck.page.keyboard.type(`${COMMENT}\n`)
+}
+
+async function startDemo() {
+  await deck.ask({ type: 'start-demo' })
+  await deck.tab(/^CSV export/).waitFor()
+}
+
+/** A run's workers are closed with their lead. */
+async function closeTabs(isUnwanted) {
+  const { state } = await deck.ask({ type: 'snapshot' })
+  for (const { info } of Object.values(state.agents))
+    if (!info.worker && isUnwanted(info)) await deck.ask({ type: 'close', agentId: info.id })
+}
+
 try {
   await away.reached
   for (const [project, prompt, ...replies] of OTHERS) {
@@ -117,18 +153,25 @@ try {
   for (const held of [away, upgraded]) held.open()
   await midway.reached
   await deck.tab('Add per-key').click()
-  await deck.page.mouse.move(0, 700)
   await photograph(deck, 'agent')
 
-  await deck.press('Control+k')
-  await deck.page.keyboard.type('watch a demo\n')
+  await commentOnLimiter()
+  await startDemo()
+  await closeTabs(({ name, isDemo }) => (isDemo ? name !== 'CSV export' : name.startsWith('website')))
+  await deck.tab(/^CSV export/).click()
+  await deck.press('Control+t')
+  await deck.overlay.getByRole('treeitem', { name: /Read a page at a time/ }).waitFor()
+  await photograph(deck, 'run')
+  await deck.tab('Add per-key').click()
+  await deck.overlay.getByText(COMMENT).waitFor()
+  await photograph(deck, 'review')
+
+  await closeTabs(() => true)
+  await startDemo()
   await deck.tab('Search team').click()
   await deck.page.getByText('api needs you').waitFor()
   await deck.press('Control+t')
   await deck.press('2')
-  const { state } = await deck.ask({ type: 'snapshot' })
-  for (const { info } of Object.values(state.agents))
-    if (!info.isDemo) await deck.ask({ type: 'close', agentId: info.id })
   await deck.overlay.getByRole('option', { name: 'Write the new mapping' }).click({ position: { x: 120, y: 45 } })
   await deck.overlay.getByRole('button', { name: /^Fit/ }).click()
   await photograph(deck, 'team')

@@ -93,6 +93,8 @@ export class ListFolder {
   }
 
   async #read(changed: Changed): Promise<void> {
+    // Even to list a long folder takes a while, and its watch would have named any file.
+    if (changed?.size === 0 && this.#watch && !this.isUnsettled && this.faults.length === 0) return
     try {
       const reading = await this.#files.read(changed)
       this.faults = reading?.faults ?? []

@@ -31,7 +31,7 @@ export type Verb = { host?: string } & (
 )
 
 const AFTER_HELP = `
-AGENT is an id, the start of only one, or a name. None of these needs a display.
+AGENT is an id, the start of only one, a name or a title. None of these needs a display.
 
 Example:
   id=$(taskdeck agent start ~/code/api --prompt "Add rate limiting" --permission-mode acceptEdits)

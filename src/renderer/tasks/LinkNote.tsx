@@ -37,12 +37,13 @@ function ListPicker({ agentId, link }: { agentId: string; link: LinkInfo }) {
 }
 
 /** Why this list belongs to this agent, and who else is on it. */
-export function LinkNote({ info: { id, session, team } }: { info: AgentInfo }) {
+export function LinkNote({ info: { id, session, team, run } }: { info: AgentInfo }) {
   const link = session?.link
   if (!link) return null
   const { reason, others, scope, isCertain, trouble } = link
-  const otherAgents =
-    others.length > 0 ? `Also on it: ${others.join(', ')}.` : 'No other agent that we can see is on it.'
+  // Workers have lists of their own, but work on this one's tasks.
+  const nobody = run && run.acts.length > 0 ? '' : 'No other agent that we can see is on it.'
+  const otherAgents = others.length > 0 ? `Also on it: ${others.join(', ')}.` : nobody
   return (
     <div className="link-note">
       <p className="selectable">

@@ -149,7 +149,7 @@ export function OverlayHeader({ info, lists, view, owners, isPinned = false }: P
       <button
         className="overlay-close"
         aria-label="Pin"
-        title="Pin beside the terminal (P)"
+        title="Pin at the side (P)"
         aria-pressed={isPinned}
         onClick={() => pinTasks(info.id)}
       >

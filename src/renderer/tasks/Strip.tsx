@@ -150,7 +150,7 @@ export function Strip({ info, lists }: AgentProps) {
       )}
       {run && <RunWork run={run} />}
       {info.team && waitingFor && (
-        <span className="strip-caveat truncate">{isolated(asker?.name ?? 'A member')} needs you</span>
+        <span className="strip-caveat strip-asker truncate">{isolated(asker?.name ?? 'A member')} needs you</span>
       )}
       <span className="spacer" />
       {hasProgress && caveats.length > 0 && (

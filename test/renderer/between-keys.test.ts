@@ -30,4 +30,6 @@ test("a request's changes are there when its reply is, but for a draft's", async
   expect(draw).not.toHaveBeenCalled()
   await ask({ type: 'interrupt', agentId: 'a' })
   expect(draw).toHaveBeenCalledOnce()
+  betweenKeys(draw)
+  expect(draw).toHaveBeenCalledTimes(2)
 })

@@ -24,7 +24,8 @@ const NONE: string[] = []
 function edgesAmong(tasks: Task[], counts: (task: Task) => boolean): { blockers: Edges; blocked: Edges } {
   const byId = tasksById(tasks)
   const isAmong = (id: string) => byId.has(id) && counts(byId.get(id) as Task)
-  const [blockers, blocked]: [Edges, Edges] = [new Map(), new Map()]
+  const blockers: Edges = new Map()
+  const blocked: Edges = new Map()
   tasks.forEach((task) => {
     if (task.blockedBy.length === 0 || !counts(task)) return
     const others = task.blockedBy.filter(isAmong)

@@ -6,8 +6,7 @@ const PAUSE_MS = 200
 let waiting: (() => void)[] = []
 let pause: ReturnType<typeof setTimeout> | undefined
 
-/** Does at once all that waits. */
-export function catchUp(): void {
+function catchUp(): void {
   const due = waiting
   waiting = []
   for (const work of due) work()
@@ -18,11 +17,15 @@ export function betweenKeys(work: () => void): void {
   if (pause === undefined) catchUp()
 }
 
+/** Does at once all that waits. */
+export function endTyping(): void {
+  clearTimeout(pause)
+  pause = undefined
+  catchUp()
+}
+
 export function noteTyping(): void {
   clearTimeout(pause)
-  pause = setTimeout(() => {
-    pause = undefined
-    catchUp()
-  }, PAUSE_MS)
+  pause = setTimeout(endTyping, PAUSE_MS)
   requestAnimationFrame(() => setTimeout(catchUp))
 }

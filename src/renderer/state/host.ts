@@ -2,7 +2,7 @@ import { resultIn } from '../../core/protocol/messages'
 import type { PageRequest, ResultOf } from '../../core/protocol/requests'
 import type { Bridge } from '../../core/protocol/bridge'
 import { messageOf } from '../../core/text'
-import { catchUp } from './between-keys'
+import { endTyping } from './between-keys'
 import { useUi } from './ui'
 
 declare global {
@@ -15,7 +15,7 @@ declare global {
 export async function ask<Asked extends PageRequest>(request: Asked): Promise<ResultOf<Asked['type']>> {
   const reply = await window.taskdeck.request(request)
   // A caller may count on what its request has changed. A draft is saved at every key, and nobody counts on that.
-  if (request.type !== 'save-draft') catchUp()
+  if (request.type !== 'save-draft') endTyping()
   return resultIn<Asked>(reply)
 }
 

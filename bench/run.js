@@ -48,7 +48,7 @@ for (const name of positionals.length > 0 ? positionals : Object.keys(MEASURES))
     const { name: measure, skipped, unit, value, baseline, against, limit, max = baseline * limit } = row
     const shown = skipped ? `**skipped**: ${skipped}` : figure(value, unit)
     const beside = against ? `${figure(baseline, unit)}: ${against}` : ''
-    const [hasTarget, isMet] = [row.max !== undefined || against !== undefined, value <= max]
+    const [hasTarget, isMet] = [row.max !== undefined || Boolean(limit && against), value <= max]
     if (skipped || (limit && !hasTarget)) unchecked.push(measure)
     if (hasTarget && !isMet) misses.push(measure)
     const verdict = hasTarget ? [figure(max, unit), isMet ? 'yes' : '**no**'] : ['', '']

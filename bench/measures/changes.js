@@ -43,7 +43,7 @@ export async function* changes() {
     const { page } = app
     const options = { folder: sandbox.project, taskTools: 'tasks', askForList: false }
     await app.ask({ type: 'start', kind: 'conversation', options, prompt: 'job' })
-    await page.getByRole('button', { name: '500 files +25,000 −25,000' }).waitFor()
+    await page.getByRole('button', { name: '500 files +25,000 −25,000' }).first().waitFor()
     await page.getByRole('log').getByText('Renamed.').first().waitFor()
     await app.settled()
 

@@ -92,24 +92,25 @@ const largestPaint = ({ page }) =>
       ),
   )
 
-/** The log ends in a paragraph, which is the largest text. The list comes with the tabs, before any log is asked for. */
+/** A paragraph, the largest text, is both the first news and the log's end. The list comes with the tabs, before any log is asked for. */
 async function* reopening({ home, newEnv, atEnd }, { isQuick }) {
   const [env, bareEnv] = [newEnv(), newEnv()]
   const agent = agentCommand(env)
-  const id = await keptAgent(agent, home, WITH_LIST)
-  const addParagraph = () => send(agent, id, { work: 'paragraph', count: 1 })
-  await addParagraph()
+  const paragraph = { work: 'paragraph', count: 1 }
+  const id = await keptAgent(agent, home, paragraph)
+  await send(agent, id, WITH_LIST)
   const [times, bareTimes] = [[], []]
   for (let run = 1; run <= (isQuick ? 1 : 5); run++) {
     const app = await launch(env, { attachAfterMs: 2_000 })
     atEnd(app.closeWindow)
-    await app.page.getByRole('log').getByText(`Paragraph ${run}.`).waitFor()
+    await app.page.getByRole('log').getByText('Paragraph ').first().waitFor()
     const { at, text } = await largestPaint(app)
     check(text.startsWith('Paragraph'), `The largest text is not the log's: ${text}`)
     check((await app.page.getByRole('progressbar').count()) === 1, 'The kept agent has no list.')
     times.push(at - app.startedAt)
     // Only the process that wrote the earlier paragraphs knows the next number.
-    await addParagraph()
+    await send(agent, id, paragraph)
+    await app.page.getByRole('log').evaluate((log) => log.scrollTo(0, log.scrollHeight))
     await app.page
       .getByRole('log')
       .getByText(`Paragraph ${run + 1}.`)

@@ -30,7 +30,10 @@ function edgesAmong(tasks: Task[], counts: (task: Task) => boolean): { blockers:
     if (task.blockedBy.length === 0 || !counts(task)) return
     const others = task.blockedBy.filter(isAmong)
     blockers.set(task.id, others)
-    for (const other of others) (blocked.get(other) ?? blocked.set(other, []).get(other))?.push(task.id)
+    for (const other of others) {
+      if (!blocked.has(other)) blocked.set(other, [])
+      blocked.get(other)?.push(task.id)
+    }
   })
   return { blockers, blocked }
 }

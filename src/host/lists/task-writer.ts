@@ -106,13 +106,11 @@ export async function removeEdgesTo(folder: string, ids: string[], names?: strin
  * Throws an `EditRefused` before any write if the edit does not suit the list, which has just been read.
  * Resolves to the task's id, and then those of the others that it may have changed.
  */
-export async function writeEdit(
-  folder: string,
-  edit: Edit,
-  { tasks, taskFiles }: TaskFolder,
-): Promise<[string, ...string[]]> {
+export async function writeEdit(folder: string, edit: Edit, read: TaskFolder): Promise<[string, ...string[]]> {
+  const { tasks } = read
   checkEdit(edit, tasks)
   if (edit.type === 'delete') {
+    const { taskFiles } = read
     const hasEdge = ({ blocks, blockedBy }: TaskFile) => blocks.includes(edit.id) || blockedBy.includes(edit.id)
     // Its own file has just been read, and may have an edge whose other end has not.
     const { blocks = [], blockedBy = [] } = taskFiles.find(({ id }) => id === edit.id) ?? {}

@@ -90,3 +90,14 @@ test.for(['sessionId', 'session_id'])(
     expect(skipped).toBeGreaterThan(500)
   },
 )
+
+test('a write that is joined to the torn end of a long result is not skimmed over', async ({ sandbox }) => {
+  const path = join(sandbox.home, 'log.jsonl')
+  const readLong = () => tool('Read', { file_path: 'a' }, { text: 'text '.repeat(1_000) })
+  const records = [...readLong(), ...readLong(), ...tool('mcp__a__todo_write', { todos: todoItems('> A') })]
+  const lines = records.map((record, n) => `${JSON.stringify({ uuid: `r${n}`, sessionId: 's', ...record })}\n`)
+  writeFileSync(path, lines.with(3, lines[3].slice(0, 3_000)).join(''))
+  const { contents } = await read(path, true)
+  expect(contents.lists[0].tasks).toMatchObject([{ content: 'A', status: 'in_progress' }])
+  expect(contents.warnings).toEqual(['line 4: a torn record, skipped'])
+})

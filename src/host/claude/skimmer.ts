@@ -7,37 +7,16 @@ import type { RecordReader } from '../../core/records/record-reader'
 
 const byteOf = (char: string) => char.charCodeAt(0)
 const [NEWLINE, RETURN] = [byteOf('\n'), byteOf('\r')]
-const [QUOTE, BACKSLASH, OPEN, CLOSE] = [...'"\\{}'].map(byteOf)
+const [OPEN, CLOSE] = [byteOf('{'), byteOf('}')]
 
-/** A search is only as fast as its first byte is rare, so each sign is a rare part and a test of what is around it. */
-type Sign = [part: Buffer, isMeant: (bytes: Buffer, at: number) => boolean]
-
-/** Inside a string every quote is escaped, so one that is not belongs to a key or to a value's end. */
-const isQuote = (bytes: Buffer, at: number) => bytes[at] === QUOTE && bytes[at - 1] !== BACKSLASH
-const startsString = (bytes: Buffer, at: number) => isQuote(bytes, at - 1)
-/** Makes no string of the bytes, which at every line would cost more than the search does. */
-function holds(bytes: Buffer, at: number, text: string): boolean {
-  for (let index = 0; index < text.length; index++) if (bytes[at + index] !== text.charCodeAt(index)) return false
-  return true
-}
-const sign = (part: string, isMeant: Sign[1] = () => true): Sign => [Buffer.from(part), isMeant]
-
-/** One of these is in every call of a task, team or agent tool, and in every result that can be read without its call. */
-const SIGNS = [
-  sign('Task', startsString),
-  sign('Team', startsString),
-  sign('Agent"', startsString),
-  sign('Todo', (bytes, at) => startsString(bytes, at) || startsString(bytes, at - 'new'.length)),
-  sign('_write"'),
-  sign('Change"'),
-  // Any letter of a name could be written as an escape.
-  sign('00', (bytes, at) => bytes[at - 2] === BACKSLASH && /^u00[2-7]/.test(bytes.toString('latin1', at - 1, at + 3))),
-]
-const TOOL_BLOCK = sign(
-  '_use',
-  (bytes, at) =>
-    holds(bytes, at - '"tool'.length, '"tool') && (holds(bytes, at, '_use"') || holds(bytes, at, '_use_id"')),
-)
+/**
+ * One of these is in every call of a task, team or agent tool, and in every result that can be read without its call.
+ * Inside a string every quote is escaped, and any letter of a name could be written as an escape.
+ */
+const SIGN = /(?<!\\)"(?:Task|Team|Agent"|Todo|newTodo)|_write"|Change"|\\u00[2-7]/
+/** A search is only as fast as its first byte is rare, so a call or a result is found by the middle of its mark. */
+const TOOL_MARK = Buffer.from('_use')
+const TOOL_ID = /"tool_use(?:","id|(_id))":"([^"]+)"/y
 const NOISE = /^\{"type":"(api-request|call-started|file-history)/
 /** A record that was torn before it named its tool lies within this much of its line. */
 const HEAD_BYTES = 1024
@@ -49,24 +28,27 @@ function messageIn(head: string, from: number): number {
   return at === -1 ? -1 : at - 'messa'.length
 }
 
-/** Finds a sign's places in order, searching each byte once. */
-function finderOf([part, isMeant]: Sign, bytes: Buffer): (from: number) => number {
-  let next = -1
-  return (from) => {
-    if (next >= from) return next
-    next = bytes.indexOf(part, from)
-    while (next !== -1 && !isMeant(bytes, next)) next = bytes.indexOf(part, next + 1)
-    return (next = next === -1 ? Infinity : next)
-  }
+/** Makes no string of the bytes, which at every mark would cost more than the search does. */
+function holds(bytes: Buffer, at: number, text: string): boolean {
+  for (let index = 0; index < text.length; index++) if (bytes[at + index] !== text.charCodeAt(index)) return false
+  return true
 }
 
-const firstFound = (finders: ReturnType<typeof finderOf>[], from: number) =>
-  Math.min(...finders.map((find) => find(from)))
+/** Where the next call or result is marked as one. */
+function toolIn(bytes: Buffer, from: number): number {
+  for (let at = bytes.indexOf(TOOL_MARK, from); at !== -1; at = bytes.indexOf(TOOL_MARK, at + 1)) {
+    const start = at - '"tool'.length
+    if (start >= from && (holds(bytes, start, '"tool_use"') || holds(bytes, start, '"tool_use_id"'))) return start
+  }
+  return Infinity
+}
 
 /** Passes a log's bytes on, less the lines that cannot change a list. Those are counted, so that line numbers hold. */
 export class Skimmer {
   /** The calls whose results matter, as their ids appear in a line. */
   readonly #awaited = new Set<string>()
+  /** The calls that were skipped, and have no result yet. */
+  readonly #idleCalls = new Set<string>()
   /** A turn's first call and result show that it is under way, so lines are skipped only after them. */
   #turn: 'unknown' | 'called' | 'answered' = 'unknown'
   /** Version 1's inline sub-agents are known only by a chain through all their records. */
@@ -129,14 +111,13 @@ export class Skimmer {
   }
 
   #skim(lines: Buffer): void {
-    const finders = SIGNS.map((some) => finderOf(some, lines))
-    const findTool = finderOf(TOOL_BLOCK, lines)
-    let signAt = -1
+    let nextTool = toolIn(lines, 0)
     let skippedAt: number | undefined
     for (let start = 0, end; start < lines.length; start = end) {
       end = lines.indexOf(NEWLINE, start) + 1
-      if (signAt < start) signAt = firstFound(finders, start)
-      if (signAt >= end && this.#isIdle(lines, start, end, findTool(start))) {
+      const tools = []
+      for (; nextTool < end; nextTool = toolIn(lines, nextTool + '"tool_use'.length)) tools.push(nextTool - start)
+      if (this.#isIdle(lines, start, end, tools)) {
         this.#skipped++
         skippedAt = start
       } else {
@@ -147,18 +128,28 @@ export class Skimmer {
     if (skippedAt !== undefined) this.#lastSkipped = lines.subarray(skippedAt)
   }
 
-  /** Whether the line from `start` to `end` is one whole record of a kind that matters only if it bears a sign. */
-  #isIdle(lines: Buffer, start: number, end: number, toolAt: number): boolean {
+  /** Whether the line from `start` to `end` is one whole record that cannot matter. `tools` are its marks of calls and results. */
+  #isIdle(lines: Buffer, start: number, end: number, tools: number[]): boolean {
     if (this.#turn !== 'answered' || this.#needsAll || end - start > MAX_RECORD_BYTES) return false
     if (lines[start] !== OPEN || lines[end - (lines[end - 2] === RETURN ? 3 : 2)] !== CLOSE) return false
     const head = lines.toString('latin1', start, Math.min(end, start + HEAD_BYTES))
+    const toolAt = tools[0] ?? -1
     const messageAt = messageIn(head, 0)
-    const isTool = toolAt < end && head[messageAt - 1] === '"' && start + messageAt <= toolAt
+    const isTool = head[messageAt - 1] === '"' && messageAt <= toolAt
     // A second record on the line begins as the first does.
     const opening = head.slice(0, head.startsWith('{"type"') ? head.indexOf(',') : head.indexOf(':'))
     const hasSecond = head.includes(opening, 1) || (messageAt !== -1 && messageIn(head, messageAt + 1) !== -1)
     if ((!isTool && !NOISE.test(head)) || hasSecond) return false
-    for (const id of this.#awaited) if (lines.subarray(start, end).includes(id) || !/^[\w-]+$/.test(id)) return false
+
+    TOOL_ID.lastIndex = toolAt
+    const found = isTool && tools.length === 1 ? TOOL_ID.exec(head) : null
+    const [isResult, id = ''] = [found?.[1], found?.[2]]
+    // Most bytes are in such results, and are not searched at all.
+    if (isResult && this.#idleCalls.delete(id) && !this.#awaited.has(id)) return true
+    const text = end - start > HEAD_BYTES ? lines.toString('latin1', start, end) : head
+    if (SIGN.test(text)) return false
+    for (const awaited of this.#awaited) if (text.includes(awaited) || !/^[\w-]+$/.test(awaited)) return false
+    if (found && !isResult) this.#idleCalls.add(id)
     return true
   }
 

@@ -18,6 +18,8 @@ const LOOK_SHARE = 0.1
 export class Moments {
   #isInTurn = false
   #wasBusy = false
+  /** The agent's tasks have moved with no hook to hold it, and no checkpoint has been asked for since. */
+  #hasMovedUnheld = false
   /** When the last checkpoint was asked for. Records from before that are only late in being read. */
   #lastAt = 0
   #lastWorkedAt = 0
@@ -81,12 +83,12 @@ export class Moments {
     if (!this.#isRecording) return
     const isNews = at > this.#lastAt && !event.parentCallId
     const startsTurn = event.kind === 'turn-start' || event.kind === 'prompt'
-    if (startsTurn && isNews && !this.#isInTurn) this.#cutUnheld(true)
+    if (startsTurn && isNews && !this.#isInTurn) void this.#cutUnheld(true)
     if (event.kind === 'call' && isNews && !this.#isInTurn) {
       this.#isInTurn = true
       this.recorder.prolongTurn()
     }
-    if (event.kind === 'call-result' && !this.#heldCalls.delete(event.id) && hasMoved) this.#cutUnheld(this.#isInTurn)
+    if (event.kind === 'call-result' && !this.#heldCalls.delete(event.id) && hasMoved) this.#cutAfterMove()
     if (event.kind === 'call' || event.kind === 'call-result') this.#lookIn(LOOK_DELAY_MS)
   }
 
@@ -101,7 +103,7 @@ export class Moments {
     this.#lastWorkedAt = this.lastAtWork
     if (!isRunning) this.recorder.readmit()
     const hasWorked = () => this.ledger.notes.some((note) => isWork(note) && (note.endedAt ?? 0) > this.#lastAt)
-    if (this.#isInTurn ? hasEnded || !isRunning : hasEnded && hasWorked()) this.#cutUnheld(false)
+    if (this.#isInTurn ? hasEnded || !isRunning : hasEnded && hasWorked()) void this.#cutUnheld(false)
   }
 
   /** Ends a turn that was under way when the host was killed. The user may have worked there since. */
@@ -125,23 +127,32 @@ export class Moments {
 
   close(): void {
     clearTimeout(this.#lookTimer)
-    if (this.#isInTurn) this.#cutUnheld(false)
+    if (this.#isInTurn) void this.#cutUnheld(false)
   }
 
   #cutAt(boundary: Boundary, isInTurn: boolean): Cut {
     this.#isInTurn = isInTurn
+    this.#hasMovedUnheld = false
     this.#lastAt = boundary.at
     return { boundary, beginsRest: !isInTurn, companySince: this.#companySince, release: () => {} }
   }
 
-  #cutUnheld(isInTurn: boolean): void {
+  #cutAfterMove(): void {
+    if (!this.#isInTurn) return void this.#cutUnheld(false)
+    this.#hasMovedUnheld = true
+    this.owner.neighbours.takeLate(this.self, async () => {
+      if (this.#hasMovedUnheld) await this.#cutUnheld(true)
+    })
+  }
+
+  #cutUnheld(isInTurn: boolean): Promise<void> {
     const boundary: Boundary = { at: Date.now() }
     const isMidTurn = isInTurn && this.#isInTurn
     const release = once(() => {
       const hasWritten = this.ledger.notes.some((note) => isWork(note) && note.at > boundary.at)
       if (isMidTurn || (isInTurn && hasWritten)) Object.assign(boundary, { at: Date.now(), isLate: true })
     })
-    void this.recorder.cut({ ...this.#cutAt(boundary, isInTurn), release })
+    return this.recorder.cut({ ...this.#cutAt(boundary, isInTurn), release })
   }
 
   readonly #companySince = async (at: number, root: string): Promise<string | undefined> => {

@@ -147,3 +147,14 @@ test('readings never overlap, even when one asks for the next as it begins', asy
   await again
   expect(steps).toEqual(['begin', 'end', 'begin', 'end'])
 })
+
+test('a folder is listed again unless known files have only been updated', async ({ folder, task }) => {
+  task(1, 'Dig')
+  task(2, 'Sow')
+  await folder.read()
+  task(1, 'Dig deep')
+  task(3, 'Water')
+  expect(subjects(await folder.read(new Set(['1.json'])))).toEqual(['Dig deep', 'Sow'])
+  rmSync(join(folder.path, '2.json'))
+  expect(subjects(await folder.read(new Set(['2.json'])))).toEqual(['Dig deep', 'Water'])
+})

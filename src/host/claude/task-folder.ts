@@ -37,6 +37,8 @@ export class TaskFolder {
   readonly #files = new Map<string, Known>()
   /** A watch names a file only once, so the name is kept through a reading that fails. */
   readonly #unread = new Changes()
+  /** What the last listing found, if it and every file could be read. */
+  #listed?: Pick<FolderReading, 'hasHighWaterMark'>
 
   constructor(readonly path: string) {}
 
@@ -47,6 +49,9 @@ export class TaskFolder {
   /** Undefined if there is no folder. Rejects if there is one that cannot be read. */
   async read(reported?: Changed): Promise<FolderReading | undefined> {
     this.#unread.add(reported)
+    const updated = await this.#readUpdates()
+    if (updated) return updated
+    this.#listed = undefined
     const names = await readdir(this.path).catch((error: unknown) => {
       if (errorCode(error) !== 'ENOENT') throw error
     })
@@ -69,15 +74,27 @@ export class TaskFolder {
     }
     if (isChanged) this.tasks = tasksInFiles(this.taskFiles)
     if (!names) return undefined
-    return {
-      isChanged,
-      tasks: this.tasks,
-      hasHighWaterMark: names.includes('.highwatermark'),
-      // A file with a fault is always read again.
-      faults: read.flatMap(([name, known]) =>
-        known?.fault ? [{ text: `${name}: ${known.fault.why}`, since: known.fault.since }] : [],
-      ),
-    }
+    const hasHighWaterMark = names.includes('.highwatermark')
+    // A file with a fault is always read again.
+    const faults = read.flatMap(([name, known]) =>
+      known?.fault ? [{ text: `${name}: ${known.fault.why}`, since: known.fault.since }] : [],
+    )
+    if (faults.length === 0) this.#listed = { hasHighWaterMark }
+    return { isChanged, tasks: this.tasks, hasHighWaterMark, faults }
+  }
+
+  /** Even to list a long folder takes a while, and no listing is needed if known files have only been updated. */
+  async #readUpdates(): Promise<FolderReading | undefined> {
+    const changed = this.#unread.take()
+    const names = [...(changed ?? [])]
+    const isKnown = this.#listed && names.every((name) => this.#files.has(name))
+    const read = isKnown ? await mapInBatches(names, (name) => this.#readFile(name, changed)) : []
+    if (!this.#listed || read.length === 0 || read.some((known) => !known || known.fault))
+      return void this.#unread.add(changed)
+    const isChanged = names.some((name, index) => this.#files.get(name)?.task !== read[index]?.task)
+    names.forEach((name, index) => this.#files.set(name, read[index] as Known))
+    if (isChanged) this.tasks = tasksInFiles(this.taskFiles)
+    return { ...this.#listed, isChanged, tasks: this.tasks, faults: [] }
   }
 
   async #readFile(name: string, changed: Changed): Promise<Known | undefined> {

@@ -12,6 +12,9 @@ const MAX_NEW_ENTRIES = 1_000
 const MAX_WORDS = 120
 
 function firstNewId(entries: readonly Entry[], seenAt: number): number | undefined {
+  // An agent that has worked unseen for long is asked this at each of its changes, so that case needs no search.
+  const { at: earliestAt = 0, parentCallId: earliestCall } = entries.at(-MAX_NEW_ENTRIES - 1) ?? {}
+  if (earliestAt > seenAt && earliestCall === undefined) return undefined
   let first: number | undefined
   for (let id = entries.length - 1; id >= 0; id--) {
     const { kind, at, parentCallId } = entries[id] as Entry

@@ -1,7 +1,7 @@
 import './log.css'
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { ArrowDown } from 'lucide-react'
-import { memo, useCallback, useEffect, useMemo, useRef, type CSSProperties } from 'react'
+import { memo, useCallback, useEffect, useLayoutEffect, useMemo, useRef, type CSSProperties } from 'react'
 import { outboxOf, requestsOf } from '../../core/agent/info'
 import type { AgentProps } from '../agent/agent-props'
 import { showLatest } from '../commands/actions'
@@ -21,6 +21,14 @@ import { useEarlierEntries } from './useEarlierEntries'
 import { useFirstEntry } from './useFirstEntry'
 import { useLogAnchor } from './useLogAnchor'
 import { useSelectedRows } from './useSelectedRows'
+
+/** The draft changes the prompt's height, and the log's shift must not look like the person scrolling. */
+function HeldAboveDraft({ agentId, holdAnchor }: { agentId: string; holdAnchor: () => void }) {
+  useDraft(agentId)
+  useImages(agentId)
+  useLayoutEffect(holdAnchor)
+  return null
+}
 
 /** Each drawing forces a layout, to hold the anchor. So it is not drawn for a change of the overlay above it. */
 export const Log = memo(function Log({ info, lists }: AgentProps) {
@@ -50,11 +58,8 @@ export const Log = memo(function Log({ info, lists }: AgentProps) {
     paddingEnd: 12,
   })
   virtualizer.shouldAdjustScrollPositionOnItemSizeChange = () => false
-  const { isFollowing, onScroll, stayHere } = useLogAnchor(agentId, virtualizer)
+  const { isFollowing, holdAnchor, onScroll, stayHere } = useLogAnchor(agentId, virtualizer)
   const bringEarlier = useEarlierEntries(agentId, layoutStart, rows, virtualizer)
-  // The draft changes the prompt's height, so redraw with it, or the log's shift would look like the person scrolling.
-  useDraft(agentId)
-  useImages(agentId)
   useEffect(() => () => useUi.setState({ jump: undefined }), [])
 
   const toggle = useCallback(
@@ -110,6 +115,7 @@ export const Log = memo(function Log({ info, lists }: AgentProps) {
         <TypedCommands agentId={agentId} commands={info.typedCommands} />
         <Outbox agentId={agentId} messages={outbox} />
       </div>
+      <HeldAboveDraft agentId={agentId} holdAnchor={holdAnchor} />
       {isFinding && <LogFind agentId={agentId} />}
       {!isFollowing && (
         <button className="log-follow" title={tooltipOf(COMMANDS.latest)} onClick={() => showLatest(agentId)}>

@@ -72,6 +72,7 @@ export function useLogAnchor(agentId: string, virtualizer: Virtualizer<HTMLDivEl
 
   return {
     isFollowing: anchor === 'end',
+    holdAnchor,
     onScroll: noteScroll,
     /** Stops following, so that a row which is about to open stays where it was clicked. */
     stayHere: useCallback(() => {

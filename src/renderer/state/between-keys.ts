@@ -1,10 +1,18 @@
-// While a person types, the agents' changes are drawn just after each key, so that the next never waits behind them.
+// While a person types, the agents' changes are drawn just after a key, so that the next seldom waits behind them.
 
-/** Typing has ended after this long with no key. It is also the longest that a change waits. */
+/** With no key for this long, what waits is drawn without one. */
 const PAUSE_MS = 200
+/** Typing has ended after this long with no key. It is also the longest rest. */
+const TYPING_MS = 1_000
+/** Drawing takes at most this share of the time while a person types, so a flood is drawn less often than a trickle. */
+const DRAWING_SHARE = 0.04
 
 let waiting: (() => void)[] = []
-let pause: ReturnType<typeof setTimeout> | undefined
+let timer: ReturnType<typeof setTimeout> | undefined
+let keyAt = -Infinity
+let restsUntil = -Infinity
+
+const afterPaint = (work: () => void) => requestAnimationFrame(() => setTimeout(work))
 
 function catchUp(): void {
   const due = waiting
@@ -12,20 +20,35 @@ function catchUp(): void {
   for (const work of due) work()
 }
 
+function catchUpAndRest(): void {
+  if (waiting.length === 0) return
+  const startedAt = performance.now()
+  catchUp()
+  // React draws in a microtask, which is queued ahead of this one.
+  queueMicrotask(() => (restsUntil = startedAt + Math.min((performance.now() - startedAt) / DRAWING_SHARE, TYPING_MS)))
+}
+
+function catchUpWhenDue(): void {
+  clearTimeout(timer)
+  const now = performance.now()
+  const dueAt = Math.max(keyAt + PAUSE_MS, restsUntil)
+  if (now >= keyAt + TYPING_MS) catchUp()
+  else if (now >= dueAt) catchUpAndRest()
+  else timer = setTimeout(catchUpWhenDue, dueAt - now)
+}
+
 export function betweenKeys(work: () => void): void {
   waiting.push(work)
-  if (pause === undefined) catchUp()
+  catchUpWhenDue()
 }
 
 /** Does at once all that waits. */
 export function endTyping(): void {
-  clearTimeout(pause)
-  pause = undefined
-  catchUp()
+  keyAt = restsUntil = -Infinity
+  catchUpWhenDue()
 }
 
 export function noteTyping(): void {
-  clearTimeout(pause)
-  pause = setTimeout(endTyping, PAUSE_MS)
-  requestAnimationFrame(() => setTimeout(catchUp))
+  keyAt = performance.now()
+  afterPaint(() => performance.now() >= restsUntil && catchUpAndRest())
 }

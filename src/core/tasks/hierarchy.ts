@@ -47,9 +47,9 @@ export function leavesUnder(node: TaskNode): Task[] {
 }
 
 /** Whether `outline` had to flatten tasks that were indented past the limit. */
-export function isNestedTooDeep(tasks: Task[]): boolean {
-  return outline(tasks).some((node, index, nodes) => {
+export const isNestedTooDeep = memoised((tasks: Task[]): boolean =>
+  outline(tasks).some((node, index, nodes) => {
     const above = nodes[index - 1]
     return above?.depth === MAX_NESTING - 1 && indentOf(node.task) > indentOf(above.task)
-  })
-}
+  }),
+)

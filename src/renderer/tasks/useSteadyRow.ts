@@ -15,7 +15,8 @@ export function useSteadyRow(virtualizer: Virtualizer<HTMLDivElement, Element>, 
     if (!scroller || !(rows instanceof HTMLElement)) return
     if (pointedKey === undefined) rows.style.marginTop = rows.style.minHeight = ''
 
-    const find = (wanted: unknown) => virtualizer.measurementsCache.find(({ key }) => key === wanted)
+    const find = (wanted: unknown) =>
+      wanted === undefined ? undefined : virtualizer.measurementsCache.find(({ key }) => key === wanted)
     const moved = last.current ? (find(last.current.key)?.start ?? last.current.start) - last.current.start : 0
     if (moved !== 0) {
       const top = scroller.scrollTop + moved - (parseFloat(rows.style.marginTop) || 0)

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process'
-import { accessSync, constants, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { accessSync, constants, existsSync, mkdtempSync, rmSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
@@ -7,7 +7,8 @@ import { fileURLToPath } from 'node:url'
 import { certificateVariables, downloadVariables, npmSettings, withoutPasswords } from './download-settings.js'
 import { whyNodeIsTooOld } from './node-version.js'
 
-const electronPackage = dirname(createRequire(import.meta.url).resolve('electron/package.json'))
+const require = createRequire(import.meta.url)
+const electronPackage = dirname(require.resolve('electron/package.json'))
 const ownDist = join(electronPackage, 'dist')
 const dist = process.env.ELECTRON_OVERRIDE_DIST_PATH ?? ownDist
 const pathFile = join(electronPackage, 'path.txt')
@@ -16,7 +17,10 @@ const DOWNLOAD_LIMIT_MS = 600_000
 const ADVICE = `Check the network. Behind a proxy, set HTTPS_PROXY or npm's https-proxy, and npm's cafile if it has its own certificate.
 Or set ELECTRON_MIRROR to a mirror, or set ELECTRON_OVERRIDE_DIST_PATH to a folder that holds Electron 41 or later.`
 
-const isDownloaded = () => existsSync(join(dist, existsSync(pathFile) ? readFileSync(pathFile, 'utf8') : 'electron'))
+const program = join(dist, require('./electron-programs.json')[process.platform] ?? 'electron')
+
+/** Electron's installer writes `path.txt` last, so without it the package's own folder may be half unpacked. */
+const isDownloaded = () => existsSync(program) && (dist !== ownDist || existsSync(pathFile))
 
 function isWritable(folder) {
   try {

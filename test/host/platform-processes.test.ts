@@ -6,7 +6,7 @@ import { endProcessTree, markedInPs, rootOf } from '../../src/host/system/proces
 import { argumentsInPs, isAlive } from '../../src/host/system/processes'
 import { isReused } from '../../src/host/system/start-times'
 import { guard } from '../../src/host/system/watchdog'
-import { endWindowsTree, readProcessTable, treeIn } from '../../src/host/system/windows-processes'
+import { descendantsIn, endWindowsTree, readProcessTable } from '../../src/host/system/windows-processes'
 import { BIN } from '../support/command.js'
 import { needs } from '../support/needs.js'
 
@@ -37,19 +37,30 @@ test.for([
   expect([(await once(watchdog, 'exit'))[0], await isAlive(pid)]).toEqual([0, survives])
 })
 
+const row = (pid, parentPid, minute, supervises = 'False') =>
+  `${pid} ${parentPid} 2026-03-01T10:${minute}:00.1234560+01:00 ${supervises}\r\n`
+
 test("a tree on Windows holds neither an earlier process's children nor the supervisor", () => {
-  const row = (pid, parentPid, minute, supervises = 'False') =>
-    `${pid} ${parentPid} 2026-03-01T10:${minute}:00.1234560+01:00 ${supervises}\r\n`
   const rows = [row(12, 11, 22), row(10, 1, 20), row(11, 10, 21), row(20, 10, 15), row(21, 20, 25)]
   const table = readProcessTable(['0 0  False\r\n', ...rows, row(30, 10, 23, 'True'), row(31, 30, 24)].join(''))
-  expect([treeIn(table, 10), treeIn([], 10)]).toEqual([[10, 11, 12], [10]])
+  expect(descendantsIn(table, 10).map(({ pid }) => pid)).toEqual([11, 12])
+})
+
+test('on Windows, a descendant is never signalled by its id, but ended only if its start is the one that was listed', async () => {
+  const [root, stranger] = [startIdler(), startIdler()]
+  const run = vi.fn(async () => row(root.pid, 1, 20) + row(stranger.pid, root.pid, 21))
+  await Promise.all([once(root, 'exit'), endWindowsTree(rootOf(root), run)])
+  expect(await isAlive(stranger.pid)).toBe(true)
+  expect(run).toHaveBeenLastCalledWith(
+    expect.stringContaining(`@('${stranger.pid} 2026-03-01T10:21:00.123') -contains`),
+  )
 })
 
 test('on Windows, nothing is ended if the root exits while the processes are listed', async () => {
   const child = startIdler()
   const lifeSigns = [true, false]
-  expect(await endWindowsTree({ pid: child.pid, isAlive: () => lifeSigns.shift() }, async () => [])).toEqual([])
-  await Promise.all([once(child, 'exit'), endWindowsTree(rootOf(child), async () => [])])
+  expect(await endWindowsTree({ pid: child.pid, isAlive: () => lifeSigns.shift() }, async () => '')).toEqual([])
+  await Promise.all([once(child, 'exit'), endWindowsTree(rootOf(child), async () => '')])
 })
 
 test("macOS's listing gives the processes that bear a mark, and a process's flags", () => {

@@ -1,5 +1,6 @@
+import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import spawn from 'cross-spawn'
+import crossSpawn from 'cross-spawn'
 import type { OwnCommand } from '../../core/launch/wiring'
 import type { Exit } from '../../core/log/problems'
 import type { Environment } from './environment'
@@ -31,19 +32,21 @@ export interface PipeListener {
 export async function spawnPiped(
   { command, folder, env, mark, own, takesInput }: PipedLaunch,
   listener: PipeListener,
+  platform = process.platform,
 ): Promise<Started & { write(text: string): void; endInput(): void }> {
   const [program = '', ...args] = [command].flat()
   const shell = typeof command === 'string'
-  if (shell && process.platform === 'win32') checkLineForCmd(command, 'The command', 'Put it in a script.')
-  const words: Command = shell ? [program, args] : realCommand([program, args], env)
-  if (!shell) checkProgramExists(words[0], folder)
-  const child = spawn(...words, {
+  if (shell && platform === 'win32') checkLineForCmd(command, 'The command', 'Put it in a script.')
+  const words: Command = shell ? [program, args] : realCommand([program, args], env, platform)
+  if (!shell) checkProgramExists(words[0], folder, platform)
+  // On Windows, cross-spawn takes a shell's exit with 1 for a missing program, and then reports no exit at all.
+  const child = (shell ? spawn : crossSpawn)(...words, {
     cwd: folder,
     env,
     shell,
     // The host has no console, so Windows would open one for each child.
     windowsHide: true,
-    detached: process.platform !== 'win32',
+    detached: platform !== 'win32',
     stdio: [takesInput ? 'pipe' : 'ignore', 'pipe', 'pipe'],
   })
   await once(child, 'spawn')

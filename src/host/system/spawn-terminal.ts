@@ -13,7 +13,9 @@ const OUTER_TERMINAL =
   /^(TERM_PROGRAM.*|TERM_SESSION_ID|TMUX.*|STY|COLUMNS|LINES|KITTY_.*|ITERM_.*|WT_SESSION|VTE_VERSION)$/
 
 /** On Windows, node-pty reports an exit a second or more late. Meanwhile the id is free, and a resize throws. */
-type WindowsPty = NodePty.IPty & { _agent?: { exitCode?: number } }
+type WindowsPty = NodePty.IPty & {
+  _agent?: { exitCode?: number; inSocket: { destroy(): void }; _conoutSocketWorker: { dispose(): void } }
+}
 
 export interface TerminalCommand {
   program: string
@@ -39,7 +41,8 @@ function spawnTerminal(
     ...screen.size,
   })
   let hasExited = false
-  const isAlive = () => !hasExited && (pty as WindowsPty)._agent?.exitCode === undefined
+  const { _agent: onWindows } = pty as WindowsPty
+  const isAlive = () => !hasExited && onWindows?.exitCode === undefined
   const input: Pty = {
     write: (data) => void (intercepts?.(data) || pty.write(data)),
     resize: (columns, rows) => void (isAlive() && pty.resize(columns, rows)),
@@ -52,6 +55,9 @@ function spawnTerminal(
   pty.onData((data) => screen.print(data))
   pty.onExit(({ exitCode, signal }) => {
     hasExited = true
+    // Only `kill` frees the thread and the pipe that a terminal has there.
+    onWindows?._conoutSocketWorker.dispose()
+    onWindows?.inSocket.destroy()
     if (screen.pty === input) screen.pty = undefined
     if (exitCode === 0 && !signal) return ended()
     const name = Object.entries(constants.signals).find(([, number]) => number === signal)?.[0] ?? null

@@ -8,6 +8,8 @@ export interface WindowsProcess {
   pid: number
   parentPid: number
   startedAt: number
+  /** The same time as PowerShell writes it, to the millisecond. */
+  startText: string
   /** It is Claude Code's supervisor, or holds one of its background sessions. */
   supervises: boolean
 }
@@ -18,37 +20,53 @@ const QUERY =
   `$_.CreationDate, ($_.CommandLine -match ' (${SUPERVISION_FLAGS.join('|')})( |$)') }`
 
 export const readProcessTable = (printed: string): WindowsProcess[] =>
-  [...printed.matchAll(/^(\d+) (\d+) (\S+) (True|False)/gm)].map(([, pid, parentPid, time = '', supervises]) => ({
-    pid: Number(pid),
-    parentPid: Number(parentPid),
-    startedAt: Date.parse(time),
-    supervises: supervises === 'True',
-  }))
+  [...printed.matchAll(/^(\d+) (\d+) ([\dT:.+Z-]+) (True|False)/gm)].map(
+    ([, pid, parentPid, time = '', supervises]) => ({
+      pid: Number(pid),
+      parentPid: Number(parentPid),
+      startedAt: Date.parse(time),
+      startText: time.replace(/(\.\d{3}).*/, '$1'),
+      supervises: supervises === 'True',
+    }),
+  )
 
 /** Empty where PowerShell may not run. */
-export function windowsProcesses(): Promise<WindowsProcess[]> {
+function inPowerShell(script: string): Promise<string> {
   const { env } = process
   const powershell = join(env.SystemRoot ?? 'C:\\Windows', 'System32', 'WindowsPowerShell', 'v1.0', 'powershell.exe')
-  const args = ['-NoProfile', '-NonInteractive', '-Command', QUERY]
-  return capture(powershell, args, env, QUERY_LIMIT_MS).then(readProcessTable, () => [])
+  return capture(powershell, ['-NoProfile', '-NonInteractive', '-Command', script], env, QUERY_LIMIT_MS).catch(() => '')
 }
 
-/** A process and its descendants, less the supervised. One that is older than its parent had an earlier parent of that id. */
-export function treeIn(table: WindowsProcess[], rootPid: number): number[] {
+export const windowsProcesses = () => inPowerShell(QUERY).then(readProcessTable)
+
+/** Ends each process that is still the one that was listed. An open handle keeps its id from being given out meanwhile. */
+export function endingScript(processes: WindowsProcess[]): string {
+  const listed = processes.map(({ pid, startText }) => `'${pid} ${startText}'`).join()
+  const found = `(('{0} {1:o}' -f $_.Id, $_.StartTime) -replace '(\\.\\d{3}).*', '$1')`
+  return (
+    `Get-Process -Id ${processes.map(({ pid }) => pid).join()} -ErrorAction Ignore | ` +
+    `Where-Object { $_.Handle -and (@(${listed}) -contains ${found}) } | Stop-Process -Force`
+  )
+}
+
+/** A process's descendants, less the supervised. One that is older than its parent had an earlier parent of that id. */
+export function descendantsIn(table: WindowsProcess[], rootPid: number): WindowsProcess[] {
   const tree = new Set(table.filter(({ pid }) => pid === rootPid))
   for (const parent of tree)
     for (const child of table)
       if (child.parentPid === parent.pid && child.startedAt >= parent.startedAt && !child.supervises) tree.add(child)
-  return [...new Set([rootPid, ...[...tree].map(({ pid }) => pid)])]
+  return [...tree].filter(({ pid }) => pid !== rootPid)
 }
 
-/** Gives the ids that it has ended. A root that lives after the table was read had its id all the while. */
+/** Gives the ids that it meant to end. A root that lives after the table was read had its id all the while. */
 export async function endWindowsTree(
   root: { pid: number; isAlive: () => boolean },
-  list = windowsProcesses,
+  run = inPowerShell,
 ): Promise<number[]> {
-  const table = root.isAlive() ? await list() : []
-  const pids = root.isAlive() ? treeIn(table, root.pid) : []
-  for (const pid of pids) signal(pid, 'SIGKILL')
-  return pids
+  const table = root.isAlive() ? readProcessTable(await run(QUERY)) : []
+  if (!root.isAlive()) return []
+  signal(root.pid, 'SIGKILL')
+  const descendants = descendantsIn(table, root.pid)
+  if (descendants.length > 0) await run(endingScript(descendants))
+  return [root.pid, ...descendants.map(({ pid }) => pid)]
 }

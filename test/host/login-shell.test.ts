@@ -28,9 +28,18 @@ test.for([
 test("what Taskdeck was started with wins, but for a desktop's defaults and the PATH", () => {
   const launched = { PATH: '/bin:/own', AWS_PROFILE: 'given', HTTPS_PROXY: '', SSH_AUTH_SOCK: 'desktop' }
   const shells = { PATH: '/brew:/bin', AWS_PROFILE: 'usual', HTTPS_PROXY: 'usual', SSH_AUTH_SOCK: 'gpg', KEY: 'new' }
-  expect(mergeEnvironments(launched, { ...shells, PWD: '/', SHLVL: '2', TERM: 'xterm' })).toEqual({
+  expect(mergeEnvironments(launched, { ...shells, PWD: '/', SHLVL: '2', TERM: 'xterm' }, 'linux')).toEqual({
     ...{ PATH: '/brew:/bin:/own', AWS_PROFILE: 'given', HTTPS_PROXY: '', SSH_AUTH_SOCK: 'gpg', KEY: 'new' },
   })
+})
+
+test.for([
+  ['darwin', {}, 'en_US.UTF-8'],
+  ['darwin', { LANG: 'de_DE.UTF-8' }, 'de_DE.UTF-8'],
+  ['darwin', { LC_ALL: 'C' }, undefined],
+  ['linux', {}, undefined],
+])('on %s, a profile that sets %o gives the locale %s', ([platform, shells, locale]) => {
+  expect(mergeEnvironments({}, shells, platform).LANG).toBe(locale)
 })
 
 /** Leaves these variables to the profile alone. */

@@ -3,6 +3,7 @@ import { parse } from 'node:path'
 import spawn from 'cross-spawn'
 import type { GitSetting } from '../../core/trust/git-config'
 import type { Environment } from '../system/environment'
+import { signal as sendSignal } from '../system/processes'
 import { endWindowsTree } from '../system/windows-processes'
 
 const GIT_LIMIT_MS = 5_000
@@ -96,7 +97,7 @@ export function gitIn(folder: string, env: Environment): Git {
       // The whole group, since git may be waiting for a filter. On this signal git removes its locks.
       const { pid = 0 } = child
       const isAlive = () => child.exitCode === null && child.signalCode === null
-      const stop = () => (detached ? process.kill(-pid) : void endWindowsTree({ pid, isAlive }))
+      const stop = () => (detached ? sendSignal(-pid, 'SIGTERM') : void endWindowsTree({ pid, isAlive }))
       if (child.pid) signal?.addEventListener('abort', stop)
       let pipesTimer: NodeJS.Timeout | undefined
       child.on('error', (error: NodeJS.ErrnoException) => {

@@ -37,12 +37,19 @@ export function loginShellAnswer(launched: Environment): Promise<Environment | u
 }
 
 /** What Taskdeck was started with wins, but for a desktop's defaults. The PATH is both, with the shell's first. */
-export function mergeEnvironments(launched: Environment, shells: Environment): Environment {
+export function mergeEnvironments(
+  launched: Environment,
+  shells: Environment,
+  platform = process.platform,
+): Environment {
   const isTaken = (name: string) =>
     !OF_ONE_SESSION.test(name) && (launched[name] === undefined || DESKTOP_DEFAULT.test(name))
   const taken = Object.entries(shells).filter(([name]) => isTaken(name))
   const folders = [shells.PATH, launched.PATH].flatMap((path) => path?.split(':') ?? [])
-  return { ...launched, ...Object.fromEntries(taken), PATH: [...new Set(folders)].join(':') }
+  const merged: Environment = { ...launched, ...Object.fromEntries(taken), PATH: [...new Set(folders)].join(':') }
+  // On a Mac it is the terminal that sets a locale, and neither the Dock nor the profile. With none, text is ASCII.
+  const lacksLocale = platform === 'darwin' && !(merged.LANG || merged.LC_ALL || merged.LC_CTYPE)
+  return lacksLocale ? { ...merged, LANG: 'en_US.UTF-8' } : merged
 }
 
 /** Asks the shell even for a terminal's environment. */

@@ -13,6 +13,10 @@ export interface StartedHost {
   letGo(): void
 }
 
+/** Windows does not hand a process over to another parent, so nothing would be gained there. */
+export const withoutParent = (command: string[], platform = process.platform) =>
+  platform === 'win32' ? command : ['/bin/sh', '-c', '"$@" &', 'sh', ...command]
+
 /**
  * The client may be inside an agent, whose end takes along its process group, its descendants and all that bears its mark.
  * So the host gets a session of its own, no mark, and a parent that exits at once.
@@ -21,7 +25,7 @@ export function startHost(appFolder: string, dataFolder: string, clientEnv: Envi
   // Loaded late: a command that finds the host running must be quick.
   const { spawn } = createRequire(process.execPath)('node:child_process') as typeof childProcess
   const host = [process.execPath, join(appFolder, 'out', 'main', 'host.cjs'), dataFolder]
-  const [program = '', ...args] = process.platform === 'win32' ? host : ['/bin/sh', '-c', '"$@" &', 'sh', ...host]
+  const [program = '', ...args] = withoutParent(host)
   const env = { ...environmentForAgents(clientEnv), [TREE_VARIABLE]: undefined, ELECTRON_RUN_AS_NODE: '1' }
   const child = withoutOwnDescriptors((blanks) =>
     spawn(program, args, {

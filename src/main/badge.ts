@@ -6,13 +6,12 @@ import { plural } from '../core/text'
 let shown = 0
 
 /** Counts the agents that need you on the dock or taskbar icon. */
-export function showBadge(window: BrowserWindow, { count, picture }: Badge): void {
+export function showBadge(window: BrowserWindow, { count, picture }: Badge, platform = process.platform): void {
   if (count === shown) return
   shown = count
   const image = picture ? nativeImage.createFromDataURL(picture) : null
-  if (process.platform === 'win32')
-    return window.setOverlayIcon(image, count ? `${plural(count, 'agent')} waiting` : '')
+  if (platform === 'win32') return window.setOverlayIcon(image, count ? `${plural(count, 'agent')} waiting` : '')
   app.setBadgeCount(count)
   // Only some docks on Linux draw a count. A plain taskbar shows the window's own icon.
-  if (process.platform === 'linux') window.setIcon(image ?? icon)
+  if (platform === 'linux') window.setIcon(image ?? icon)
 }

@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs'
 import { app, Notification } from 'electron'
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest'
 import { parse } from 'yaml'
+import { showBadge } from '../../src/main/badge'
 import { menuTemplate } from '../../src/main/menu-template'
 import { Notifier, windowsAppId } from '../../src/main/notifications'
 import { drawEye } from '../../src/main/presence'
@@ -16,8 +17,10 @@ vi.mock('electron', async () => {
     show = () => this.emit(Notification.report)
     close() {}
   }
-  return { Notification, app: Object.assign(new EventEmitter(), { quit: vi.fn(), dock: { bounce: vi.fn() } }) }
+  const app = Object.assign(new EventEmitter(), { quit: vi.fn(), setBadgeCount: vi.fn(), dock: { bounce: vi.fn() } })
+  return { Notification, app, nativeImage: { createFromDataURL: (url) => `image of ${url}` } }
 })
+vi.mock('../../resources/icon.png?asset', () => ({ default: 'icon' }))
 
 const PLATFORMS = ['linux', 'win32', 'darwin']
 const windowWith = (state = {}) =>
@@ -73,6 +76,20 @@ describe.for(PLATFORMS)('on %s', (platform) => {
       ({ mock }) => mock.calls.length,
     )
     expect(counts).toEqual(platform === 'darwin' ? [1, 0, 0] : [0, 1, 0])
+  })
+
+  test('the badge is shown, and taken away', () => {
+    const window = windowWith({ setOverlayIcon: vi.fn(), setIcon: vi.fn() })
+    showBadge(window, { count: 2, picture: 'two' }, platform)
+    showBadge(window, { count: 0 }, platform)
+    const shown = [app.setBadgeCount, window.setIcon, window.setOverlayIcon].map(({ mock }) => mock.calls.flat())
+    expect(shown).toEqual(
+      {
+        darwin: [[2, 0], [], []],
+        linux: [[2, 0], ['image of two', 'icon'], []],
+        win32: [[], [], ['image of two', '2 agents waiting', null, '']],
+      }[platform],
+    )
   })
 
   test('Settings and Quit are in the first menu, once', () => {

@@ -108,7 +108,10 @@ export async function agentChecks(launched: Environment): Promise<Checks> {
     Messages: () => checkMessages(diagnosticsPath(dataFolder)),
     Git: () =>
       capture('git', ['--version'], env, ANSWER_LIMIT_MS).then(ok, () =>
-        note('git was not found.', 'Install it to use worktrees, and for @ to search a whole project.'),
+        note(
+          'git was not found.',
+          'Install it for checkpoints, commit, undo, worktrees and runs, and for @ to search a whole project.',
+        ),
       ),
   }
 }

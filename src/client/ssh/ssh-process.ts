@@ -35,10 +35,10 @@ interface Launch {
   isDetached: boolean
 }
 
-function commandOf(env: Environment): string[] {
+export function sshCommandOf(env: Environment, platform = process.platform): string[] {
   const line = env[SSH_VARIABLE]?.trim()
   if (!line) return ['ssh']
-  if (process.platform === 'win32') return splitWords(line, process.platform)
+  if (platform === 'win32') return splitWords(line, platform)
   // Without `exec`, dash stays as ssh's parent and takes our signal, so ssh ends only by its closed pipes or a time limit.
   const exec = NEEDS_ITS_SHELL.test(line) ? '' : 'exec '
   return ['/bin/sh', '-c', `${exec}${line} "$@"`, SSH_VARIABLE]
@@ -58,7 +58,7 @@ export class SshProcess {
   }
 
   private constructor(machine: string, { env, options, isDetached }: Launch) {
-    const [program = 'ssh', ...ownArguments] = commandOf(env)
+    const [program = 'ssh', ...ownArguments] = sshCommandOf(env)
     const flags = ['-T', '-a', '-x', ...[...OPTIONS, ...options].flatMap((option) => ['-o', option])]
     const args = [...ownArguments, ...flags, '--', machine, 'sh']
     const child = spawn(program, args, { env, detached: isDetached, windowsHide: true })

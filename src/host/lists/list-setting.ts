@@ -17,14 +17,15 @@ const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
   win32: 'C:\\Program Files\\ClaudeCode',
 }
 
+export const managedFolder = (platform = process.platform) => MANAGED_FOLDERS[platform] ?? '/etc/claude-code'
+
 const listIdIn = (settings: unknown) => asText(asObject(asObject(settings).env)[LIST_VARIABLE])
 
 export async function listSetting(claudeFolder: string, folder: string, launched: Launched | undefined) {
   const inFile = async (...path: string[]) => listIdIn(await jsonIn(join(...path)))
   const inProject = async (name: string) => (folder ? inFile(folder, '.claude', name) : undefined)
-  const managed = MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code'
   const strongestFirst = [
-    { name: await inFile(managed, 'managed-settings.json'), origin: 'in managed settings' },
+    { name: await inFile(managedFolder(), 'managed-settings.json'), origin: 'in managed settings' },
     { name: launched?.byFlag, origin: 'at launch' },
     { name: await inProject('settings.local.json'), origin: 'in .claude/settings.local.json' },
     { name: await inProject('settings.json'), origin: "in the project's .claude/settings.json" },
@@ -47,6 +48,7 @@ export async function launchOf(
   claudeFolder: string,
   running: RunningSession,
   folder: string,
+  platform = process.platform,
 ): Promise<Launched | undefined> {
   const variables = await procFields(running.pid, 'environ')
   if (!variables?.some((variable) => variable.includes('='))) return undefined
@@ -54,7 +56,7 @@ export async function launchOf(
   const settings = args.includes('--settings') ? (args[args.lastIndexOf('--settings') + 1] ?? '') : undefined
   const given = settings && (parseJson(settings) ?? (await jsonIn(resolve(folder, settings))))
   // `ps` does not show where an argument ends, so settings that cannot be read may yet name a list.
-  if (settings && given === undefined && process.platform === 'darwin') return undefined
+  if (settings && given === undefined && platform === 'darwin') return undefined
   return {
     byEnvironment: variables
       .find((variable) => variable.startsWith(`${LIST_VARIABLE}=`))

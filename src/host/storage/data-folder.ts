@@ -4,14 +4,15 @@ import { join, resolve } from 'node:path'
 import type { Environment } from '../system/environment'
 import { whyFileFailed } from '../system/file-errors'
 
-function platformFolder(env: Environment): string {
-  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support')
-  if (process.platform === 'win32') return env.APPDATA || join(homedir(), 'AppData', 'Roaming')
+function platformFolder(env: Environment, platform: NodeJS.Platform): string {
+  if (platform === 'darwin') return join(homedir(), 'Library', 'Application Support')
+  if (platform === 'win32') return env.APPDATA || join(homedir(), 'AppData', 'Roaming')
   return env.XDG_CONFIG_HOME || join(homedir(), '.config')
 }
 
 /** The data folder, where Electron would put it. `taskdeck mcp` must find the same folder without Electron. */
-export const dataFolderOf = (env: Environment) => resolve(env.TASKDECK_HOME || join(platformFolder(env), 'Taskdeck'))
+export const dataFolderOf = (env: Environment, platform = process.platform) =>
+  resolve(env.TASKDECK_HOME || join(platformFolder(env, platform), 'Taskdeck'))
 
 /** Holds Chromium's cache, and the lock that keeps to one window for each data folder. */
 export const electronFolderIn = (dataFolder: string) => join(dataFolder, 'electron')

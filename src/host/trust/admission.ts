@@ -22,12 +22,14 @@ export interface Folders {
   worktreeFolder?: string
 }
 
+/** What Claude Code files a folder under. */
+export const projectKey = (folder: string, platform = process.platform) =>
+  platform === 'win32' ? folder.replaceAll('\\', '/') : folder
+
 /** Claude Code's trust. `inherited`: its terminal would not ask, but over pipes it ignores the folder's permissions. */
 async function trustInClaude({ place, env }: Destination): Promise<'recorded' | 'inherited' | undefined> {
   const { projects } = await objectIn(join(env.CLAUDE_CONFIG_DIR || dirname(claudeFolder(env)), '.claude.json'))
-  const isTrusted = (folder: string) =>
-    asObject(asObject(projects)[process.platform === 'win32' ? folder.replaceAll('\\', '/') : folder])
-      .hasTrustDialogAccepted === true
+  const isTrusted = (folder: string) => asObject(asObject(projects)[projectKey(folder)]).hasTrustDialogAccepted === true
   if (isTrusted(place.project)) return 'recorded'
   // Trust in a parent stops at a repository.
   return (place.roots.length > 0 ? coveringFolders(place) : place.upwards).some(isTrusted) ? 'inherited' : undefined

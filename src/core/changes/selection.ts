@@ -1,11 +1,12 @@
 // The part of an agent's work that a scope names.
 import { outline } from '../tasks/hierarchy'
-import { TASKS_SOURCE, titleOf, type Task, type TaskList } from '../tasks/model'
+import { isInternal, TASKS_SOURCE, titleOf, type Task, type TaskList } from '../tasks/model'
+import { taskOf } from '../tasks/task-index'
 import { clip, oneLine } from '../text'
 import type { Attribution, OwnedStep, OwnedWork } from './attribution'
 import type { Ledger } from './ledger'
 import type { FoundPart } from './run-work'
-import { EVERYTHING, isTaskScope, LAST_TURN, OUTSIDE, taskScope, undoIdIn, undoneScope } from './scopes'
+import { EVERYTHING, idsOfTask, isTaskScope, LAST_TURN, OUTSIDE, taskScope, undoIdIn, undoneScope } from './scopes'
 
 const MAX_TITLE = 200
 
@@ -16,17 +17,34 @@ export interface Selection {
   undoId?: string
 }
 
-export type Tasks = Map<string, { list: TaskList; task: Task }>
+/** The tasks of the main agent's lists, by their scopes. A long list changes often, so only those asked for are found. */
+export class Tasks {
+  readonly #lists: TaskList[]
+  readonly #found = new Map<string, { list: TaskList; task: Task } | undefined>()
 
-/** The tasks of the main agent's lists, by their scopes. */
-export const tasksByScope = (lists: TaskList[]): Tasks =>
-  new Map(
-    lists.flatMap((list) =>
-      list.subagent
-        ? []
-        : outline(list.tasks).map(({ task }) => [taskScope(list.id, task.id), { list, task }] as const),
-    ),
-  )
+  constructor(lists: TaskList[]) {
+    this.#lists = lists.filter(({ subagent }) => !subagent)
+  }
+
+  /** In the order of the lists. */
+  get scopes(): string[] {
+    return this.#lists.flatMap(({ id, tasks }) => outline(tasks).map(({ task }) => taskScope(id, task.id)))
+  }
+
+  get(scope: string): { list: TaskList; task: Task } | undefined {
+    if (!this.#found.has(scope)) {
+      const [listId, taskId = ''] = idsOfTask(scope)
+      const list = this.#lists.find(({ id }) => id === listId)
+      const task = list && taskOf(list.tasks, taskId)
+      this.#found.set(scope, task && !isInternal(task) ? { list, task } : undefined)
+    }
+    return this.#found.get(scope)
+  }
+
+  has(scope: string): boolean {
+    return this.get(scope) !== undefined
+  }
+}
 
 export const subjectOf = (task: Task) => clip(oneLine(titleOf(task)), MAX_TITLE)
 

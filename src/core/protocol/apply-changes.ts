@@ -3,18 +3,20 @@ import type { AgentChange, AgentState, Change, HostState } from './state'
 import { patched } from './patch'
 import type { Entry } from '../log/entries'
 import type { TaskList } from '../tasks/model'
+import { withTasksPut } from '../tasks/task-index'
 
 type ListChanged = Extract<AgentChange, { type: 'list-changed' }>
 
-/** Of two items with one id, the later stands in the earlier's place. */
-function arranged<Item extends { id: string }>(items: Item[], order?: string[]): Item[] {
+/** Of two items with one id, the later counts. */
+function arranged<Item extends { id: string }>(items: Item[], order: string[]): Item[] {
   const byId = new Map(items.map((item) => [item.id, item]))
-  return order?.flatMap((id) => byId.get(id) ?? []) ?? [...byId.values()]
+  return order.flatMap((id) => byId.get(id) ?? [])
 }
 
 function withList(lists: TaskList[], { header, tasks: changed, order }: ListChanged): TaskList[] {
   const index = lists.findIndex(({ id }) => id === header.id)
-  const list = { ...header, tasks: arranged([...(lists[index]?.tasks ?? []), ...changed], order) }
+  const before = lists[index]?.tasks ?? []
+  const list = { ...header, tasks: order ? arranged([...before, ...changed], order) : withTasksPut(before, changed) }
   return index === -1 ? [...lists, list] : lists.with(index, list)
 }
 

@@ -1,6 +1,7 @@
 // Which tasks of a list wait for which, as a run sees it. Only tasks without children are work: a parent stands for its children.
 import { memoised } from '../memoised'
-import { dependenciesIn, tasksById } from '../tasks/dependencies'
+import { dependenciesIn } from '../tasks/dependencies'
+import { taskOf } from '../tasks/task-index'
 import { indentOf, leavesUnder, outline, type TaskNode } from '../tasks/hierarchy'
 import { isClosed, isInternal, type Task } from '../tasks/model'
 import { idList } from '../tasks/standing'
@@ -14,8 +15,7 @@ export interface Plan {
 
 /** Whether the tasks are their own leaves, as most lists are. */
 function isFlat(tasks: Task[]): boolean {
-  const byId = tasksById(tasks)
-  const isPlain = (id: string, at: number, ids: string[]) => byId.has(id) && ids.indexOf(id) === at
+  const isPlain = (id: string, at: number, ids: string[]) => taskOf(tasks, id) && ids.indexOf(id) === at
   return tasks.every((task) => indentOf(task) === 0 && !isInternal(task) && task.blockedBy.every(isPlain))
 }
 

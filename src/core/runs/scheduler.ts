@@ -1,5 +1,5 @@
 // Decides what a run does next, from how things stand alone. It does nothing itself: each stage implies a job (`jobs.ts`).
-import { tasksById } from '../tasks/dependencies'
+import { taskOf } from '../tasks/task-index'
 import { isMarkedBlocked, type Task } from '../tasks/model'
 import { costOf, isOver, isUnderWay, withTask, type RunState, type RunTask, type Sightings, type Stage } from './model'
 import { byUrgency, leavesOf, planOf } from './plan'
@@ -19,7 +19,7 @@ const MIN_LIMIT_PAUSE_MS = 60_000
 /** These count against the number that run at once. A task that waits for the user does not. */
 const TAKES_A_PLACE = new Set<Stage['kind']>(['preparing', 'working', 'queued', 'checking', 'landing'])
 
-export const taskOn = (tasks: Task[] | undefined, id: string) => tasks && tasksById(tasks).get(id)
+export const taskOn = (tasks: Task[] | undefined, id: string) => tasks && taskOf(tasks, id)
 
 /** For a task of the run, the run says whether it is done, whatever the list does. */
 function isOpen(run: RunState, tasks: Task[], id: string): boolean {

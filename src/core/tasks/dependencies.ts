@@ -1,5 +1,6 @@
 import { memoised } from '../memoised'
 import { isClosed, type Task } from './model'
+import { taskOf } from './task-index'
 
 export interface Dependencies {
   /** Blockers that exist and are still open. */
@@ -12,18 +13,16 @@ export interface Dependencies {
   cycle?: number
 }
 
-export const tasksById = memoised((tasks: Task[]) =>
-  tasks.reduce((map, task) => map.set(task.id, task), new Map<string, Task>()),
-)
-
 type Edges = Map<string, string[]>
 
 const NONE: string[] = []
 
 /** A task with no such edge has no entry, since most tasks of a long list have none. */
 function edgesAmong(tasks: Task[], counts: (task: Task) => boolean): { blockers: Edges; blocked: Edges } {
-  const byId = tasksById(tasks)
-  const isAmong = (id: string) => byId.has(id) && counts(byId.get(id) as Task)
+  const isAmong = (id: string) => {
+    const task = taskOf(tasks, id)
+    return task !== undefined && counts(task)
+  }
   const blockers: Edges = new Map()
   const blocked: Edges = new Map()
   tasks.forEach((task) => {
@@ -62,16 +61,17 @@ function walk(start: string, edges: Edges, seen: Set<string>): string[] {
 
 /** Kosaraju's algorithm. */
 function tasksInCycles(blockers: Edges, blocked: Edges): Map<string, number> {
-  const [ordered, grouped] = [new Set<string>(), new Set<string>()]
-  const order = [...blockers.keys()].flatMap((id) => walk(id, blockers, ordered))
+  // A task that blocks nothing is in no cycle.
+  const waiting = [...blockers.keys()]
+  const [ordered, grouped] = [new Set<string>(), new Set(waiting.filter((id) => !blocked.has(id)))]
+  const order = waiting.filter((id) => blocked.has(id)).flatMap((id) => walk(id, blockers, ordered))
   const groups = order.reverse().map((id) => walk(id, blocked, grouped))
   const cycles = groups.filter(([id = '', other]) => other !== undefined || blockers.get(id)?.includes(id))
   return new Map(cycles.flatMap((group, index) => group.map((id) => [id, index])))
 }
 
 export function dependenciesIn(tasks: Task[]): (task: Task) => Dependencies {
-  const byId = tasksById(tasks)
-  const isMissing = (id: string) => !byId.has(id)
+  const isMissing = (id: string) => !taskOf(tasks, id)
   const { blockers, blocked } = openEdges(tasks)
   const inCycles = tasksInCycles(blockers, blocked)
   return ({ id, blockedBy }) => ({

@@ -18,6 +18,7 @@ export function indentOf({ content }: Pick<Task, 'content'>): number {
 
 /** The position of each item's parent, or -1. An indented item is a child of the one above. */
 export function parentsIn(items: Pick<Task, 'content'>[]): number[] {
+  if (!items.some(indentOf)) return items.map(() => -1)
   const ancestors: { position: number; indent: number }[] = []
   return items.map((item, position) => {
     const indent = indentOf(item)

@@ -1,6 +1,6 @@
 import { memoised } from '../memoised'
 import { leavesUnder, outline, type TaskNode } from './hierarchy'
-import type { Task, TaskList } from './model'
+import { isClosed, isInternal, type Task, type TaskList } from './model'
 
 export interface Progress {
   completed: number
@@ -25,6 +25,9 @@ export const rollUp = (node: TaskNode) => tally(leavesUnder(node).filter(counts)
 export const fraction = ({ completed, total }: Progress) => `${completed}/${total}`
 
 export function isFinished(tasks: Task[]): boolean {
+  // The last task is nobody's parent, and is nearly always the last to be done, so a long list is seldom counted.
+  const last = tasks.at(-1)
+  if (last && !isClosed(last) && !isInternal(last)) return false
   const { completed, total } = progressOf(tasks)
   return total > 0 && completed === total
 }

@@ -34,8 +34,8 @@ function groupOf(scope: string, evidence: Evidence, added: string[] | undefined)
 function completedGroups(evidence: Evidence, added: string[] | undefined): Group[] {
   const { tasks, scopes } = evidence
   const endOf = (scope: string) => scopes.get(scope)?.steps.at(-1)?.position ?? -1
-  const completed = [...tasks]
-    .flatMap(([scope, { task }]) => (task.status === 'completed' && endOf(scope) >= 0 ? scope : []))
+  const completed = tasks.scopes
+    .filter((scope) => endOf(scope) >= 0 && tasks.get(scope)?.task.status === 'completed')
     .toSorted((a, b) => endOf(a) - endOf(b))
   return completed.map((scope) => {
     const open = evidence.select(scope).steps.filter((owned) => isUncommitted(owned, evidence))

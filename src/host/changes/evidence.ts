@@ -3,15 +3,7 @@ import { attribute, type Attribution, type OwnedStep } from '../../core/changes/
 import { isWork, type Span } from '../../core/changes/ledger'
 import { partsByScope, type FoundPart } from '../../core/changes/run-work'
 import { entryIdIn, EVERYTHING } from '../../core/changes/scopes'
-import {
-  nameOf,
-  selectAll,
-  selectFrom,
-  tasksByScope,
-  withParts,
-  type Selection,
-  type Tasks,
-} from '../../core/changes/selection'
+import { nameOf, selectAll, selectFrom, Tasks, withParts, type Selection } from '../../core/changes/selection'
 import { clip, oneLine } from '../../core/text'
 import type { StoredLedger } from './ledger-file'
 import { startFolderOf, type ChangesOwner } from './owner'
@@ -51,7 +43,7 @@ export class Evidence {
     const { session } = owner
     const start = session.fold.facts.startFolder ?? startFolderOf(owner)
     this.root = ledger.repository?.root ?? start
-    this.tasks = tasksByScope(session.fold.lists)
+    this.tasks = new Tasks(session.fold.lists)
     const spans = [...ledger.spans, ...openSpanOf(ledger, present)]
     this.attribution = attribute(ledger.notes, spans, { root: this.root, start })
     this.scopes = selectAll(this.attribution, ledger, this.tasks)

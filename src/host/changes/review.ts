@@ -6,7 +6,7 @@ import { commentsMessage, listed, onRunBranch, REPORT_AGAIN } from '../../core/c
 import type { Comment, ReviewInfo, ScopeChanges, ScopeSummary } from '../../core/changes/review'
 import { whereIs } from '../../core/changes/run-work'
 import { EVERYTHING, undoneScope } from '../../core/changes/scopes'
-import { tasksByScope } from '../../core/changes/selection'
+import { Tasks } from '../../core/changes/selection'
 import { notice } from '../../core/formats/claude/read-notices'
 import { groupBy } from '../../core/group-by'
 import type { JsonObject } from '../../core/json'
@@ -179,7 +179,7 @@ export class Review extends Acts {
     const groups = groupBy(ledger.comments, ({ scope }) => recipientOf(scope).id)
     // Taken before the wait, so that a double click cannot send them twice.
     ledger.comments = []
-    const tasks = tasksByScope(owner.session.fold.lists)
+    const tasks = new Tasks(owner.session.fold.lists)
     const outcomes = await Promise.allSettled(
       [...groups.values()].map(async (comments) => {
         const { send, isWorker } = recipientOf(comments[0]?.scope ?? '')
@@ -243,8 +243,8 @@ export class Review extends Acts {
     const unread = Object.entries(summaries).filter(
       ([, { files, isReviewed, commit }]) => files && !isReviewed && !commit?.isOurs,
     )
-    const tasks = unread.length > 0 ? tasksByScope(lists) : undefined
-    const count = unread.filter(([scope]) => tasks?.get(scope)?.task.status === 'completed').length
+    const tasks = new Tasks(lists)
+    const count = unread.filter(([scope]) => tasks.get(scope)?.task.status === 'completed').length
     this.#awaiting = { lists, summaries, count }
     return count
   }

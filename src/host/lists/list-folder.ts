@@ -113,8 +113,8 @@ export class ListFolder {
   #isNews({ tasks, isChanged, hasHighWaterMark }: FolderReading): boolean {
     const shown = this.contents
     if (typeof shown === 'string') return true
-    const isAllDone = [...shown.tasks, ...tasks].every(({ status }) => status === 'completed')
-    const mayBeMidWipe = isAllDone && tasks.length > 0 && tasks.length < shown.tasks.length
+    const hasShrunk = tasks.length > 0 && tasks.length < shown.tasks.length
+    const mayBeMidWipe = hasShrunk && [...shown.tasks, ...tasks].every(({ status }) => status === 'completed')
     if (mayBeMidWipe && isChanged) this.#shrunkAt = Date.now()
     if (mayBeMidWipe && Date.now() - (this.#shrunkAt ?? 0) < WIPE_SETTLE_MS) return false
     return isChanged || this.#shrunkAt !== undefined || hasHighWaterMark !== shown.hasHighWaterMark

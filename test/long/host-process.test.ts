@@ -1,5 +1,7 @@
+import { spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { cpSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { getPriority } from 'node:os'
 import { dirname, join } from 'node:path'
 import { expect } from 'vitest'
 import { HostClient } from '../../src/client/host-client.ts'
@@ -39,6 +41,15 @@ test('with no client and no running agent, the host exits', async ({ agent, sand
   await agent.printed('stop', id)
   await expect.poll(() => processesIn(sandbox)).toEqual([])
   expect(hostLog(sandbox)).toContain('The host ends: it has no client and no running agent.')
+})
+
+test('the host and its agents do not inherit a raised priority', async ({ sandbox, skip }) => {
+  needs.posix()
+  const raised = (...command) => spawnSync('nice', ['-n', '-5', ...command], { cwd: sandbox.project, env: sandbox.env })
+  skip(!(raised(process.execPath, '-p', 'os.getPriority()').stdout < 0), 'needs the right to raise a priority')
+  raised(process.execPath, BIN, 'agent', 'start')
+  await expect.poll(() => claudesIn(sandbox)).toHaveLength(1)
+  expect([...hostsIn(sandbox), ...claudesIn(sandbox)].map(({ pid }) => getPriority(pid))).toEqual([0, 0])
 })
 
 test('if the host is killed, its agents end, and the next clients clear its socket and restore', async ({

@@ -1,6 +1,7 @@
 // The host as a process: it starts for a client, and exits when it has neither a client nor a running agent.
 import { rmSync, statSync } from 'node:fs'
 import type { Socket } from 'node:net'
+import { getPriority, setPriority } from 'node:os'
 import { basename, dirname } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
@@ -80,6 +81,8 @@ async function run(dataFolder: string): Promise<void> {
   await Promise.race([Promise.all(written), delay(LAST_WORDS_MS)])
 }
 
+// Where it may, as for root, Chromium raises its own priority. The host and its agents must not inherit that.
+if (getPriority() < 0) setPriority(0)
 // The client that started the host reads this only until it has connected.
 process.stderr.on('error', () => {})
 run(process.argv[2] ?? '').then(

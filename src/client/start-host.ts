@@ -6,6 +6,9 @@ import { text } from 'node:stream/consumers'
 import { environmentForAgents, TREE_VARIABLE, type Environment } from '../host/system/environment'
 import { withoutOwnDescriptors } from './own-descriptors'
 
+/** Under a steady stream, V8 doubles its room for new objects again and again, to 100 MB that hold nothing but garbage. */
+export const SMALL_NURSERY = '--max-semi-space-size=4'
+
 export interface StartedHost {
   /** Resolves when the host has exited, to why it could not start. That is empty if another host was quicker. */
   exited: Promise<string>
@@ -24,7 +27,7 @@ export const withoutParent = (command: string[], platform = process.platform) =>
 export function startHost(appFolder: string, dataFolder: string, clientEnv: Environment): StartedHost {
   // Loaded late: a command that finds the host running must be quick.
   const { spawn } = createRequire(process.execPath)('node:child_process') as typeof childProcess
-  const host = [process.execPath, join(appFolder, 'out', 'main', 'host.cjs'), dataFolder]
+  const host = [process.execPath, SMALL_NURSERY, join(appFolder, 'out', 'main', 'host.cjs'), dataFolder]
   const [program = '', ...args] = withoutParent(host)
   const env = { ...environmentForAgents(clientEnv), [TREE_VARIABLE]: undefined, ELECTRON_RUN_AS_NODE: '1' }
   const child = withoutOwnDescriptors((blanks) =>

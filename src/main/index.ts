@@ -6,6 +6,7 @@ import { userArguments } from '../cli/app-arguments'
 import { ARGUMENTS_VARIABLE, opensWindow, parseArguments, type WindowInvocation } from '../cli/arguments'
 import { requestFor } from '../cli/window-request'
 import { Hub } from '../client/hub/hub'
+import { SMALL_NURSERY } from '../client/start-host'
 import { parseJson, textsIn } from '../core/json'
 import { messageOf } from '../core/text'
 import { dataFolderOf, electronFolderIn, whyCannotOpen } from '../client/data-folder'
@@ -39,6 +40,7 @@ async function runApp(invocation: WindowInvocation): Promise<void> {
   if (fault) throw new Error(fault)
   app.setPath('userData', electronFolderIn(dataFolder))
   declarePageScheme()
+  app.commandLine.appendSwitch('js-flags', SMALL_NURSERY)
   if (!app.requestSingleInstanceLock() && !(await handOverOrClaim(invocation))) return app.exit()
 
   if (process.platform === 'win32') app.setAppUserModelId(windowsAppId(!process.defaultApp, process.execPath))

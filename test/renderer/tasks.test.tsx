@@ -1,9 +1,10 @@
 import { render, screen } from '@testing-library/react'
 import { userEvent } from '@testing-library/user-event'
 import { useState } from 'react'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import { draftOf, editFrom } from '../../src/core/steering/draft'
-import { changeView, NEW_OVERLAY, useView } from '../../src/renderer/state/ui'
+import { changeView, NEW_OVERLAY, useView, viewOf } from '../../src/renderer/state/ui'
+import { OverlayRehearsal } from '../../src/renderer/tasks/OverlayRehearsal'
 import { Strip } from '../../src/renderer/tasks/Strip'
 import { TaskOverlay } from '../../src/renderer/tasks/TaskOverlay'
 import { spokenNames } from '../support/names.js'
@@ -40,6 +41,21 @@ describe('the strip', () => {
 })
 
 describe('the overlay', () => {
+  test('is rehearsed out of the page, and takes neither the focus nor a selection', async () => {
+    changeView('agent', { overlay: undefined })
+    const created = vi.spyOn(document, 'createElement')
+    const { baseElement } = render(<OverlayRehearsal {...agentAfter(init(), wrote('> Dig'))} />)
+    const drawn = () => created.mock.results.map(({ value }) => value).find(({ className }) => className === 'overlay')
+    await expect.poll(() => drawn()?.textContent).toContain('Dig')
+    expect([baseElement.textContent, document.activeElement, viewOf('agent').overlay]).toEqual([
+      '',
+      baseElement,
+      undefined,
+    ])
+    await expect.poll(() => drawn().parentNode, { timeout: 5_000 }).toBeNull()
+    created.mockRestore()
+  })
+
   test('names each task by title, owner, state and priority, and shows details', async () => {
     const urgent = { description: 'All the <b>details</b>', metadata: { priority: 'high' } }
     const records = [made(1, 'Design', urgent), made(2, 'Build'), changed(2, { owner: 'bob', addBlockedBy: ['1'] })]

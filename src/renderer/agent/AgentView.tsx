@@ -14,6 +14,7 @@ import { WorkerBar } from '../runs/WorkerBar'
 import { useSetting } from '../state/settings'
 import { changeView, NEW_OVERLAY, useUi, useView } from '../state/ui'
 import { useAgent, useHostState } from '../state/host-state'
+import { OverlayRehearsal } from '../tasks/OverlayRehearsal'
 import { Strip } from '../tasks/Strip'
 import { TaskOverlay } from '../tasks/TaskOverlay'
 import { LazyTerminalView } from '../terminal/LazyTerminalView'
@@ -98,6 +99,7 @@ export function AgentView({ agentId, isPaired }: { agentId: string; isPaired?: b
             {request && <RequestCard key={request.id} agentId={agentId} request={request} others={others.length} />}
           </div>
           {overlay && isSelected && <TaskOverlay info={info} lists={lists} view={overlay} isPinned={isPinned} />}
+          {!overlay && lists.length > 0 && <OverlayRehearsal info={info} lists={lists} />}
         </div>
         <ShellPanel info={info} />
         <BackgroundCommands info={info} />

@@ -1,5 +1,14 @@
 import { defaultRangeExtractor, useVirtualizer, type Range } from '@tanstack/react-virtual'
-import { useCallback, useEffect, useLayoutEffect, useMemo, useRef, type CSSProperties, type KeyboardEvent } from 'react'
+import {
+  useCallback,
+  useDeferredValue,
+  useEffect,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  type CSSProperties,
+  type KeyboardEvent,
+} from 'react'
 import { chainOf } from '../../core/tasks/dependencies'
 import { onKeys } from '../common/keys'
 import { toggled } from '../common/toggled'
@@ -47,7 +56,8 @@ export function TaskTree({ info, view, rows, selected: selectedTask, onJump, onJ
     ),
     // With a guess at the height, the first drawing has its rows, and the page is laid out only once.
     initialRect: { width: 0, height: 2 * PAGE_ROWS * ROW_HEIGHT_PX },
-    overscan: 8,
+    // The rows out of sight wait until the first frame is out.
+    overscan: useDeferredValue(8, 0),
     paddingStart: 6,
     paddingEnd: 6,
   })

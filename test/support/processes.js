@@ -11,11 +11,13 @@ function read(pid, file) {
   }
 }
 
+const parentOf = (pid) => Number(/^PPid:\s+(\d+)/m.exec(read(pid, 'status')[0])?.[1])
+
 const inProc = (home) =>
   readdirSync('/proc')
     .map(Number)
     .filter((pid) => pid && read(pid, 'environ').includes(`HOME=${home}`))
-    .map((pid) => ({ pid, command: read(pid, 'cmdline').join(' ').trim() }))
+    .map((pid) => ({ pid, parent: parentOf(pid), command: read(pid, 'cmdline').join(' ').trim() }))
 
 function ps(...flags) {
   const text = execFileSync('/bin/ps', ['-axww', ...flags, '-o', 'pid=,ppid=,command='], { maxBuffer: Infinity })
@@ -27,7 +29,9 @@ function inPs(home) {
   const rows = ps('-E')
   const pids = new Set(rows.flatMap(([pid, , line]) => (`${line} `.includes(` HOME=${home} `) ? pid : [])))
   for (const found of pids) for (const [pid, parent] of rows) if (parent === found) pids.add(pid)
-  return pids.size === 0 ? [] : ps().flatMap(([pid, , command]) => (pids.has(pid) ? { pid, command } : []))
+  return pids.size === 0
+    ? []
+    : ps().flatMap(([pid, parent, command]) => (pids.has(pid) ? { pid, parent, command } : []))
 }
 
 /** The living processes that have a sandbox's home, which only the test that made it can have started. */
@@ -58,8 +62,12 @@ function hostsOnWindows({ env }) {
   )
 }
 
-export const hostsIn = (sandbox) =>
-  isWindows ? hostsOnWindows(sandbox) : processesIn(sandbox).filter(({ command }) => command.includes('main/host.cjs'))
+/** Between its fork and its exec, a host's child has the host's command line. */
+export function hostsIn(sandbox) {
+  if (isWindows) return hostsOnWindows(sandbox)
+  const alike = processesIn(sandbox).filter(({ command }) => command.includes('main/host.cjs'))
+  return alike.filter(({ parent }) => !alike.some(({ pid }) => pid === parent))
+}
 
 /** A command that never ends. Unlike `sleep`, it can be found on macOS whoever its parent is. */
 export const idler = (name) => `node -e 'setInterval(Date, 1e6)' ${name}`

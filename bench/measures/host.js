@@ -55,7 +55,6 @@ async function* listing({ home, newEnv }) {
 
 /** A host runs on whatever its first client runs on, so there are two. V8 shrinks a heap some seconds after its last work. */
 async function* idleHost({ home, newEnv }, { isQuick }) {
-  const spanMs = isQuick ? 15_000 : 30_000
   const hosts = []
   for (const [runtime, program] of Object.entries({ Node: process.execPath, Electron: ELECTRON })) {
     const env = newEnv()
@@ -64,9 +63,9 @@ async function* idleHost({ home, newEnv }, { isQuick }) {
     check(pids.length === 2, 'The host and one watchdog were not what was found.')
     hosts.push({ runtime, env, pids })
   }
-  await delay(spanMs)
+  await delay(30_000)
   const [before, since] = [hosts.map(({ pids }) => exactCpuMsOf(pids)), now()]
-  await delay(spanMs)
+  await delay(isQuick ? 15_000 : 30_000)
   const rows = hosts.flatMap(({ runtime, pids }, index) => {
     check(exactCpuMsOf(pids) > cpuMsOf(pids) / 2, 'This kernel keeps no exact CPU times.')
     const percent = (100 * (exactCpuMsOf(pids) - before[index])) / (now() - since)

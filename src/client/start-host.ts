@@ -6,7 +6,7 @@ import { text } from 'node:stream/consumers'
 import { environmentForAgents, TREE_VARIABLE, type Environment } from '../host/system/environment'
 import { withoutOwnDescriptors } from './own-descriptors'
 
-/** Under a steady stream, V8 doubles its room for new objects again and again, to 100 MB that hold nothing but garbage. */
+/** Under a steady stream, V8 doubles its room for new objects again and again, though little in it is alive. */
 export const SMALL_NURSERY = '--max-semi-space-size=4'
 
 export interface StartedHost {
